@@ -1,0 +1,11 @@
+find_package(Threads REQUIRED)
+
+add_library(karmic-physics)
+add_library(karmic::physics ALIAS karmic-physics)
+karmic_target(karmic-physics)
+target_include_directories(karmic-physics
+  PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+  PRIVATE src)
+target_link_libraries(karmic-physics PUBLIC m PRIVATE Threads::Threads)
+
+add_subdirectory(src/core)

@@ -1,0 +1,17 @@
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+# karmic_test(NAME SOURCES file... [LIBRARIES target...] [LABELS label...])
+# The label "slow" keeps a test out of the sanitized subset; "gl" marks one that draws.
+function(karmic_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;LABELS")
+  add_executable(test_${name} ${arg_SOURCES})
+  karmic_target(test_${name})
+  set_target_properties(test_${name} PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+  target_include_directories(test_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_link_libraries(test_${name} PRIVATE PkgConfig::CMOCKA m ${arg_LIBRARIES})
+  add_test(NAME ${name} COMMAND test_${name})
+  set_tests_properties(${name} PROPERTIES LABELS "${arg_LABELS}" TIMEOUT 600)
+endfunction()
+
+add_subdirectory(physics)

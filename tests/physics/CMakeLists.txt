@@ -1,0 +1,1 @@
+karmic_test(math SOURCES math_test.c LIBRARIES karmic::physics)
