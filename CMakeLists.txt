@@ -17,6 +17,9 @@ include(cmake/KarmicTarget.cmake)
 find_package(PkgConfig REQUIRED)
 
 add_subdirectory(physics)
+if(KARMIC_ENGINE)
+  add_subdirectory(engine)
+endif()
 
 if(KARMIC_TESTS)
   enable_testing()

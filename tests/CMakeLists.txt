@@ -15,3 +15,6 @@ function(karmic_test name)
 endfunction()
 
 add_subdirectory(physics)
+if(KARMIC_ENGINE)
+  add_subdirectory(engine)
+endif()

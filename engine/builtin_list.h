@@ -1,0 +1,13 @@
+// Every built-in class: BUILTIN(the name of its ke_class_def), under its folder. Any order works.
+
+// level/
+
+// asset/
+
+// logic/
+
+// karma/
+
+// player/
+
+// The list is included once for each meaning of BUILTIN.

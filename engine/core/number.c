@@ -1,0 +1,122 @@
+// The C library's conversions follow the host's locale, so it never sees a decimal point here.
+#include "core/memory.h"
+#include "core/text.h"
+
+#include <stdint.h>
+#include <stdio.h>
+
+enum {
+    KEPT_DIGITS = 40,
+    EXACT_DIGITS = 15,
+    EXACT_POWER = 22
+};
+
+// The value is digits × 10^exponent.
+typedef struct decimal {
+    char digits[KEPT_DIGITS + 24];
+    int count;
+    long exponent;
+} decimal;
+
+static void add_digit(decimal *number, char digit, bool after_point) {
+    if (number->count == KEPT_DIGITS) {
+        number->exponent += !after_point;
+        return;
+    }
+    if (number->count || digit != '0') {
+        number->digits[number->count++] = digit;
+    }
+    number->exponent -= after_point;
+}
+
+static size_t read_exponent(ke_span text, size_t at, decimal *number) {
+    if (at == text.length || ke_lower(text.chars[at]) != 'e') {
+        return at;
+    }
+    size_t next = at + 1;
+    bool negative = next < text.length && text.chars[next] == '-';
+    next += negative || (next < text.length && text.chars[next] == '+');
+    if (next == text.length || !ke_is_digit(text.chars[next])) {
+        return at;
+    }
+    long power = 0;
+    for (; next < text.length && ke_is_digit(text.chars[next]); next++) {
+        power = power < 100000000 ? power * 10 + (text.chars[next] - '0') : power;
+    }
+    number->exponent += negative ? -power : power;
+    return next;
+}
+
+static double to_double(decimal *number) {
+    if (number->count > EXACT_DIGITS || labs(number->exponent) > EXACT_POWER) {
+        snprintf(number->digits + number->count, 24, "0e%ld", number->exponent - 1);
+        return strtod(number->digits, NULL);
+    }
+    // Both operands are exact, so the one rounding is the right one.
+    double whole = 0, power = 1;
+    for (int i = 0; i < number->count; i++) {
+        whole = whole * 10 + (number->digits[i] - '0');
+    }
+    for (long i = labs(number->exponent); i > 0; i--) {
+        power *= 10;
+    }
+    return number->exponent < 0 ? whole / power : whole * power;
+}
+
+size_t ke_read_number(ke_span text, double *value) {
+    decimal number = {.count = 0};
+    bool negative = text.length && text.chars[0] == '-', after_point = false, any = false;
+    size_t at = negative || (text.length && text.chars[0] == '+');
+    for (; at < text.length; at++) {
+        if (ke_is_digit(text.chars[at])) {
+            add_digit(&number, text.chars[at], after_point);
+            any = true;
+        } else if (text.chars[at] == '.' && !after_point) {
+            after_point = true;
+        } else {
+            break;
+        }
+    }
+    if (!any) {
+        return 0;
+    }
+    at = read_exponent(text, at, &number);
+    *value = negative ? -to_double(&number) : to_double(&number);
+    return at;
+}
+
+static void print_digits(char *out, size_t size, double value, int digits) {
+    char local[48];
+    snprintf(local, sizeof local, "%.*g", digits, value);
+    size_t length = 0;
+    for (const char *c = local; *c && length + 1 < size; c++) {
+        if (ke_is_digit(*c) || *c == '-' || *c == '+' || (*c >= 'a' && *c <= 'z')) {
+            out[length++] = *c;
+        } else if (length && out[length - 1] != '.') {
+            out[length++] = '.';
+        }
+    }
+    out[length] = '\0';
+}
+
+static void add_shortest(ke_text *text, double value, bool single) {
+    char out[48];
+    bool whole = fabs(value) < 1e15 && value == floor(value);
+    for (int digits = single && !whole ? 6 : 15; digits <= 17; digits++) {
+        print_digits(out, sizeof out, value, digits);
+        double back = 0;
+        ke_read_number(ke_span_of(out), &back);
+        if (single ? (float)back == (float)value : back == value) {
+            break;
+        }
+    }
+    ke_text_add(text, out);
+}
+
+void ke_text_add_float(ke_text *text, float value) {
+    add_shortest(text, value, true);
+}
+
+void ke_text_add_double(ke_text *text, double value) {
+    add_shortest(text, value, false);
+}

@@ -1,0 +1,101 @@
+// Spans of text, a growing buffer, numbers, and suggestions. Nothing here depends on the locale.
+#pragma once
+
+#include <karmic/engine/log.h>
+
+#include <stdarg.h>
+#include <stddef.h>
+#include <string.h>
+
+typedef struct ke_span {
+    const char *chars;
+    size_t length;
+} ke_span;
+
+// For "%.*s" in a message, which has no use for more than the start of a very long span.
+#define KE_SHOW(span) (int)((span).length < 120 ? (span).length : 120), (span).chars
+
+static inline ke_span ke_span_of(const char *text) {
+    return (ke_span){text ? text : "", text ? strlen(text) : 0};
+}
+
+static inline ke_span ke_span_between(const char *start, const char *end) {
+    return (ke_span){start, (size_t)(end - start)};
+}
+
+static inline const char *ke_span_end(ke_span span) {
+    return span.chars + span.length;
+}
+
+static inline char ke_lower(char c) {
+    return (char)(c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c);
+}
+
+static inline bool ke_is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+static inline bool ke_is_space(char c) {
+    return (unsigned char)c <= ' ';
+}
+
+// Letters, digits, the underscore, and everything beyond ASCII.
+static inline bool ke_is_word(char c) {
+    return (ke_lower(c) >= 'a' && ke_lower(c) <= 'z') || ke_is_digit(c) || c == '_' ||
+           (unsigned char)c >= 0x80;
+}
+
+ke_span ke_span_trim(ke_span span);
+// What follows the last `separator`, or all of it.
+ke_span ke_span_after_last(ke_span span, char separator);
+
+// These ignore case.
+bool ke_span_equal(ke_span a, ke_span b);
+bool ke_span_is(ke_span span, const char *text);
+bool ke_same_text(const char *a, const char *b);
+bool ke_ends_with(const char *text, const char *ending);
+int ke_compare_text(const char *a, const char *b);
+
+// Starts zeroed. `chars` is NULL until something is added, and then ends with a NUL.
+typedef struct ke_text {
+    char *chars;
+    size_t length, capacity;
+} ke_text;
+
+void ke_text_add(ke_text *text, const char *more);
+void ke_text_add_span(ke_text *text, ke_span more);
+void ke_text_add_char(ke_text *text, char c);
+void ke_text_printf(ke_text *text, const char *format, ...) KE_PRINTF(2);
+void ke_text_vprintf(ke_text *text, const char *format, va_list arguments)
+    __attribute__((format(printf, 2, 0)));
+// The fewest digits that read back to the same bits.
+void ke_text_add_float(ke_text *text, float value);
+void ke_text_add_double(ke_text *text, double value);
+void ke_text_truncate(ke_text *text, size_t length);
+const char *ke_text_string(const ke_text *text) __attribute__((returns_nonnull));
+// Hands the characters to the caller, who frees them, and leaves the buffer empty.
+char *ke_text_take(ke_text *text) __attribute__((returns_nonnull));
+void ke_text_free(ke_text *text);
+
+// A new string, which the caller frees.
+char *ke_format(const char *format, ...) KE_PRINTF(1) __attribute__((returns_nonnull));
+
+// Reads a decimal number from the start of `text`, and returns how many characters it took: 0 if
+// there is none. One too large for a double gives infinity.
+size_t ke_read_number(ke_span text, double *value);
+
+// Finds the likeliest meaning of a misspelt name:
+//     ke_nearest nearest = ke_nearest_to(ke_span_of(typed));
+//     for (...) ke_nearest_offer(&nearest, valid_name);
+//     ke_warning(log, place, "no mesh is called %s%s", typed, ke_nearest_hint(&nearest));
+typedef struct ke_nearest {
+    ke_span wanted;
+    const char *best; // NULL while nothing is near enough
+    int distance;     // in letters added, dropped, changed or swapped
+    char hint[128];
+} ke_nearest;
+
+ke_nearest ke_nearest_to(ke_span wanted);
+void ke_nearest_offer(ke_nearest *nearest, const char *candidate);
+// "; did you mean KFriction?", or "".
+const char *ke_nearest_hint(ke_nearest *nearest);

@@ -1,0 +1,205 @@
+// How a class is declared in C. The property table is the only list of a class's properties:
+// loading, saving, commands, the inspector and the class reference all work from it.
+#pragma once
+
+#include <karmic/engine/log.h>
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct ke_class ke_class;
+typedef struct ke_object ke_object;
+typedef struct ke_registry ke_registry;
+struct ke_handlers; // see level.h
+
+// A name keeps its spelling and compares without regard to case. All zero is None. Names come
+// from ke_intern and last as long as their registry.
+typedef struct ke_name {
+    const char *text;
+    uint32_t id; // small and dense, but not the same from run to run
+} ke_name;
+
+static inline bool ke_name_equal(ke_name a, ke_name b) {
+    return a.id == b.id;
+}
+
+static inline const char *ke_name_text(ke_name name) {
+    return name.text ? name.text : "None";
+}
+
+typedef struct ke_rotator {
+    int32_t pitch, yaw, roll; // RU
+} ke_rotator;
+
+typedef struct ke_color {
+    uint8_t r, g, b, a;
+} ke_color;
+
+// The field of a KE_DYNAMIC property. `items` comes from malloc.
+#define KE_ARRAY(type)                                                                             \
+    struct {                                                                                       \
+        type *items; /* NOLINT(bugprone-macro-parentheses) */                                      \
+        int count, capacity;                                                                       \
+    }
+
+typedef enum ke_type {
+    KE_BOOL = 1, // bool
+    KE_BYTE,     // uint8_t
+    KE_INT,      // int32_t
+    KE_INT64,    // int64_t
+    KE_FLOAT,    // float
+    KE_DOUBLE,   // double
+    KE_ENUM,     // a C enum or an int; `values` names them from 0
+    KE_NAME,     // ke_name
+    KE_STRING,   // char *, from malloc and owned by the object; NULL is empty
+    KE_VECTOR,   // kp_vec3
+    KE_ROTATOR,  // ke_rotator
+    KE_QUAT,     // kp_quat
+    KE_COLOR,    // ke_color
+    KE_STRUCT,   // as `structure` says
+    KE_OBJECT,   // a pointer to an inline object of `class_name`, which the object owns
+    KE_ACTOR,    // a pointer to an actor of `class_name`, not owned
+    KE_CLASS,    // const ke_class *: `class_name` or a subclass
+    KE_ASSET,    // ke_name holding "Package.Group.Name"; `class_name` is "StaticMesh", say
+} ke_type;
+
+// The unit of the stored number. Text may give any other unit of the same quantity.
+typedef enum ke_unit {
+    KE_NO_UNIT,
+    KE_UU,
+    KE_UU_PER_S,
+    KE_UU_PER_S2,
+    KE_KU,
+    KE_KU2,
+    KE_RU,
+    KE_RU_PER_S,
+    KE_RAD,
+    KE_RAD_PER_S,
+    KE_SECONDS,
+    KE_PER_S,
+    KE_KG,
+    KE_KG_PER_M3,
+    KE_N,
+    KE_NM,
+    KE_N_PER_M,
+    KE_NM_PER_RAD,
+    KE_NS_PER_M,
+    KE_NMS_PER_RAD,
+} ke_unit;
+
+enum {
+    KE_DYNAMIC = 1 << 0,   // a KE_ARRAY of the type
+    KE_READ_ONLY = 1 << 1, // an output: saved games hold it, commands cannot set it, maps need not
+    KE_HIDDEN = 1 << 2,    // run-time state: as KE_READ_ONLY, and left out of every listing
+    KE_NO_EFFECT = 1 << 3, // accepted for the sake of existing files; the reference says so
+    KE_MAP_ONLY = 1 << 4,  // a game's own Engine package and .ini files leave it alone
+};
+
+typedef struct ke_bounds {
+    bool given, above; // `above` excludes `low` itself
+    double low, high;
+} ke_bounds;
+
+// clang-format off
+#define KE_BETWEEN(low, high) {true, false, (low), (high)}
+#define KE_AT_LEAST(low) {true, false, (low), INFINITY}
+#define KE_ABOVE(low) {true, true, (low), INFINITY}
+// clang-format on
+#define KE_WORLD_LIMIT 4000000 // UU from the origin, along each axis
+
+typedef struct ke_struct {
+    const char *name;
+    size_t size;
+    const struct ke_property *members; // ends with {0}
+} ke_struct;
+
+typedef struct ke_property {
+    const char *name;
+    ke_type type;
+    size_t offset, size; // of the whole field; see KE_PROPERTY
+    int count;           // of a fixed array
+    unsigned flags;
+    ke_unit unit;    // members of a struct with no unit or range of their own take these
+    ke_bounds range; // excludes only what is meaningless
+    const char *category, *help;
+    const char *const *values; // ends with NULL
+    const ke_struct *structure;
+    const char *class_name; // NULL allows any
+    // Makes the property read only, with no field. The value is plain data of at most 256 bytes.
+    void (*compute)(const ke_object *object, void *value);
+} ke_property;
+
+// Starts a row: {KE_PROPERTY("KMass", KE_FLOAT, my_params, mass), .unit = KE_KG, .help = "..."}
+#define KE_PROPERTY(name_, type_, owner, field)                                                    \
+    .name = (name_), .type = (type_), .offset = offsetof(owner, field),                            \
+    .size = sizeof(__typeof__(((owner *)0)->field))
+
+typedef struct ke_state {
+    const char *name;
+    const char *parent; // the state that it extends, if any
+    bool is_auto;
+    const struct ke_handlers *handlers;
+    const char *help;
+} ke_state;
+
+// It and all that it points to must outlive the registry.
+typedef struct ke_class_def {
+    const char *name, *parent;
+    const char *package; // "Engine" if NULL
+    const char *help;
+    size_t size; // of the struct, which starts with the parent's; 0 if it adds no fields
+    bool is_abstract;
+    const ke_property *properties; // ends with {0}
+    const char *defaults;          // the inside of a defaultproperties block
+    const ke_state *states;        // ends with {0}
+    const struct ke_handlers *handlers;
+
+    // Each of these runs for every class of an object that has it, ancestors first.
+
+    // After ke_object_set or a live reload, and not while loading. A change inside an inline
+    // object reaches that object, and then its owner with the property that holds it.
+    void (*changed)(ke_object *object, const ke_property *property);
+    // Reports likely mistakes to `karmic check`, once the whole map has loaded.
+    void (*check)(const ke_object *object, ke_log *log);
+    // Frees what fields other than properties hold. Those start as zero and are never copied.
+    void (*release)(ke_object *object);
+} ke_class_def;
+
+// The start of every object's struct.
+struct ke_object {
+    const ke_class *cls;
+    ke_name name;
+    ke_object *owner; // of an inline object
+    ke_place place;   // where a file defined it
+    bool destroyed;   // references to it read as None
+    struct ke_object_private *hidden;
+};
+
+KE_API const char *ke_class_name(const ke_class *cls);
+KE_API const char *ke_class_package(const ke_class *cls);
+KE_API const ke_class *ke_class_parent(const ke_class *cls);
+KE_API ke_registry *ke_class_registry(const ke_class *cls);
+// Dense from 0, and fixed for the registry's life.
+KE_API int ke_class_index(const ke_class *cls);
+// NULL for a class that only a .uc file declares.
+KE_API const ke_class_def *ke_class_definition(const ke_class *cls);
+KE_API bool ke_class_is_abstract(const ke_class *cls);
+// Whether `cls` is `base` or descends from it. False if either is NULL.
+KE_API bool ke_class_is(const ke_class *cls, const ke_class *base);
+// The same for a class declared in C.
+KE_API bool ke_class_extends(const ke_class *cls, const ke_class_def *base);
+// Reports, as errors, what keeps a class from being used: a missing parent, a bad default.
+KE_API bool ke_class_usable(const ke_class *cls, ke_log *log, ke_place used_at);
+// NULL for a class whose ancestry is broken.
+KE_API const ke_object *ke_class_defaults(const ke_class *cls);
+
+// Properties and states include the inherited ones, which come first. A state that a subclass
+// declares again is listed again; those of .uc files have no handlers.
+KE_API int ke_class_property_count(const ke_class *cls);
+KE_API const ke_property *ke_class_property(const ke_class *cls, int index);
+KE_API const ke_property *ke_class_find_property(const ke_class *cls, const char *name);
+KE_API int ke_class_state_count(const ke_class *cls);
+KE_API const ke_state *ke_class_state(const ke_class *cls, int index);
+
+// "UU/s", or "" for none.
+KE_API const char *ke_unit_text(ke_unit unit);

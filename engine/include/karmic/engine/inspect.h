@@ -1,0 +1,18 @@
+// What `karmic info`, `get` and `check` do. Each returns false after reporting an error to the
+// registry's log.
+#pragma once
+
+#include <karmic/engine/registry.h>
+
+#include <stdio.h>
+
+// "key: value" lines about a map, a class file, an .ini file or a mesh.
+KE_API bool ke_print_info(ke_registry *registry, const char *path, FILE *out);
+// For "Class.Path", that default alone; for "Class", all of them, with where each came from.
+KE_API bool ke_print_defaults(ke_registry *registry, const char *query, FILE *out);
+// Reports the errors and likely mistakes in files and folders, and prints a count of them.
+// `progress` is a terminal, or NULL.
+KE_API bool ke_check_paths(ke_registry *registry, const char *const *paths, int count, FILE *out,
+                           FILE *progress);
+// The class reference, as Markdown.
+KE_API void ke_print_class_reference(ke_registry *registry, FILE *out);

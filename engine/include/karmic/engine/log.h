@@ -1,0 +1,45 @@
+// Messages about input: where, how bad, and why.
+#pragma once
+
+#include <karmic/physics/math.h>
+
+#define KE_API KP_API
+#define KE_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+
+typedef enum ke_severity {
+    KE_NOTE,
+    KE_WARNING,
+    KE_ERROR
+} ke_severity;
+
+// `file` may be NULL and `line` 0.
+typedef struct ke_place {
+    const char *file;
+    int line;
+} ke_place;
+
+typedef struct ke_message {
+    ke_severity severity;
+    ke_place place;
+    const char *cause;
+    const char *text; // the whole of "file:line: error: cause"
+} ke_message;
+
+// A zeroed log prints to standard error. Wherever a log is asked for, NULL discards the messages.
+typedef struct ke_log {
+    void (*receive)(void *context, const ke_message *message);
+    void *context;
+    int errors, warnings; // so far
+} ke_log;
+
+KE_API void ke_report(ke_log *log, ke_severity severity, ke_place place, const char *format, ...)
+    KE_PRINTF(4);
+
+#define ke_error(log, place, ...) ke_report(log, KE_ERROR, place, __VA_ARGS__)
+#define ke_warning(log, place, ...) ke_report(log, KE_WARNING, place, __VA_ARGS__)
+#define ke_note(log, place, ...) ke_report(log, KE_NOTE, place, __VA_ARGS__)
+
+static inline ke_place ke_at(const char *file, int line) {
+    ke_place place = {file, line};
+    return place;
+}

@@ -1,0 +1,43 @@
+// The registry holds names, classes and the files of mods. Several levels may share one, but only
+// one thread at a time may use it. It must outlive its objects.
+#pragma once
+
+#include <karmic/engine/class.h>
+
+// Starts with the built-in classes. `log` must outlive it.
+KE_API ke_registry *ke_registry_new(ke_log *log);
+KE_API void ke_registry_free(ke_registry *registry);
+KE_API ke_log *ke_registry_log(const ke_registry *registry);
+
+// Classes may be added in any order. Reports an error if the name is taken or a row of the table
+// does not fit its field.
+KE_API bool ke_registry_add_class(ke_registry *registry, const ke_class_def *def);
+// Searches a folder in depth for .uc and .ini files and assets. Later folders win. Add them all
+// before making objects.
+KE_API bool ke_registry_add_folder(ke_registry *registry, const char *path);
+// The same for one .uc or .ini file in memory; the end of `path` says which it is.
+KE_API bool ke_registry_add_text(ke_registry *registry, const char *path, const char *bytes,
+                                 size_t size);
+
+// By "Name" or "Package.Name"; NULL if there is none.
+KE_API const ke_class *ke_registry_find_class(ke_registry *registry, const char *name);
+KE_API int ke_registry_class_count(ke_registry *registry);
+KE_API const ke_class *ke_registry_class(ke_registry *registry, int index);
+
+// NULL, "" and "None" give None.
+KE_API ke_name ke_intern(ke_registry *registry, const char *text);
+// As ke_intern, but gives None for a name that nothing has used.
+KE_API ke_name ke_find_name(const ke_registry *registry, const char *text);
+
+// Settings are the keys of .ini sections, whether or not the section is a class. The last value
+// given for a key, or NULL:
+KE_API const char *ke_registry_setting(ke_registry *registry, const char *section, const char *key);
+// Every key of a section, in the order that they apply.
+typedef void ke_setting_visitor(void *context, const char *key, const char *value, ke_place place);
+KE_API void ke_registry_visit_settings(ke_registry *registry, const char *section,
+                                       ke_setting_visitor *visit, void *context);
+
+// Live reload; call it once a frame. It looks at a few of the folders' files each time, and reads
+// the .uc and .ini files that changed. One that no longer reads is reported and keeps its last good
+// contents. True when defaults may have changed: then call ke_object_refresh on every object.
+KE_API bool ke_registry_poll(ke_registry *registry);

@@ -1,0 +1,12 @@
+# karmic_engine_test(NAME file...): a test that may include the engine's private headers.
+function(karmic_engine_test name)
+  karmic_test(${name} SOURCES ${ARGN} LIBRARIES karmic::engine)
+  target_include_directories(test_${name} PRIVATE ${PROJECT_SOURCE_DIR}/engine)
+  target_compile_definitions(test_${name} PRIVATE KARMIC_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+endfunction()
+
+foreach(folder core object text asset level logic karma player)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()
