@@ -1,1 +1,1 @@
-target_sources(karmic-physics PRIVATE math.c)
+target_sources(karmic-physics PRIVATE math.c memory.c)

@@ -1,0 +1,48 @@
+// Results, ids and the allocator: what every other header needs.
+#pragma once
+
+#include <karmic/physics/math.h>
+
+#include <stddef.h>
+#include <stdint.h>
+
+// No position, length or speed may be larger than this.
+#define KP_MAX_EXTENT 1.0e6f
+
+typedef enum kp_result {
+    KP_OK,
+    KP_ERROR_ID,         // null, destroyed, or never made by this world
+    KP_ERROR_VALUE,      // a number that is not finite or is out of range, or a null pointer
+    KP_ERROR_DEGENERATE, // a shape with no size
+    KP_ERROR_MEMORY,
+    KP_ERROR_SNAPSHOT, // damaged, or from another version of the library
+} kp_result;
+
+// One sentence on the cause and what to do.
+KP_API const char *kp_result_text(kp_result result);
+
+typedef struct kp_world kp_world;
+
+// An id of all zeros is null. The id of something destroyed stays detectably stale.
+typedef struct kp_shape_id {
+    uint32_t index, generation;
+} kp_shape_id;
+
+typedef struct kp_body_id {
+    uint32_t index, generation;
+} kp_body_id;
+
+typedef struct kp_joint_id {
+    uint32_t index, generation;
+} kp_joint_id;
+
+// Works on any two ids of one kind.
+#define KP_SAME_ID(a, b) ((a).index == (b).index && (a).generation == (b).generation)
+#define KP_IS_NULL(id) ((id).generation == 0)
+
+// Called only on the thread that called the library. All zero means the C library's.
+typedef struct kp_allocator {
+    void *(*allocate)(void *user, size_t size); // aligned to 64 bytes, or NULL
+    void (*release)(void *user, void *memory);
+    void *user;
+} kp_allocator;

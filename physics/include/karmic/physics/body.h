@@ -1,0 +1,131 @@
+// Rigid bodies. A change to a body wakes it and whatever rests on it, unless it says otherwise.
+#pragma once
+
+#include <karmic/physics/shape.h>
+
+typedef enum kp_body_type {
+    KP_BODY_STATIC,
+    KP_BODY_KINEMATIC, // moves at the velocity it is given, and nothing can stop it
+    KP_BODY_DYNAMIC,
+} kp_body_type;
+
+// How the values of two surfaces make one. Where they ask for different rules, the later wins.
+typedef enum kp_combine {
+    KP_COMBINE_GEOMETRIC_MEAN,
+    KP_COMBINE_AVERAGE,
+    KP_COMBINE_MIN,
+    KP_COMBINE_PRODUCT,
+    KP_COMBINE_MAX,
+} kp_combine;
+
+typedef enum kp_continuous {
+    KP_CONTINUOUS_OFF,
+    KP_CONTINUOUS_FIXED, // never passes through static and kinematic bodies
+    KP_CONTINUOUS_ALL,   // nor through dynamic ones
+} kp_continuous;
+
+typedef struct kp_material {
+    float friction;    // 0.6
+    float restitution; // 0
+    // Resisting torque over normal force, in metres. A pair takes the larger.
+    float rolling_resistance;
+    kp_combine friction_rule;    // geometric mean
+    kp_combine restitution_rule; // max
+} kp_material;
+
+// Two bodies collide when each one's mask shares a bit with the other's category.
+typedef struct kp_filter {
+    uint32_t category; // 1
+    uint32_t mask;     // every bit
+} kp_filter;
+
+typedef struct kp_body_settings {
+    kp_material material;
+    kp_filter filter;
+    float linear_damping, angular_damping; // per second; 0
+    float max_speed, max_spin;             // INFINITY
+    float gravity_scale;                   // 1
+    kp_vec3 acceleration;                  // on top of gravity: buoyancy, a local field
+    float hit_speed;                       // faster impacts raise KP_EVENT_HIT; INFINITY
+    kp_continuous continuous;              // KP_CONTINUOUS_FIXED
+    bool gyroscopic;                       // true
+    bool can_sleep;                        // true
+    bool sensor;                           // reports overlaps and blocks nothing
+    bool reports_contacts;                 // raises KP_EVENT_CONTACT_BEGIN and _END
+    uint64_t user;                         // yours; kept in snapshots
+} kp_body_settings;
+
+typedef struct kp_body_def {
+    kp_body_type type; // dynamic
+    kp_shape_id shape; // null for a body that touches nothing
+    kp_pose pose;
+    kp_vec3 velocity, spin;
+    // A mass of 0 is the shape's at `density`. With an inertia of all zero, the centre and the
+    // inertia are the shape's too. No shape counts as a ball one metre across.
+    kp_mass mass;
+    float density; // 1000
+    bool awake;    // true
+    kp_body_settings settings;
+} kp_body_def;
+
+typedef struct kp_body_state {
+    kp_body_type type;
+    kp_pose pose;
+    kp_vec3 center;   // of mass, in the world
+    kp_vec3 velocity; // of the centre
+    kp_vec3 spin;
+    bool awake;
+    bool capped; // max_speed or max_spin held it back in its last step
+} kp_body_state;
+
+// One patch where a body touches another, as of the last step in which either was awake.
+typedef struct kp_contact_info {
+    kp_body_id other;
+    kp_vec3 point;  // the middle of the patch
+    kp_vec3 normal; // the way the other body pushes this one
+    float radius;   // of the patch
+    float depth;
+    float force; // along the normal
+} kp_contact_info;
+
+KP_API kp_body_def kp_default_body_def(void);
+KP_API kp_result kp_create_body(kp_world *world, const kp_body_def *def, kp_body_id *body);
+// Destroys its joints too.
+KP_API kp_result kp_destroy_body(kp_world *world, kp_body_id body);
+
+KP_API kp_result kp_get_body_state(const kp_world *world, kp_body_id body, kp_body_state *state);
+KP_API kp_result kp_get_body_mass(const kp_world *world, kp_body_id body, kp_mass *mass);
+KP_API kp_result kp_get_body_settings(const kp_world *world, kp_body_id body,
+                                      kp_body_settings *settings);
+// Writes up to `capacity` patches, and sets `count` to how many there are.
+KP_API kp_result kp_get_body_contacts(const kp_world *world, kp_body_id body,
+                                      kp_contact_info *contacts, int capacity, int *count);
+
+// Wakes nothing when the values are those it already has.
+KP_API kp_result kp_set_body_settings(kp_world *world, kp_body_id body,
+                                      const kp_body_settings *settings);
+KP_API kp_result kp_set_body_type(kp_world *world, kp_body_id body, kp_body_type type);
+// Keeps the mass as it is.
+KP_API kp_result kp_set_body_shape(kp_world *world, kp_body_id body, kp_shape_id shape);
+// The mass is above 0; an inertia of all zero means what it does in kp_body_def. Neither the
+// body nor its joints move.
+KP_API kp_result kp_set_body_mass(kp_world *world, kp_body_id body, const kp_mass *mass);
+KP_API kp_result kp_set_body_pose(kp_world *world, kp_body_id body, kp_pose pose);
+KP_API kp_result kp_set_body_velocity(kp_world *world, kp_body_id body, kp_vec3 velocity,
+                                      kp_vec3 spin);
+// Gives the body the velocity that takes it to `pose` in `seconds`: how to move a kinematic one.
+KP_API kp_result kp_steer_body(kp_world *world, kp_body_id body, kp_pose pose, float seconds);
+// Sleep stops the body, and lasts until something awake touches it or is joined to it.
+KP_API kp_result kp_set_body_awake(kp_world *world, kp_body_id body, bool awake);
+
+// Forces act through the next step. `point` is in the world; NULL means the centre of mass.
+// These do nothing to a body that is not dynamic, and a zero vector wakes nothing.
+KP_API kp_result kp_apply_force(kp_world *world, kp_body_id body, kp_vec3 force,
+                                const kp_vec3 *point);
+KP_API kp_result kp_apply_torque(kp_world *world, kp_body_id body, kp_vec3 torque);
+KP_API kp_result kp_apply_impulse(kp_world *world, kp_body_id body, kp_vec3 impulse,
+                                  const kp_vec3 *point);
+KP_API kp_result kp_apply_angular_impulse(kp_world *world, kp_body_id body, kp_vec3 impulse);
+
+// Switches collision for one pair, apart from their filters and joints.
+KP_API kp_result kp_set_pair_collision(kp_world *world, kp_body_id a, kp_body_id b, bool collide);

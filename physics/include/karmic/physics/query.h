@@ -1,0 +1,39 @@
+// Rays, shape casts, overlaps and closest points. None changes the world or allocates.
+#pragma once
+
+#include <karmic/physics/base.h>
+
+// NULL in place of a filter is the default one.
+typedef struct kp_query_filter {
+    uint32_t mask;     // of the categories to find; every bit
+    kp_body_id ignore; // often the asker's own body
+    bool sensors;      // finds them too
+    bool (*accept)(void *user, kp_body_id body, uint64_t body_user); // may be NULL
+    void *user;
+} kp_query_filter;
+
+typedef struct kp_hit {
+    kp_body_id body; // null when nothing was found
+    uint64_t user;   // the body's
+    kp_vec3 point;   // on the body
+    kp_vec3 normal;  // out of the body
+    float fraction;  // of a cast's travel; 1 when nothing was found
+    float distance;  // along a cast, or to a closest point; negative for the depth of an overlap
+} kp_hit;
+
+KP_API kp_query_filter kp_default_query_filter(void);
+
+// Finds the first surface that the ray enters.
+KP_API kp_result kp_cast_ray(const kp_world *world, kp_vec3 origin, kp_vec3 travel,
+                             const kp_query_filter *filter, kp_hit *hit);
+// Finds where a moving shape first touches. What it already touches stops it, at fraction 0,
+// only if the travel leads further in, so a shape can slide along a floor or leave it.
+KP_API kp_result kp_cast_shape(const kp_world *world, kp_shape_id shape, kp_pose pose,
+                               kp_vec3 travel, const kp_query_filter *filter, kp_hit *hit);
+// Finds each body within `margin` of a shape, with one hit for each way in which it faces the
+// shape. Writes the deepest `capacity` of them, deepest first, and sets `count` to how many exist.
+KP_API kp_result kp_overlap_shape(const kp_world *world, kp_shape_id shape, kp_pose pose,
+                                  float margin, const kp_query_filter *filter, kp_hit *hits,
+                                  int capacity, int *count);
+KP_API kp_result kp_closest_point(const kp_world *world, kp_vec3 point, float max_distance,
+                                  const kp_query_filter *filter, kp_hit *hit);

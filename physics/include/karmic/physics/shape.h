@@ -1,0 +1,57 @@
+// Shapes never change once made, and any number of bodies can share one.
+#pragma once
+
+#include <karmic/physics/base.h>
+
+typedef enum kp_shape_type {
+    KP_SHAPE_SPHERE,       // radius
+    KP_SHAPE_CAPSULE,      // radius, and half_height of the straight part, along Z
+    KP_SHAPE_BOX,          // half_extents
+    KP_SHAPE_CYLINDER,     // radius and half_height, along Z
+    KP_SHAPE_HULL,         // the convex hull of the points; flat input is thickened
+    KP_SHAPE_MESH,         // points and triangles; may be concave, on any kind of body
+    KP_SHAPE_HEIGHT_FIELD, // heights
+    KP_SHAPE_COMPOUND,     // children
+} kp_shape_type;
+
+typedef struct kp_child_shape {
+    kp_shape_id shape; // copied, so it may be destroyed afterwards
+    kp_pose pose;
+} kp_child_shape;
+
+// The arrays are copied.
+typedef struct kp_shape_def {
+    kp_shape_type type;
+    // Applied last. Negative values mirror. A round shape that this would make oval becomes a hull.
+    kp_vec3 scale;
+    float radius, half_height;
+    kp_vec3 half_extents;
+    const kp_vec3 *points;
+    int point_count;
+    // Three indices each. A triangle's front is along (b - a) x (c - a).
+    const uint32_t *triangles;
+    int triangle_count;
+    // Triangles block from both sides, unless this says that solid matter lies behind them.
+    bool one_sided;
+    // heights[row * columns + column] is Z at X = column and Y = row, before the scale.
+    const float *heights;
+    int columns, rows;
+    const kp_child_shape *children;
+    int child_count;
+} kp_shape_def;
+
+typedef struct kp_mass {
+    float mass;
+    kp_vec3 center;  // in the body's frame
+    kp_mat3 inertia; // about the centre, along the body's axes, with the mass included
+} kp_mass;
+
+// Scale 1, and one metre across.
+KP_API kp_shape_def kp_default_shape_def(kp_shape_type type);
+KP_API kp_result kp_create_shape(kp_world *world, const kp_shape_def *def, kp_shape_id *shape);
+// The id goes stale at once. Bodies that use the shape keep it.
+KP_API kp_result kp_destroy_shape(kp_world *world, kp_shape_id shape);
+KP_API kp_result kp_get_shape_mass(const kp_world *world, kp_shape_id shape, float density,
+                                   kp_mass *mass);
+KP_API kp_result kp_get_shape_bounds(const kp_world *world, kp_shape_id shape, kp_pose pose,
+                                     kp_aabb *bounds);

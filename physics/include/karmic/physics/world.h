@@ -1,0 +1,115 @@
+// The world: its settings, the step, events, snapshots and debug drawing.
+#pragma once
+
+#include <karmic/physics/base.h>
+
+// Every path gives the same bits.
+typedef enum kp_simd {
+    KP_SIMD_AUTO,
+    KP_SIMD_SCALAR,
+    KP_SIMD_SSE2,
+    KP_SIMD_AVX2,
+} kp_simd;
+
+// A host's job system, in place of the world's own threads. During a step, `start` is asked to
+// have task(context) called `count` times on other threads, and returns at once. Then `finish`
+// waits for those calls to return. The step never waits for a task to begin.
+typedef struct kp_jobs {
+    void (*start)(void *user, int count, void (*task)(void *context), void *context);
+    void (*finish)(void *user);
+    void *user;
+} kp_jobs;
+
+typedef struct kp_world_settings {
+    kp_vec3 gravity; // (0, 0, -9.81)
+    int substeps;    // 4
+    // Contacts are springs of this frequency, or a quarter of the substep rate if that is less.
+    float contact_hertz;         // 60
+    float contact_damping_ratio; // higher undoes overlap more slowly; 10
+    float max_push_speed;        // at which overlap is undone; 3
+    float rest_overlap;          // left alone; 0
+    float joint_compliance;      // metres or radians that a joint gives per N or N m; 0
+    float bounce_speed;          // slower impacts, in contacts and at limits, do not bounce; 0.5
+    // An island sleeps once every point has been slower than sleep_speed for sleep_seconds.
+    float sleep_speed;   // 0.02
+    float sleep_seconds; // 0.5
+    bool can_sleep;      // true
+    float extent;        // a body further than this along an axis is lost; KP_MAX_EXTENT
+} kp_world_settings;
+
+typedef struct kp_world_def {
+    kp_world_settings settings;
+    int threads; // counting the caller's; 1 to 64
+    kp_simd simd;
+    kp_jobs jobs;
+    kp_allocator allocator;
+} kp_world_def;
+
+KP_API bool kp_simd_is_available(kp_simd simd);
+KP_API kp_world_def kp_default_world_def(void);
+KP_API kp_result kp_create_world(const kp_world_def *def, kp_world **world);
+KP_API void kp_destroy_world(kp_world *world);
+KP_API kp_world_settings kp_get_world_settings(const kp_world *world);
+// A change of gravity wakes every body.
+KP_API kp_result kp_set_world_settings(kp_world *world, const kp_world_settings *settings);
+
+// If memory runs out, nothing has moved and the step can be tried again.
+KP_API kp_result kp_step(kp_world *world, float seconds);
+
+typedef enum kp_event_type {
+    KP_EVENT_CONTACT_BEGIN,
+    KP_EVENT_CONTACT_END,
+    KP_EVENT_HIT,          // point, normal (from A to B), and the closing speed as `value`
+    KP_EVENT_SENSOR_BEGIN, // A is the sensor
+    KP_EVENT_SENSOR_END,
+    KP_EVENT_SLEEP,
+    KP_EVENT_WAKE,
+    // A's state stopped being finite or it left the world's extent. It is put back where the
+    // step found it, and made static.
+    KP_EVENT_BODY_LOST,
+    KP_EVENT_JOINT_BREAK, // the joint is now disabled; `value` is the force or torque
+} kp_event_type;
+
+// The ids may be stale, as when a contact ends because a body was destroyed.
+typedef struct kp_event {
+    kp_event_type type;
+    kp_body_id body_a, body_b;
+    uint64_t user_a, user_b;
+    kp_joint_id joint;
+    uint64_t joint_user;
+    kp_vec3 point, normal;
+    float value;
+} kp_event;
+
+// What happened in the last step and between it and the one before. The array stays valid until
+// the next step or restore, whatever is created or destroyed meanwhile.
+KP_API const kp_event *kp_get_events(const kp_world *world, int *count);
+
+// The bodies that the last step moved, valid for as long as the events are.
+KP_API const kp_body_id *kp_get_moved_bodies(const kp_world *world, int *count);
+
+// Of the last step.
+typedef struct kp_step_stats {
+    float total_ms, broad_phase_ms, narrow_phase_ms, prepare_ms, solve_ms, finish_ms;
+    int bodies, awake_bodies, pairs, manifolds, colors;
+    int direct_joints, direct_manifolds; // solved exactly
+    int iterated_joints;                 // in nets past the direct solver's cost cap
+} kp_step_stats;
+
+KP_API kp_step_stats kp_get_step_stats(const kp_world *world);
+
+// Of the pose and velocity of every body.
+KP_API uint64_t kp_hash_world(const kp_world *world);
+
+// A snapshot holds the whole world, shapes and ids included, and goes on bit for bit in any
+// world of the same library version. Saving returns the size needed, and writes only if it fits.
+KP_API size_t kp_save_world(const kp_world *world, void *buffer, size_t capacity);
+KP_API kp_result kp_restore_world(kp_world *world, const void *snapshot, size_t size);
+
+typedef struct kp_debug_draw {
+    void (*line)(void *user, kp_vec3 from, kp_vec3 to, uint32_t rgb);
+    void *user;
+    bool shapes, bounds, contacts, joints;
+} kp_debug_draw;
+
+KP_API void kp_draw_world(const kp_world *world, const kp_debug_draw *draw);
