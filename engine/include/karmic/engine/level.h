@@ -1,0 +1,119 @@
+// A level: a map's actors, running at a fixed 60 ticks a second. The same map, commands and input
+// give the same bits on every run. Levels share nothing that they change.
+#pragma once
+
+#include <karmic/engine/actor.h>
+
+#define KE_TICKS_PER_SECOND 60
+
+// What the level tells its host. Any entry may be NULL.
+typedef struct ke_host {
+    void *context;
+    // An event reached `actor`: Trigger, UnTrigger, Touch, UnTouch, Destroyed or a Karma event.
+    // `other` may be NULL. The callback only looks: it must not change the level.
+    void (*event)(void *context, const ke_actor *actor, const char *event, const ke_actor *other);
+    // Text for the player.
+    void (*show)(void *context, const char *text);
+    void (*sound)(void *context, const char *sound, kp_vec3 location, float volume);
+    // What a command such as `get` answers, without a line end.
+    void (*print)(void *context, const char *text);
+} ke_host;
+
+// LevelInfo.KSimParams.
+typedef struct ke_sim_params {
+    float gamma_per_sec, epsilon;
+    float penetration_offset, penetration_scale, contact_softness, max_penetration;
+    float max_time_step;
+    float max_karma_speed, max_ragdoll_speed; // UU/s; 0 is no cap
+} ke_sim_params;
+
+typedef struct ke_level_def {
+    ke_host host;
+    int threads; // for the physics; 0 chooses
+    int simd;    // a kp_simd
+} ke_level_def;
+
+// Each opens a map or a saved game and starts it. Problems go to the registry's log,
+// and NULL means that one was an error. `def` may be NULL. The registry must outlive the level.
+KE_API ke_level *ke_level_open(ke_registry *registry, const char *path, const ke_level_def *def);
+// `name` stands for the file in messages.
+KE_API ke_level *ke_level_open_text(ke_registry *registry, const char *name, const char *text,
+                                    size_t size, const ke_level_def *def);
+KE_API void ke_level_close(ke_level *level);
+KE_API ke_registry *ke_level_registry(const ke_level *level);
+KE_API ke_log *ke_level_log(const ke_level *level);
+// The path or name that it was opened with.
+KE_API const char *ke_level_path(const ke_level *level);
+
+KE_API void ke_level_tick(ke_level *level);
+// Runs the ticks that `seconds` of real time make due, but no more than a quarter of a second of
+// them, and returns the blend for ke_actor_drawn_pose.
+KE_API float ke_level_advance(ke_level *level, double seconds);
+// Ticks since the map began, those before a save included.
+KE_API uint64_t ke_level_ticks(const ke_level *level);
+// Game time in seconds, which TimeDilation scales.
+KE_API double ke_level_time(const ke_level *level);
+// Of every property of every actor, and the time.
+KE_API uint64_t ke_level_hash(const ke_level *level);
+
+// The living actor of that name, in any case, or NULL.
+KE_API ke_actor *ke_find_actor(const ke_level *level, const char *name);
+// The living actors in order of creation:
+//     for (ke_actor *a = ke_first_actor(level); a; a = ke_next_actor(a))
+// The loop's body may spawn and destroy. The first is always the LevelInfo.
+KE_API ke_actor *ke_first_actor(const ke_level *level);
+KE_API ke_actor *ke_next_actor(const ke_actor *actor);
+
+typedef enum ke_command_source {
+    KE_FROM_USER, // may use files, and is part of a recording
+    KE_FROM_MAP,  // may not
+} ke_command_source;
+
+// Runs one line of the command language. Reports what is wrong and returns false.
+KE_API bool ke_level_command(ke_level *level, const char *line, ke_command_source source);
+// The actor that a path such as Crate.KParams.KMass starts with, or NULL. `rest` receives what
+// follows its dot, for ke_object_get. Level and LevelInfo stand for the LevelInfo's own name.
+KE_API ke_actor *ke_path_actor(const ke_level *level, const char *path, const char **rest);
+// The value at such a path, which the caller frees. Reports what is wrong and returns NULL.
+KE_API char *ke_level_get(const ke_level *level, const char *path);
+
+// For handlers: a number in [0, 1) from the level's own series, which a saved game continues.
+KE_API float ke_level_random(ke_level *level);
+KE_API void ke_level_show(ke_level *level, const char *text);
+KE_API void ke_level_sound(ke_level *level, const char *sound, kp_vec3 location, float volume);
+// Sets the LevelInfo's bLevelEnded and NextMap (which may be NULL). The host decides what follows.
+KE_API void ke_level_end(ke_level *level, const char *next_map);
+KE_API bool ke_level_has_ended(const ke_level *level);
+
+// Between ticks only. A saved game opens like a map and continues bit for bit.
+KE_API bool ke_level_save(ke_level *level, const char *path);
+// The same in memory, for ke_level_open_text. Free it with free().
+KE_API char *ke_level_save_text(ke_level *level, size_t *size);
+
+enum {
+    KE_BUTTON_JUMP = 1 << 0,
+    KE_BUTTON_USE = 1 << 1,
+    KE_BUTTON_FIRE = 1 << 2,
+};
+
+// What the player asks for during one tick.
+typedef struct ke_input {
+    float forward, right; // -1 to 1
+    int32_t yaw, pitch;   // where the player looks, in RU
+    uint32_t buttons;
+} ke_input;
+
+// Holds until it is set again; NULL takes the input away. Ignored during a replay.
+KE_API void ke_level_set_input(ke_level *level, const ke_input *input);
+// NULL while there is none.
+KE_API const ke_input *ke_level_input(const ke_level *level);
+
+// A recording holds the input and the user's commands from now on, and a hash every second.
+KE_API void ke_level_record(ke_level *level);
+// Writes what has been recorded so far.
+KE_API bool ke_level_write_recording(ke_level *level, const char *path);
+// From now on the recording supplies the input and commands. The level must be at the tick where
+// it began. The first hash that differs is reported as a warning.
+KE_API bool ke_level_replay(ke_level *level, const char *path);
+// 0 when no replay is under way.
+KE_API uint64_t ke_level_replay_ticks_left(const ke_level *level);

@@ -1,0 +1,1 @@
+target_sources(karmic-engine PRIVATE units.c)

@@ -1,0 +1,45 @@
+// The plain classes of the level, and the LevelInfo, which holds a level's settings.
+#pragma once
+
+#include <karmic/engine/level.h>
+
+typedef struct ke_zone_info {
+    ke_actor actor;
+    float kill_z;
+} ke_zone_info;
+
+typedef enum ke_detail_level {
+    KE_PDL_LOW,
+    KE_PDL_MEDIUM,
+    KE_PDL_HIGH,
+} ke_detail_level;
+
+typedef struct ke_drag {
+    float linear, angular;
+} ke_drag;
+
+typedef struct ke_level_info {
+    ke_zone_info zone;
+    char *title, *author, *description;
+    bool starts_solid; // ke_object_is_set says whether the map chose
+    float default_gravity, time_dilation;
+
+    float karma_time_scale, ragdoll_time_scale, karma_grav_scale;
+    int32_t max_ragdolls;
+    bool k_static_friction, k_no_init, freeze_karma, wiki_karma_rules;
+    ke_detail_level physics_detail_level;
+    ke_sim_params k_sim_params;
+    ke_drag k_drag;
+    bool k_allow_sleep;
+    float k_sleep_speed, k_sleep_time;
+
+    bool level_ended;
+    char *next_map;
+    double time_seconds;
+    int64_t ticks, next_serial, random_state;
+} ke_level_info;
+
+extern const ke_class_def ke_actor_class, ke_info_class, ke_zone_info_class, ke_level_info_class,
+    ke_static_mesh_actor_class, ke_unknown_actor_class;
+
+ke_level_info *ke_level_settings(const ke_level *level);

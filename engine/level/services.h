@@ -1,0 +1,39 @@
+// What the level does for the rest of the engine, beyond the public calls.
+#pragma once
+
+#include "level/karma_hooks.h"
+#include "level/level_info.h"
+
+#include <karmic/engine/mesh.h>
+
+// Loads a map's actors, brushes and meshes and starts nothing, for a check of the map. Such a level
+// may be looked at and closed, but not ticked or changed.
+ke_level *ke_level_load_inert(ke_registry *registry, const char *path);
+
+const ke_level_def *ke_level_definition(const ke_level *level);
+// NULL until ke_karma_start has returned.
+ke_karma *ke_level_karma(const ke_level *level);
+// True while a saved game is being opened.
+bool ke_level_is_restoring(const ke_level *level);
+// False while a map or saved game is being opened.
+bool ke_level_has_begun(const ke_level *level);
+
+// The Karma layer moved the actor there during this tick. The caller writes the velocities. Runs no
+// handler; actors based on this one follow it, and so come to ke_karma_actor_moved.
+void ke_actor_report_motion(ke_actor *actor, kp_pose pose);
+// Tells the host of an event, such as "KImpact". The caller runs the handler afterwards.
+void ke_actor_log_event(const ke_actor *actor, const char *event, const ke_actor *other);
+
+// Visits, in no particular order, the living actors that have a brush, have bCollideActors and are
+// not world geometry, and whose brush holds the point.
+typedef void ke_actor_visitor(void *context, ke_actor *actor);
+void ke_level_volumes_at(const ke_level *level, kp_vec3 point, ke_actor_visitor *visit,
+                         void *context);
+// The living actor with that Tag which comes next in order of creation; NULL gives the first.
+ke_actor *ke_next_with_tag(ke_level *level, ke_name tag, const ke_actor *after);
+
+// Memory of `size` bytes that lasts as long as the level, zeroed at first, one block for each `key`
+// (the address of something static). It is for indexes that no saved game needs. `release`, which
+// may be NULL, runs when the level closes, after its actors have gone.
+void *ke_level_storage(const ke_level *level, const void *key, size_t size,
+                       void (*release)(void *storage));
