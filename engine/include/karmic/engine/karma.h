@@ -1,0 +1,98 @@
+// The Karma functions of actors: KWake is ke_k_wake, and so on. Lengths are in UU, spin in RU/s,
+// forces in N and torques in N m, unless a line says otherwise. On an actor with no body, or with a
+// number that is out of range or not finite, a function changes nothing; a getter then gives zero.
+#pragma once
+
+#include <karmic/engine/level.h>
+#include <karmic/engine/units.h>
+#include <karmic/physics/world.h>
+
+// Whether the physics moves the actor.
+KE_API bool ke_k_is_simulated(const ke_actor *actor);
+// For a constraint, wakes both of its bodies.
+KE_API void ke_k_wake(ke_actor *actor);
+KE_API bool ke_k_is_awake(const ke_actor *actor);
+
+// In kg UU/s, at a point in the world. The point (0, 0, 0) means the centre of mass.
+KE_API void ke_k_add_impulse(ke_actor *actor, kp_vec3 impulse, kp_vec3 position);
+// In N m s.
+KE_API void ke_k_add_angular_impulse(ke_actor *actor, kp_vec3 impulse);
+// Acts through the next tick. The point is as for an impulse.
+KE_API void ke_k_add_force(ke_actor *actor, kp_vec3 force, kp_vec3 position);
+
+KE_API ke_rigid_body_state ke_k_get_rigid_body_state(const ke_actor *actor);
+KE_API void ke_k_set_rigid_body_state(ke_actor *actor, const ke_rigid_body_state *state);
+KE_API kp_quat ke_k_get_rb_quaternion(const ke_actor *actor);
+KE_API kp_vec3 ke_k_get_com_position(const ke_actor *actor);
+// Of a point in the world that is fixed to the actor. It works for movers too.
+KE_API kp_vec3 ke_k_get_point_velocity(const ke_actor *actor, kp_vec3 position);
+// Draws the state's axes, and the way it will go in a tenth of a second, in UU.
+KE_API void ke_k_draw_rigid_body_state(const ke_rigid_body_state *state, bool alt_color,
+                                       const kp_debug_draw *draw);
+
+// These read and write the actor's KParams. A setter gives the actor KParams of the class that it
+// needs, and wakes the body.
+KE_API void ke_k_set_mass(ke_actor *actor, float mass);
+KE_API float ke_k_get_mass(const ke_actor *actor);
+// For a mass of 1 and a scale of 1, in square metres: (xx, xy, xz) and (yy, yz, zz).
+KE_API void ke_k_set_inertia_tensor(ke_actor *actor, kp_vec3 first, kp_vec3 second);
+KE_API void ke_k_get_inertia_tensor(const ke_actor *actor, kp_vec3 *first, kp_vec3 *second);
+// In the actor's frame at a scale of 1, in metres.
+KE_API void ke_k_set_com_offset(ke_actor *actor, kp_vec3 offset);
+KE_API kp_vec3 ke_k_get_com_offset(const ke_actor *actor);
+KE_API void ke_k_set_damping_props(ke_actor *actor, float linear, float angular);
+KE_API void ke_k_get_damping_props(const ke_actor *actor, float *linear, float *angular);
+KE_API void ke_k_set_friction(ke_actor *actor, float friction);
+KE_API float ke_k_get_friction(const ke_actor *actor);
+KE_API void ke_k_set_restitution(ke_actor *actor, float restitution);
+KE_API float ke_k_get_restitution(const ke_actor *actor);
+KE_API void ke_k_set_impact_threshold(ke_actor *actor, float speed);
+KE_API float ke_k_get_impact_threshold(const ke_actor *actor);
+KE_API void ke_k_set_actor_grav_scale(ke_actor *actor, float scale);
+KE_API float ke_k_get_actor_grav_scale(const ke_actor *actor);
+KE_API void ke_k_set_stay_upright(ke_actor *actor, bool stay_upright, bool allow_rotate);
+KE_API void ke_k_set_stay_upright_params(ke_actor *actor, float stiffness, float damping);
+
+KE_API void ke_k_set_block_karma(ke_actor *actor, bool block);
+// For one pair, until either actor is destroyed.
+KE_API void ke_k_disable_collision(ke_actor *actor, ke_actor *other);
+KE_API void ke_k_enable_collision(ke_actor *actor, ke_actor *other);
+
+// Where a body touches the brushes and the actors with bWorldGeometry.
+typedef struct ke_contact_region {
+    bool touching;
+    kp_vec3 center, normal;
+    float radius, normal_force;
+} ke_contact_region;
+
+KE_API ke_contact_region ke_k_calc_contact_region(const ke_actor *actor);
+
+// Hands the solver a constraint's fields after C code wrote them, and wakes nothing. With
+// bKForceFrameUpdate it takes the frames afresh.
+KE_API void ke_k_update_constraint_params(ke_actor *constraint);
+// What the constraint does to its first actor, in world axes.
+KE_API kp_vec3 ke_k_get_constraint_force(const ke_actor *constraint);
+KE_API kp_vec3 ke_k_get_constraint_torque(const ke_actor *constraint);
+// Sets a KConfigurableJoint's TargetRotation so that its drive turns its first actor to a rotation
+// in the world. False for any other actor.
+KE_API bool ke_k_drive_to_rotation(ke_actor *joint, kp_quat rotation);
+
+KE_API ke_sim_params ke_k_get_sim_params(const ke_level *level);
+KE_API void ke_k_set_sim_params(ke_level *level, const ke_sim_params *params);
+
+// The categories of a level's bodies, for the mask of a query. The brushes are in all of them.
+enum {
+    KE_BLOCKS_KARMA = 1 << 0,  // bBlockKarma
+    KE_BLOCKS_ACTORS = 1 << 1, // bCollideActors, bBlockActors and bBlockNonZeroExtentTraces
+    KE_BLOCKS_RAYS = 1 << 2,   // as ke_trace_ray says
+    KE_IS_WORLD = 1 << 3,      // bWorldGeometry
+};
+
+// The level's physics, in metres: for queries, drawing and impulses. The level makes, changes and
+// destroys its bodies and joints itself. A body's `user` is its actor's serial.
+KE_API kp_world *ke_level_world(const ke_level *level);
+// Null if the actor has none.
+KE_API kp_body_id ke_actor_body(const ke_actor *actor);
+KE_API kp_joint_id ke_constraint_joint(const ke_actor *constraint);
+// NULL for the brushes' body.
+KE_API ke_actor *ke_body_actor(const ke_level *level, kp_body_id body);
