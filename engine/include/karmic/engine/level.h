@@ -69,8 +69,18 @@ typedef enum ke_command_source {
     KE_FROM_MAP,  // may not
 } ke_command_source;
 
-// Runs one line of the command language. Reports what is wrong and returns false.
+typedef struct ke_command_info {
+    const char *name, *arguments, *help;
+} ke_command_info;
+
+// The commands, for help and completion. NULL past the last.
+KE_API const ke_command_info *ke_command_at(int index);
+// Runs one line of the command language. Reports what is wrong and returns false: as an error for
+// the user, and as a warning for a map.
 KE_API bool ke_level_command(ke_level *level, const char *line, ke_command_source source);
+// The same for a line of a file: messages name that place.
+KE_API bool ke_level_command_at(ke_level *level, const char *line, ke_command_source source,
+                                ke_place place);
 // The actor that a path such as Crate.KParams.KMass starts with, or NULL. `rest` receives what
 // follows its dot, for ke_object_get. Level and LevelInfo stand for the LevelInfo's own name.
 KE_API ke_actor *ke_path_actor(const ke_level *level, const char *path, const char **rest);

@@ -1,0 +1,25 @@
+# The program is a library, so that a host can run it with classes of its own.
+add_library(karmic-game STATIC
+  content.c csv.c interrupt.c options.c plot.c program.c progress.c run.c schedule.c session.c
+  watch.c)
+add_library(karmic::game ALIAS karmic-game)
+karmic_target(karmic-game)
+target_include_directories(karmic-game
+  PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+  PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/engine)
+target_compile_definitions(karmic-game PRIVATE KARMIC_VERSION="${PROJECT_VERSION}")
+target_link_libraries(karmic-game PUBLIC karmic::engine)
+
+if(KARMIC_GAME AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/play/CMakeLists.txt)
+  add_subdirectory(play)
+else()
+  target_sources(karmic-game PRIVATE no_view.c)
+endif()
+
+add_executable(karmic main.c)
+karmic_target(karmic)
+target_link_libraries(karmic PRIVATE karmic::game)
+
+# The build tree has the layout of an installation, so the program finds its content in one way.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/content ${PROJECT_BINARY_DIR}/share/karmic SYMBOLIC)

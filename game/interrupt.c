@@ -1,0 +1,47 @@
+#include "interrupt.h"
+
+#include "program.h"
+
+#include <signal.h>
+#include <stddef.h>
+#include <unistd.h>
+
+// A signal handler can reach nothing but a global.
+static volatile sig_atomic_t interrupted;
+
+static void stop_now(int signal_number) {
+    (void)signal_number;
+    static const char message[] = "\nkarmic: interrupted\n";
+    ssize_t written = write(STDERR_FILENO, message, sizeof message - 1);
+    (void)written;
+    _exit(KG_EXIT_INTERRUPTED);
+}
+
+static void stop_soon(int signal_number) {
+    if (interrupted && signal_number == SIGINT) {
+        stop_now(signal_number);
+    }
+    interrupted = 1;
+}
+
+static void handle(int signal_number, void (*handler)(int)) {
+    struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESTART};
+    sigemptyset(&action.sa_mask);
+    sigaction(signal_number, &action, NULL);
+}
+
+void kg_catch_signals(void) {
+    interrupted = 0;
+    handle(SIGINT, stop_now);
+    handle(SIGPIPE, SIG_IGN);
+    handle(SIGXFSZ, SIG_IGN);
+}
+
+void kg_defer_interrupt(void) {
+    handle(SIGINT, stop_soon);
+    handle(SIGTERM, stop_soon);
+}
+
+bool kg_interrupted(void) {
+    return interrupted;
+}

@@ -1,0 +1,5 @@
+#include <karmic/game.h>
+
+int main(int argc, char **argv) {
+    return kg_main(argc, argv, NULL);
+}

@@ -1,0 +1,39 @@
+// What the subcommands share.
+#pragma once
+
+#include "options.h"
+#include "progress.h"
+
+#include <karmic/engine/level.h>
+
+enum {
+    KG_EXIT_DONE = 0,
+    KG_EXIT_BAD_INPUT = 1, // or a file that cannot be written
+    KG_EXIT_BAD_USAGE = 2,
+    KG_EXIT_INTERRUPTED = 130,
+};
+
+typedef struct kg_session {
+    kg_options options;
+    ke_log log;            // prints to standard error
+    ke_registry *registry; // holds the shipped content and the mods
+    char *content;         // the folder of shipped content, or NULL if none was found
+    kg_progress progress;
+} kg_session;
+
+// Each returns the exit status.
+int kg_run(kg_session *session);
+int kg_play(kg_session *session);
+
+// Draws the level without a window. Reports a failure to the level's log.
+bool kg_screenshot(ke_level *level, const char *png);
+
+// Opens a path, or a shipped map by name, with --threads and --simd. `host` may be NULL.
+ke_level *kg_open_map(kg_session *session, const char *map, const ke_host *host);
+// Starts what --replay and --record ask for.
+bool kg_start_recordings(kg_session *session, ke_level *level);
+// Writes the --record file, if there is one.
+bool kg_finish_recording(kg_session *session, ke_level *level);
+// Reports a path that cannot be written, so that a long run need not find out at its end. NULL is
+// no path, and passes.
+bool kg_check_writable(kg_session *session, const char *path);

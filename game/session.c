@@ -1,0 +1,58 @@
+#include "program.h"
+
+#include "content.h"
+#include "core/file.h"
+#include "core/memory.h"
+
+#include <errno.h>
+#include <libgen.h>
+#include <unistd.h>
+
+ke_level *kg_open_map(kg_session *session, const char *map, const ke_host *host) {
+    ke_level_def def = {.threads = session->options.threads, .simd = session->options.simd};
+    if (host) {
+        def.host = *host;
+    }
+    char *path = kg_find_map(session->content, map, &session->log);
+    ke_level *level = path ? ke_level_open(session->registry, path, &def) : NULL;
+    free(path);
+    return level;
+}
+
+bool kg_start_recordings(kg_session *session, ke_level *level) {
+    const kg_options *options = &session->options;
+    if (!kg_check_writable(session, options->record)) {
+        return false;
+    }
+    if (options->record) {
+        ke_level_record(level);
+    }
+    return !options->replay || ke_level_replay(level, options->replay);
+}
+
+bool kg_finish_recording(kg_session *session, ke_level *level) {
+    return !session->options.record || ke_level_write_recording(level, session->options.record);
+}
+
+// An errno value, or 0.
+static int why_unwritable(const char *path) {
+    if (ke_is_folder(path)) {
+        return EISDIR;
+    }
+    if (access(path, F_OK) == 0) {
+        return access(path, W_OK) == 0 ? 0 : errno;
+    }
+    char *copy = ke_copy_string(path);
+    const char *folder = dirname(copy);
+    int failure = ke_is_file(folder) ? ENOTDIR : access(folder, W_OK | X_OK) == 0 ? 0 : errno;
+    free(copy);
+    return failure;
+}
+
+bool kg_check_writable(kg_session *session, const char *path) {
+    int failure = path ? why_unwritable(path) : 0;
+    if (failure) {
+        ke_error(&session->log, ke_at(path, 0), "cannot write the file: %s", strerror(failure));
+    }
+    return !failure;
+}
