@@ -15,6 +15,7 @@ function(karmic_test name)
 endfunction()
 
 add_subdirectory(physics)
+add_subdirectory(bench)
 if(KARMIC_ENGINE)
   add_subdirectory(engine)
 endif()

@@ -1,0 +1,79 @@
+// What the default settings promise on the benchmark's accuracy scenes.
+#include "benchmark.h"
+#include "support/check.h"
+
+static figures run(const char *name, int size) {
+    const benchmark *bench = find_benchmark(name);
+    require(bench);
+    return run_benchmark(bench, (run_options){.size = size, .threads = 1});
+}
+
+static void check_wrecking_ball(void **state) {
+    int mass = *(const int *)*state;
+    figures seen = run("wrecking-ball", mass);
+    assert_below(figure(&seen, "stretch_pct"), 0.1);
+    assert_below(figure(&seen, "energy_gained_pct"), 2);
+    if (mass >= 100) {
+        assert_below(figure(&seen, "energy_lost_pct"), 10);
+    }
+}
+
+TEST(a_bridge_of_light_planks_carries_a_tonne) {
+    figures seen = run("bridge", 0);
+    assert_below(figure(&seen, "gap_mm"), 1);
+    assert_near(figure(&seen, "cube_held"), 1, 0);
+}
+
+TEST(a_servo_arm_holds_its_load_level) {
+    figures seen = run("arm", 0);
+    assert_below(figure(&seen, "droop_mm"), 1);
+}
+
+TEST(a_heavy_cube_does_not_crush_a_light_one) {
+    for (int mass = 10; mass <= 1000; mass *= 10) {
+        figures seen = run("heavy-on-light", mass);
+        assert_below(figure(&seen, "penetration_mm"), 10);
+    }
+}
+
+TEST(towers_of_twenty_and_forty_cubes_stand_still) {
+    for (int cubes = 20; cubes <= 40; cubes += 20) {
+        figures seen = run("tower", cubes);
+        assert_below(figure(&seen, "top_moved_mm"), 200);
+    }
+}
+
+TEST(a_pendulum_keeps_its_energy) {
+    figures seen = run("pendulum", 0);
+    assert_near(figure(&seen, "energy_lost_pct"), 0, 1);
+}
+
+TEST(no_bullet_passes_through_a_wall) {
+    figures seen = run("bullet", 0);
+    assert_near(figure(&seen, "passed"), 0, 0);
+}
+
+#define WRECKING_BALL(mass)                                                                        \
+    {                                                                                              \
+        "a_chain_swings_" #mass "_kg_without_stretching", check_wrecking_ball, NULL, NULL,         \
+            &(int) {                                                                               \
+            mass                                                                                   \
+        }                                                                                          \
+    }
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        WRECKING_BALL(1),
+        WRECKING_BALL(10),
+        WRECKING_BALL(100),
+        WRECKING_BALL(1000),
+        WRECKING_BALL(10000),
+        cmocka_unit_test(a_bridge_of_light_planks_carries_a_tonne),
+        cmocka_unit_test(a_servo_arm_holds_its_load_level),
+        cmocka_unit_test(a_heavy_cube_does_not_crush_a_light_one),
+        cmocka_unit_test(towers_of_twenty_and_forty_cubes_stand_still),
+        cmocka_unit_test(a_pendulum_keeps_its_energy),
+        cmocka_unit_test(no_bullet_passes_through_a_wall),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,173 @@
+// Karmic at its default settings, with sleep off.
+#include "engine.h"
+
+#include <karmic/physics.h>
+
+#include <stdio.h>
+#include <stdlib.h>
+
+struct engine_world {
+    const scene *scene;
+    kp_world *world;
+    kp_body_id *bodies;
+    kp_joint_id *joints;
+    kp_step_stats time_sums;
+    int steps;
+};
+
+const bool engine_capsules_lie_along_z = true;
+
+static void check(kp_result result) {
+    if (result != KP_OK) {
+        fprintf(stderr, "bench: karmic: %s\n", kp_result_text(result));
+        exit(1);
+    }
+}
+
+static kp_shape_id create_shape(kp_world *world, const scene *s, const scene_shape *shape) {
+    static const kp_shape_type types[] = {[SHAPE_SPHERE] = KP_SHAPE_SPHERE,
+                                          [SHAPE_CAPSULE] = KP_SHAPE_CAPSULE,
+                                          [SHAPE_BOX] = KP_SHAPE_BOX,
+                                          [SHAPE_ICOSAHEDRON] = KP_SHAPE_HULL,
+                                          [SHAPE_MESH] = KP_SHAPE_MESH};
+    kp_shape_def def = kp_default_shape_def(types[shape->kind]);
+    kp_vec3 points[12];
+    if (shape->kind == SHAPE_BOX) {
+        def.half_extents = shape->half_extents;
+    } else if (shape->kind == SHAPE_ICOSAHEDRON) {
+        icosahedron_points(shape->radius, points);
+        def.points = points;
+        def.point_count = 12;
+    } else if (shape->kind == SHAPE_MESH) {
+        def.points = s->vertices;
+        def.point_count = s->vertex_count;
+        def.triangles = s->triangles;
+        def.triangle_count = s->triangle_count;
+    } else {
+        def.radius = shape->radius;
+        def.half_height = shape->half_length;
+    }
+    kp_shape_id id;
+    check(kp_create_shape(world, &def, &id));
+    return id;
+}
+
+static void create_bodies(engine_world *w, const scene *s) {
+    kp_shape_id *shapes = allocate_zeroed(s->shape_count, sizeof *shapes);
+    for (int i = 0; i < s->shape_count; i++) {
+        shapes[i] = create_shape(w->world, s, &s->shapes[i]);
+    }
+    for (int i = 0; i < s->body_count; i++) {
+        const scene_body *body = &s->bodies[i];
+        kp_body_def def = kp_default_body_def();
+        def.type = body->mass > 0 ? KP_BODY_DYNAMIC : KP_BODY_STATIC;
+        def.shape = shapes[body->shape];
+        def.pose = body->pose;
+        def.velocity = body->velocity;
+        def.mass = (kp_mass){.mass = body->mass, .inertia = kp_mat3_diagonal(body->inertia)};
+        def.settings.material.friction = FRICTION;
+        if (!s->collisions) {
+            def.settings.filter.mask = 0;
+        }
+        check(kp_create_body(w->world, &def, &w->bodies[i]));
+    }
+    free(shapes);
+}
+
+static kp_joint_def joint_def(const scene_joint *joint) {
+    static const kp_joint_type types[] = {
+        [JOINT_BALL] = KP_JOINT_BALL,           [JOINT_HINGE] = KP_JOINT_HINGE,
+        [JOINT_LIMITED_HINGE] = KP_JOINT_HINGE, [JOINT_SERVO] = KP_JOINT_HINGE,
+        [JOINT_CONE] = KP_JOINT_CONE,           [JOINT_WELD] = KP_JOINT_WELD};
+    kp_joint_def def = kp_default_joint_def(types[joint->kind]);
+    kp_limit limit = {.enabled = true, .low = joint->low, .high = joint->high};
+    if (joint->kind == JOINT_LIMITED_HINGE) {
+        def.hinge.limit = limit;
+    } else if (joint->kind == JOINT_SERVO) {
+        def.hinge.motor.max_force = SERVO_MAX_TORQUE;
+    } else if (joint->kind == JOINT_CONE) {
+        def.cone.swing_y = def.cone.swing_z = joint->cone;
+        def.cone.twist = limit;
+    }
+    return def;
+}
+
+static void create_joints(engine_world *w, const scene *s) {
+    for (int i = 0; i < s->joint_count; i++) {
+        const scene_joint *joint = &s->joints[i];
+        kp_joint_def def = joint_def(joint);
+        if (joint->parent != WORLD) {
+            def.body_a = w->bodies[joint->parent];
+        }
+        def.body_b = w->bodies[joint->child];
+        check(kp_place_joint(w->world, &def, joint->frame));
+        check(kp_create_joint(w->world, &def, &w->joints[i]));
+    }
+}
+
+engine_world *engine_create(const scene *s, int threads) {
+    engine_world *w = allocate_zeroed(1, sizeof *w);
+    w->scene = s;
+    w->bodies = allocate_zeroed(s->body_count, sizeof *w->bodies);
+    w->joints = allocate_zeroed(s->joint_count, sizeof *w->joints);
+    kp_world_def def = kp_default_world_def();
+    def.settings.gravity = kp_v3(0, -s->gravity, 0);
+    def.settings.can_sleep = false;
+    def.threads = threads;
+    check(kp_create_world(&def, &w->world));
+    create_bodies(w, s);
+    create_joints(w, s);
+    return w;
+}
+
+void engine_destroy(engine_world *world) {
+    kp_destroy_world(world->world);
+    free(world->bodies);
+    free(world->joints);
+    free(world);
+}
+
+void engine_step(engine_world *world) {
+    check(kp_step(world->world, STEP_SECONDS));
+    kp_step_stats stats = kp_get_step_stats(world->world), *sums = &world->time_sums;
+    sums->broad_phase_ms += stats.broad_phase_ms;
+    sums->narrow_phase_ms += stats.narrow_phase_ms;
+    sums->prepare_ms += stats.prepare_ms;
+    sums->solve_ms += stats.solve_ms;
+    sums->finish_ms += stats.finish_ms;
+    world->steps++;
+}
+
+void engine_set_servo_speed(engine_world *world, int joint, float speed) {
+    kp_joint_def def;
+    check(kp_get_joint_def(world->world, world->joints[joint], &def));
+    def.hinge.motor.speed = speed;
+    check(kp_set_joint_def(world->world, world->joints[joint], &def));
+}
+
+body_motion engine_read_body(engine_world *world, int body) {
+    kp_body_state state;
+    check(kp_get_body_state(world->world, world->bodies[body], &state));
+    // Only a body that was lost changes its type, and it must not pass for one at rest.
+    if (state.type == KP_BODY_STATIC && world->scene->bodies[body].mass > 0) {
+        state.pose.position = kp_v3(NAN, NAN, NAN);
+    }
+    return (body_motion){state.pose, state.velocity, state.spin};
+}
+
+// Mean times of the phases, and the counts of the last step.
+void engine_report(engine_world *world, figures *list) {
+    const kp_step_stats *sums = &world->time_sums, last = kp_get_step_stats(world->world);
+    double steps = world->steps;
+    add_figure(list, "step.broad_ms", sums->broad_phase_ms / steps);
+    add_figure(list, "step.narrow_ms", sums->narrow_phase_ms / steps);
+    add_figure(list, "step.prepare_ms", sums->prepare_ms / steps);
+    add_figure(list, "step.solve_ms", sums->solve_ms / steps);
+    add_figure(list, "step.finish_ms", sums->finish_ms / steps);
+    add_figure(list, "step.pairs", last.pairs);
+    add_figure(list, "step.manifolds", last.manifolds);
+    add_figure(list, "step.colors", last.colors);
+    add_figure(list, "step.direct_joints", last.direct_joints);
+    add_figure(list, "step.direct_manifolds", last.direct_manifolds);
+    add_figure(list, "step.iterated_joints", last.iterated_joints);
+}

@@ -1,0 +1,108 @@
+// A benchmark scene as plain data, which every engine's adapter builds in its own terms.
+// SI units, Y up, no damping, no restitution, no sleep.
+#pragma once
+
+#include <karmic/physics/math.h>
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define STEP_SECONDS (1.0f / 60)
+#define FRICTION 0.6f
+#define SERVO_MAX_TORQUE 1e6f
+
+// In place of a body's index.
+enum {
+    WORLD = -1
+};
+
+typedef enum shape_kind {
+    SHAPE_SPHERE,
+    SHAPE_CAPSULE, // along Y, until turn_capsules_to_z
+    SHAPE_BOX,
+    SHAPE_ICOSAHEDRON,
+    SHAPE_MESH, // the scene's one mesh
+} shape_kind;
+
+typedef struct scene_shape {
+    shape_kind kind;
+    float radius, half_length;
+    kp_vec3 half_extents;
+} scene_shape;
+
+typedef struct scene_body {
+    int shape;
+    int parent; // the body it is jointed to and so does not hit, or WORLD
+    kp_pose pose;
+    kp_vec3 velocity;
+    float mass;      // 0 for a static body
+    kp_vec3 inertia; // about its own axes
+} scene_body;
+
+typedef enum joint_kind {
+    JOINT_BALL,
+    JOINT_HINGE,
+    JOINT_LIMITED_HINGE,
+    JOINT_SERVO, // a hinge whose motor is given a speed before each step
+    JOINT_CONE,
+    JOINT_WELD,
+} joint_kind;
+
+typedef struct scene_joint {
+    joint_kind kind;
+    int parent, child; // only the parent may be WORLD
+    kp_pose frame;     // in the world; its X is the hinge or twist axis
+    float low, high;   // of the child's turn about X
+    float cone;        // half angle
+} scene_joint;
+
+typedef struct scene {
+    scene_shape *shapes;
+    scene_body *bodies;
+    scene_joint *joints;
+    kp_vec3 *vertices;
+    uint32_t *triangles;
+    int shape_count, body_count, joint_count, vertex_count, triangle_count;
+    int steps;
+    float gravity;
+    bool collisions, continuous;
+    kp_aabb bounds; // a body that ends outside has left the scene
+    uint32_t seed;
+} scene;
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// These end the program if memory runs out.
+void *allocate_zeroed(int count, size_t size);
+scene empty_scene(void);
+void free_scene(scene *s);
+
+scene_shape sphere_shape(float radius);
+scene_shape box_shape(float x, float y, float z); // full sizes
+
+// Each returns the body's index. A mass of 0 is that of the same volume of water.
+int add_body(scene *s, scene_shape shape, kp_pose pose, float mass);
+int add_capsule(scene *s, kp_vec3 tip, kp_vec3 other_tip, float radius, float mass);
+int add_static_body(scene *s, scene_shape shape, kp_vec3 position);
+void add_ground(scene *s);
+// Adds a static body whose mesh the caller then fills in.
+void add_mesh(scene *s, int vertex_count, int triangle_count);
+// The result is valid until the next joint is added.
+scene_joint *add_joint(scene *s, joint_kind kind, int parent, int child, kp_vec3 anchor,
+                       kp_vec3 axis);
+
+float next_unit(scene *s);   // from 0 to 1
+float next_signed(scene *s); // from -1 to 1
+kp_quat next_rotation(scene *s);
+
+void icosahedron_points(float radius, kp_vec3 points[12]);
+// Describes the same scene for an engine whose capsules lie along Z.
+void turn_capsules_to_z(scene *s);
+// A joint's frame within one of its bodies, or within the world.
+kp_pose joint_frame_in(const scene *s, const scene_joint *joint, int body);
+
+#ifdef __cplusplus
+}
+#endif
