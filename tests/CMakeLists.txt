@@ -12,6 +12,10 @@ function(karmic_test name)
   target_link_libraries(test_${name} PRIVATE PkgConfig::CMOCKA m ${arg_LIBRARIES})
   add_test(NAME ${name} COMMAND test_${name})
   set_tests_properties(${name} PROPERTIES LABELS "${arg_LABELS}" TIMEOUT 600)
+  if("gl" IN_LIST arg_LABELS)
+    # Mesa's drivers leak at exit, from modules that are unloaded too early to be suppressed.
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+  endif()
 endfunction()
 
 add_subdirectory(physics)

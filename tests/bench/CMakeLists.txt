@@ -6,11 +6,14 @@ karmic_target(bench-scenes)
 target_include_directories(bench-scenes PUBLIC .)
 target_link_libraries(bench-scenes PUBLIC karmic::physics)
 
+add_custom_target(bench-runners)
+
 # One program an engine, so that no engine's code or memory counts against another.
 function(karmic_bench_runner name adapter)
   add_executable(bench-${name} runner.c ${adapter})
   karmic_target(bench-${name})
   target_link_libraries(bench-${name} PRIVATE bench-scenes ${ARGN})
+  add_dependencies(bench-runners bench-${name})
 endfunction()
 
 karmic_bench_runner(karmic engines/karmic.c)
