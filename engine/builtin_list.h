@@ -3,6 +3,8 @@
 // level/
 
 // asset/
+BUILTIN(ke_brush_class)
+BUILTIN(ke_model_class)
 
 // logic/
 

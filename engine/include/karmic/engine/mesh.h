@@ -95,8 +95,8 @@ KP_API ke_placed_mesh ke_actor_mesh(const ke_actor *actor);
 KP_API const ke_mesh *ke_level_mesh(const ke_level *level);
 // The mesh of a name such as Shapes.Box or Pkg.Group.Name, or NULL.
 KP_API const ke_mesh *ke_find_mesh(ke_level *level, const char *name);
-// The path of the file for an asset such as Pkg.Group.Name, or NULL. `folder` is Textures or Sounds.
-// The path lasts until the level closes.
+// The path of the file for an asset such as Pkg.Group.Name, or NULL. `folder` is Textures or
+// Sounds. The path lasts until the level closes.
 KP_API const char *ke_find_asset_file(ke_level *level, const char *folder, const char *name);
 
 // Between ticks: reads again the meshes and textures whose files have changed or appeared, and

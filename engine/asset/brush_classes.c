@@ -1,0 +1,97 @@
+// The classes Brush and Model.
+#include "asset/brush.h"
+
+static const char *const csg_opers[] = {"CSG_Active",    "CSG_Add",         "CSG_Subtract",
+                                        "CSG_Intersect", "CSG_Deintersect", NULL};
+static const char *const sheer_axes[] = {"SHEER_None", "SHEER_XY", "SHEER_XZ", "SHEER_YX",
+                                         "SHEER_YZ",   "SHEER_ZX", "SHEER_ZY", NULL};
+
+static const ke_property scale_members[] = {
+    {KE_PROPERTY("Scale", KE_VECTOR, ke_brush_scale, scale),
+     .help = "The factor along each axis. A negative one mirrors."},
+    {KE_PROPERTY("SheerRate", KE_FLOAT, ke_brush_scale, sheer_rate), .flags = KE_NO_EFFECT,
+     .help = "Shear. A brush that has any is built without it, with a warning."},
+    {KE_PROPERTY("SheerAxis", KE_ENUM, ke_brush_scale, sheer_axis), .values = sheer_axes,
+     .flags = KE_NO_EFFECT, .help = "The direction of the shear."},
+    {0},
+};
+static const ke_struct scale_struct = {"Scale", sizeof(ke_brush_scale), scale_members};
+
+static const ke_property brush_properties[] = {
+    {KE_PROPERTY("CsgOper", KE_ENUM, ke_brush, csg_oper), .values = csg_opers, .category = "Brush",
+     .help = "CSG_Add fills and CSG_Subtract carves. With any other the brush is not built."},
+    {KE_PROPERTY("MainScale", KE_STRUCT, ke_brush, main_scale), .structure = &scale_struct,
+     .category = "Brush", .help = "Scales the polygons along their own axes, before Rotation."},
+    {KE_PROPERTY("PostScale", KE_STRUCT, ke_brush, post_scale), .structure = &scale_struct,
+     .category = "Brush", .help = "Scales the polygons along the world's axes, after Rotation."},
+    {KE_PROPERTY("TempScale", KE_STRUCT, ke_brush, temp_scale), .structure = &scale_struct,
+     .flags = KE_NO_EFFECT, .category = "Brush", .help = "Left by the original editor."},
+    {KE_PROPERTY("PolyFlags", KE_INT, ke_brush, poly_flags), .category = "Brush",
+     .help = "For every polygon, a sum of: 1 invisible, 2 masked, 4 translucent, 8 not solid, 32 "
+             "semi-solid, 128 sky, 256 two-sided, 4194304 unlit, 67108864 portal."},
+    {0},
+};
+
+static void brush_changed(ke_object *object, const ke_property *property) {
+    static const char *const shaping[] = {"Location",  "Rotation", "PrePivot",  "MainScale",
+                                          "PostScale", "CsgOper",  "PolyFlags", "Color"};
+    const ke_actor *actor = (const ke_actor *)object;
+    for (int i = 0; i < KE_COUNT(shaping) && actor->level && ke_is_level_brush(actor); i++) {
+        if (ke_same_text(property->name, shaping[i])) {
+            ke_actor_warn(actor,
+                          "its new %s shows only once the level is opened again; use a Mover for "
+                          "what must change in play",
+                          property->name);
+        }
+    }
+}
+
+const ke_class_def ke_brush_class = {
+    .name = "Brush",
+    .parent = "Actor",
+    .help = "A shape made of polygons. Brushes add up, in file order, to the level's walls.",
+    .size = sizeof(ke_brush),
+    .properties = brush_properties,
+    .defaults =
+        "MainScale=(Scale=(X=1,Y=1,Z=1))\n"
+        "PostScale=(Scale=(X=1,Y=1,Z=1))\n"
+        "TempScale=(Scale=(X=1,Y=1,Z=1))\n"
+        "DrawType=DT_Brush\n"
+        "bStatic=True\n"
+        "bHidden=True\n"
+        "bNoDelete=True\n",
+    .changed = brush_changed,
+};
+
+static const ke_property polygon_members[] = {
+    {KE_PROPERTY("Vertices", KE_VECTOR, ke_model_polygon, vertices), .flags = KE_DYNAMIC},
+    {KE_PROPERTY("Texture", KE_ASSET, ke_model_polygon, texture), .class_name = "Texture"},
+    {KE_PROPERTY("Flags", KE_INT, ke_model_polygon, flags)},
+    {KE_PROPERTY("Origin", KE_VECTOR, ke_model_polygon, origin)},
+    {KE_PROPERTY("TextureU", KE_VECTOR, ke_model_polygon, texture_u)},
+    {KE_PROPERTY("TextureV", KE_VECTOR, ke_model_polygon, texture_v)},
+    {KE_PROPERTY("PanU", KE_FLOAT, ke_model_polygon, pan_u)},
+    {KE_PROPERTY("PanV", KE_FLOAT, ke_model_polygon, pan_v)},
+    {0},
+};
+static const ke_struct polygon_struct = {"Polygon", sizeof(ke_model_polygon), polygon_members};
+
+static const ke_property model_properties[] = {
+    {KE_PROPERTY("Polygons", KE_STRUCT, ke_model, polygons), .structure = &polygon_struct,
+     .flags = KE_DYNAMIC | KE_HIDDEN},
+    {KE_PROPERTY("PlacedRotation", KE_ROTATOR, ke_model, placed_rotation), .flags = KE_HIDDEN},
+    {0},
+};
+
+static void model_release(ke_object *object) {
+    ke_solid_free(&((ke_model *)object)->solid);
+}
+
+const ke_class_def ke_model_class = {
+    .name = "Model",
+    .parent = "Object",
+    .help = "The polygons of a brush, which a map gives in a Begin Brush block.",
+    .size = sizeof(ke_model),
+    .properties = model_properties,
+    .release = model_release,
+};

@@ -1,0 +1,12 @@
+// Meshes in files: .t3d, and through assimp .obj, .gltf, .glb, .ase and .stl.
+#pragma once
+
+#include "asset/sources.h"
+
+// NULL after an error. The files that it names are looked for beside `stem`, through `sources`.
+ke_mesh *ke_read_mesh_file(const char *path, const char *stem, ke_sources *sources, ke_log *log);
+
+// Whether the name ends as that of a format which assimp reads for us.
+bool ke_is_imported_mesh(const char *path);
+// Appends the "key: value" lines of `karmic info` for such a file. False after an error.
+bool ke_mesh_file_info(const char *path, ke_text *out, ke_log *log);

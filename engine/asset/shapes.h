@@ -1,0 +1,9 @@
+// The built-in meshes: Shapes.Box and the rest.
+#pragma once
+
+#include <karmic/engine/mesh.h>
+
+// NULL if `name` is not one of them.
+ke_mesh *ke_make_shape(const char *name);
+// NULL past the last.
+const char *ke_shape_name(int index);

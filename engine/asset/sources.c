@@ -1,0 +1,125 @@
+#include "asset/sources.h"
+
+static const char *const mesh_extensions[] = {".glb", ".gltf", ".obj", ".ase",
+                                              ".stl", ".t3d",  NULL};
+static const char *const image_extensions[] = {".png", ".jpg", ".jpeg", ".tga", ".bmp", NULL};
+static const char *const sound_extensions[] = {".wav", ".ogg", NULL};
+
+static const ke_file *look_up(ke_registry *registry, const ke_source *source) {
+    const char *const only[] = {source->extension, NULL};
+    const ke_file *file = ke_registry_find_file(registry, source->stem,
+                                                source->extension ? only : source->extensions);
+    return file && !file->missing ? file : NULL;
+}
+
+// Takes the source's strings over.
+static const ke_file *find(ke_sources *sources, ke_source source) {
+    source.file = look_up(sources->registry, &source);
+    source.revision = source.file ? source.file->revision : 0;
+    ke_array_push(&sources->list, source);
+    return source.file;
+}
+
+static char *named_stem(const char *folder, const char *name, bool with_groups) {
+    const char *first = strchr(name, '.'), *last = strrchr(name, '.');
+    ke_text stem = {0};
+    if (first) {
+        ke_text_add_span(&stem, ke_span_between(name, first));
+        ke_text_add_char(&stem, '/');
+        name = (with_groups ? first : last) + 1;
+    }
+    ke_text_printf(&stem, "%s/", folder);
+    for (; *name; name++) {
+        ke_text_add_char(&stem, (char)(*name == '.' ? '/' : *name));
+    }
+    return ke_text_take(&stem);
+}
+
+const ke_file *ke_find_named_source(ke_sources *sources, const char *folder, const char *name,
+                                    const char **stem) {
+    if (!*name || strpbrk(name, "/\\")) {
+        return NULL;
+    }
+    const char *const *extensions = ke_same_text(folder, "Meshes")   ? mesh_extensions
+                                    : ke_same_text(folder, "Sounds") ? sound_extensions
+                                                                     : image_extensions;
+    for (int groups = strchr(name, '.') != strrchr(name, '.'); groups >= 0; groups--) {
+        ke_source source = {.stem = named_stem(folder, name, groups), .extensions = extensions};
+        const ke_file *file = find(sources, source);
+        if (file) {
+            if (stem) {
+                *stem = source.stem;
+            }
+            return file;
+        }
+    }
+    return NULL;
+}
+
+// Takes the last part off a path, and returns whether it had one.
+static bool step_up(ke_text *path) {
+    const char *text = ke_text_string(path), *slash = strrchr(text, '/');
+    bool had_part = path->length > 0;
+    ke_text_truncate(path, slash ? (size_t)(slash - text) : 0);
+    return had_part;
+}
+
+const ke_file *ke_find_source_beside(ke_sources *sources, const char *stem, const char *path) {
+    ke_text joined = {0};
+    ke_text_add(&joined, stem);
+    bool inside = step_up(&joined) && *path != '/' && *path != '\\';
+    while (*path && inside) {
+        ke_span part = {path, strcspn(path, "/\\")};
+        if (ke_span_is(part, "..")) {
+            inside = step_up(&joined);
+        } else if (part.length > 0 && !ke_span_is(part, ".")) {
+            ke_text_add(&joined, joined.length > 0 ? "/" : "");
+            ke_text_add_span(&joined, part);
+        }
+        path += part.length + (path[part.length] != '\0');
+    }
+    const char *text = ke_text_string(&joined), *dot = strrchr(text, '.');
+    const ke_file *file = NULL;
+    if (inside && dot && !strchr(dot, '/')) {
+        file = find(sources, (ke_source){.stem = ke_copy_chars(text, (size_t)(dot - text)),
+                                         .extension = ke_copy_string(dot)});
+    }
+    ke_text_free(&joined);
+    return file;
+}
+
+ke_image_file ke_read_image(ke_sources *sources, const ke_file *file) {
+    ke_text bytes = {0};
+    // A picture that cannot be read spoils a look, and is no reason to refuse a level.
+    if (file && !ke_read_file(file->path, &bytes, NULL)) {
+        ke_warning(ke_registry_log(sources->registry), ke_at(file->path, 0),
+                   "this texture cannot be read");
+    }
+    if (bytes.length == 0) {
+        ke_text_free(&bytes);
+    }
+    return (ke_image_file){(uint8_t *)bytes.chars, bytes.length};
+}
+
+ke_image_file ke_read_texture(ke_sources *sources, const char *name) {
+    return ke_read_image(sources, ke_find_named_source(sources, "Textures", name, NULL));
+}
+
+bool ke_sources_are_stale(const ke_sources *sources) {
+    for (int i = 0; i < sources->list.count; i++) {
+        const ke_source *source = &sources->list.items[i];
+        const ke_file *file = look_up(sources->registry, source);
+        if (file != source->file || (file && file->revision != source->revision)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void ke_sources_clear(ke_sources *sources) {
+    for (int i = 0; i < sources->list.count; i++) {
+        free(sources->list.items[i].stem);
+        free(sources->list.items[i].extension);
+    }
+    ke_array_free(&sources->list);
+}

@@ -1,0 +1,38 @@
+// Finds and reads the files that one mesh is made from, and remembers them for reloading. Every
+// file comes through the registry, which knows only what lies within the allowed folders.
+#pragma once
+
+#include "core/array.h"
+#include "core/file.h"
+#include "text/folders.h"
+
+#include <karmic/engine/mesh.h>
+
+typedef struct ke_source {
+    char *stem;
+    char *extension;               // when only one will do; otherwise NULL
+    const char *const *extensions; // when any of these will
+    const ke_file *file;           // NULL if there was none
+    unsigned revision;
+} ke_source;
+
+// Starts zeroed but for `registry`.
+typedef struct ke_sources {
+    ke_registry *registry;
+    KE_ARRAY(ke_source) list;
+} ke_sources;
+
+// The file of Pkg.Group.Name: Pkg/FOLDER/Group/Name.* or else Pkg/FOLDER/Name.*. If it is found and
+// `stem` is not NULL, that becomes the one of those two that it was, which lasts as `sources` does.
+const ke_file *ke_find_named_source(ke_sources *sources, const char *folder, const char *name,
+                                    const char **stem);
+// The file that a mesh's own file names by `path`, relative to the mesh's `stem`.
+const ke_file *ke_find_source_beside(ke_sources *sources, const char *stem, const char *path);
+// Each gives no bytes if there is no such file. `file` may be NULL.
+ke_image_file ke_read_image(ke_sources *sources, const ke_file *file);
+ke_image_file ke_read_texture(ke_sources *sources, const char *name);
+
+// Whether any of the files has changed, gone or appeared.
+bool ke_sources_are_stale(const ke_sources *sources);
+// Forgets the files.
+void ke_sources_clear(ke_sources *sources);
