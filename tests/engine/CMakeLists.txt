@@ -10,3 +10,7 @@ foreach(folder core object text asset level logic karma player)
     add_subdirectory(${folder})
   endif()
 endforeach()
+
+if(KARMIC_GAME)
+  add_subdirectory(view)
+endif()

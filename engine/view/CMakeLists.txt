@@ -1,0 +1,42 @@
+find_package(SDL2 CONFIG REQUIRED)
+pkg_check_modules(CGLM REQUIRED IMPORTED_TARGET cglm)
+pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
+find_program(GLAD_EXECUTABLE glad REQUIRED)
+
+set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
+
+add_custom_command(OUTPUT ${generated}/src/gl.c ${generated}/include/glad/gl.h
+  COMMAND ${GLAD_EXECUTABLE} --quiet --reproducible --api gl:core=3.3
+          --extensions GL_KHR_debug --out-path ${generated} c
+  COMMENT "Generating the OpenGL loader" VERBATIM)
+set_source_files_properties(${generated}/src/gl.c PROPERTIES COMPILE_OPTIONS -w)
+
+# Each shader becomes a string named after its file: mesh.vert is mesh_vert.
+set(shader_text "")
+foreach(shader common.glsl depth.frag mesh.frag mesh.vert overlay.frag overlay.vert sky.frag
+               sky.vert)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS shaders/${shader})
+  file(READ shaders/${shader} bytes HEX)
+  string(REGEX REPLACE "(..)" "0x\\1," bytes ${bytes})
+  string(MAKE_C_IDENTIFIER ${shader} name)
+  string(APPEND shader_text "static const char ${name}[] = {${bytes} 0};\n")
+endforeach()
+file(CONFIGURE OUTPUT ${generated}/include/shader_text.h CONTENT "${shader_text}")
+
+add_library(karmic-view
+  sound.c support.c window.c
+  render/font.c render/instances.c render/light_grid.c render/overlay.c render/png.c
+  render/programs.c
+  render/renderer.c render/resources.c render/target.c
+  scene/camera.c scene/models.c scene/scene.c
+  ${generated}/src/gl.c)
+add_library(karmic::view ALIAS karmic-view)
+karmic_target(karmic-view)
+target_compile_definitions(karmic-view PRIVATE CGLM_FORCE_LEFT_HANDED CGLM_ALL_UNALIGNED)
+target_include_directories(karmic-view
+  PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+  PRIVATE .)
+target_include_directories(karmic-view SYSTEM PRIVATE ${generated}/include)
+target_link_libraries(karmic-view
+  PUBLIC karmic::engine
+  PRIVATE SDL2::SDL2 PkgConfig::CGLM PkgConfig::STB)

@@ -1,0 +1,130 @@
+// Draws frames with OpenGL 3.3. A frame is built anew each time: queue things with the kv_draw_*
+// and kv_hud_* calls in any order, then call kv_render. Lengths are in UU, with X forward, Y right
+// and Z up. Every call needs the context that was current at kv_create_renderer.
+#pragma once
+
+#include <karmic/view/window.h>
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct kv_renderer kv_renderer;
+
+// Zero is none.
+typedef struct kv_mesh_id {
+    uint32_t value;
+} kv_mesh_id;
+
+typedef struct kv_texture_id {
+    uint32_t value;
+} kv_texture_id;
+
+// sRGB. An alpha under 255 is see-through.
+typedef struct kv_color {
+    uint8_t r, g, b, a;
+} kv_color;
+
+typedef struct kv_vertex {
+    kp_vec3 position, normal;
+    float u, v;
+    kv_color color;
+} kv_vertex;
+
+// A triangle faces the way of its vertices' normals, whatever their order.
+typedef struct kv_triangles {
+    const kv_vertex *vertices;
+    const uint32_t *indices;
+    int vertex_count, index_count;
+} kv_triangles;
+
+typedef enum kv_surface {
+    KV_SURFACE_PLAIN,
+    KV_SURFACE_GRID,  // ruled every 50 UU along the mesh's own axes
+    KV_SURFACE_BLOCK, // with the edges of the mesh's bounding box marked
+    KV_SURFACE_WATER,
+    KV_SURFACE_UNLIT, // takes no light and casts no shadow
+} kv_surface;
+
+// Opaque instances of one mesh and texture cost one draw call together.
+typedef struct kv_instance {
+    kv_mesh_id mesh;
+    kv_texture_id texture;
+    kp_pose pose;
+    kp_vec3 scale;
+    kv_color color; // multiplies the vertices' colours and the texture
+    kv_surface surface;
+    bool movable; // only these cast shadows indoors
+} kv_instance;
+
+typedef struct kv_light {
+    kp_vec3 position;
+    kp_vec3 color; // linear; 1 lights a white surface fully
+    float radius;
+} kv_light;
+
+typedef struct kv_camera {
+    kp_pose pose;        // it looks along its X, with its Z up
+    float field_of_view; // vertical, in radians
+    float flat_height;   // above 0, the view is orthographic and this many UU high
+    float focus;         // shadows cover about twice this distance
+} kv_camera;
+
+typedef struct kv_frame {
+    kv_camera camera;
+    int width, height;
+    int samples;   // of anti-aliasing; reduced to what the machine has
+    bool outdoors; // sun and sky
+    bool shadows;
+    kp_vec3 toward_sun;
+    float seconds; // moves the water
+} kv_frame;
+
+typedef struct kv_frame_stats {
+    int draw_calls, instances;
+} kv_frame_stats;
+
+// `font` is a TrueType file, or NULL for DejaVu Sans from the system. NULL on failure.
+KV_API kv_renderer *kv_create_renderer(const char *font, kv_error *error);
+KV_API void kv_destroy_renderer(kv_renderer *renderer);
+// Without a font everything but text is drawn.
+KV_API bool kv_has_font(const kv_renderer *renderer);
+
+// These copy their input, and return zero if it is empty or unsound or memory is short.
+KV_API kv_mesh_id kv_add_mesh(kv_renderer *renderer, kv_triangles triangles);
+KV_API kv_texture_id kv_add_texture(kv_renderer *renderer, const uint8_t *rgba, int width,
+                                    int height);
+KV_API void kv_remove_mesh(kv_renderer *renderer, kv_mesh_id mesh);
+KV_API void kv_remove_texture(kv_renderer *renderer, kv_texture_id texture);
+
+// The fixed triangles that lights do not shine through. They last until they are set again.
+KV_API void kv_set_walls(kv_renderer *renderer, kv_triangles walls);
+
+KV_API void kv_draw_mesh(kv_renderer *renderer, const kv_instance *instance);
+// Faces the camera. With no texture it is a soft disc.
+KV_API void kv_draw_sprite(kv_renderer *renderer, kv_texture_id texture, kp_vec3 center,
+                           float width, float height, kv_color color);
+// A light that is as it was in the last frame, at the same place in the queue, costs nothing.
+KV_API void kv_draw_light(kv_renderer *renderer, kv_light light);
+KV_API void kv_draw_line(kv_renderer *renderer, kp_vec3 from, kp_vec3 to, kv_color color,
+                         bool through_walls);
+// UTF-8 text in the world, centred on the pose and read from the side that its X points to.
+KV_API void kv_draw_label(kv_renderer *renderer, kp_pose pose, float size, kv_color color,
+                          const char *text);
+
+// In pixels from the top left. A line of text is `size` high, and '\n' starts another.
+KV_API void kv_hud_box(kv_renderer *renderer, float x, float y, float width, float height,
+                       kv_color color);
+KV_API void kv_hud_text(kv_renderer *renderer, float x, float y, float size, kv_color color,
+                        const char *text);
+KV_API float kv_text_width(kv_renderer *renderer, float size, const char *text);
+
+// A 1280 by 720 frame outdoors, seen from the origin.
+KV_API kv_frame kv_default_frame(void);
+// Draws and empties the queue. The picture stays in the renderer for the three calls below.
+KV_API kv_frame_stats kv_render(kv_renderer *renderer, const kv_frame *frame);
+// Stretches the picture over the window, ready for kv_swap_window.
+KV_API void kv_show_picture(kv_renderer *renderer, const kv_window *window);
+// RGB, top row first, for the caller to free. NULL if there is no picture or memory is short.
+KV_API uint8_t *kv_read_picture(kv_renderer *renderer);
+// The same as the bytes of a PNG file.
+KV_API uint8_t *kv_encode_picture(kv_renderer *renderer, size_t *size);

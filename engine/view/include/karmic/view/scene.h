@@ -1,0 +1,21 @@
+// Draws a level: its brushes, meshes, sprites, water, signs and lights.
+#pragma once
+
+#include <karmic/engine/level.h>
+#include <karmic/view/renderer.h>
+
+// Keeps what the renderer needs of one level. The renderer must outlive it.
+typedef struct kv_scene kv_scene;
+
+// NULL if memory is short.
+KV_API kv_scene *kv_create_scene(kv_renderer *renderer, ke_level *level);
+KV_API void kv_destroy_scene(kv_scene *scene);
+
+// Queues the level as it stands, `blend` of the way through its last tick, and sets the frame's
+// sun, sky and time. `viewer`, which may be NULL, is left out.
+KV_API void kv_draw_scene(kv_scene *scene, float blend, const ke_actor *viewer, kv_frame *frame);
+
+// Places a camera to show the level well: at the actor named Camera, or else the player's, or else
+// at a PlayerStart, or else where it takes in everything that moves. Returns the actor that it
+// looks out of, or NULL.
+KV_API const ke_actor *kv_choose_camera(const ke_level *level, kv_camera *camera);

@@ -1,0 +1,148 @@
+// The queue of meshes to draw: sorted so that like things are neighbours, culled, and drawn in
+// runs.
+#include "render/internal.h"
+
+#include <stdlib.h>
+
+static void enqueue(kv_renderer *renderer, const kv_instance *instance, bool faces_camera) {
+    const kv_gpu_mesh *mesh = kv_find_gpu_mesh(renderer, instance->mesh);
+    if (!mesh) {
+        return;
+    }
+    const kv_gpu_texture *texture = kv_find_gpu_texture(renderer, instance->texture);
+    kp_vec3 scale = instance->scale;
+    kv_queued queued = {
+        .instance = *instance,
+        .faces_camera = faces_camera,
+        .blended = instance->color.a < 255 || (texture && texture->see_through),
+        .mirrored = scale.x * scale.y * scale.z < 0,
+        .center = kp_to_world(instance->pose, kp_mul(mesh->center, scale)),
+        .radius = kp_length(kp_mul(mesh->extent, scale)),
+        .order = renderer->queue.count,
+    };
+    if (kp_is_finite(queued.center)) {
+        (void)KV_PUSH(renderer->queue, queued);
+    }
+}
+
+void kv_draw_mesh(kv_renderer *renderer, const kv_instance *instance) {
+    enqueue(renderer, instance, false);
+}
+
+void kv_draw_sprite(kv_renderer *renderer, kv_texture_id texture, kp_vec3 center, float width,
+                    float height, kv_color color) {
+    kv_instance sprite = {.mesh = renderer->sprite_mesh,
+                          .texture = texture.value ? texture : renderer->disc_texture,
+                          .pose = kp_pose_at(center),
+                          .scale = {1, width, height},
+                          .color = color,
+                          .surface = KV_SURFACE_UNLIT};
+    enqueue(renderer, &sprite, true);
+}
+
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+// 0 if one draw call can hold both.
+static int compare_runs(const kv_queued *a, const kv_queued *b) {
+    int order = COMPARE(a->instance.texture.value, b->instance.texture.value);
+    order = order ? order : COMPARE(a->instance.mesh.value, b->instance.mesh.value);
+    return order ? order : COMPARE(a->mirrored, b->mirrored);
+}
+
+// Opaque things by kind, then see-through ones from far to near.
+static int compare_queued(const void *left, const void *right) {
+    const kv_queued *a = left, *b = right;
+    int order = COMPARE(a->blended, b->blended);
+    if (!order) {
+        order = a->blended ? COMPARE(b->distance, a->distance) : compare_runs(a, b);
+    }
+    return order ? order : COMPARE(a->order, b->order);
+}
+
+void kv_sort_queue(kv_renderer *renderer, const kv_camera *camera) {
+    for (int i = 0; i < renderer->queue.count; i++) {
+        kv_queued *queued = &renderer->queue.items[i];
+        // Water goes first among see-through things: it is large, and the rest is mostly above it.
+        bool is_water = queued->instance.surface == KV_SURFACE_WATER;
+        queued->distance = is_water ? INFINITY : kp_distance(queued->center, camera->pose.position);
+        if (queued->faces_camera) {
+            queued->instance.pose.rotation = camera->pose.rotation;
+        }
+    }
+    if (renderer->queue.count > 0) {
+        qsort(renderer->queue.items, (size_t)renderer->queue.count, sizeof(kv_queued),
+              compare_queued);
+    }
+}
+
+static bool belongs_in_pass(const kv_queued *queued, unsigned features, const vec4s sides[6]) {
+    if (queued->blended != ((features & KV_BLENDED) != 0)) {
+        return false;
+    }
+    if (features & KV_SHADOW_PASS && (queued->instance.surface == KV_SURFACE_UNLIT ||
+                                      !(features & KV_OUTDOORS || queued->instance.movable))) {
+        return false;
+    }
+    // Left, right, bottom and top are enough; what is behind the eye is outside one of them.
+    for (int i = 0; i < 4; i++) {
+        kp_vec3 inward = {sides[i].x, sides[i].y, sides[i].z};
+        if (kp_dot(inward, queued->center) + sides[i].w < -queued->radius) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// Draws the batch, whose instances all share the mesh and texture of `kind`.
+static void flush(kv_renderer *renderer, const kv_queued *kind, unsigned features) {
+    int count = renderer->batch.count;
+    renderer->batch.count = 0;
+    const kv_gpu_mesh *mesh = kv_find_gpu_mesh(renderer, kind->instance.mesh);
+    const kv_gpu_texture *texture = kv_find_gpu_texture(renderer, kind->instance.texture);
+    if (features & (KV_SHADOW_PASS | KV_DEPTH_PASS)) {
+        features &= KV_SHADOW_PASS | KV_DEPTH_PASS;
+    } else if (texture) {
+        features |= KV_TEXTURED;
+        glActiveTexture(GL_TEXTURE0 + KV_UNIT_PICTURE);
+        glBindTexture(GL_TEXTURE_2D, texture->name);
+    }
+    GLuint program = kv_mesh_program(renderer, features, NULL);
+    if (!mesh || !program) {
+        return;
+    }
+    glUseProgram(program);
+    glUniform3f(glGetUniformLocation(program, "mesh_center"), mesh->center.x, mesh->center.y,
+                mesh->center.z);
+    glUniform3f(glGetUniformLocation(program, "mesh_extent"), mesh->extent.x, mesh->extent.y,
+                mesh->extent.z);
+    glFrontFace(kind->mirrored ? GL_CCW : GL_CW);
+    glBindVertexArray(mesh->layout);
+    glBindBuffer(GL_ARRAY_BUFFER, renderer->instance_buffer);
+    glBufferData(GL_ARRAY_BUFFER, count * (GLsizeiptr)sizeof(kv_gpu_instance),
+                 renderer->batch.items, GL_STREAM_DRAW);
+    glDrawElementsInstanced(GL_TRIANGLES, mesh->index_count, GL_UNSIGNED_INT, NULL, count);
+    renderer->stats.draw_calls++;
+    renderer->stats.instances += features & (KV_SHADOW_PASS | KV_DEPTH_PASS) ? 0 : count;
+}
+
+void kv_draw_queue(kv_renderer *renderer, unsigned features, mat4s world_to_clip) {
+    vec4s sides[6];
+    glms_frustum_planes(world_to_clip, sides);
+    const kv_queued *kind = NULL;
+    for (int i = 0; i < renderer->queue.count; i++) {
+        const kv_queued *queued = &renderer->queue.items[i];
+        if (!belongs_in_pass(queued, features, sides)) {
+            continue;
+        }
+        if (kind && compare_runs(kind, queued) != 0) {
+            flush(renderer, kind, features);
+        }
+        kind = queued;
+        const kv_instance *it = &queued->instance;
+        (void)KV_PUSH(renderer->batch,
+                      (kv_gpu_instance){it->pose, it->scale, (float)it->surface, it->color});
+    }
+    if (kind) {
+        flush(renderer, kind, features);
+    }
+}

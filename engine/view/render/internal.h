@@ -1,0 +1,127 @@
+// What the renderer's files share.
+#pragma once
+
+#include "render/light_grid.h"
+#include "support.h"
+
+#include <karmic/view/renderer.h>
+
+#include <cglm/struct.h>
+#include <glad/gl.h>
+
+// The features of a mesh shader, which are also the bits of its place in `mesh_programs`.
+enum {
+    KV_OUTDOORS = 1,
+    KV_SHADOWS = 2,
+    KV_LIGHTS = 4,
+    KV_TEXTURED = 8,
+    KV_BLENDED = 16,
+    KV_SHADOW_PASS = 32,
+    KV_DEPTH_PASS = 64,
+    KV_FEATURE_COUNT = 7,
+};
+
+// Texture units.
+enum {
+    KV_UNIT_PICTURE,
+    KV_UNIT_SHADOW,
+    KV_UNIT_LIGHT_COLORS,
+    KV_UNIT_LIGHT_DIRECTIONS,
+};
+
+typedef struct kv_gpu_mesh {
+    GLuint layout, buffers[2]; // no layout: the slot is free
+    int index_count;
+    kp_vec3 center, extent;
+} kv_gpu_mesh;
+
+typedef struct kv_gpu_texture {
+    GLuint name; // none: the slot is free
+    bool see_through;
+} kv_gpu_texture;
+
+// As mesh.vert reads it.
+typedef struct kv_gpu_instance {
+    kp_pose pose;
+    kp_vec3 scale;
+    float surface;
+    kv_color color;
+} kv_gpu_instance;
+
+typedef struct kv_queued {
+    kv_instance instance;
+    bool faces_camera, blended, mirrored;
+    kp_vec3 center; // of its bounding sphere
+    float radius, distance;
+    int order;
+} kv_queued;
+
+typedef struct kv_overlay_vertex {
+    kp_vec3 position;
+    float u, v;
+    kv_color color;
+} kv_overlay_vertex;
+
+typedef enum kv_layer {
+    KV_LAYER_LABELS,
+    KV_LAYER_LINES,
+    KV_LAYER_LINES_ON_TOP,
+    KV_LAYER_HUD,
+    KV_LAYER_COUNT,
+} kv_layer;
+
+// Where frames are drawn: into `smooth`, which is then averaged into `picture`.
+typedef struct kv_target {
+    GLuint smooth, picture, buffers[3];
+    int width, height, samples;
+} kv_target;
+
+typedef struct kv_font kv_font;
+
+struct kv_renderer {
+    GLuint mesh_programs[1 << KV_FEATURE_COUNT], sky_program, overlay_program;
+    GLuint frame_buffer, instance_buffer, overlay_buffer, overlay_layout, empty_layout;
+    GLuint shadow_target, shadow_map, light_textures[2];
+    int shadow_size;
+    kv_target target;
+
+    KV_LIST(kv_gpu_mesh) meshes;
+    KV_LIST(kv_gpu_texture) textures;
+    int first_free_mesh; // no slot before it is free
+    kv_mesh_id sprite_mesh;
+    kv_texture_id disc_texture;
+    kv_font *font;
+    kv_light_grid light_grid;
+
+    KV_LIST(kv_queued) queue;
+    KV_LIST(kv_light) lights;
+    KV_LIST(kv_overlay_vertex) layers[KV_LAYER_COUNT];
+    KV_LIST(kv_gpu_instance) batch;
+    kv_frame_stats stats;
+};
+
+// programs.c. Each gives 0 on failure.
+GLuint kv_mesh_program(kv_renderer *renderer, unsigned features, kv_error *error);
+bool kv_build_fixed_programs(kv_renderer *renderer, kv_error *error);
+
+// resources.c. The look-ups give NULL for an id that is not in use.
+const kv_gpu_mesh *kv_find_gpu_mesh(const kv_renderer *renderer, kv_mesh_id id);
+const kv_gpu_texture *kv_find_gpu_texture(const kv_renderer *renderer, kv_texture_id id);
+bool kv_add_sprite_resources(kv_renderer *renderer);
+void kv_set_sampling(GLenum kind, GLint shrinking, GLint wrapping);
+// Describes one input of a vertex shader: floats, or four bytes when `floats` is 0.
+void kv_set_attribute(GLuint location, int floats, size_t stride, size_t offset, GLuint divisor);
+
+// instances.c
+void kv_sort_queue(kv_renderer *renderer, const kv_camera *camera);
+// Draws the blended part of the queue if the features say so, and otherwise the opaque part.
+void kv_draw_queue(kv_renderer *renderer, unsigned features, mat4s world_to_clip);
+
+// overlay.c
+void kv_create_overlay(kv_renderer *renderer);
+void kv_draw_layer(kv_renderer *renderer, kv_layer layer, mat4s to_clip);
+
+// target.c
+void kv_fit_target(kv_target *target, int width, int height, int samples);
+void kv_resolve_target(const kv_target *target);
+void kv_free_target(kv_target *target);

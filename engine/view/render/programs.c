@@ -1,0 +1,90 @@
+// Compiles the files in shaders/, which the build turns into the strings of shader_text.h.
+#include "render/internal.h"
+
+#include <shader_text.h>
+#include <stdio.h>
+
+static bool attach(GLuint program, GLenum stage, const char *defines, const char *source,
+                   kv_error *error) {
+    GLuint shader = glCreateShader(stage);
+    const char *parts[] = {"#version 330 core\n", defines, common_glsl, source};
+    glShaderSource(shader, 4, parts, NULL);
+    glCompileShader(shader);
+    GLint compiled;
+    glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+    if (!compiled) {
+        char log[240];
+        glGetShaderInfoLog(shader, sizeof log, NULL, log);
+        kv_fail(error, "the graphics driver refuses a shader: %s", log);
+    }
+    glAttachShader(program, shader);
+    glDeleteShader(shader);
+    return compiled;
+}
+
+static void connect_inputs(GLuint program) {
+    static const char *const samplers[] = {
+        [KV_UNIT_PICTURE] = "picture",
+        [KV_UNIT_SHADOW] = "shadow_map",
+        [KV_UNIT_LIGHT_COLORS] = "light_colors",
+        [KV_UNIT_LIGHT_DIRECTIONS] = "light_directions",
+    };
+    glUseProgram(program);
+    for (int unit = 0; unit <= KV_UNIT_LIGHT_DIRECTIONS; unit++) {
+        glUniform1i(glGetUniformLocation(program, samplers[unit]), unit);
+    }
+    GLuint block = glGetUniformBlockIndex(program, "Frame");
+    if (block != GL_INVALID_INDEX) {
+        glUniformBlockBinding(program, block, 0);
+    }
+}
+
+static GLuint build(const char *defines, const char *vertex, const char *fragment,
+                    kv_error *error) {
+    GLuint program = glCreateProgram();
+    GLint linked = 0;
+    if (attach(program, GL_VERTEX_SHADER, defines, vertex, error) &&
+        attach(program, GL_FRAGMENT_SHADER, defines, fragment, error)) {
+        glLinkProgram(program);
+        glGetProgramiv(program, GL_LINK_STATUS, &linked);
+        if (!linked) {
+            char log[240];
+            glGetProgramInfoLog(program, sizeof log, NULL, log);
+            kv_fail(error, "the graphics driver cannot link a shader: %s", log);
+        }
+    }
+    if (!linked) {
+        glDeleteProgram(program);
+        return 0;
+    }
+    connect_inputs(program);
+    return program;
+}
+
+GLuint kv_mesh_program(kv_renderer *renderer, unsigned features, kv_error *error) {
+    static const char *const names[KV_FEATURE_COUNT] = {
+        "OUTDOORS", "SHADOWS", "LIGHTS", "TEXTURED", "BLENDED", "SHADOW_PASS", "DEPTH_PASS"};
+    if (!renderer->mesh_programs[features]) {
+        char defines[KV_FEATURE_COUNT * 24] = "";
+        int length = 0;
+        for (int bit = 0; bit < KV_FEATURE_COUNT; bit++) {
+            if (features >> bit & 1) {
+                length += snprintf(defines + length, sizeof defines - (size_t)length,
+                                   "#define %s\n", names[bit]);
+            }
+        }
+        bool depth_only = features & (KV_SHADOW_PASS | KV_DEPTH_PASS);
+        renderer->mesh_programs[features] =
+            build(defines, mesh_vert, depth_only ? depth_frag : mesh_frag, error);
+    }
+    return renderer->mesh_programs[features];
+}
+
+bool kv_build_fixed_programs(kv_renderer *renderer, kv_error *error) {
+    renderer->sky_program = build("", sky_vert, sky_frag, error);
+    renderer->overlay_program = build("", overlay_vert, overlay_frag, error);
+    // The rest are built when first drawn with. A driver that takes the fullest takes them all.
+    unsigned fullest = KV_OUTDOORS | KV_SHADOWS | KV_LIGHTS | KV_TEXTURED | KV_BLENDED;
+    return renderer->sky_program && renderer->overlay_program &&
+           kv_mesh_program(renderer, fullest, error);
+}

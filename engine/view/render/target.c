@@ -1,0 +1,80 @@
+// The picture that frames are drawn into, and the ways out of it: the window and memory.
+#include "render/internal.h"
+
+#include <stdlib.h>
+
+void kv_free_target(kv_target *target) {
+    glDeleteFramebuffers(1, &target->smooth);
+    glDeleteFramebuffers(1, &target->picture);
+    glDeleteRenderbuffers(3, target->buffers);
+    *target = (kv_target){0};
+}
+
+static void attach(const kv_target *target, GLuint buffer, GLenum format, int samples) {
+    glBindRenderbuffer(GL_RENDERBUFFER, buffer);
+    glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples, format, target->width,
+                                     target->height);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER,
+                              format == GL_RGBA8 ? GL_COLOR_ATTACHMENT0 : GL_DEPTH_ATTACHMENT,
+                              GL_RENDERBUFFER, buffer);
+}
+
+static int within_limit(int value, int lowest, GLenum limit) {
+    GLint highest;
+    glGetIntegerv(limit, &highest);
+    return value < lowest ? lowest : value > highest ? highest : value;
+}
+
+void kv_fit_target(kv_target *target, int width, int height, int samples) {
+    width = within_limit(width, 1, GL_MAX_RENDERBUFFER_SIZE);
+    height = within_limit(height, 1, GL_MAX_RENDERBUFFER_SIZE);
+    samples = samples > 1 ? within_limit(samples, 0, GL_MAX_SAMPLES) : 0;
+    if (width == target->width && height == target->height && samples == target->samples) {
+        return;
+    }
+    kv_free_target(target);
+    *target = (kv_target){.width = width, .height = height, .samples = samples};
+    glGenRenderbuffers(3, target->buffers);
+    glGenFramebuffers(1, &target->smooth);
+    glBindFramebuffer(GL_FRAMEBUFFER, target->smooth);
+    attach(target, target->buffers[0], GL_RGBA8, samples);
+    attach(target, target->buffers[1], GL_DEPTH_COMPONENT24, samples);
+    glGenFramebuffers(1, &target->picture);
+    glBindFramebuffer(GL_FRAMEBUFFER, target->picture);
+    attach(target, target->buffers[2], GL_RGBA8, 0);
+}
+
+static void copy(const kv_target *target, GLuint from, GLuint to, int width, int height) {
+    bool stretched = width != target->width || height != target->height;
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, from);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, to);
+    glBlitFramebuffer(0, 0, target->width, target->height, 0, 0, width, height, GL_COLOR_BUFFER_BIT,
+                      stretched ? GL_LINEAR : GL_NEAREST);
+    glBindFramebuffer(GL_FRAMEBUFFER, to);
+}
+
+void kv_resolve_target(const kv_target *target) {
+    copy(target, target->smooth, target->picture, target->width, target->height);
+}
+
+void kv_show_picture(kv_renderer *renderer, const kv_window *window) {
+    int width, height;
+    kv_window_size(window, &width, &height);
+    if (renderer->target.picture) {
+        copy(&renderer->target, renderer->target.picture, 0, width, height);
+    }
+}
+
+uint8_t *kv_read_picture(kv_renderer *renderer) {
+    const kv_target *target = &renderer->target;
+    size_t row = (size_t)target->width * 3;
+    uint8_t *pixels = target->picture ? malloc(row * (size_t)target->height) : NULL;
+    if (pixels) {
+        glBindFramebuffer(GL_READ_FRAMEBUFFER, target->picture);
+        for (int y = 0; y < target->height; y++) {
+            glReadPixels(0, target->height - 1 - y, target->width, 1, GL_RGB, GL_UNSIGNED_BYTE,
+                         pixels + row * (size_t)y);
+        }
+    }
+    return pixels;
+}

@@ -1,0 +1,222 @@
+#include "scene/models.h"
+
+#include <karmic/engine/level.h>
+#include <karmic/engine/registry.h>
+
+#include <ctype.h>
+#include <limits.h>
+#include <stb_image.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    LARGEST_IMAGE = 8192
+};
+
+// The triangles of one part, as they are gathered.
+typedef struct builder {
+    KV_LIST(kv_vertex) vertices;
+    KV_LIST(uint32_t) indices;
+} builder;
+
+kv_texture_id kv_load_texture(const kv_models *models, const char *name, ke_image_file file,
+                              bool opaque, int size[2]) {
+    int length = file.size > INT_MAX ? 0 : (int)file.size, channels;
+    bool known = stbi_info_from_memory(file.bytes, length, &size[0], &size[1], &channels);
+    bool fits = known && size[0] <= LARGEST_IMAGE && size[1] <= LARGEST_IMAGE;
+    uint8_t *rgba =
+        fits ? stbi_load_from_memory(file.bytes, length, &size[0], &size[1], &channels, 4) : NULL;
+    for (int i = 0; rgba && opaque && i < size[0] * size[1]; i++) {
+        rgba[4 * i + 3] = 255;
+    }
+    kv_texture_id texture = {0};
+    if (rgba) {
+        texture = kv_add_texture(models->renderer, rgba, size[0], size[1]);
+        stbi_image_free(rgba);
+    }
+    if (!texture.value) {
+        ke_warning(ke_registry_log(ke_level_registry(models->level)), ke_at(NULL, 0),
+                   "the texture %s is left out: it must be a whole PNG, JPEG, TGA or BMP image of "
+                   "at most %d pixels a side",
+                   name ? name : "of a mesh", LARGEST_IMAGE);
+    }
+    return texture;
+}
+
+// A brush whose texture is missing gets a quiet colour by its name, so that surfaces differ.
+static kp_vec3 stand_in_color(const char *name) {
+    static const kp_vec3 palette[] = {
+        {0.80f, 0.79f, 0.76f}, {0.66f, 0.69f, 0.73f}, {0.82f, 0.75f, 0.65f}, {0.60f, 0.62f, 0.63f},
+        {0.74f, 0.77f, 0.74f}, {0.76f, 0.66f, 0.59f}, {0.71f, 0.76f, 0.82f},
+    };
+    uint32_t hash = 0;
+    for (; name && *name; name++) {
+        hash = hash * 31 + (uint32_t)tolower((unsigned char)*name);
+    }
+    return palette[hash % (sizeof palette / sizeof *palette)];
+}
+
+static kp_vec3 section_color(const ke_mesh_section *section, bool textured, bool is_level) {
+    kp_vec3 color = {section->color[0], section->color[1], section->color[2]};
+    bool white = color.x + color.y + color.z >= 3;
+    color = is_level && !textured && white ? stand_in_color(section->texture_name) : color;
+    return kp_vmin(kp_vmax(color, kp_v3(0, 0, 0)), kp_v3(1, 1, 1));
+}
+
+// `places` maps the mesh's vertices to the builder's, plus 1. It is all zero before and after.
+static void add_side(builder *to, const ke_mesh *mesh, const ke_mesh_section *section,
+                     kp_vec3 color, const int texels[2], float side, uint32_t *places) {
+    const uint32_t *indices = mesh->indices + section->first_index;
+    int count = (int)section->index_count;
+    if (!KV_RESERVE(to->vertices, to->vertices.count + count) ||
+        !KV_RESERVE(to->indices, to->indices.count + count)) {
+        return;
+    }
+    for (int i = 0; i < count; i++) {
+        if (!places[indices[i]]) {
+            const ke_mesh_vertex *v = &mesh->vertices[indices[i]];
+            kv_color tint = {(uint8_t)(color.x * v->color[0]), (uint8_t)(color.y * v->color[1]),
+                             (uint8_t)(color.z * v->color[2]), v->color[3]};
+            to->vertices.items[to->vertices.count++] =
+                (kv_vertex){v->position, kp_scale(v->normal, side), v->u / (float)texels[0],
+                            v->v / (float)texels[1], tint};
+            places[indices[i]] = (uint32_t)to->vertices.count;
+        }
+        to->indices.items[to->indices.count++] = places[indices[i]] - 1;
+    }
+    for (int i = 0; i < count; i++) {
+        places[indices[i]] = 0;
+    }
+}
+
+static void add_part(kv_models *models, kv_model *model, builder *from, kv_part part) {
+    for (int i = 0; i < from->vertices.count; i++) {
+        kv_color color = from->vertices.items[i].color;
+        model->colorless &= !part.texture.value && (color.r & color.g & color.b) == 255;
+    }
+    part.mesh =
+        kv_add_mesh(models->renderer, (kv_triangles){from->vertices.items, from->indices.items,
+                                                     from->vertices.count, from->indices.count});
+    if (!part.mesh.value || !KV_PUSH(model->parts, part)) {
+        kv_remove_mesh(models->renderer, part.mesh);
+        kv_remove_texture(models->renderer, part.texture);
+    }
+    free(from->vertices.items);
+    free(from->indices.items);
+}
+
+static void add_section(kv_models *models, kv_model *model, const ke_mesh *mesh,
+                        const ke_mesh_section *section, builder *plain, uint32_t *places) {
+    float opacity = kp_clamp(section->color[3], 0, 1);
+    int size[2] = {1, 1}, unit[2] = {1, 1};
+    kv_part part = {.unlit = section->flags & KE_SECTION_UNLIT};
+    if (section->texture.bytes) {
+        bool opaque = !(section->flags & (KE_SECTION_TRANSLUCENT | KE_SECTION_MASKED));
+        part.texture =
+            kv_load_texture(models, section->texture_name, section->texture, opaque, size);
+    }
+    if (section->flags & KE_SECTION_TRANSLUCENT && !part.texture.value && opacity == 1) {
+        opacity = 0.4f;
+    }
+    part.opacity = (uint8_t)(opacity * 255);
+    builder own = {0};
+    builder *to = part.texture.value || part.unlit || part.opacity < 255 ? &own : plain;
+    kp_vec3 color =
+        section_color(section, part.texture.value, mesh == ke_level_mesh(models->level));
+    const int *texels = part.texture.value && section->flags & KE_SECTION_TEXEL_UV ? size : unit;
+    add_side(to, mesh, section, color, texels, 1, places);
+    if (section->flags & KE_SECTION_TWO_SIDED) {
+        add_side(to, mesh, section, color, texels, -1, places);
+    }
+    if (to == &own) {
+        add_part(models, model, &own, part);
+    }
+}
+
+// Whether every vertex is a corner of the bounds.
+static bool is_box(const ke_mesh *mesh) {
+    for (uint32_t i = 0; i < mesh->vertex_count; i++) {
+        kp_vec3 at = mesh->vertices[i].position;
+        kp_vec3 inside = kp_vmin(kp_sub(at, mesh->bounds.min), kp_sub(mesh->bounds.max, at));
+        if (kp_length(inside) > 0.01f) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static kv_model make_model(kv_models *models, const ke_mesh *mesh) {
+    kv_model model = {.id = mesh->id, .colorless = true, .is_box = is_box(mesh)};
+    uint32_t *places = calloc(mesh->vertex_count + 1, sizeof *places);
+    builder plain = {0};
+    for (uint32_t i = 0; places && i < mesh->section_count; i++) {
+        add_section(models, &model, mesh, &mesh->sections[i], &plain, places);
+    }
+    add_part(models, &model, &plain, (kv_part){.opacity = 255});
+    free(places);
+    return model;
+}
+
+// Where the id is, or would go.
+static int place_of(const kv_models *models, uint64_t id) {
+    int low = 0, high = models->sorted.count;
+    while (low < high) {
+        int middle = (low + high) / 2;
+        if (models->sorted.items[middle].id < id) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+const kv_model *kv_model_of(kv_models *models, const ke_mesh *mesh) {
+    int place = place_of(models, mesh->id);
+    if (place == models->sorted.count || models->sorted.items[place].id != mesh->id) {
+        if (!KV_RESERVE(models->sorted, models->sorted.count + 1)) {
+            return NULL;
+        }
+        kv_model *model = &models->sorted.items[place];
+        memmove(model + 1, model, (size_t)(models->sorted.count++ - place) * sizeof *model);
+        *model = make_model(models, mesh);
+    }
+    return &models->sorted.items[place];
+}
+
+void kv_forget_model(kv_models *models, uint64_t id) {
+    int place = place_of(models, id);
+    if (place == models->sorted.count || models->sorted.items[place].id != id) {
+        return;
+    }
+    kv_model *model = &models->sorted.items[place];
+    for (int i = 0; i < model->parts.count; i++) {
+        kv_remove_mesh(models->renderer, model->parts.items[i].mesh);
+        kv_remove_texture(models->renderer, model->parts.items[i].texture);
+    }
+    free(model->parts.items);
+    memmove(model, model + 1, (size_t)(--models->sorted.count - place) * sizeof *model);
+}
+
+void kv_free_models(kv_models *models) {
+    while (models->sorted.count > 0) {
+        kv_forget_model(models, models->sorted.items[models->sorted.count - 1].id);
+    }
+    free(models->sorted.items);
+}
+
+void kv_use_as_walls(kv_renderer *renderer, const ke_mesh *mesh) {
+    uint32_t *places = calloc(mesh->vertex_count + 1, sizeof *places);
+    builder walls = {0};
+    for (uint32_t i = 0; places && i < mesh->section_count; i++) {
+        const ke_mesh_section *section = &mesh->sections[i];
+        if (!(section->flags & (KE_SECTION_TRANSLUCENT | KE_SECTION_MASKED))) {
+            add_side(&walls, mesh, section, kp_v3(1, 1, 1), (int[]){1, 1}, 1, places);
+        }
+    }
+    kv_set_walls(renderer, (kv_triangles){walls.vertices.items, walls.indices.items,
+                                          walls.vertices.count, walls.indices.count});
+    free(walls.vertices.items);
+    free(walls.indices.items);
+    free(places);
+}

@@ -1,0 +1,224 @@
+// Decides how each actor looks.
+#include "scene/models.h"
+
+#include <karmic/engine/player.h>
+#include <karmic/engine/registry.h>
+#include <karmic/view/scene.h>
+
+#include <SDL.h>
+#include <stdlib.h>
+
+// Where a map gives no Color, colour tells what a thing is.
+static const kv_color white = {255, 255, 255, 255}, fixed_color = {200, 198, 192, 255},
+                      body_color = {232, 150, 64, 255}, mover_color = {84, 148, 214, 255},
+                      pawn_color = {96, 184, 120, 255}, water_color = {40, 124, 160, 165},
+                      stand_in_color = {224, 72, 200, 255};
+
+typedef struct sprite_image {
+    ke_name name;
+    kv_texture_id texture;
+    int size[2];
+} sprite_image;
+
+struct kv_scene {
+    kv_models models;
+    KV_LIST(sprite_image) sprites;
+    const ke_class *pawn_class;
+    uint64_t walls_id; // of the level's mesh, as the renderer last had it
+    bool has_walls;
+};
+
+kv_scene *kv_create_scene(kv_renderer *renderer, ke_level *level) {
+    kv_scene *scene = calloc(1, sizeof *scene);
+    if (scene) {
+        scene->models = (kv_models){.renderer = renderer, .level = level};
+        scene->pawn_class = ke_registry_find_class(ke_level_registry(level), "Pawn");
+    }
+    return scene;
+}
+
+void kv_destroy_scene(kv_scene *scene) {
+    if (!scene) {
+        return;
+    }
+    for (int i = 0; i < scene->sprites.count; i++) {
+        kv_remove_texture(scene->models.renderer, scene->sprites.items[i].texture);
+    }
+    kv_free_models(&scene->models);
+    free(scene->sprites.items);
+    free(scene);
+}
+
+// The field of a property that only some classes have, or NULL.
+static const void *field(const ke_actor *actor, const char *name, ke_type type) {
+    const ke_property *property = ke_class_find_property(actor->object.cls, name);
+    bool plain = property && !property->compute && !(property->flags & KE_DYNAMIC);
+    return plain && property->type == type && property->offset > 0
+               ? (const char *)actor + property->offset
+               : NULL;
+}
+
+static bool has_flag(const ke_actor *actor, const char *name) {
+    const bool *flag = field(actor, name, KE_BOOL);
+    return flag && *flag;
+}
+
+static bool has_color(const ke_actor *actor) {
+    return (actor->color.r | actor->color.g | actor->color.b | actor->color.a) != 0;
+}
+
+// An alpha of 0 is one that the map left out.
+static kv_color color_or(const ke_actor *actor, kv_color otherwise) {
+    ke_color c = actor->color;
+    return has_color(actor) ? (kv_color){c.r, c.g, c.b, c.a ? c.a : otherwise.a} : otherwise;
+}
+
+static void draw_model(kv_scene *scene, const kv_model *model, kv_instance whole) {
+    for (int i = 0; model && i < model->parts.count; i++) {
+        const kv_part *part = &model->parts.items[i];
+        kv_instance instance = whole;
+        instance.mesh = part->mesh;
+        instance.texture = part->texture;
+        instance.color.a = (uint8_t)(whole.color.a * part->opacity / 255);
+        if (whole.surface != KV_SURFACE_WATER && (part->unlit || part->texture.value)) {
+            instance.surface = part->unlit ? KV_SURFACE_UNLIT : KV_SURFACE_PLAIN;
+        }
+        kv_draw_mesh(scene->models.renderer, &instance);
+    }
+}
+
+static void draw_placed(kv_scene *scene, const ke_actor *actor, ke_placed_mesh placed, kp_pose pose,
+                        const kv_color *color) {
+    const kv_model *model = placed.mesh ? kv_model_of(&scene->models, placed.mesh) : NULL;
+    if (!model) {
+        return;
+    }
+    bool movable = actor->physics != KE_PHYS_NONE || actor->base;
+    kv_color usual = !model->colorless                 ? white
+                     : actor->physics == KE_PHYS_KARMA ? body_color
+                     : movable                         ? mover_color
+                                                       : fixed_color;
+    pose.position = kp_to_world(pose, kp_neg(kp_mul(placed.scale, placed.pivot)));
+    kv_instance whole = {.pose = pose,
+                         .scale = placed.scale,
+                         .color = color_or(actor, color ? *color : usual),
+                         .surface = color == &water_color      ? KV_SURFACE_WATER
+                                    : movable && model->is_box ? KV_SURFACE_BLOCK
+                                    : model->colorless         ? KV_SURFACE_GRID
+                                                               : KV_SURFACE_PLAIN,
+                         .movable = movable};
+    draw_model(scene, model, whole);
+}
+
+static const sprite_image *find_sprite_image(kv_scene *scene, ke_name name) {
+    for (int i = 0; i < scene->sprites.count; i++) {
+        if (ke_name_equal(scene->sprites.items[i].name, name)) {
+            return &scene->sprites.items[i];
+        }
+    }
+    sprite_image image = {.name = name};
+    const char *path = ke_find_asset_file(scene->models.level, "Textures", name.text);
+    ke_image_file file = {0};
+    file.bytes = path ? SDL_LoadFile(path, &file.size) : NULL;
+    if (file.bytes) {
+        image.texture = kv_load_texture(&scene->models, name.text, file, false, image.size);
+        SDL_free(file.bytes);
+    }
+    return KV_PUSH(scene->sprites, image) ? &scene->sprites.items[scene->sprites.count - 1] : NULL;
+}
+
+// A pixel of its Texture is one UU. With none it shows only if it moves or has a Color, as a disc.
+static void draw_sprite(kv_scene *scene, const ke_actor *actor, kp_vec3 center) {
+    const ke_name *name = field(actor, "Texture", KE_ASSET);
+    const sprite_image *image = name && name->text ? find_sprite_image(scene, *name) : NULL;
+    float scale = fabsf(actor->draw_scale);
+    if (image && image->texture.value) {
+        kv_draw_sprite(scene->models.renderer, image->texture, center,
+                       (float)image->size[0] * scale, (float)image->size[1] * scale,
+                       color_or(actor, white));
+    } else if (has_color(actor) || actor->physics == KE_PHYS_KARMA) {
+        kv_draw_sprite(scene->models.renderer, (kv_texture_id){0}, center, 32 * scale, 32 * scale,
+                       color_or(actor, body_color));
+    }
+}
+
+static ke_placed_mesh shape(kv_scene *scene, const char *name, kp_vec3 scale) {
+    return (ke_placed_mesh){.mesh = ke_find_mesh(scene->models.level, name), .scale = scale};
+}
+
+static void draw_solid(kv_scene *scene, const ke_actor *actor, kp_pose pose) {
+    kp_vec3 scale = kp_scale(actor->draw_scale_3d, actor->draw_scale);
+    ke_placed_mesh placed = ke_actor_mesh(actor);
+    if (actor->draw_type == KE_DT_MESH && actor->mesh.text) {
+        const ke_mesh *other = ke_find_mesh(scene->models.level, actor->mesh.text);
+        placed = other ? (ke_placed_mesh){other, scale, actor->pre_pivot} : placed;
+    }
+    if (placed.mesh) {
+        draw_placed(scene, actor, placed, pose, NULL);
+    } else if (ke_class_is(actor->object.cls, scene->pawn_class)) {
+        float width = actor->collision_radius / 50;
+        scale = kp_v3(width, width, actor->collision_height / 100);
+        draw_placed(scene, actor, shape(scene, "Shapes.Capsule", scale), pose, &pawn_color);
+    } else if (actor->physics == KE_PHYS_KARMA) {
+        draw_placed(scene, actor, shape(scene, "Shapes.Box", scale), pose, &stand_in_color);
+    }
+}
+
+static void draw_actor(kv_scene *scene, const ke_actor *actor, float blend) {
+    char text[1024];
+    float line_height;
+    if (actor->brush && has_flag(actor, "bWaterVolume")) {
+        draw_placed(scene, actor, ke_actor_mesh(actor), ke_actor_pose(actor), &water_color);
+        return;
+    }
+    if (actor->hidden) {
+        return;
+    }
+    kp_pose pose = ke_actor_drawn_pose(actor, blend);
+    if (ke_sign_text(actor, text, sizeof text, &line_height)) {
+        kv_draw_label(scene->models.renderer, pose, line_height, color_or(actor, white), text);
+    } else if (actor->draw_type == KE_DT_SPRITE) {
+        draw_sprite(scene, actor, pose.position);
+    } else if (actor->draw_type != KE_DT_NONE && actor->draw_type != KE_DT_ANTI_PORTAL) {
+        draw_solid(scene, actor, pose);
+    }
+}
+
+static void draw_brushes(kv_scene *scene) {
+    const ke_mesh *mesh = ke_level_mesh(scene->models.level);
+    if (!scene->has_walls || scene->walls_id != mesh->id) {
+        if (scene->has_walls) {
+            kv_forget_model(&scene->models, scene->walls_id);
+        }
+        kv_use_as_walls(scene->models.renderer, mesh);
+        scene->walls_id = mesh->id;
+        scene->has_walls = true;
+    }
+    draw_model(scene, kv_model_of(&scene->models, mesh),
+               (kv_instance){.pose = kp_pose_identity(),
+                             .scale = {1, 1, 1},
+                             .color = white,
+                             .surface = KV_SURFACE_GRID});
+}
+
+void kv_draw_scene(kv_scene *scene, float blend, const ke_actor *viewer, kv_frame *frame) {
+    ke_level *level = scene->models.level;
+    frame->outdoors = !has_flag(ke_first_actor(level), "bStartsSolid");
+    frame->toward_sun = kv_default_frame().toward_sun;
+    frame->seconds = (float)fmod(ke_level_time(level), 3600);
+    draw_brushes(scene);
+    for (const ke_actor *actor = ke_first_actor(level); actor; actor = ke_next_actor(actor)) {
+        ke_glow glow;
+        bool glows = ke_actor_glow(actor, &glow);
+        if (glows && glow.is_sun) {
+            frame->outdoors = true;
+            frame->toward_sun = kp_rotate(actor->orientation, kp_v3(-1, 0, 0));
+        } else if (glows) {
+            kv_draw_light(scene->models.renderer,
+                          (kv_light){actor->location, glow.color, glow.radius});
+        }
+        if (actor != viewer) {
+            draw_actor(scene, actor, blend);
+        }
+    }
+}

@@ -1,0 +1,35 @@
+#include "support.h"
+
+#include <limits.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+void kv_fail(kv_error *error, const char *format, ...) {
+    if (error) {
+        va_list arguments;
+        va_start(arguments, format);
+        vsnprintf(error->text, sizeof error->text, format, arguments);
+        va_end(arguments);
+    }
+}
+
+bool kv_reserve(void *items, int *capacity, int wanted, size_t item_size) {
+    if (wanted <= *capacity) {
+        return true;
+    }
+    if (wanted > INT_MAX / 4) {
+        return false;
+    }
+    void *memory;
+    memcpy(&memory, items, sizeof memory);
+    int grown = wanted * 2;
+    memory = realloc(memory, (size_t)grown * item_size);
+    if (!memory) {
+        return false;
+    }
+    memcpy(items, &memory, sizeof memory);
+    *capacity = grown;
+    return true;
+}

@@ -1,0 +1,24 @@
+// Small things that the whole view library uses.
+#pragma once
+
+#include <karmic/view/window.h>
+
+#include <stddef.h>
+
+// Fills in the error, if there is one to fill.
+__attribute__((format(printf, 2, 3))) void kv_fail(kv_error *error, const char *format, ...);
+
+#define KV_LIST(type)                                                                              \
+    struct {                                                                                       \
+        type *items;                                                                               \
+        int count, capacity;                                                                       \
+    }
+
+// `items` is the address of a list's pointer. On failure the list is as it was.
+bool kv_reserve(void *items, int *capacity, int wanted, size_t item_size);
+
+#define KV_RESERVE(list, wanted)                                                                   \
+    kv_reserve(&(list).items, &(list).capacity, wanted, sizeof *(list).items)
+// Appends a value, and is false if memory is short.
+#define KV_PUSH(list, ...)                                                                         \
+    (KV_RESERVE(list, (list).count + 1) && ((list).items[(list).count++] = (__VA_ARGS__), true))

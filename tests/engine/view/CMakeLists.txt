@@ -1,0 +1,1 @@
+karmic_test(view SOURCES view_test.c LIBRARIES karmic::view LABELS gl)
