@@ -1,0 +1,22 @@
+// Turns keys and the mouse into the input of a tick.
+#pragma once
+
+#include "play/settings.h"
+
+#include <karmic/engine/level.h>
+#include <karmic/view/window.h>
+
+// Starts zeroed.
+typedef struct kg_controls {
+    uint8_t held[KG_ACTION_COUNT]; // a bit for each of the action's keys
+    bool tapped[KG_ACTION_COUNT];  // pressed since the last tick, so that no short press is lost
+    float yaw, pitch;              // RU
+} kg_controls;
+
+// Returns a bit for each kg_action that the event starts.
+unsigned kg_take_event(kg_controls *controls, const kg_settings *settings, const kv_event *event);
+// Turns the view by the keys held for `seconds`, and gives what the player now asks for.
+ke_input kg_steer(kg_controls *controls, float seconds);
+// After a tick has had the input.
+void kg_forget_taps(kg_controls *controls);
+void kg_release_keys(kg_controls *controls);

@@ -1,0 +1,72 @@
+#include "core/file.h"
+#include "core/memory.h"
+#include "play/display.h"
+#include "program.h"
+
+#include <karmic/engine/player.h>
+
+#include <inttypes.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+bool kg_draw_still(const kg_display *display, const kg_settings *settings, ke_level *level) {
+    kv_scene *scene = kv_create_scene(display->renderer, level);
+    if (!scene) {
+        return false;
+    }
+    kv_frame frame = kg_start_frame(display, settings);
+    const ke_actor *viewer = kv_choose_camera(level, &frame.camera);
+    kv_draw_scene(scene, 1, viewer, &frame);
+    kv_render(display->renderer, &frame);
+    kv_destroy_scene(scene);
+    return true;
+}
+
+bool kg_save_picture(const kg_display *display, const char *png, ke_log *log) {
+    size_t size;
+    uint8_t *bytes = kv_encode_picture(display->renderer, &size);
+    if (!bytes) {
+        ke_error(log, ke_at(png, 0), "there is no picture to write, or no memory for it");
+        return false;
+    }
+    bool written = ke_write_file(png, bytes, size, log);
+    free(bytes);
+    return written;
+}
+
+bool kg_screenshot(ke_level *level, const char *png) {
+    ke_log *log = ke_registry_log(ke_level_registry(level));
+    kg_settings settings = kg_read_settings(ke_level_registry(level));
+    kg_display display;
+    bool saved = kg_open_display(&display, &settings, true, log) &&
+                 kg_draw_still(&display, &settings, level) && kg_save_picture(&display, png, log);
+    kg_close_display(&display);
+    return saved;
+}
+
+// Ends with a slash. With no data folder to write in, it is the working folder.
+static char *make_picture_folder(void) {
+    const char *data = getenv("XDG_DATA_HOME"), *home = getenv("HOME");
+    char *folder = data && *data == '/' ? ke_format("%s/karmic/", data)
+                   : home && *home      ? ke_format("%s/.local/share/karmic/", home)
+                                        : ke_copy_string("./");
+    for (char *slash = strchr(folder + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        mkdir(folder, 0700);
+        *slash = '/';
+    }
+    if (access(folder, W_OK) != 0) {
+        free(folder);
+        return ke_copy_string("./");
+    }
+    return folder;
+}
+
+char *kg_picture_path(const char *map, uint64_t tick) {
+    ke_span name = ke_span_after_last(ke_span_of(map), '/');
+    name.length = strcspn(name.chars, ".");
+    char *folder = make_picture_folder();
+    char *path = ke_format("%s%.*s-%" PRIu64 ".png", folder, KE_SHOW(name), tick);
+    free(folder);
+    return path;
+}
