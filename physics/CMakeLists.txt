@@ -9,3 +9,5 @@ target_include_directories(karmic-physics
 target_link_libraries(karmic-physics PUBLIC m PRIVATE Threads::Threads)
 
 add_subdirectory(src/core)
+add_subdirectory(src/geometry)
+add_subdirectory(src/query)

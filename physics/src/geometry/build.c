@@ -1,0 +1,216 @@
+// Checking a definition, and the shapes that a few numbers describe.
+#include "geometry/build.h"
+
+#include "core/memory.h"
+#include "core/valid.h"
+#include "geometry/mass.h"
+
+// An oval shape becomes a hull of rings of points.
+enum {
+    OVAL_SIDES = 16,
+    OVAL_RINGS = 12,
+    OVAL_CYLINDER_SIDES = 48,
+};
+
+kp_shape_def kp_default_shape_def(kp_shape_type type) {
+    return (kp_shape_def){.type = type,
+                          .scale = {1, 1, 1},
+                          .radius = 0.5f,
+                          .half_height = 0.5f,
+                          .half_extents = {0.5f, 0.5f, 0.5f}};
+}
+
+void *kp_new_shape(const kp_allocator *allocator, kp_shape_type type, size_t size) {
+    kp_shape *shape = size <= UINT32_MAX ? kp_allocate(allocator, size) : NULL;
+    if (shape) {
+        memset(shape, 0, size);
+        shape->size = (uint32_t)size;
+        shape->type = type;
+    }
+    return shape;
+}
+
+float kp_flat_thickness(float width) {
+    return kp_max(kp_min(0.01f * width, 0.002f), 2e-5f * width);
+}
+
+static kp_result build_round(const kp_allocator *allocator, kp_shape_type type, float radius,
+                             float half_height, kp_shape **shape) {
+    if (radius < KP_MIN_SIZE) {
+        return KP_ERROR_DEGENERATE;
+    }
+    kp_solid *solid = kp_new_shape(allocator, type, sizeof *solid);
+    if (!solid) {
+        return KP_ERROR_MEMORY;
+    }
+    kp_vec3 half = {radius, radius, radius + half_height};
+    if (type == KP_SHAPE_CYLINDER) {
+        half.z = half_height < KP_MIN_SIZE ? 0.5f * kp_flat_thickness(2 * radius) : half_height;
+        solid->half_extents = half;
+        solid->reach = sqrtf(radius * radius + half.z * half.z);
+    } else {
+        solid->radius = radius;
+        solid->half_extents.z = half_height;
+        solid->reach = half.z;
+    }
+    solid->shape.bounds = (kp_aabb){kp_neg(half), half};
+    solid->shape.core_radius = kp_smallest(half);
+    solid->shape.round = 1;
+    solid->unit_mass = kp_round_mass(solid);
+    *shape = &solid->shape;
+    return KP_OK;
+}
+
+static kp_result build_oval(const kp_allocator *allocator, kp_shape_type type, float radius,
+                            float half_height, kp_mat3 map, kp_shape **shape) {
+    kp_vec3 points[OVAL_SIDES * OVAL_RINGS + 2];
+    bool cylinder = type == KP_SHAPE_CYLINDER;
+    int sides = cylinder ? OVAL_CYLINDER_SIDES : OVAL_SIDES, count = 0;
+    int rings = cylinder ? 1 : OVAL_RINGS / 2;
+    for (int end = -1; end <= 1; end += 2) {
+        for (int ring = 0; ring < rings; ring++) {
+            float latitude = KP_PI * (float)ring / OVAL_RINGS;
+            float across = radius * kp_cos(latitude);
+            float z = (float)end * (half_height + radius * kp_sin(latitude));
+            for (int side = 0; side < sides; side++) {
+                float longitude = 2 * KP_PI * (float)side / (float)sides;
+                points[count++] = kp_v3(across * kp_cos(longitude), across * kp_sin(longitude), z);
+            }
+        }
+        points[count++] = kp_v3(0, 0, (float)end * (half_height + (cylinder ? 0 : radius)));
+    }
+    return kp_build_hull(allocator, points, count, map, shape);
+}
+
+static bool is_diagonal(kp_mat3 m) {
+    return m.x.y == 0 && m.x.z == 0 && m.y.x == 0 && m.y.z == 0 && m.z.x == 0 && m.z.y == 0;
+}
+
+static bool is_same_scale(float a, float b) {
+    return fabsf(a - b) <= 1e-4f * a;
+}
+
+kp_result kp_build_primitive(const kp_allocator *allocator, const kp_shape_def *def, kp_mat3 map,
+                             kp_shape **shape) {
+    kp_vec3 scale = kp_vabs(kp_v3(map.x.x, map.y.y, map.z.z));
+    if (def->type == KP_SHAPE_BOX && is_diagonal(map)) {
+        return kp_build_box(allocator, kp_mul(def->half_extents, scale), shape);
+    }
+    if (def->type == KP_SHAPE_BOX) {
+        kp_vec3 corners[8];
+        for (int i = 0; i < 8; i++) {
+            kp_vec3 signs = {i & 1 ? 1.0f : -1.0f, i & 2 ? 1.0f : -1.0f, i & 4 ? 1.0f : -1.0f};
+            corners[i] = kp_mul(def->half_extents, signs);
+        }
+        return kp_build_hull(allocator, corners, 8, map, shape);
+    }
+    float half_height = def->type == KP_SHAPE_SPHERE ? 0 : def->half_height;
+    if (is_diagonal(map) && is_same_scale(scale.x, scale.y) &&
+        (def->type == KP_SHAPE_CYLINDER || is_same_scale(scale.x, scale.z))) {
+        return build_round(allocator, def->type, def->radius * scale.x, half_height * scale.z,
+                           shape);
+    }
+    return build_oval(allocator, def->type, def->radius, half_height, map, shape);
+}
+
+static bool is_length(float value) {
+    return kp_is_within(value, 0, KP_MAX_EXTENT);
+}
+
+static bool is_array(const void *items, int count) {
+    return count >= 0 && count <= KP_MAX_ITEMS && (items || count == 0);
+}
+
+static bool are_points_valid(const kp_shape_def *def) {
+    bool valid = is_array(def->points, def->point_count);
+    for (int i = 0; valid && i < def->point_count; i++) {
+        valid = kp_is_bounded(kp_mul(def->points[i], def->scale), KP_MAX_EXTENT);
+    }
+    return valid;
+}
+
+static bool are_triangles_valid(const kp_shape_def *def) {
+    bool valid = is_array(def->triangles, def->triangle_count);
+    for (int i = 0; valid && i < 3 * def->triangle_count; i++) {
+        valid = def->triangles[i] < (uint32_t)def->point_count;
+    }
+    return valid;
+}
+
+static bool are_heights_valid(const kp_shape_def *def) {
+    bool valid = def->columns >= 0 && def->rows >= 0 &&
+                 (int64_t)def->columns * def->rows <= KP_MAX_ITEMS &&
+                 is_array(def->heights, def->columns * def->rows);
+    for (int i = 0; valid && i < def->columns * def->rows; i++) {
+        valid = fabsf(def->heights[i] * def->scale.z) <= KP_MAX_EXTENT;
+    }
+    return valid;
+}
+
+static bool are_children_valid(const kp_shape_def *def, const kp_shape *const *children) {
+    bool valid = is_array(def->children, def->child_count) && is_array(children, def->child_count);
+    for (int i = 0; valid && i < def->child_count; i++) {
+        valid = children[i] && kp_is_pose(def->children[i].pose);
+    }
+    return valid;
+}
+
+static bool is_valid(const kp_shape_def *def, const kp_shape *const *children) {
+    switch (def->type) {
+    case KP_SHAPE_SPHERE:
+        return is_length(def->radius);
+    case KP_SHAPE_CAPSULE:
+    case KP_SHAPE_CYLINDER:
+        return is_length(def->radius) && is_length(def->half_height);
+    case KP_SHAPE_BOX:
+        return is_length(def->half_extents.x) && is_length(def->half_extents.y) &&
+               is_length(def->half_extents.z);
+    case KP_SHAPE_HULL:
+        return are_points_valid(def);
+    case KP_SHAPE_MESH:
+        return are_points_valid(def) && are_triangles_valid(def);
+    case KP_SHAPE_HEIGHT_FIELD:
+        return are_heights_valid(def);
+    case KP_SHAPE_COMPOUND:
+        return are_children_valid(def, children);
+    }
+    return false;
+}
+
+static kp_result build(const kp_allocator *allocator, const kp_shape_def *def,
+                       const kp_shape *const *children, kp_shape **shape) {
+    kp_mat3 map = kp_mat3_diagonal(def->scale);
+    switch (def->type) {
+    case KP_SHAPE_HULL:
+        return kp_build_hull(allocator, def->points, def->point_count, map, shape);
+    case KP_SHAPE_MESH:
+        return kp_build_mesh(allocator, def, map, shape);
+    case KP_SHAPE_HEIGHT_FIELD:
+        return kp_build_field(allocator, def, shape);
+    case KP_SHAPE_COMPOUND:
+        return kp_build_compound(allocator, def, children, shape);
+    default:
+        return kp_build_primitive(allocator, def, map, shape);
+    }
+}
+
+kp_result kp_shape_build(const kp_allocator *allocator, const kp_shape_def *def,
+                         const kp_shape *const *children, kp_shape **shape) {
+    if (!def || !shape || !kp_is_bounded(def->scale, KP_MAX_EXTENT) || !is_valid(def, children)) {
+        return KP_ERROR_VALUE;
+    }
+    if (kp_smallest(kp_vabs(def->scale)) < 1e-9f) {
+        return KP_ERROR_DEGENERATE;
+    }
+    kp_shape *built = NULL;
+    kp_result result = build(allocator, def, children, &built);
+    // Whatever has been scaled out of range fails here.
+    if (result == KP_OK && !kp_shape_is_sound(built, built->size)) {
+        kp_release(allocator, built);
+        return KP_ERROR_VALUE;
+    }
+    if (result == KP_OK) {
+        *shape = built;
+    }
+    return result;
+}

@@ -1,0 +1,110 @@
+// One convex piece of a shape, placed in the frame where the work is done. It is a core, grown
+// by `radius` in every direction.
+#pragma once
+
+#include "geometry/layout.h"
+
+typedef enum kp_core {
+    KP_CORE_POINT,
+    KP_CORE_SEGMENT,
+    KP_CORE_TRIANGLE,
+    KP_CORE_BOX,
+    KP_CORE_HULL,
+    KP_CORE_CYLINDER,
+} kp_core;
+
+typedef struct kp_convex {
+    kp_core core;
+    float radius;
+    kp_vec3 center;
+    float inner_radius, reach; // of balls about the centre: within the piece, and around it
+    union {
+        struct { // a point, a segment or a triangle
+            kp_vec3 corners[3];
+            kp_vec3 normal;
+            bool one_sided;
+        };
+        struct {
+            kp_frame frame;
+            kp_vec3 half_extents; // a cylinder's radius is in X
+            const kp_hull *hull;
+        };
+    };
+} kp_convex;
+
+enum {
+    KP_FEATURE_CORNERS = 32
+};
+
+// The corner, edge or face with which a core meets something.
+typedef struct kp_feature {
+    int count;
+    kp_vec3 normal; // of a face, whose corners go anticlockwise about it
+    kp_vec3 corners[KP_FEATURE_CORNERS];
+} kp_feature;
+
+typedef struct kp_nearest {
+    kp_vec3 point, normal; // on and out of the surface
+    float distance;        // negative inside
+} kp_nearest;
+
+static inline bool kp_is_polytope(const kp_convex *convex) {
+    return convex->core == KP_CORE_BOX || convex->core == KP_CORE_HULL;
+}
+
+// Of the vertices that have an index. A cylinder has none.
+static inline int kp_vertex_count(const kp_convex *convex) {
+    return convex->core <= KP_CORE_TRIANGLE ? (int)convex->core + 1
+           : kp_is_polytope(convex)         ? convex->hull->vertex_count
+                                            : 0;
+}
+
+static inline kp_vec3 kp_vertex(const kp_convex *convex, int index) {
+    return convex->core <= KP_CORE_TRIANGLE
+               ? convex->corners[index]
+               : kp_frame_place(&convex->frame, kp_hull_vertex(convex->hull, index));
+}
+
+static inline void kp_make_ball(kp_vec3 center, float radius, kp_convex *ball) {
+    ball->core = KP_CORE_POINT;
+    ball->radius = ball->inner_radius = ball->reach = radius;
+    ball->center = ball->corners[0] = ball->corners[1] = center;
+}
+
+static inline void kp_make_convex(const kp_shape *shape, const kp_frame *frame, kp_convex *convex) {
+    const kp_solid *solid = kp_solid_of(shape);
+    kp_make_ball(frame->origin, solid->radius, convex);
+    convex->inner_radius = shape->core_radius;
+    convex->reach = solid->reach;
+    if (shape->type == KP_SHAPE_CAPSULE) {
+        convex->core = KP_CORE_SEGMENT;
+        convex->corners[0] = kp_add_scaled(frame->origin, frame->axes.z, -solid->half_extents.z);
+        convex->corners[1] = kp_add_scaled(frame->origin, frame->axes.z, solid->half_extents.z);
+    } else if (shape->type != KP_SHAPE_SPHERE) {
+        convex->core = shape->type == KP_SHAPE_BOX    ? KP_CORE_BOX
+                       : shape->type == KP_SHAPE_HULL ? KP_CORE_HULL
+                                                      : KP_CORE_CYLINDER;
+        convex->frame = *frame;
+        convex->half_extents = solid->half_extents;
+        convex->hull = (const kp_hull *)shape;
+        if (shape->type == KP_SHAPE_HULL) {
+            convex->center = kp_frame_place(frame, shape->core_center);
+        }
+    }
+}
+
+// Takes the piece out of `frame` into that frame's parent.
+void kp_move_convex(const kp_convex *convex, const kp_frame *frame, kp_convex *moved);
+kp_aabb kp_convex_bounds(const kp_convex *convex);
+
+// The core's furthest point along a direction of any length.
+kp_vec3 kp_support(const kp_convex *convex, kp_vec3 direction, int *index);
+// `witness` is a point of the core that is furthest along the unit `direction`.
+void kp_support_feature(const kp_convex *convex, kp_vec3 direction, kp_vec3 witness,
+                        kp_feature *feature);
+// The normal of the polytope's face that the point is furthest in front of.
+kp_vec3 kp_facing_normal(const kp_convex *polytope, kp_vec3 point);
+
+kp_nearest kp_convex_nearest(const kp_convex *convex, kp_vec3 point);
+// Whether the point lies over the triangle, or within `slack` of that.
+bool kp_is_over_triangle(const kp_convex *triangle, kp_vec3 point, float slack);

@@ -1,0 +1,105 @@
+#include "geometry/gather.h"
+
+#include <string.h>
+
+// The square of the angle within which two normals are one: a quarter of a degree.
+#define SAME_NORMAL 2e-5f
+
+float kp_patch_depth(const kp_patch *patch) {
+    float deepest = INFINITY;
+    for (int i = 0; i < patch->count; i++) {
+        deepest = kp_min(deepest, patch->points[i].separation);
+    }
+    return -deepest;
+}
+
+// Makes room, and keeps the points that the manifold is likely to want: the present choice, and
+// the outermost in eight directions.
+static void thin_out(kp_group *group) {
+    static const float ways[8][2] = {{1, 0},  {1, 1},   {0, 1},  {-1, 1},
+                                     {-1, 0}, {-1, -1}, {0, -1}, {1, -1}};
+    kp_manifold chosen;
+    kp_reduce_patch(group->normal, group->points, group->count, &chosen);
+    kp_patch_point kept[8 + KP_MANIFOLD_POINTS];
+    kp_vec3 u = kp_perpendicular(group->normal), v = kp_cross(group->normal, u);
+    for (int way = 0; way < 8; way++) {
+        kp_vec3 direction = kp_add_scaled(kp_scale(u, ways[way][0]), v, ways[way][1]);
+        kept[way] = group->points[0];
+        for (int i = 1; i < group->count; i++) {
+            if (kp_dot(kp_sub(group->points[i].position, kept[way].position), direction) > 0) {
+                kept[way] = group->points[i];
+            }
+        }
+    }
+    for (int i = 0; i < chosen.count; i++) {
+        kept[8 + i] = (kp_patch_point){chosen.points[i], chosen.separations[i]};
+    }
+    group->count = 8 + chosen.count;
+    memcpy(group->points, kept, (size_t)group->count * sizeof kept[0]);
+}
+
+static kp_group *group_for(kp_gather *gather, kp_vec3 normal, float separation) {
+    kp_group *furthest = gather->groups;
+    for (int i = 0; i < gather->count; i++) {
+        kp_group *group = &gather->groups[i];
+        if (kp_length_squared(kp_sub(group->normal, normal)) < SAME_NORMAL) {
+            return group;
+        }
+        furthest = group->deepest > furthest->deepest ? group : furthest;
+    }
+    if (gather->count == KP_MAX_MANIFOLDS && !(separation < furthest->deepest)) {
+        return NULL;
+    }
+    kp_group *fresh =
+        gather->count < KP_MAX_MANIFOLDS ? &gather->groups[gather->count++] : furthest;
+    fresh->normal = normal;
+    fresh->deepest = INFINITY;
+    fresh->count = 0;
+    return fresh;
+}
+
+void kp_gather_patch(kp_gather *gather, const kp_patch *patch) {
+    float separation = -kp_patch_depth(patch);
+    kp_group *group = separation < INFINITY ? group_for(gather, patch->normal, separation) : NULL;
+    if (!group) {
+        return;
+    }
+    if (separation < group->deepest) {
+        group->normal = patch->normal;
+        group->deepest = separation;
+        group->count = gather->single_points ? 0 : group->count;
+    } else if (gather->single_points) {
+        return;
+    }
+    for (int i = 0; i < patch->count; i++) {
+        if (group->count == KP_GROUP_POINTS) {
+            thin_out(group);
+        }
+        group->points[group->count++] = patch->points[i];
+    }
+}
+
+void kp_drop_opposed_groups(kp_gather *gather, float slack) {
+    for (int i = 0; i < gather->count; i++) {
+        kp_group *group = &gather->groups[i];
+        for (int j = 0; j < gather->count; j++) {
+            const kp_group *deeper = &gather->groups[j];
+            if (deeper->deepest < kp_min(group->deepest, -slack) &&
+                group->deepest + deeper->deepest < slack &&
+                kp_dot(group->normal, deeper->normal) < -0.7f) {
+                group->count = 0;
+            }
+        }
+    }
+}
+
+void kp_finish_gather(const kp_gather *gather, kp_collision *collision) {
+    collision->count = 0;
+    for (int i = 0; i < gather->count; i++) {
+        const kp_group *group = &gather->groups[i];
+        if (group->count > 0) {
+            kp_reduce_patch(group->normal, group->points, group->count,
+                            &collision->manifolds[collision->count++]);
+        }
+    }
+}

@@ -1,0 +1,29 @@
+// Collects the patches of many pairs of pieces into one manifold for each distinct normal.
+#pragma once
+
+#include "geometry/patch.h"
+
+enum {
+    KP_GROUP_POINTS = 24
+};
+
+typedef struct kp_group {
+    kp_vec3 normal; // of the deepest patch
+    float deepest;
+    int count;
+    kp_patch_point points[KP_GROUP_POINTS];
+} kp_group;
+
+typedef struct kp_gather {
+    int count;
+    bool single_points; // a ball meets a plane once
+    kp_group groups[KP_MAX_MANIFOLDS];
+} kp_gather;
+
+float kp_patch_depth(const kp_patch *patch);
+// When there are too many normals, the furthest group makes way.
+void kp_gather_patch(kp_gather *gather, const kp_patch *patch);
+// Drops what stands in the way of undoing a deeper overlap: a surface that has passed right
+// through another would otherwise be held there from behind.
+void kp_drop_opposed_groups(kp_gather *gather, float slack);
+void kp_finish_gather(const kp_gather *gather, kp_collision *collision);

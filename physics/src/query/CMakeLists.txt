@@ -1,0 +1,1 @@
+target_sources(karmic-physics PRIVATE query.c)
