@@ -1,2 +1,2 @@
 target_sources(karmic-engine PRIVATE
-  encoding.c file.c log.c map.c memory.c nearest.c number.c text.c)
+  digest.c encoding.c file.c log.c map.c memory.c nearest.c number.c text.c)

@@ -125,6 +125,7 @@ typedef struct ke_property {
     const char *const *values; // ends with NULL
     const ke_struct *structure;
     const char *class_name; // NULL allows any
+    const char *new_class;  // of the inline object made when a path sets something inside None
     // Makes the property read only, with no field. The value is plain data of at most 256 bytes.
     void (*compute)(const ke_object *object, void *value);
 } ke_property;

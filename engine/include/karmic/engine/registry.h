@@ -12,6 +12,9 @@ KE_API ke_log *ke_registry_log(const ke_registry *registry);
 // Classes may be added in any order. Reports an error if the name is taken or a row of the table
 // does not fit its field.
 KE_API bool ke_registry_add_class(ke_registry *registry, const ke_class_def *def);
+// Adds the game's own folder without its Mods/, the user's karmic/Karmic.ini from the XDG config
+// folder, and then the mods that those list. From then on a mod in Mods/ can be added by name.
+KE_API bool ke_registry_add_content(ke_registry *registry, const char *path);
 // Searches a folder in depth for .uc and .ini files and assets. Later folders win. Add them all
 // before making objects.
 KE_API bool ke_registry_add_folder(ke_registry *registry, const char *path);

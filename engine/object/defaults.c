@@ -1,0 +1,135 @@
+// A class's defaults: its parent's, then its C definition's, its scripts' and its .ini sections'.
+#include "text/apply.h"
+
+typedef struct builder {
+    ke_applier applier;
+    ke_layout *layout;
+} builder;
+
+static void report(ke_reader *reader, ke_problem problem, const char *cause,
+                   const ke_nearest *nearest) {
+    ke_layout *layout = ((builder *)reader)->layout;
+    ke_severity severity = reader->author == KE_BY_C_CLASS ? KE_ERROR
+                           : problem == KE_IGNORED         ? KE_NOTE
+                                                           : KE_WARNING;
+    if (problem == KE_BAD_VALUE && severity == KE_WARNING) {
+        ke_fault(layout, reader->place, "%s", cause);
+    } else {
+        ke_digest_add(&layout->generation->problems,
+                      (ke_digest_entry){severity, reader->place, cause, nearest->hint, 1});
+    }
+}
+
+typedef struct search {
+    ke_span name;
+    const ke_object *found;
+} search;
+
+static void match_object(void *context, void *element) {
+    search *wanted = context;
+    const ke_object *object = *(ke_object **)element;
+    if (object && ke_span_is(wanted->name, ke_name_text(object->name))) {
+        wanted->found = object;
+    }
+}
+
+// `Pkg.Other.Name` is an inline object of the class Other, and a bare name may be the parent's.
+static ke_object *borrow_object(ke_applier *applier, ke_span path) {
+    search wanted = {ke_span_after_last(path, '.'), NULL};
+    ke_layout *lender = NULL;
+    if (wanted.name.length < path.length) {
+        lender = ke_find_layout(applier->reader.registry,
+                                (ke_span){path.chars, path.length - wanted.name.length - 1});
+    }
+    lender = lender ? lender : ((builder *)applier)->layout->parent;
+    const ke_object *defaults = lender ? ke_layout_defaults(lender) : NULL;
+    if (defaults && ke_spend(&applier->reader, 0)) {
+        ke_object_visit(defaults, KE_OBJECT, match_object, &wanted);
+    }
+    return wanted.found ? ke_object_clone(wanted.found) : NULL;
+}
+
+static builder start(ke_layout *layout, ke_author author) {
+    return (builder){.applier = {.reader = {.registry = layout->cls->registry,
+                                            .author = author,
+                                            .spend_limit = layout->generation->spend_limit,
+                                            .hints_left = layout->generation->hints_left,
+                                            .report = report},
+                                 .borrow_object = borrow_object},
+                     .layout = layout};
+}
+
+static void apply_document(ke_layout *layout, const ke_t3d *document, ke_author author,
+                           ke_object *defaults) {
+    builder b = start(layout, author);
+    b.applier.document = document;
+    b.applier.path = document->path;
+    ke_applier_start(&b.applier);
+    ke_apply_block(&b.applier, &document->root, defaults);
+    ke_report_unused_objects(&b.applier, &document->root);
+    ke_applier_free(&b.applier);
+    layout->generation->hints_left = b.applier.reader.hints_left;
+}
+
+static void apply_definition(ke_layout *layout, const ke_class_def *def, ke_object *defaults) {
+    char *label = ke_format("built-in %s", def->name);
+    ke_t3d document = {.path = ke_keep_string(layout->cls->registry, label)};
+    ke_log log = ke_digest_log(&layout->generation->problems);
+    if (ke_parse_blocks(&document, (ke_passage){ke_span_of(def->defaults), 1}, &log)) {
+        apply_document(layout, &document, KE_BY_C_CLASS, defaults);
+    }
+    ke_t3d_clear(&document);
+    free(label);
+}
+
+static void apply_layers(ke_layout *layout, ke_object *defaults) {
+    if (layout->cls->def && layout->cls->def->defaults) {
+        apply_definition(layout, layout->cls->def, defaults);
+    }
+    for (int i = 0; i < layout->scripts.count; i++) {
+        const ke_t3d *document = &layout->scripts.items[i]->script.defaults;
+        if (document->root.kind) {
+            apply_document(layout, document, KE_BY_MOD, defaults);
+        }
+    }
+    const ke_section_list *list =
+        ke_dictionary_get(&layout->generation->class_sections, ke_span_of(layout->cls->name));
+    for (; list; list = list->next) {
+        builder b = start(layout, KE_BY_MOD);
+        ke_apply_section(&b.applier.reader, list->section, defaults);
+        layout->generation->hints_left = b.applier.reader.hints_left;
+    }
+}
+
+const ke_object *ke_layout_defaults(ke_layout *layout) {
+    ke_generation *generation = layout->generation;
+    ke_registry *registry = layout->cls->registry;
+    if (layout->defaults || !layout->native || layout->building || !registry->linking) {
+        return layout->defaults;
+    }
+    const ke_layout *parent = layout->parent;
+    const ke_object *inherited = parent ? ke_layout_defaults(layout->parent) : NULL;
+    if ((parent && !inherited) || generation->nesting > KE_MAX_NESTING) {
+        return NULL;
+    }
+    if (parent && !layout->fault) {
+        layout->fault = parent->fault;
+        layout->fault_place = parent->fault_place;
+    }
+    bool affordable = registry->spent <= generation->spend_limit;
+    if (!affordable && !layout->cls->def) {
+        ke_fault(layout, ke_at(NULL, 0), "the classes' defaults are past the limit on memory");
+    }
+    affordable |= layout->cls->def != NULL;
+    ke_object *defaults = ke_object_make(layout, affordable ? inherited : NULL,
+                                         ke_intern(registry, layout->cls->name));
+    layout->building = true;
+    generation->nesting++;
+    if (affordable) {
+        apply_layers(layout, defaults);
+    }
+    generation->nesting--;
+    layout->building = false;
+    layout->defaults = defaults;
+    return defaults;
+}

@@ -1,0 +1,194 @@
+// The inside of the object system.
+//
+// A ke_class is only an identity. All that files can change about it is in its ke_layout, and the
+// layouts of all classes make one generation, built in one go from the class definitions and the
+// source files. A live reload builds another; the old one lasts while any object still uses it.
+//
+// Properties declared in C are fields of the object's struct. Those declared in .uc files are
+// variables, which an object stores only once they differ from its archetype's: a whole game's
+// Actor has hundreds, and an actor sets a few.
+#pragma once
+
+#include "core/digest.h"
+#include "object/objects.h"
+#include "text/folders.h"
+#include "text/ini.h"
+#include "text/uc.h"
+
+#define KE_MAX_ANCESTORS 256
+
+// A .uc or .ini file, parsed.
+typedef struct ke_source {
+    const char *path, *package; // last as long as the registry
+    int folder;                 // which decides who wins
+    ke_text text;
+    bool is_ini;
+    ke_uc script;
+    ke_ini ini;
+    ke_digest problems;
+} ke_source;
+
+typedef struct ke_slot {
+    const ke_property *property;
+    int index; // among all the class's properties
+    int field; // among those declared in C, or -1 for a variable or a computed one
+} ke_slot;
+
+typedef struct ke_layout {
+    ke_class *cls;
+    struct ke_layout *parent;
+    struct ke_generation *generation;
+    const char *package; // "" once the file that declared it is gone
+    bool is_abstract;
+    int ancestors;
+
+    const ke_class_def *native; // the nearest class declared in C; NULL if the ancestry is broken
+    size_t size;
+    const ke_slot **fields; // inherited ones too
+    int field_count;
+
+    // Its own; the inherited ones are numbered before them.
+    ke_slot *slots;
+    int first_slot, slot_count;
+    ke_dictionary slots_by_name;
+    ke_state *states;
+    int first_state, state_count;
+
+    ke_object *defaults;
+    const char *fault; // why it cannot be used
+    ke_place fault_place;
+
+    // Only while the generation is being built.
+    KE_ARRAY(const ke_source *) scripts;
+    ke_dictionary types, constants;
+    bool visiting, building;
+} ke_layout;
+
+typedef struct ke_section_list {
+    const ke_ini_section *section;
+    struct ke_section_list *next, *last;
+} ke_section_list;
+
+typedef struct ke_generation {
+    KE_ARRAY(ke_layout *) layouts;                 // by class index
+    ke_dictionary class_sections, object_sections; // good only while it is the newest
+    ke_dictionary types;
+    ke_digest problems;
+    int objects;
+    size_t spend_limit;
+    int hints_left, nesting;
+    ke_arena arena;
+    struct ke_generation *older;
+} ke_generation;
+
+struct ke_class {
+    ke_registry *registry;
+    const char *name;
+    int index, objects;
+    const ke_class_def *def;
+    ke_layout *layout;
+};
+
+struct ke_registry {
+    ke_log *log;
+    ke_dictionary names;
+    uint32_t name_count;
+    KE_ARRAY(ke_class *) classes;
+    ke_dictionary classes_by_name;
+    KE_ARRAY(ke_source *) sources; // in the order that they apply
+    struct ke_folders *folders;
+    ke_generation *generation;
+    bool stale, linking;
+    bool thorough; // report every message, for `karmic check`
+    size_t spent;  // bytes of objects and values ever made; readers watch it grow
+    void (*progress)(void *context, int done, int total); // of reading a folder
+    void *progress_context;
+    ke_arena arena;
+};
+
+typedef struct ke_variable {
+    const ke_slot *slot;
+    ke_place origin;
+    bool set;
+    double value[]; // of the property's size
+} ke_variable;
+
+typedef struct ke_variables {
+    KE_ARRAY(ke_variable *) list;
+    ke_map by_index;
+} ke_variables;
+
+struct ke_object_private {
+    const ke_layout *layout;
+    const ke_object *archetype; // has the variables that this lacks
+    const ke_property *holder;  // the owner's property that holds this inline object
+    ke_variables *variables;
+    ke_place *origins; // by field; defaults only
+    bool counted;      // among its generation's objects
+    bool external;     // stands for something in a binary package; its name is the reference
+    uint8_t set[];     // a bit for each field
+};
+
+// registry.c
+ke_name ke_intern_span(ke_registry *registry, ke_span text);
+// A copy that lasts as long as the registry, shared by all who ask for the same text.
+const char *ke_keep_span(ke_registry *registry, ke_span text);
+const char *ke_keep_string(ke_registry *registry, const char *text);
+ke_class *ke_declare_class(ke_registry *registry, ke_span name);
+// The class in the newest generation, even one still being built. The package is passed over.
+ke_layout *ke_find_layout(const ke_registry *registry, ke_span name);
+ke_nearest ke_nearest_layout(const ke_registry *registry, ke_span name);
+// Builds a generation if classes or sources were added since the last.
+void ke_registry_update(ke_registry *registry);
+
+// source.c
+// Takes `bytes`.
+ke_source *ke_source_new(ke_registry *registry, const char *path, const char *package, int folder,
+                         ke_text bytes);
+void ke_source_free(ke_source *source);
+void ke_registry_add_source(ke_registry *registry, ke_source *source);
+void ke_list_sections(ke_generation *generation, const ke_source *source);
+
+// text/folders.c
+void ke_free_folders(struct ke_folders *folders);
+
+// link.c
+// Builds a generation and makes it the newest; ke_unlink goes back to the one before.
+void ke_link(ke_registry *registry);
+void ke_unlink(ke_registry *registry);
+// Frees the old generations that no object uses, or all.
+void ke_free_generations(ke_registry *registry, bool all);
+// Makes the class unusable, and warns of it.
+void ke_fault(ke_layout *layout, ke_place place, const char *format, ...) KE_PRINTF(3);
+
+// variables.c
+void ke_declare_types(ke_layout *layout);
+void ke_add_variables(ke_layout *layout, const ke_source *source);
+
+// defaults.c
+// Builds them if need be. NULL if the ancestry is broken or they are being built.
+const ke_object *ke_layout_defaults(ke_layout *layout);
+
+// class.c
+const ke_slot *ke_find_slot(const ke_layout *layout, ke_span name);
+const ke_slot *ke_slot_at(const ke_layout *layout, int index);
+void ke_add_slot(ke_layout *layout, const ke_property *property, int field);
+bool ke_layout_is(const ke_layout *layout, const char *class_name);
+
+// object.c
+// An object of the layout with the fields of `model`, which is of it or an ancestor, or NULL.
+ke_object *ke_object_make(const ke_layout *layout, const ke_object *model, ke_name name);
+ke_variable *ke_own_variable(const ke_object *object, const ke_slot *slot);
+// A variable that starts as a copy of `value`, or as zero.
+ke_variable *ke_add_variable(ke_object *object, const ke_slot *slot, const void *value);
+void ke_free_variables(ke_variables *variables);
+void ke_count_object(ke_object *object, int change);
+// NULL for a computed property, and for a variable that is still zero.
+const void *ke_slot_value(const ke_object *object, const ke_slot *slot);
+void *ke_slot_storage(ke_object *object, const ke_slot *slot);
+ke_place ke_slot_origin(const ke_object *object, const ke_slot *slot);
+bool ke_slot_is_set(const ke_object *object, const ke_slot *slot);
+void ke_slot_mark(ke_object *object, const ke_slot *slot, bool set);
+// Calls `visit` with each element of `type` that the object itself stores.
+void ke_object_visit(const ke_object *object, ke_type type,
+                     void (*visit)(void *context, void *element), void *context);

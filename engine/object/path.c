@@ -1,0 +1,274 @@
+// Following a path such as `KParams.KMass` or `KeyPos(1).X`, to get or set what it names.
+#include "object/reader.h"
+
+enum {
+    LARGEST_COMPUTED = 256
+};
+
+static const ke_slot *take_slot(ke_reader *reader, const ke_layout *layout, ke_span *path) {
+    ke_span name = ke_take_word(path);
+    const ke_slot *slot = ke_find_slot(layout, name);
+    if (slot) {
+        return slot;
+    }
+    ke_nearest nearest = ke_nearest_to(name);
+    for (const ke_layout *at = ke_wants_hint(reader) ? layout : NULL; at; at = at->parent) {
+        for (int i = 0; i < at->slot_count; i++) {
+            if (!(at->slots[i].property->flags & KE_HIDDEN)) {
+                ke_nearest_offer(&nearest, at->slots[i].property->name);
+            }
+        }
+    }
+    reader->name = name;
+    ke_complain(reader, KE_UNKNOWN_NAME, &nearest, "%s has no property %.*s", layout->cls->name,
+                KE_SHOW(name));
+    return NULL;
+}
+
+static bool check_path(ke_reader *reader, ke_span path) {
+    ke_span rest = path;
+    int parts = 0;
+    do {
+        if (!ke_take_word(&rest).length || ++parts > KE_MAX_NESTING) {
+            parts = 0;
+            break;
+        }
+        ke_take_index(&rest);
+    } while (ke_take_char(&rest, '.'));
+    return (parts && !rest.length) ||
+           ke_complain(reader, KE_BAD_LINE, NULL,
+                       "`%.*s` is not a property path like Location.Z or KeyPos(1).X",
+                       KE_SHOW(path));
+}
+
+static bool may_set(ke_reader *reader, const ke_property *property) {
+    bool is_output = property->flags & (KE_READ_ONLY | KE_HIDDEN);
+    bool is_trusted = reader->author == KE_BY_C_CLASS || reader->author == KE_BY_SAVE;
+    if (property->compute || (is_output && !is_trusted)) {
+        return ke_complain(reader, KE_IGNORED, NULL, "%s is read only", property->name);
+    }
+    if (property->flags & KE_MAP_ONLY && reader->author == KE_BY_MOD) {
+        return ke_complain(reader, KE_IGNORED, NULL,
+                           "%s is left as it is, since only a map or a command may change it",
+                           property->name);
+    }
+    return true;
+}
+
+static bool check_nesting(ke_reader *reader, const ke_target *target, ke_span text) {
+    const ke_property *property = &target->property;
+    bool nests = ke_struct_of(property) || (ke_is_array(property) && property->type != KE_STRING);
+    int depth = nests ? ke_nesting_of(text) : 0;
+    if (depth < 0) {
+        return ke_complain(reader, KE_BAD_LINE, NULL,
+                           "the parentheses of %s do not balance; a value has to fit on one line",
+                           property->name);
+    }
+    return depth <= KE_MAX_NESTING ||
+           ke_complain(reader, KE_BAD_VALUE, NULL, "%s nests deeper than the limit of 64 levels",
+                       property->name);
+}
+
+// Reads into a copy, which replaces the value only if all goes well.
+static bool replace(ke_reader *reader, const ke_target *target, ke_span text) {
+    const ke_property *property = &target->property;
+    size_t size = ke_value_size(property);
+    if (reader->bare_strings && property->type != KE_STRING) {
+        text = ke_before_comment(text);
+    }
+    if (!check_nesting(reader, target, text) || !ke_spend(reader, size)) {
+        return false;
+    }
+    double small[8] = {0};
+    ke_target copy = {*property, size <= sizeof small ? small : ke_alloc(1, size), target->owner};
+    if (ke_is_array(property) || ke_struct_of(property)) {
+        ke_value_copy(property, copy.value, target->value, target->owner);
+    }
+    int problems = reader->problems;
+    bool ok = ke_read_value(reader, &copy, text) &&
+              (reader->author != KE_BY_COMMAND || reader->problems == problems);
+    ke_value_clear(property, ok ? target->value : copy.value);
+    if (ok) {
+        memcpy(target->value, copy.value, size);
+    }
+    if (copy.value != small) {
+        free(copy.value);
+    }
+    return ok;
+}
+
+// A path being followed to set something.
+typedef struct assignment {
+    ke_reader *reader;
+    ke_span text;
+    ke_owner changed; // the innermost object on the path, and its property
+} assignment;
+
+static bool assign_property(assignment *a, ke_object *object, ke_span path);
+static bool assign_within(assignment *a, const ke_target *target, ke_span path);
+
+static bool assign_through(assignment *a, const ke_target *target, ke_span path) {
+    const ke_property *property = &target->property;
+    ke_object *inner = *(ke_object **)target->value;
+    if (inner && !inner->destroyed && !inner->hidden->external) {
+        bool may_enter = property->type == KE_OBJECT || a->reader->author == KE_BY_COMMAND;
+        return may_enter ? assign_property(a, inner, path)
+                         : ke_complain(a->reader, KE_BAD_LINE, NULL,
+                                       "%s is another actor, whose own block sets its properties",
+                                       property->name);
+    }
+    ke_layout *layout = inner || property->type != KE_OBJECT || !property->new_class
+                            ? NULL
+                            : ke_find_layout(a->reader->registry, ke_span_of(property->new_class));
+    if (!layout) {
+        return ke_complain(a->reader, KE_BAD_LINE, NULL, "%s is None, so it has no %.*s",
+                           property->name, KE_SHOW(path));
+    }
+    inner = ke_instantiate(a->reader, layout, ke_intern(a->reader->registry, property->name));
+    ke_store_object(target, inner);
+    bool ok = inner && assign_property(a, inner, path);
+    if (!ok) {
+        ke_store_object(target, NULL);
+    }
+    return ok;
+}
+
+static bool assign_element(assignment *a, const ke_target *array, int index, ke_span path) {
+    int count;
+    ke_elements(&array->property, array->value, &count);
+    if (!ke_reach_element(a->reader, array, index)) {
+        return false;
+    }
+    ke_target element = ke_element_target(array, index);
+    bool ok = assign_within(a, &element, path);
+    if (!ok && index >= count) {
+        ke_value_resize(&array->property, array->value, count);
+    }
+    return ok;
+}
+
+static bool assign_within(assignment *a, const ke_target *target, ke_span path) {
+    int index = ke_take_index(&path);
+    if (index >= 0 || (path.length && ke_is_array(&target->property))) {
+        return assign_element(a, target, index < 0 ? 0 : index, path);
+    }
+    if (!ke_take_char(&path, '.')) {
+        return replace(a->reader, target, a->text);
+    }
+    if (target->property.type == KE_OBJECT || target->property.type == KE_ACTOR) {
+        return assign_through(a, target, path);
+    }
+    ke_target member;
+    return ke_member_target(a->reader, target, ke_take_word(&path), &member) &&
+           assign_within(a, &member, path);
+}
+
+static void record_origin(ke_object *object, const ke_slot *slot, ke_place place) {
+    struct ke_object_private *hidden = object->hidden;
+    if (slot->field < 0) {
+        ke_own_variable(object, slot)->origin = place;
+        return;
+    }
+    if (!hidden->origins) {
+        hidden->origins = ke_alloc(hidden->layout->field_count, sizeof *hidden->origins);
+    }
+    hidden->origins[slot->field] = place;
+}
+
+static bool assign_property(assignment *a, ke_object *object, ke_span path) {
+    ke_reader *reader = a->reader;
+    const ke_slot *slot = take_slot(reader, object->hidden->layout, &path);
+    if (!slot || !may_set(reader, slot->property) || !ke_spend(reader, 0)) {
+        return false;
+    }
+    a->changed = (ke_owner){object, slot->property};
+    ke_target target = {*slot->property, ke_slot_storage(object, slot), a->changed};
+    ke_place place = reader->place;
+    if (!assign_within(a, &target, path)) {
+        return false;
+    }
+    // What is set inside an inline object is marked there, so that the rest of it can reload.
+    bool is_innermost = a->changed.object == object;
+    if (reader->registry->linking && is_innermost) {
+        record_origin(object, slot, place);
+    } else if (reader->author >= KE_BY_MAP && (is_innermost || slot->field < 0)) {
+        ke_slot_mark(object, slot, true);
+    }
+    return true;
+}
+
+bool ke_assign(ke_reader *reader, ke_object *object, ke_span path, ke_span text) {
+    assignment a = {.reader = reader, .text = text};
+    path = ke_span_trim(path);
+    if (!check_path(reader, path) || !assign_property(&a, object, path)) {
+        return false;
+    }
+    if (reader->author == KE_BY_COMMAND) {
+        ke_object_notify(a.changed.object, a.changed.holder);
+    }
+    return true;
+}
+
+bool ke_object_set(ke_object *object, const char *path, const char *value, const ke_scope *scope) {
+    ke_strict_reader strict = ke_strict_reader_for(object->cls->registry, scope);
+    return ke_assign(&strict.reader, object, ke_span_of(path), ke_span_trim(ke_span_of(value)));
+}
+
+static bool get_property(ke_reader *reader, const ke_object *object, ke_span path, ke_text *out);
+
+static bool get_within(ke_reader *reader, const ke_target *target, ke_span path, ke_text *out) {
+    const ke_property *property = &target->property;
+    int index = ke_take_index(&path), count;
+    if (index >= 0 || (path.length && ke_is_array(property))) {
+        index = index < 0 ? 0 : index;
+        ke_elements(property, target->value, &count);
+        if (index >= count) {
+            return property->flags & KE_DYNAMIC || ke_reach_element(reader, target, index);
+        }
+        ke_target element = ke_element_target(target, index);
+        return get_within(reader, &element, path, out);
+    }
+    if (!ke_take_char(&path, '.')) {
+        ke_value_format((ke_formatter){.out = out, .bare = true}, property, target->value);
+        return true;
+    }
+    if (property->type == KE_OBJECT || property->type == KE_ACTOR) {
+        const ke_object *inner = *(ke_object **)target->value;
+        return !inner || inner->destroyed || get_property(reader, inner, path, out);
+    }
+    ke_target member;
+    return ke_member_target(reader, target, ke_take_word(&path), &member) &&
+           get_within(reader, &member, path, out);
+}
+
+static bool get_property(ke_reader *reader, const ke_object *object, ke_span path, ke_text *out) {
+    const ke_slot *slot = take_slot(reader, object->hidden->layout, &path);
+    if (!slot) {
+        return false;
+    }
+    const ke_property *property = slot->property;
+    ke_target target = {*property, (void *)ke_slot_value(object, slot), {NULL, property}};
+    void *scratch = NULL;
+    if (!target.value) {
+        target.value = scratch = ke_alloc(1, ke_value_size(property) + LARGEST_COMPUTED);
+    }
+    // A class's defaults are in no level, and have nothing to compute from.
+    if (property->compute && object->hidden->counted) {
+        property->compute(object, scratch);
+    }
+    bool ok = get_within(reader, &target, path, out);
+    free(scratch);
+    return ok;
+}
+
+char *ke_object_get(const ke_object *object, const char *path, const ke_scope *scope) {
+    ke_strict_reader strict = ke_strict_reader_for(object->cls->registry, scope);
+    ke_span trimmed = ke_span_trim(ke_span_of(path));
+    ke_text out = {0};
+    if (!check_path(&strict.reader, trimmed) ||
+        !get_property(&strict.reader, object, trimmed, &out)) {
+        ke_text_free(&out);
+        return NULL;
+    }
+    return ke_text_take(&out);
+}

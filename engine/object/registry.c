@@ -1,0 +1,225 @@
+#include "object/value.h"
+
+enum {
+    MOST_SHOWN = 10
+};
+
+#define BUILTIN(def) extern const ke_class_def def;
+#include "builtin_list.h"
+#undef BUILTIN
+
+static const ke_class_def root_class = {
+    .name = "Object",
+    .package = "Core",
+    .help = "The root of all classes.",
+    .size = sizeof(ke_object),
+    .is_abstract = true,
+};
+
+static const ke_class_def *const builtin_classes[] = {
+    &root_class,
+#define BUILTIN(def) &(def),
+#include "builtin_list.h"
+#undef BUILTIN
+};
+
+// The structs that class files use without declaring them.
+static const char root_script[] =
+    "class Object;"
+    "struct Range { var float Min, Max; };"
+    "struct RangeVector { var Range X, Y, Z; };"
+    "struct Plane { var float X, Y, Z, W; };"
+    "struct Box { var vector Min, Max; var byte IsValid; };"
+    "struct InterpCurvePoint { var float InVal, OutVal; };"
+    "struct InterpCurve { var array<InterpCurvePoint> Points; };";
+
+// Each spelling of a name is kept, so that it is written as it was typed.
+typedef struct spelling {
+    struct spelling *other;
+    uint32_t id;
+    char text[];
+} spelling;
+
+static const spelling *find_spelling(ke_registry *registry, ke_span text) {
+    enum {
+        MOST_SPELLINGS = 16
+    };
+    spelling *first = ke_dictionary_get(&registry->names, text);
+    int count = 0;
+    for (const spelling *known = first; known; known = known->other) {
+        if (memcmp(known->text, text.chars, text.length) == 0 || ++count == MOST_SPELLINGS) {
+            return known;
+        }
+    }
+    spelling *added = ke_arena_alloc(&registry->arena, sizeof *added + text.length + 1);
+    memcpy(added->text, text.chars, text.length);
+    added->other = first;
+    added->id = first ? first->id : ++registry->name_count;
+    ke_dictionary_put(&registry->names, (ke_span){added->text, text.length}, added);
+    return added;
+}
+
+ke_name ke_intern_span(ke_registry *registry, ke_span text) {
+    const char *zero = text.length ? memchr(text.chars, '\0', text.length) : NULL;
+    text = zero ? ke_span_between(text.chars, zero) : text;
+    if (!text.length || ke_span_is(text, "None")) {
+        return (ke_name){0};
+    }
+    const spelling *found = find_spelling(registry, text);
+    return (ke_name){found->text, found->id};
+}
+
+ke_name ke_intern(ke_registry *registry, const char *text) {
+    return ke_intern_span(registry, ke_span_of(text));
+}
+
+ke_name ke_find_name(const ke_registry *registry, const char *text) {
+    const spelling *found = ke_dictionary_get(&registry->names, ke_span_of(text));
+    return found && !ke_same_text(text, "None") ? (ke_name){found->text, found->id} : (ke_name){0};
+}
+
+const char *ke_keep_span(ke_registry *registry, ke_span text) {
+    return text.length ? find_spelling(registry, text)->text : "";
+}
+
+const char *ke_keep_string(ke_registry *registry, const char *text) {
+    return ke_keep_span(registry, ke_span_of(text));
+}
+
+ke_registry *ke_registry_new(ke_log *log) {
+    ke_registry *registry = ke_alloc(1, sizeof *registry);
+    registry->log = log;
+    for (int i = 0; i < KE_COUNT(builtin_classes); i++) {
+        ke_registry_add_class(registry, builtin_classes[i]);
+    }
+    ke_text text = {0};
+    ke_text_add(&text, root_script);
+    ke_registry_add_source(registry, ke_source_new(registry, "Object.uc", "Core", -1, text));
+    return registry;
+}
+
+void ke_registry_free(ke_registry *registry) {
+    if (!registry) {
+        return;
+    }
+    ke_free_generations(registry, true);
+    ke_free_folders(registry->folders);
+    for (int i = 0; i < registry->sources.count; i++) {
+        ke_source_free(registry->sources.items[i]);
+    }
+    ke_array_free(&registry->sources);
+    ke_array_free(&registry->classes);
+    ke_dictionary_free(&registry->classes_by_name);
+    ke_dictionary_free(&registry->names);
+    ke_arena_free(&registry->arena);
+    free(registry);
+}
+
+ke_log *ke_registry_log(const ke_registry *registry) {
+    return registry->log;
+}
+
+ke_class *ke_declare_class(ke_registry *registry, ke_span name) {
+    ke_class *cls = ke_dictionary_get(&registry->classes_by_name, name);
+    if (!cls) {
+        cls = ke_arena_alloc(&registry->arena, sizeof *cls);
+        *cls = (ke_class){.registry = registry,
+                          .name = ke_arena_chars(&registry->arena, name.chars, name.length),
+                          .index = registry->classes.count};
+        ke_array_push(&registry->classes, cls);
+        ke_dictionary_put(&registry->classes_by_name, ke_span_of(cls->name), cls);
+    }
+    return cls;
+}
+
+static const char *mistake_in(const ke_property *row, size_t owner_size) {
+    if (row->type < KE_BOOL || row->type > KE_ASSET) {
+        return "has no type";
+    }
+    if ((row->type == KE_STRUCT && !row->structure) || (row->type == KE_ENUM && !row->values)) {
+        return "lacks its `structure` or `values`";
+    }
+    if (!row->compute && row->size != ke_value_size(row)) {
+        return "does not have the size of its field; check its type, `count` and KE_DYNAMIC";
+    }
+    if (!row->compute && row->offset + row->size > owner_size) {
+        return "lies outside the struct; check the `size` of its class";
+    }
+    return NULL;
+}
+
+static bool check_table(ke_log *log, const char *owner, const ke_property *rows, size_t size) {
+    bool ok = true;
+    for (const ke_property *row = rows; row && row->name; row++) {
+        const char *mistake = mistake_in(row, size);
+        if (mistake) {
+            ke_error(log, ke_at(NULL, 0), "the property %s.%s %s", owner, row->name, mistake);
+            ok = false;
+        } else if (row->type == KE_STRUCT) {
+            ok &= check_table(log, row->name, row->structure->members, row->structure->size);
+        }
+    }
+    return ok;
+}
+
+bool ke_registry_add_class(ke_registry *registry, const ke_class_def *def) {
+    if (!def->name || !*def->name) {
+        ke_error(registry->log, ke_at(NULL, 0), "a class needs a name");
+        return false;
+    }
+    if (!check_table(registry->log, def->name, def->properties, def->size ? def->size : SIZE_MAX)) {
+        return false;
+    }
+    ke_class *cls = ke_declare_class(registry, ke_span_of(def->name));
+    if (cls->def || cls->objects) {
+        ke_error(registry->log, ke_at(NULL, 0), "there is already a class called %s", def->name);
+        return false;
+    }
+    cls->def = def;
+    registry->stale = true;
+    return true;
+}
+
+void ke_registry_update(ke_registry *registry) {
+    if (registry->stale) {
+        ke_link(registry);
+        ke_digest_report(&registry->generation->problems, registry->log,
+                         registry->thorough ? 0 : MOST_SHOWN);
+        ke_free_generations(registry, false);
+    }
+}
+
+ke_layout *ke_find_layout(const ke_registry *registry, ke_span name) {
+    const ke_class *cls =
+        ke_dictionary_get(&registry->classes_by_name, ke_span_after_last(name, '.'));
+    return cls && cls->layout && cls->layout->package[0] ? cls->layout : NULL;
+}
+
+ke_nearest ke_nearest_layout(const ke_registry *registry, ke_span name) {
+    ke_nearest nearest = ke_nearest_to(ke_span_after_last(name, '.'));
+    for (int i = 0; i < registry->classes.count; i++) {
+        ke_nearest_offer(&nearest, registry->classes.items[i]->name);
+    }
+    return nearest;
+}
+
+ke_nearest ke_nearest_class(ke_registry *registry, const char *name) {
+    ke_registry_update(registry);
+    return ke_nearest_layout(registry, ke_span_of(name));
+}
+
+const ke_class *ke_registry_find_class(ke_registry *registry, const char *name) {
+    ke_registry_update(registry);
+    const ke_layout *layout = ke_find_layout(registry, ke_span_of(name));
+    return layout ? layout->cls : NULL;
+}
+
+int ke_registry_class_count(ke_registry *registry) {
+    ke_registry_update(registry);
+    return registry->classes.count;
+}
+
+const ke_class *ke_registry_class(ke_registry *registry, int index) {
+    bool exists = index >= 0 && index < ke_registry_class_count(registry);
+    return exists ? registry->classes.items[index] : NULL;
+}
