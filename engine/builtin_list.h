@@ -32,6 +32,23 @@ BUILTIN(ke_water_volume_class)
 BUILTIN(ke_karma_boost_volume_class)
 
 // karma/
+BUILTIN(ke_collision_params_class)
+BUILTIN(ke_body_params_class)
+BUILTIN(ke_full_params_class)
+BUILTIN(ke_kactor_class)
+BUILTIN(ke_damage_type_class)
+BUILTIN(ke_constraint_class)
+BUILTIN(ke_ball_joint_class)
+BUILTIN(ke_cone_limit_class)
+BUILTIN(ke_hinge_class)
+BUILTIN(ke_slider_class)
+BUILTIN(ke_winch_class)
+BUILTIN(ke_weld_class)
+BUILTIN(ke_pulley_class)
+BUILTIN(ke_spring_class)
+BUILTIN(ke_linear_dashpot_class)
+BUILTIN(ke_angular_dashpot_class)
+BUILTIN(ke_configurable_joint_class)
 
 // player/
 BUILTIN(ke_light_class)

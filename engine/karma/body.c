@@ -1,0 +1,326 @@
+// An actor's body. It has one while it is simulated, blocks something, or is held by a constraint.
+#include "karma/constraint/constraint.h"
+#include "karma/layer.h"
+#include "logic/volume.h"
+
+bool ke_body_state(const ke_actor *actor, kp_body_state *state) {
+    *state = (kp_body_state){0};
+    kp_body_id body = ke_actor_body(actor);
+    return !KP_IS_NULL(body) &&
+           kp_get_body_state(ke_level_world(actor->level), body, state) == KP_OK;
+}
+
+void ke_publish_state(ke_actor *actor, const kp_body_state *state) {
+    actor->velocity = ke_to_uu(state->velocity);
+    actor->k_angular_velocity = ke_to_ru(state->spin);
+    actor->k_awake = state->awake;
+}
+
+static bool has_handler(const ke_handlers *handlers, size_t handler) {
+    void (*function)(void) = NULL;
+    if (handlers) {
+        memcpy(&function, (const char *)handlers + handler, sizeof function);
+    }
+    return function != NULL;
+}
+
+// Whether the actor's class, in any state, has the handler at that offset in ke_handlers.
+static bool may_handle(const ke_actor *actor, size_t handler) {
+    const ke_class *cls = actor->object.cls;
+    for (int i = 0; i < ke_class_state_count(cls); i++) {
+        if (has_handler(ke_class_state(cls, i)->handlers, handler)) {
+            return true;
+        }
+    }
+    return has_handler(ke_class_handlers(actor->level, cls), handler);
+}
+
+static uint32_t categories_of(const ke_actor *actor) {
+    uint32_t categories = actor->block_karma ? KE_BLOCKS_KARMA : 0;
+    if (actor->collide_actors) {
+        if (actor->block_actors && actor->block_non_zero_extent_traces) {
+            categories |= KE_BLOCKS_ACTORS;
+        }
+        if (actor->block_zero_extent_traces &&
+            (actor->block_actors || actor->proj_target || actor->world_geometry)) {
+            categories |= KE_BLOCKS_RAYS;
+        }
+    }
+    return categories && actor->world_geometry ? categories | KE_IS_WORLD : categories;
+}
+
+kp_body_settings ke_fixed_body_settings(void) {
+    kp_body_settings settings = kp_default_body_def().settings;
+    settings.material.friction = 1;
+    settings.material.restitution = 1;
+    settings.material.friction_rule = KP_COMBINE_PRODUCT;
+    settings.material.restitution_rule = KP_COMBINE_PRODUCT;
+    settings.filter.category = KE_BLOCKS_KARMA | KE_BLOCKS_ACTORS | KE_BLOCKS_RAYS | KE_IS_WORLD;
+    settings.filter.mask = KE_BLOCKS_KARMA;
+    return settings;
+}
+
+// The world's gravity is that of the default medium. Any other pull is the body's own.
+static void apply_medium(const ke_karma *karma, const ke_actor *actor, const ke_body_params *params,
+                         kp_body_settings *settings) {
+    ke_medium medium = ke_actor_medium(actor);
+    settings->linear_damping += medium.extra_linear_damping;
+    settings->angular_damping += medium.extra_angular_damping;
+    float weight = params->gravity_scale - (medium.water ? params->buoyancy * medium.buoyancy : 0);
+    if (ke_same_vector(medium.gravity, karma->gravity)) {
+        settings->gravity_scale = weight;
+    } else {
+        settings->gravity_scale = 0;
+        settings->acceleration =
+            kp_scale(ke_to_metres(medium.gravity), weight * karma->info->karma_grav_scale);
+    }
+}
+
+static void apply_dynamics(const ke_karma *karma, const ke_actor_karma *record,
+                           kp_body_settings *settings) {
+    const ke_body_params *params = ke_body_params_of(record->actor);
+    const ke_level_info *info = karma->info;
+    const kp_mat3 *inertia = &record->mass.inertia;
+    float mean_inertia = (inertia->x.x + inertia->y.y + inertia->z.z) / 3;
+    settings->linear_damping = params->linear_damping + info->k_drag.linear / record->mass.mass;
+    settings->angular_damping = params->angular_damping + info->k_drag.angular / mean_inertia;
+    settings->max_speed = ke_metres(kp_min(ke_unless_zero(params->max_speed),
+                                           ke_unless_zero(info->k_sim_params.max_karma_speed)));
+    settings->max_spin = ke_unless_zero(params->max_spin);
+    settings->continuous = params->do_safetime ? KP_CONTINUOUS_ALL : KP_CONTINUOUS_FIXED;
+    apply_medium(karma, record->actor, params, settings);
+}
+
+static kp_body_settings settings_of(const ke_karma *karma, const ke_actor_karma *record) {
+    const ke_actor *actor = record->actor;
+    kp_body_settings settings = ke_fixed_body_settings();
+    settings.user = ke_actor_serial(actor);
+    settings.filter.category = categories_of(actor);
+    settings.filter.mask = actor->block_karma ? KE_BLOCKS_KARMA : 0;
+    settings.reports_contacts = record->hears_bumps;
+    const ke_collision_params *params = ke_collision_params_of(actor);
+    if (params) {
+        settings.material.friction = params->friction;
+        settings.material.restitution = params->restitution;
+        settings.material.rolling_resistance = ke_metres(params->rolling_friction);
+        settings.hit_speed = ke_metres(params->impact_threshold);
+    }
+    if (record->started) {
+        apply_dynamics(karma, record, &settings);
+    }
+    return settings;
+}
+
+void ke_sync_body_settings(ke_karma *karma, const ke_actor_karma *record) {
+    kp_body_settings settings = settings_of(karma, record);
+    ke_karma_accepts(record->actor, kp_set_body_settings(karma->world, record->body, &settings),
+                     "KParams");
+}
+
+// Staying upright is a joint to the world with an angular drive alone, so it is stable at any
+// stiffness. The joint's X is the vertical.
+static void sync_upright(ke_karma *karma, ke_actor_karma *record) {
+    const ke_body_params *params = record->started ? ke_body_params_of(record->actor) : NULL;
+    if (!params || !params->stay_upright) {
+        kp_destroy_joint(karma->world, record->upright);
+        record->upright = (kp_joint_id){0};
+        return;
+    }
+    kp_joint_def def;
+    bool exists = kp_get_joint_def(karma->world, record->upright, &def) == KP_OK;
+    if (!exists) {
+        ke_rotator heading = {.yaw = record->actor->rotation.yaw};
+        def = kp_default_joint_def(KP_JOINT_SIX_AXIS);
+        def.body_b = record->body;
+        def.frame_b.rotation = kp_quat_from_axes(kp_v3(0, 0, 1), kp_v3(0, 1, 0));
+        def.frame_a.rotation = kp_quat_mul(ke_rotator_to_quat(heading), def.frame_b.rotation);
+        def.frame_a.position = ke_to_metres(record->actor->location);
+        def.wakes_bodies = false;
+    }
+    kp_drive drive = {params->upright_stiffness, params->upright_damping, INFINITY};
+    def.six_axis.swing_drive = drive;
+    def.six_axis.twist_drive = params->allow_rotate ? (kp_drive){.max_force = INFINITY} : drive;
+    kp_result result = exists ? kp_set_joint_def(karma->world, record->upright, &def)
+                              : kp_create_joint(karma->world, &def, &record->upright);
+    ke_karma_accepts(record->actor, result, "bKStayUpright");
+}
+
+static void restore_disabled_pairs(ke_karma *karma, const ke_actor_karma *record) {
+    const ke_collision_params *params = ke_collision_params_of(record->actor);
+    for (int i = 0; params && i < params->passes_through.count; i++) {
+        const ke_actor *other = params->passes_through.items[i];
+        if (ke_is_alive(other)) {
+            kp_set_pair_collision(karma->world, record->body, ke_actor_body(other), false);
+        }
+    }
+}
+
+static bool is_dynamic(const ke_actor_karma *record) {
+    return record->started && !ke_body_params_of(record->actor)->pinned;
+}
+
+static void create_body(ke_karma *karma, ke_actor_karma *record) {
+    const ke_actor *actor = record->actor;
+    kp_body_def def = kp_default_body_def();
+    def.type = is_dynamic(record) ? KP_BODY_DYNAMIC : KP_BODY_STATIC;
+    def.shape = ke_shape_id(record->shape);
+    def.pose = ke_pose_to_metres(ke_actor_pose(actor));
+    def.settings = settings_of(karma, record);
+    def.mass = record->mass;
+    def.awake = is_dynamic(record) && actor->k_awake;
+    if (def.awake) {
+        def.velocity = ke_to_metres(actor->velocity);
+        def.spin = ke_to_radians(actor->k_angular_velocity);
+    }
+    kp_body_id body;
+    if (ke_karma_accepts(actor, kp_create_body(karma->world, &def, &body), "body")) {
+        ke_karma_set_body(karma, record, body);
+        restore_disabled_pairs(karma, record);
+    }
+}
+
+static void sync_type(ke_karma *karma, const ke_actor_karma *record) {
+    ke_actor *actor = record->actor;
+    kp_body_state state;
+    ke_body_state(actor, &state);
+    if (is_dynamic(record) == (state.type == KP_BODY_DYNAMIC)) {
+        return;
+    }
+    if (!is_dynamic(record)) {
+        kp_set_body_type(karma->world, record->body, KP_BODY_STATIC);
+        return;
+    }
+    kp_set_body_type(karma->world, record->body, KP_BODY_DYNAMIC);
+    kp_set_body_velocity(karma->world, record->body, ke_to_metres(actor->velocity),
+                         ke_to_radians(actor->k_angular_velocity));
+}
+
+static bool same_mass(const kp_mass *a, const kp_mass *b) {
+    return a->mass == b->mass && ke_same_vector(a->center, b->center) &&
+           ke_same_vector(a->inertia.x, b->inertia.x) &&
+           ke_same_vector(a->inertia.y, b->inertia.y) && ke_same_vector(a->inertia.z, b->inertia.z);
+}
+
+static void change_body(ke_karma *karma, ke_actor_karma *record, const ke_shared_shape *old_shape,
+                        const kp_mass *old_mass) {
+    if (record->shape != old_shape) {
+        kp_set_body_shape(karma->world, record->body, ke_shape_id(record->shape));
+    }
+    if (record->started && !same_mass(&record->mass, old_mass)) {
+        ke_karma_accepts(record->actor, kp_set_body_mass(karma->world, record->body, &record->mass),
+                         "mass");
+    }
+    ke_sync_body_settings(karma, record);
+    sync_type(karma, record);
+}
+
+void ke_destroy_body(ke_karma *karma, ke_actor_karma *record) {
+    kp_destroy_body(karma->world, record->body);
+    ke_karma_set_body(karma, record, (kp_body_id){0});
+    record->upright = (kp_joint_id){0};
+}
+
+static bool wants_simulation(const ke_karma *karma, ke_actor *actor) {
+    if (actor->physics != KE_PHYS_KARMA || ke_constraint_of(actor)) {
+        return false;
+    }
+    const ke_body_params *params = ke_require_params(actor, &ke_body_params_class);
+    bool detail_allows =
+        !params->high_detail_only || karma->info->physics_detail_level == KE_PDL_HIGH;
+    return detail_allows && !karma->info->k_no_init;
+}
+
+static void enlist_script(ke_karma *karma, ke_actor_karma *record) {
+    const ke_actor *actor = record->actor;
+    if (record->scripted || (!may_handle(actor, offsetof(ke_handlers, k_apply_force)) &&
+                             !may_handle(actor, offsetof(ke_handlers, k_update_state)))) {
+        return;
+    }
+    record->scripted = true;
+    uint64_t serial = ke_actor_serial(actor);
+    ke_array_push(&karma->scripted, serial);
+    uint64_t *serials = karma->scripted.items;
+    for (int i = karma->scripted.count - 1; i > 0 && serials[i - 1] > serial; i--) {
+        serials[i] = serials[i - 1];
+        serials[i - 1] = serial;
+    }
+}
+
+// Gives the actor the velocities that its body starts with. A saved game has them already.
+static void begin_simulation(ke_karma *karma, ke_actor_karma *record) {
+    ke_actor *actor = record->actor;
+    ke_body_params *params = ke_body_params_of(actor);
+    enlist_script(karma, record);
+    if (ke_level_is_restoring(karma->level)) {
+        return;
+    }
+    if (params->repulsors.count > 0) {
+        ke_actor_warn(actor, "KParams.Repulsors are not supported, and hold nothing up");
+    }
+    actor->k_awake = params->start_enabled || !ke_is_zero(actor->velocity);
+    params->start_is_due = !actor->k_awake;
+    if (actor->k_awake) {
+        ke_take_start_velocities(actor);
+    }
+}
+
+void ke_take_start_velocities(ke_actor *actor) {
+    ke_body_params *params = ke_body_params_of(actor);
+    params->start_is_due = false;
+    if (!ke_is_zero(params->start_velocity)) {
+        actor->velocity = params->start_velocity;
+    }
+    if (!ke_is_zero(params->start_spin)) {
+        actor->k_angular_velocity = params->start_spin;
+    }
+}
+
+static void set_started(ke_karma *karma, ke_actor_karma *record, bool started) {
+    ke_actor *actor = record->actor;
+    bool was_started = record->started;
+    record->started = started;
+    if (started && !was_started) {
+        begin_simulation(karma, record);
+    }
+    if (!is_dynamic(record) && (started || was_started)) {
+        // One that goes on to fall or fly keeps its speed.
+        if (actor->physics == KE_PHYS_NONE || actor->physics == KE_PHYS_KARMA) {
+            actor->velocity = kp_v3(0, 0, 0);
+        }
+        actor->k_angular_velocity = kp_v3(0, 0, 0);
+        actor->k_awake = false;
+    }
+}
+
+void ke_sync_body(ke_karma *karma, ke_actor *actor) {
+    bool simulated = wants_simulation(karma, actor);
+    ke_collision_params *params = ke_collision_params_of(actor);
+    if (params) {
+        params->scale = actor->draw_scale;
+        params->scale_3d = actor->draw_scale_3d;
+    }
+    bool solid = (simulated || categories_of(actor)) && !ke_constraint_of(actor);
+    ke_shared_shape *shape = solid ? ke_acquire_shape(karma, actor, simulated) : NULL;
+    if (!shape && !simulated && !actor->karma) {
+        return;
+    }
+    ke_actor_karma *record = ke_karma_record(karma, actor);
+    ke_shared_shape *old_shape = record->shape;
+    kp_mass old_mass = record->mass;
+    record->shape = shape;
+    record->hears_bumps = may_handle(actor, offsetof(ke_handlers, bump));
+    set_started(karma, record, simulated);
+    record->mass = simulated ? ke_body_mass(karma, record) : (kp_mass){0};
+
+    if (!shape && !simulated && record->constraints.count == 0) {
+        ke_destroy_body(karma, record);
+    } else if (KP_IS_NULL(record->body)) {
+        create_body(karma, record);
+    } else {
+        change_body(karma, record, old_shape, &old_mass);
+    }
+    ke_release_shape(karma, old_shape);
+    if (!KP_IS_NULL(record->body)) {
+        sync_upright(karma, record);
+    }
+}

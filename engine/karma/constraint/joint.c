@@ -1,0 +1,292 @@
+// The life of the joint that a constraint stands for.
+#include "karma/constraint/constraint.h"
+
+static ke_actor *actor_of(ke_constraint *constraint) {
+    return &constraint->kactor.actor;
+}
+
+static void let_go(ke_actor_karma *held, const ke_actor_karma *record) {
+    int index = held->constraints.count - 1;
+    while (held->constraints.items[index] != record) {
+        index--;
+    }
+    held->constraints.items[index] = held->constraints.items[--held->constraints.count];
+}
+
+void ke_release_joint(ke_karma *karma, ke_actor_karma *record) {
+    if (!record->ends[0]) {
+        return;
+    }
+    ke_k_wake(record->actor);
+    kp_destroy_joint(karma->world, record->joint);
+    record->joint = (kp_joint_id){0};
+    for (int end = 0; end < 2; end++) {
+        if (record->ends[end]) {
+            let_go(record->ends[end], record);
+            record->ends[end] = NULL;
+        }
+    }
+    ke_constraint *constraint = ke_constraint_of(record->actor);
+    constraint->placed = constraint->exceeded = false;
+    constraint->force = constraint->torque = 0;
+}
+
+static int newest_last(const void *left, const void *right) {
+    uint64_t a = ke_actor_serial((*(ke_actor_karma *const *)left)->actor);
+    uint64_t b = ke_actor_serial((*(ke_actor_karma *const *)right)->actor);
+    return (a > b) - (a < b);
+}
+
+void ke_sever_constraints(ke_karma *karma, ke_actor_karma *record) {
+    // The order in which joints go shows in the result, and a saved game does not keep the list's.
+    if (record->constraints.count > 1) {
+        qsort(record->constraints.items, record->constraints.count,
+              KE_ITEM_SIZE(&record->constraints), newest_last);
+    }
+    while (record->constraints.count > 0) {
+        ke_actor_karma *holder = record->constraints.items[record->constraints.count - 1];
+        ke_constraint_of(holder->actor)->severed = true;
+        ke_release_joint(karma, holder);
+    }
+}
+
+// An actor with no physics gets a body all the same, so that the joint goes where it is moved.
+static void take_hold(ke_karma *karma, ke_constraint *constraint) {
+    ke_actor_karma *record = actor_of(constraint)->karma;
+    for (int end = 0; end < 2; end++) {
+        ke_actor *actor = ke_end_actor(constraint, end);
+        if (!actor) {
+            continue;
+        }
+        ke_actor_karma *held = record->ends[end] = ke_karma_record(karma, actor);
+        ke_array_push(&held->constraints, record);
+        if (KP_IS_NULL(held->body)) {
+            ke_sync_body(karma, actor);
+        }
+        if (constraint->bones[end].id && !constraint->placed) {
+            ke_actor_warn(record->actor, "%s has no bone %s, so it is held as a whole",
+                          ke_actor_name(actor), constraint->bones[end].text);
+        }
+    }
+}
+
+static bool holds_its_actors(const ke_constraint *constraint) {
+    const ke_actor_karma *record = constraint->kactor.actor.karma;
+    for (int end = 0; end < 2; end++) {
+        if ((record->ends[end] ? record->ends[end]->actor : NULL) !=
+            ke_end_actor(constraint, end)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static kp_joint_def definition(const ke_constraint *constraint, const ke_joint_kind *kind) {
+    const ke_actor *actor = &constraint->kactor.actor;
+    ke_actor_karma *const *ends = actor->karma->ends;
+    kp_joint_def def = kp_default_joint_def(kind->type);
+    def.body_a = ends[1] ? ends[1]->body : (kp_body_id){0};
+    def.body_b = ends[0]->body;
+    def.frame_a = ke_end_frame(constraint, 1);
+    def.frame_b = ke_end_frame(constraint, 0);
+    def.enabled = constraint->enabled;
+    def.bodies_collide = !constraint->disable_collision;
+    def.user = ke_actor_serial(actor);
+    if (kind->define) {
+        kind->define(constraint, &def);
+    }
+    return def;
+}
+
+static void read_position(ke_constraint *constraint, const kp_joint_state *state) {
+    const ke_joint_kind *kind = actor_of(constraint)->karma->kind;
+    constraint->angles = state->angles;
+    if (kind->read) {
+        kind->read(constraint, state);
+    }
+}
+
+static void create_joint(ke_karma *karma, ke_constraint *constraint, const kp_joint_def *def) {
+    ke_actor_karma *record = actor_of(constraint)->karma;
+    kp_joint_id joint;
+    if (!ke_karma_accepts(record->actor, kp_create_joint(karma->world, def, &joint), "joint")) {
+        return;
+    }
+    kp_destroy_joint(karma->world, record->joint);
+    record->joint = joint;
+    if (!ke_is_zero(constraint->angles)) {
+        kp_set_joint_turns(karma->world, joint, constraint->angles);
+    }
+    kp_joint_state state;
+    if (!ke_level_is_restoring(karma->level) &&
+        kp_get_joint_state(karma->world, joint, &state) == KP_OK) {
+        read_position(constraint, &state);
+    }
+}
+
+static void define_joint(ke_karma *karma, ke_constraint *constraint, bool wake) {
+    ke_actor_karma *record = actor_of(constraint)->karma;
+    const char *fault = record->kind->fault ? record->kind->fault(constraint) : NULL;
+    if (fault) {
+        ke_actor_warn(record->actor, "%s; until then the joint stays as it was", fault);
+        return;
+    }
+    kp_joint_def def = definition(constraint, record->kind), old;
+    def.wakes_bodies = wake;
+    if (kp_get_joint_def(karma->world, record->joint, &old) == KP_OK &&
+        KP_SAME_ID(old.body_a, def.body_a) && KP_SAME_ID(old.body_b, def.body_b)) {
+        ke_karma_accepts(record->actor, kp_set_joint_def(karma->world, record->joint, &def),
+                         "joint");
+    } else {
+        create_joint(karma, constraint, &def);
+    }
+    if (!constraint->enabled) {
+        constraint->force = constraint->torque = 0;
+        constraint->exceeded = false;
+    }
+}
+
+void ke_sync_joint(ke_constraint *constraint, bool wake) {
+    ke_actor *actor = actor_of(constraint);
+    ke_actor_karma *record = actor->karma;
+    if (!record || !record->kind) {
+        return;
+    }
+    ke_karma *karma = ke_level_karma(actor->level);
+    bool wanted =
+        actor->physics == KE_PHYS_KARMA && !constraint->severed && !ke_why_idle(constraint);
+    if (!wanted || !holds_its_actors(constraint)) {
+        ke_release_joint(karma, record);
+    }
+    if (!wanted) {
+        return;
+    }
+    if (!record->ends[0]) {
+        take_hold(karma, constraint);
+    }
+    if (!constraint->placed) {
+        ke_place_constraint(constraint);
+    }
+    define_joint(karma, constraint, wake);
+}
+
+void ke_constraint_begins(ke_karma *karma, ke_constraint *constraint) {
+    ke_actor *actor = actor_of(constraint);
+    actor->karma->kind = ke_kind_of(constraint);
+    const char *idle = ke_why_idle(constraint);
+    if (idle && actor->physics == KE_PHYS_KARMA && !ke_level_is_restoring(karma->level)) {
+        ke_actor_warn(actor, "it does nothing: %s", idle);
+    }
+    ke_sync_joint(constraint, ke_level_has_begun(karma->level));
+}
+
+static bool is_either(const char *property, const char *first, const char *second) {
+    return ke_same_text(property, first) || ke_same_text(property, second);
+}
+
+// Returns whether the bodies must wake even if the joint stays the same.
+static bool react(ke_constraint *constraint, const char *property) {
+    const ke_joint_kind *kind = actor_of(constraint)->karma->kind;
+    if (is_either(property, "KConstraintActor1", "KConstraintActor2")) {
+        constraint->severed = false;
+    } else if (ke_is_frame_property(property)) {
+        constraint->frames_given = true;
+        constraint->placed &= !constraint->force_frame_update;
+    } else if (ke_same_text(property, "bKForceFrameUpdate")) {
+        constraint->placed &= !constraint->force_frame_update;
+    } else if (is_either(property, "KForceThreshold", "bKBreakOnExceed")) {
+        // One that is already overloaded breaks as soon as it may.
+        constraint->exceeded &= !constraint->break_on_exceed;
+        return true;
+    } else if (kind->changed && constraint->placed) {
+        kind->changed(constraint, property);
+    }
+    return false;
+}
+
+void ke_constraint_changed(ke_karma *karma, ke_constraint *constraint, const char *property) {
+    ke_actor *actor = actor_of(constraint);
+    if (!actor->karma || !actor->karma->kind) {
+        return;
+    }
+    bool must_wake = react(constraint, property);
+    bool quiet =
+        karma->info->wiki_karma_rules && is_either(property, "KDesiredAngle", "KAltDesiredAngle");
+    ke_sync_joint(constraint, !quiet);
+    if (must_wake) {
+        ke_k_wake(actor);
+    }
+}
+
+void ke_constraint_moved(ke_constraint *constraint, bool jumped) {
+    const ke_actor_karma *record = actor_of(constraint)->karma;
+    if (!record || !record->ends[0]) {
+        return;
+    }
+    ke_following following = record->kind->following;
+    if (constraint->force_frame_update && jumped) {
+        constraint->placed = false;
+    } else if ((!constraint->frames_given || constraint->force_frame_update) &&
+               (following == KE_FOLLOWS_ALWAYS ||
+                (following == KE_FOLLOWS_IN_WORLD && !record->ends[1]))) {
+        ke_take_frames(constraint, 1);
+    }
+    ke_sync_joint(constraint, true);
+}
+
+void ke_read_joint(ke_karma *karma, ke_actor_karma *record) {
+    kp_joint_state state;
+    if (record->read_step == karma->steps ||
+        kp_get_joint_state(karma->world, record->joint, &state) != KP_OK) {
+        return;
+    }
+    record->read_step = karma->steps;
+    ke_constraint *constraint = (ke_constraint *)record->actor;
+    read_position(constraint, &state);
+    constraint->force = constraint->enabled ? kp_length(state.force) : 0;
+    constraint->torque = constraint->enabled ? kp_length(state.torque) : 0;
+
+    bool exceeded = constraint->force > ke_unless_zero(constraint->force_threshold);
+    if (exceeded && !constraint->exceeded) {
+        ke_post_notice(karma, (ke_notice){.kind = KE_NOTICE_FORCE_EXCEED,
+                                          .actor = record->actor,
+                                          .force = constraint->force});
+    }
+    constraint->exceeded = exceeded;
+}
+
+void ke_k_update_constraint_params(ke_actor *constraint) {
+    ke_constraint *self = ke_constraint_of(constraint);
+    if (self) {
+        self->placed &= !self->force_frame_update;
+        ke_sync_joint(self, false);
+    }
+}
+
+kp_joint_id ke_constraint_joint(const ke_actor *constraint) {
+    return constraint->karma ? constraint->karma->joint : (kp_joint_id){0};
+}
+
+// The joint's load acts on B, which for some kinds is the second actor.
+static kp_joint_state load_on_first(const ke_actor *constraint) {
+    kp_joint_id joint = ke_constraint_joint(constraint);
+    kp_joint_state state = {0};
+    kp_joint_def def;
+    const kp_world *world = ke_level_world(constraint->level);
+    if (!KP_IS_NULL(joint) && kp_get_joint_def(world, joint, &def) == KP_OK && def.enabled) {
+        kp_get_joint_state(world, joint, &state);
+        if (!KP_SAME_ID(def.body_b, constraint->karma->ends[0]->body)) {
+            state.force = kp_neg(state.force);
+            state.torque = kp_neg(state.torque);
+        }
+    }
+    return state;
+}
+
+kp_vec3 ke_k_get_constraint_force(const ke_actor *constraint) {
+    return load_on_first(constraint).force;
+}
+
+kp_vec3 ke_k_get_constraint_torque(const ke_actor *constraint) {
+    return load_on_first(constraint).torque;
+}

@@ -1,0 +1,61 @@
+// What KHinge, KSlider and KWinch share: one free axis, four ways to drive it, and four states
+// that answer triggers. Each class names the fields in its own units.
+#pragma once
+
+#include "karma/constraint/constraint.h"
+
+typedef enum ke_hinge_type {
+    KE_HT_NORMAL,
+    KE_HT_SPRINGY,
+    KE_HT_MOTOR,
+    KE_HT_CONTROLLED,
+} ke_hinge_type;
+
+typedef struct ke_powered {
+    ke_constraint constraint;
+    ke_hinge_type type;
+    float stiffness, damping;
+    float speed, max_force, slow_gap;
+    float desired, alt_desired;
+    bool use_alt_desired;
+    bool limited;
+    float low_limit, high_limit, friction;
+    float current;
+} ke_powered;
+
+extern const char *const ke_hinge_type_names[];
+extern const ke_state ke_powered_states[];
+
+float ke_powered_target(const ke_powered *self);
+// `unit` is the size of the class's unit in metres or radians.
+kp_axis ke_powered_axis(const ke_powered *self, float unit);
+const char *ke_powered_fault(const ke_constraint *constraint);
+// Whether its type or its state will run the motor.
+bool ke_powered_has_motor(const ke_powered *self);
+// Warns of likely mistakes. The names are the class's own for those two fields.
+void ke_powered_check(const ke_powered *self, const char *force_name, const char *speed_name,
+                      ke_log *log);
+
+#define KE_POWERED(name, type, field)                                                              \
+    KE_PROPERTY(name, type, ke_powered, field), .category = "Drive"
+
+// The rows that have the same name in every class.
+// clang-format off
+#define KE_POWERED_PROPERTIES(position_unit, stiffness_unit, damping_unit)                         \
+    {KE_POWERED("KHingeType", KE_ENUM, type), .values = ke_hinge_type_names,                       \
+     .help = "No drive; a spring to the target; a motor that holds a speed; or a motor that "      \
+             "goes to the target."},                                                               \
+    {KE_POWERED("KUseAltDesired", KE_BOOL, use_alt_desired),                                       \
+     .help = "It aims for the second target."},                                                    \
+    {KE_POWERED("KStiffness", KE_FLOAT, stiffness), .unit = (stiffness_unit),                      \
+     .range = KE_AT_LEAST(0), .help = "Of HT_Springy's spring."},                                  \
+    {KE_POWERED("KDamping", KE_FLOAT, damping), .unit = (damping_unit), .range = KE_AT_LEAST(0),   \
+     .help = "Of HT_Springy's spring."},                                                           \
+    {KE_POWERED("KProportionalGap", KE_FLOAT, slow_gap), .unit = (position_unit),                  \
+     .range = KE_AT_LEAST(0), .help = "HT_Controlled slows down within this of its target."},      \
+    {KE_POWERED("bKLimited", KE_BOOL, limited), .help = "It stops at the two limits."},            \
+    {KE_POWERED("KLowLimit", KE_FLOAT, low_limit), .unit = (position_unit),                        \
+     .help = "The lower stop."},                                                                   \
+    {KE_POWERED("KHighLimit", KE_FLOAT, high_limit), .unit = (position_unit),                      \
+     .help = "The upper stop."}
+// clang-format on

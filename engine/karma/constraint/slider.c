@@ -1,0 +1,52 @@
+// KSlider.
+#include "karma/constraint/powered.h"
+
+static void define(const ke_constraint *constraint, kp_joint_def *def) {
+    def->slider = ke_powered_axis((const ke_powered *)constraint, ke_metres(1));
+}
+
+static void read_position(ke_constraint *constraint, const kp_joint_state *state) {
+    ((ke_powered *)constraint)->current = state->position * KE_UU_PER_METRE;
+}
+
+static void check(const ke_object *object, ke_log *log) {
+    ke_powered_check((const ke_powered *)object, "KMaxForce", "KDesiredLinVel", log);
+}
+
+static const ke_property properties[] = {
+    KE_POWERED_PROPERTIES(KE_UU, KE_N_PER_M, KE_NS_PER_M),
+    {KE_POWERED("KDesiredPosition", KE_FLOAT, desired), .unit = KE_UU, .range = KE_ANY_PLACE,
+     .help = "The target of HT_Springy and HT_Controlled."},
+    {KE_POWERED("KAltDesiredPosition", KE_FLOAT, alt_desired), .unit = KE_UU, .range = KE_ANY_PLACE,
+     .help = "The second target."},
+    {KE_POWERED("KDesiredLinVel", KE_FLOAT, speed), .unit = KE_UU_PER_S,
+     .help = "HT_Motor's speed; its size is HT_Controlled's top speed."},
+    {KE_POWERED("KMaxForce", KE_FLOAT, max_force), .unit = KE_N, .range = KE_AT_LEAST(0),
+     .help = "The most that the motor gives. At 0 it drives nothing."},
+    {KE_POWERED("KFrictionForce", KE_FLOAT, friction), .unit = KE_N, .range = KE_AT_LEAST(0),
+     .help = "The force that it takes to move it."},
+    {KE_POWERED("KCurrentPosition", KE_FLOAT, current), .unit = KE_UU, .flags = KE_READ_ONLY,
+     .help = "How far the first actor has gone along X since the start."},
+    {0},
+};
+
+const ke_class_def ke_slider_class = {
+    .name = "KSlider",
+    .parent = "KConstraint",
+    .help = "Lets the first actor slide along the slider's X. It is driven as a KHinge is.",
+    .size = sizeof(ke_powered),
+    .properties = properties,
+    .defaults =
+        "KStiffness=50\n"
+        "KProportionalGap=25\n",
+    .states = ke_powered_states,
+    .check = check,
+};
+
+const ke_joint_kind ke_slider_kind = {
+    .cls = &ke_slider_class,
+    .type = KP_JOINT_SLIDER,
+    .define = define,
+    .read = read_position,
+    .fault = ke_powered_fault,
+};

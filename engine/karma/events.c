@@ -1,0 +1,174 @@
+// The Karma events. They are gathered during a step and sent after it, so that a handler may spawn
+// and destroy anything.
+#include "karma/constraint/constraint.h"
+#include "karma/layer.h"
+
+void ke_post_notice(ke_karma *karma, ke_notice notice) {
+    notice.order = karma->notices.count;
+    ke_array_push(&karma->notices, notice);
+}
+
+// As the step began, and so before the contact changed it.
+static kp_vec3 old_velocity(const ke_actor *actor, kp_vec3 point) {
+    if (!actor) {
+        return kp_v3(0, 0, 0);
+    }
+    kp_vec3 center = kp_to_world(ke_actor_pose(actor), ke_to_uu(actor->karma->mass.center));
+    kp_vec3 spin = ke_to_radians(actor->k_angular_velocity);
+    return kp_add(actor->velocity, kp_cross(spin, kp_sub(point, center)));
+}
+
+static bool passes_frequency(const ke_karma *karma, const ke_actor *actor) {
+    ke_body_params *params = ke_body_params_of(actor);
+    if (!params || params->impact_frequency <= 0) {
+        return true;
+    }
+    double now = ke_level_time(karma->level), rounding = 1e-6;
+    if (now + rounding < params->next_impact_time) {
+        return false;
+    }
+    params->next_impact_time = now + 1.0 / params->impact_frequency;
+    return true;
+}
+
+// `normal` points from the other to the actor.
+static void note_impact(ke_karma *karma, ke_actor *actor, ke_actor *other, const kp_event *event,
+                        kp_vec3 normal) {
+    const ke_collision_params *params = actor ? ke_collision_params_of(actor) : NULL;
+    if (!params || event->value <= ke_metres(params->impact_threshold) ||
+        !passes_frequency(karma, actor)) {
+        return;
+    }
+    kp_vec3 point = ke_to_uu(event->point);
+    kp_vec3 velocity = kp_sub(old_velocity(actor, point), old_velocity(other, point));
+    float closing = event->value * KE_UU_PER_METRE;
+    velocity = kp_add_scaled(velocity, normal, -closing - kp_dot(velocity, normal));
+    ke_post_notice(karma, (ke_notice){.kind = KE_NOTICE_IMPACT,
+                                      .actor = actor,
+                                      .impact = {other, point, velocity, normal}});
+}
+
+static void note_bump(ke_karma *karma, ke_actor *actor, ke_actor *other) {
+    if (actor && other && actor->karma->hears_bumps) {
+        ke_post_notice(karma,
+                       (ke_notice){.kind = KE_NOTICE_BUMP, .actor = actor, .impact.other = other});
+    }
+}
+
+static void collect_event(ke_karma *karma, const kp_event *event) {
+    ke_actor *a = ke_body_actor(karma->level, event->body_a);
+    ke_actor *b = ke_body_actor(karma->level, event->body_b);
+    if (event->type == KP_EVENT_HIT) {
+        note_impact(karma, a, b, event, kp_neg(event->normal));
+        note_impact(karma, b, a, event, event->normal);
+    } else if (event->type == KP_EVENT_CONTACT_BEGIN) {
+        note_bump(karma, a, b);
+        note_bump(karma, b, a);
+    } else if ((event->type == KP_EVENT_SLEEP || event->type == KP_EVENT_WAKE) && a) {
+        a->k_awake = ke_k_is_awake(a);
+    } else if (event->type == KP_EVENT_BODY_LOST && a) {
+        ke_post_notice(karma, (ke_notice){.kind = KE_NOTICE_SIM_ERROR, .actor = a});
+    } else if (event->type == KP_EVENT_JOINT_BREAK) {
+        const ke_actor_karma *record = ke_karma_find(karma, event->joint_user);
+        if (record) {
+            ke_post_notice(karma, (ke_notice){.kind = KE_NOTICE_BREAK, .actor = record->actor});
+        }
+    }
+}
+
+void ke_collect_events(ke_karma *karma) {
+    int count;
+    const kp_event *events = kp_get_events(karma->world, &count);
+    for (int i = 0; i < count; i++) {
+        collect_event(karma, &events[i]);
+    }
+}
+
+static void announce(ke_actor *actor, const char *event, void (*handler)(ke_actor *)) {
+    ke_actor_log_event(actor, event, NULL);
+    if (handler) {
+        handler(actor);
+    }
+}
+
+static void send_sim_error(ke_actor *actor) {
+    ke_actor_warn(actor, "its body left the world or its motion stopped being finite");
+    announce(actor, "SimError", ke_actor_handlers(actor)->sim_error);
+    const ke_body_params *params = ke_body_params_of(actor);
+    if (params && params->destroy_on_sim_error) {
+        ke_destroy(actor);
+    } else if (ke_is_alive(actor) && actor->physics == KE_PHYS_KARMA) {
+        actor->physics = KE_PHYS_NONE;
+        ke_actor_changed(actor, "Physics");
+    }
+}
+
+static void send_break(ke_actor *actor) {
+    announce(actor, "KBreak", ke_actor_handlers(actor)->k_break);
+    ke_destroy(actor);
+}
+
+static void send_force_exceed(ke_actor *actor, float force) {
+    ke_actor_log_event(actor, "KForceExceed", NULL);
+    if (ke_actor_handlers(actor)->k_force_exceed) {
+        ke_actor_handlers(actor)->k_force_exceed(actor, force);
+    }
+    ke_trigger_event(actor->level, actor->event, actor, NULL);
+    if (ke_is_alive(actor) && ke_constraint_of(actor)->break_on_exceed) {
+        send_break(actor);
+    }
+}
+
+static void send_notice(const ke_notice *notice) {
+    ke_actor *actor = notice->actor;
+    const ke_handlers *handlers = ke_actor_handlers(actor);
+    switch (notice->kind) {
+    case KE_NOTICE_IMPACT:
+        ke_actor_log_event(actor, "KImpact", notice->impact.other);
+        if (handlers->k_impact) {
+            handlers->k_impact(actor, &notice->impact);
+        }
+        break;
+    case KE_NOTICE_BUMP:
+        ke_bump(actor, notice->impact.other);
+        break;
+    case KE_NOTICE_SLOW:
+        announce(actor, "KVelDropBelow", handlers->k_vel_drop_below);
+        break;
+    case KE_NOTICE_PENETRATION:
+        ke_destroy(actor);
+        break;
+    case KE_NOTICE_SIM_ERROR:
+        send_sim_error(actor);
+        break;
+    case KE_NOTICE_FORCE_EXCEED:
+        send_force_exceed(actor, notice->force);
+        break;
+    case KE_NOTICE_BREAK:
+        send_break(actor);
+        break;
+    }
+}
+
+static int compare_notices(const void *left, const void *right) {
+    const ke_notice *a = left, *b = right;
+    uint64_t first = ke_actor_serial(a->actor), second = ke_actor_serial(b->actor);
+    if (first != second) {
+        return first < second ? -1 : 1;
+    }
+    return a->order - b->order;
+}
+
+// Actors hear in order of creation, which a saved game keeps.
+void ke_send_notices(ke_karma *karma) {
+    if (karma->notices.count > 1) {
+        qsort(karma->notices.items, karma->notices.count, sizeof(ke_notice), compare_notices);
+    }
+    for (int i = 0; i < karma->notices.count; i++) {
+        ke_notice notice = karma->notices.items[i];
+        if (ke_is_alive(notice.actor)) {
+            send_notice(&notice);
+        }
+    }
+    karma->notices.count = 0;
+}

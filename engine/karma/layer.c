@@ -1,0 +1,263 @@
+// The life of the Karma layer and of its records, as the level drives it.
+#include "karma/layer.h"
+
+#include "karma/constraint/constraint.h"
+
+#include <karmic/engine/registry.h>
+
+#include <unistd.h>
+
+enum {
+    MOST_CHOSEN_THREADS = 8
+};
+
+ke_actor_karma *ke_karma_record(ke_karma *karma, ke_actor *actor) {
+    if (!actor->karma) {
+        actor->karma = ke_alloc(1, sizeof(ke_actor_karma));
+        actor->karma->actor = actor;
+        ke_map_put(&karma->records, ke_actor_serial(actor), actor->karma);
+    }
+    return actor->karma;
+}
+
+ke_actor_karma *ke_karma_find(const ke_karma *karma, uint64_t serial) {
+    return ke_map_get(&karma->records, serial);
+}
+
+ke_actor_karma *ke_karma_owner(const ke_karma *karma, kp_body_id body) {
+    if (KP_IS_NULL(body) || body.index >= (uint32_t)karma->owners.count) {
+        return NULL;
+    }
+    ke_actor_karma *record = karma->owners.items[body.index];
+    return record && KP_SAME_ID(record->body, body) ? record : NULL;
+}
+
+void ke_karma_set_body(ke_karma *karma, ke_actor_karma *record, kp_body_id body) {
+    if (ke_karma_owner(karma, record->body) == record) {
+        karma->owners.items[record->body.index] = NULL;
+    }
+    record->body = body;
+    if (!KP_IS_NULL(body)) {
+        if (body.index >= (uint32_t)karma->owners.count) {
+            ke_array_resize(&karma->owners, (int)body.index + 1);
+        }
+        karma->owners.items[body.index] = record;
+    }
+}
+
+bool ke_karma_accepts(const ke_actor *actor, kp_result result, const char *what) {
+    if (result != KP_OK) {
+        ke_actor_warn(actor, "the physics refused its %s: %s", what, kp_result_text(result));
+    }
+    return result == KP_OK;
+}
+
+static void free_record(ke_karma *karma, ke_actor_karma *record) {
+    ke_release_shape(karma, record->shape);
+    ke_map_put(&karma->records, ke_actor_serial(record->actor), NULL);
+    record->actor->karma = NULL;
+    ke_array_free(&record->constraints);
+    free(record);
+}
+
+static kp_result create_world(ke_karma *karma) {
+    const ke_level_def *level_def = ke_level_definition(karma->level);
+    kp_world_def def = kp_default_world_def();
+    def.simd = (kp_simd)level_def->simd;
+    def.threads = level_def->threads;
+    if (def.threads <= 0) {
+        def.threads = (int)kp_clamp((float)sysconf(_SC_NPROCESSORS_ONLN), 1, MOST_CHOSEN_THREADS);
+    }
+    return kp_create_world(&def, &karma->world);
+}
+
+static kp_result create_brushes(ke_karma *karma) {
+    const ke_mesh *mesh = ke_level_mesh(karma->level);
+    if (mesh->surface.triangle_count == 0) {
+        return KP_OK;
+    }
+    kp_body_def def = kp_default_body_def();
+    def.type = KP_BODY_STATIC;
+    def.settings = ke_fixed_body_settings();
+    def.settings.user = UINT64_MAX;
+    kp_result result = ke_create_surface_shape(karma->world, mesh, &def.shape);
+    return result == KP_OK ? kp_create_body(karma->world, &def, &karma->brushes) : result;
+}
+
+ke_karma *ke_karma_start(ke_level *level) {
+    if (!ke_level_is_restoring(level) && !ke_constraints_are_sound(level)) {
+        return NULL;
+    }
+    ke_karma *karma = ke_alloc(1, sizeof(ke_karma));
+    karma->level = level;
+    karma->info = ke_level_settings(level);
+    karma->pawn_class = ke_registry_find_class(ke_level_registry(level), "Pawn");
+    karma->volume_class = ke_registry_find_class(ke_level_registry(level), "PhysicsVolume");
+
+    kp_result result = create_world(karma);
+    if (result == KP_OK) {
+        ke_karma_sync_world(karma);
+        result = create_brushes(karma);
+    }
+    if (result != KP_OK) {
+        ke_error(ke_level_log(level), ke_at(ke_level_path(level), 0),
+                 "the level's physics cannot start: %s", kp_result_text(result));
+        ke_karma_stop(karma);
+        return NULL;
+    }
+    return karma;
+}
+
+void ke_karma_stop(ke_karma *karma) {
+    for (ke_actor *actor = ke_first_actor(karma->level); actor; actor = ke_next_actor(actor)) {
+        if (actor->karma) {
+            free_record(karma, actor->karma);
+        }
+    }
+    kp_destroy_world(karma->world);
+    ke_map_free(&karma->records);
+    ke_map_free(&karma->shapes);
+    ke_array_free(&karma->owners);
+    ke_array_free(&karma->starting);
+    ke_array_free(&karma->scripted);
+    ke_array_free(&karma->moving);
+    ke_array_free(&karma->forces);
+    ke_array_free(&karma->notices);
+    free(karma);
+}
+
+static void note_volume(ke_karma *karma, const ke_actor *actor) {
+    if (ke_class_is(actor->object.cls, karma->volume_class)) {
+        karma->media_changed = true;
+    }
+}
+
+void ke_karma_actor_begins(ke_karma *karma, ke_actor *actor) {
+    if (ke_constraint_of(actor)) {
+        ke_karma_record(karma, actor);
+        ke_array_push(&karma->starting, ke_actor_serial(actor));
+        return;
+    }
+    if (ke_level_has_begun(karma->level)) {
+        note_volume(karma, actor);
+    }
+    ke_sync_body(karma, actor);
+}
+
+void ke_karma_actors_begun(ke_karma *karma) {
+    for (int i = 0; i < karma->starting.count; i++) {
+        ke_actor_karma *record = ke_karma_find(karma, karma->starting.items[i]);
+        if (record) {
+            ke_constraint_begins(karma, ke_constraint_of(record->actor));
+        }
+    }
+    karma->starting.count = 0;
+}
+
+static void level_info_changed(ke_karma *karma, const char *property) {
+    if (ke_same_text(property, "PhysicsDetailLevel") || ke_same_text(property, "bKNoInit") ||
+        ke_same_text(property, "bWikiKarmaRules")) {
+        for (ke_actor *actor = ke_first_actor(karma->level); actor; actor = ke_next_actor(actor)) {
+            if (actor->karma) {
+                ke_karma_actor_changed(karma, actor, "Physics");
+            }
+        }
+    }
+    ke_karma_sync_world(karma);
+    karma->media_changed = true;
+}
+
+static void give_velocity(ke_karma *karma, ke_actor *actor, bool is_spin) {
+    kp_body_state state;
+    if (ke_body_state(actor, &state) && state.type == KP_BODY_DYNAMIC) {
+        kp_vec3 velocity = is_spin ? state.velocity : ke_to_metres(actor->velocity);
+        kp_vec3 spin = is_spin ? ke_to_radians(actor->k_angular_velocity) : state.spin;
+        ke_body_params_of(actor)->start_is_due = false;
+        ke_karma_accepts(actor,
+                         kp_set_body_velocity(karma->world, actor->karma->body, velocity, spin),
+                         "velocity");
+        ke_body_state(actor, &state);
+        ke_publish_state(actor, &state);
+    }
+}
+
+void ke_karma_actor_changed(ke_karma *karma, ke_actor *actor, const char *property) {
+    ke_constraint *constraint = ke_constraint_of(actor);
+    if (constraint) {
+        ke_constraint_changed(karma, constraint, property);
+    } else if (actor == &karma->info->zone.actor) {
+        level_info_changed(karma, property);
+    } else if (ke_same_text(property, "Velocity")) {
+        give_velocity(karma, actor, false);
+    } else if (ke_same_text(property, "KAngularVelocity")) {
+        give_velocity(karma, actor, true);
+    } else {
+        note_volume(karma, actor);
+        bool was_simulated = ke_k_is_simulated(actor);
+        ke_sync_body(karma, actor);
+        if (!was_simulated || ke_same_text(property, "KParams")) {
+            ke_k_wake(actor);
+        }
+    }
+}
+
+static void jump(ke_karma *karma, ke_actor_karma *record, kp_body_type type) {
+    ke_actor *actor = record->actor;
+    kp_pose pose = ke_pose_to_metres(ke_actor_pose(actor));
+    ke_karma_accepts(actor, kp_set_body_pose(karma->world, record->body, pose), "place");
+    if (type == KP_BODY_DYNAMIC) {
+        ke_sync_body_settings(karma, record);
+        actor->k_awake = true;
+    }
+}
+
+void ke_karma_actor_moved(ke_karma *karma, ke_actor *actor, bool jumped) {
+    note_volume(karma, actor);
+    ke_constraint *constraint = ke_constraint_of(actor);
+    if (constraint) {
+        ke_constraint_moved(constraint, jumped);
+    }
+    kp_body_state state;
+    if (!ke_body_state(actor, &state)) {
+        return;
+    }
+    ke_actor_karma *record = actor->karma;
+    if (jumped || state.type == KP_BODY_DYNAMIC) {
+        jump(karma, record, state.type);
+        return;
+    }
+    if (state.type == KP_BODY_STATIC) {
+        kp_set_body_type(karma->world, record->body, KP_BODY_KINEMATIC);
+    }
+    if (record->move_steps == 0) {
+        ke_array_push(&karma->moving, ke_actor_serial(actor));
+    }
+    record->move_steps = 2; // one to get there and one to stop
+}
+
+void ke_karma_actor_ends(ke_karma *karma, ke_actor *actor) {
+    note_volume(karma, actor);
+    ke_actor_karma *record = actor->karma;
+    if (!record) {
+        return;
+    }
+    ke_release_joint(karma, record);
+    ke_sever_constraints(karma, record);
+    ke_destroy_body(karma, record);
+    free_record(karma, record);
+}
+
+kp_world *ke_level_world(const ke_level *level) {
+    const ke_karma *karma = ke_level_karma(level);
+    return karma ? karma->world : NULL;
+}
+
+kp_body_id ke_actor_body(const ke_actor *actor) {
+    return actor->karma ? actor->karma->body : (kp_body_id){0};
+}
+
+ke_actor *ke_body_actor(const ke_level *level, kp_body_id body) {
+    const ke_karma *karma = ke_level_karma(level);
+    const ke_actor_karma *record = karma ? ke_karma_owner(karma, body) : NULL;
+    return record ? record->actor : NULL;
+}

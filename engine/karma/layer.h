@@ -1,0 +1,191 @@
+// The Karma layer's records. Properties are the truth: each sync function makes the physics agree
+// with them, and changes nothing when it already does.
+#pragma once
+
+#include "core/array.h"
+#include "core/map.h"
+#include "karma/params.h"
+#include "level/services.h"
+
+#include <karmic/engine/karma.h>
+#include <karmic/physics.h>
+
+typedef struct ke_actor_karma ke_actor_karma;
+
+// What a shape is made from. It has no padding, so its bytes can be hashed and compared.
+typedef struct ke_shape_key {
+    uint64_t mesh;
+    kp_vec3 scale, pivot;
+    int32_t proxy, flags;
+} ke_shape_key;
+
+// One shape, shared by every actor with the same key.
+typedef struct ke_shared_shape {
+    ke_shape_key key;
+    kp_shape_id id; // null if the physics refused it
+    int users;
+    bool has_mass;
+    kp_mass mass;                 // at a density of 1, worked out when first needed
+    struct ke_shared_shape *next; // with the same hash
+} ke_shared_shape;
+
+struct ke_actor_karma {
+    ke_actor *actor;
+
+    kp_body_id body;
+    ke_shared_shape *shape;
+    kp_mass mass;
+    kp_joint_id upright;
+    bool started;  // its Physics is PHYS_Karma and has taken effect, even if it is pinned
+    bool scripted; // it is in ke_karma.scripted
+    bool hears_bumps;
+    int32_t move_steps; // until a kinematic body stops; above 0 while it is in ke_karma.moving
+    KE_ARRAY(ke_actor_karma *) constraints; // that hold this actor, in no particular order
+
+    const struct ke_joint_kind *kind; // of a constraint that has begun
+    kp_joint_id joint;
+    ke_actor_karma *ends[2]; // of a constraint; the second is NULL for the world
+    uint64_t read_step;      // when its joint was last read
+};
+
+typedef KE_ARRAY(uint64_t) ke_serials;
+
+typedef struct ke_force {
+    uint64_t serial;
+    kp_vec3 force, position;
+} ke_force;
+
+typedef enum ke_notice_kind {
+    KE_NOTICE_IMPACT,
+    KE_NOTICE_BUMP,
+    KE_NOTICE_SLOW,
+    KE_NOTICE_PENETRATION,
+    KE_NOTICE_SIM_ERROR,
+    KE_NOTICE_FORCE_EXCEED,
+    KE_NOTICE_BREAK,
+} ke_notice_kind;
+
+// An event that waits until every actor has its new pose.
+typedef struct ke_notice {
+    ke_notice_kind kind;
+    ke_actor *actor;
+    ke_impact impact;
+    float force;
+    int order;
+} ke_notice;
+
+struct ke_karma {
+    ke_level *level;
+    const ke_level_info *info;
+    const ke_class *pawn_class, *volume_class;
+
+    kp_world *world;
+    kp_body_id brushes;
+    kp_vec3 gravity; // of the default medium, in UU/s²
+    uint64_t steps;
+
+    ke_map records;                    // by serial
+    KE_ARRAY(ke_actor_karma *) owners; // by body index
+    ke_map shapes;                     // by the hash of the key
+
+    // Lists hold serials, so an actor can go without leaving them.
+    ke_serials starting; // constraints that wait for the rest of their batch
+    ke_serials scripted; // with a KApplyForce or KUpdateState handler, in order of creation
+    ke_serials moving;   // kinematic bodies under way
+    KE_ARRAY(ke_force) forces;
+    KE_ARRAY(ke_notice) notices;
+    bool media_changed; // every body's gravity, drag and caps are due to be worked out again
+    bool double_rate;   // a body with bKDoubleTickRate is awake
+};
+
+static inline float ke_metres(float uu) {
+    return uu / KE_UU_PER_METRE;
+}
+
+static inline kp_vec3 ke_to_metres(kp_vec3 uu) {
+    return kp_v3(ke_metres(uu.x), ke_metres(uu.y), ke_metres(uu.z));
+}
+
+static inline kp_vec3 ke_to_uu(kp_vec3 metres) {
+    return kp_scale(metres, KE_UU_PER_METRE);
+}
+
+static inline kp_vec3 ke_to_radians(kp_vec3 ru) {
+    return kp_scale(ru, KE_RADIANS_PER_RU);
+}
+
+static inline kp_vec3 ke_to_ru(kp_vec3 radians) {
+    return kp_scale(radians, 1 / KE_RADIANS_PER_RU);
+}
+
+static inline kp_pose ke_pose_to_metres(kp_pose pose) {
+    return (kp_pose){ke_to_metres(pose.position), pose.rotation};
+}
+
+static inline kp_pose ke_pose_to_uu(kp_pose pose) {
+    return (kp_pose){ke_to_uu(pose.position), pose.rotation};
+}
+
+static inline bool ke_same_vector(kp_vec3 a, kp_vec3 b) {
+    return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
+static inline bool ke_is_zero(kp_vec3 v) {
+    return ke_same_vector(v, kp_v3(0, 0, 0));
+}
+
+// For the caps and thresholds that 0 switches off.
+static inline float ke_unless_zero(float limit) {
+    return limit > 0 ? limit : INFINITY;
+}
+
+static inline kp_shape_id ke_shape_id(const ke_shared_shape *shape) {
+    return shape ? shape->id : (kp_shape_id){0};
+}
+
+// layer.c
+ke_actor_karma *ke_karma_record(ke_karma *karma, ke_actor *actor); // made on first use
+ke_actor_karma *ke_karma_find(const ke_karma *karma, uint64_t serial);
+ke_actor_karma *ke_karma_owner(const ke_karma *karma, kp_body_id body);
+void ke_karma_set_body(ke_karma *karma, ke_actor_karma *record, kp_body_id body);
+// Warns, naming the actor, unless the result is KP_OK.
+bool ke_karma_accepts(const ke_actor *actor, kp_result result, const char *what);
+
+// settings.c
+void ke_karma_sync_world(ke_karma *karma);
+// Into how many steps MaxTimeStep cuts that much time.
+int ke_karma_step_count(const ke_karma *karma, float seconds);
+
+// shape.c
+// NULL if the actor has no shape. Each that is returned must be released.
+ke_shared_shape *ke_acquire_shape(ke_karma *karma, const ke_actor *actor, bool simulated);
+void ke_release_shape(ke_karma *karma, ke_shared_shape *shape);
+kp_result ke_create_surface_shape(kp_world *world, const ke_mesh *mesh, kp_shape_id *shape);
+
+// mass.c
+// For a mass of 1, at the actor's scale, before it is made spherical.
+kp_mass ke_unit_mass(ke_karma *karma, const ke_actor_karma *record);
+// With a KDensity, this also writes KMass.
+kp_mass ke_body_mass(ke_karma *karma, const ke_actor_karma *record);
+// The same matter, stretched along the axes.
+kp_mass ke_stretch_mass(kp_mass mass, kp_vec3 scale);
+kp_vec3 ke_actor_scale(const ke_actor *actor);
+
+// body.c
+// Makes, changes or destroys the actor's body.
+void ke_sync_body(ke_karma *karma, ke_actor *actor);
+void ke_sync_body_settings(ke_karma *karma, const ke_actor_karma *record);
+void ke_destroy_body(ke_karma *karma, ke_actor_karma *record);
+kp_body_settings ke_fixed_body_settings(void);
+// False, with the state zeroed, if the actor has no body.
+bool ke_body_state(const ke_actor *actor, kp_body_state *state);
+// Copies the velocities and whether it is awake to the actor.
+void ke_publish_state(ke_actor *actor, const kp_body_state *state);
+// Writes KStartLinVel and KStartAngVel to the actor, but not to its body.
+void ke_take_start_velocities(ke_actor *actor);
+
+// events.c
+void ke_post_notice(ke_karma *karma, ke_notice notice);
+// Turns the last step's events into notices. The actors must still have their old velocities.
+void ke_collect_events(ke_karma *karma);
+void ke_send_notices(ke_karma *karma);

@@ -1,0 +1,157 @@
+// The Karma layer's part of a saved game: a header, a link for each record, the moving bodies'
+// serials, the waiting forces, and the physics library's snapshot. It is all a cache, in the
+// machine's own byte order. Where it does not fit, the bodies made from the properties stand.
+#include "karma/layer.h"
+
+enum {
+    SNAPSHOT_FORMAT = 0x4b524d01 // "KRM" and the version
+};
+
+// Neither of these has padding, so the same game saves as the same bytes.
+typedef struct header {
+    uint32_t format;
+    uint32_t link_count, moving_count, force_count;
+    kp_body_id brushes;
+    uint32_t media_changed, double_rate;
+} header;
+
+// What ties an actor to the things in the snapshot.
+typedef struct saved_link {
+    uint64_t serial;
+    kp_body_id body;
+    kp_shape_id shape;
+    kp_joint_id upright, joint;
+    int64_t move_steps;
+} saved_link;
+
+static bool is_linked(const ke_actor_karma *record) {
+    return record &&
+           (!KP_IS_NULL(record->body) || !KP_IS_NULL(record->joint) || record->move_steps);
+}
+
+static uint32_t count_links(const ke_karma *karma) {
+    uint32_t count = 0;
+    for (ke_actor *actor = ke_first_actor(karma->level); actor; actor = ke_next_actor(actor)) {
+        count += is_linked(actor->karma);
+    }
+    return count;
+}
+
+static uint64_t size_before_world(const header *head) {
+    return sizeof(header) + (uint64_t)head->link_count * sizeof(saved_link) +
+           (uint64_t)head->moving_count * sizeof(uint64_t) +
+           (uint64_t)head->force_count * sizeof(ke_force);
+}
+
+static char *put(char *to, const void *from, size_t size) {
+    if (size > 0) {
+        memcpy(to, from, size);
+    }
+    return to + size;
+}
+
+static const char *take(void *to, const char *from, size_t size) {
+    put(to, from, size);
+    return from + size;
+}
+
+void *ke_karma_save(ke_karma *karma, size_t *size) {
+    header head = {SNAPSHOT_FORMAT,
+                   count_links(karma),
+                   (uint32_t)karma->moving.count,
+                   (uint32_t)karma->forces.count,
+                   karma->brushes,
+                   karma->media_changed,
+                   karma->double_rate};
+    size_t world_size = kp_save_world(karma->world, NULL, 0);
+    *size = size_before_world(&head) + world_size;
+    char *bytes = ke_alloc(*size, 1), *next = put(bytes, &head, sizeof head);
+    for (ke_actor *actor = ke_first_actor(karma->level); actor; actor = ke_next_actor(actor)) {
+        const ke_actor_karma *record = actor->karma;
+        if (is_linked(record)) {
+            saved_link entry = {ke_actor_serial(actor), record->body,  ke_shape_id(record->shape),
+                                record->upright,        record->joint, record->move_steps};
+            next = put(next, &entry, sizeof entry);
+        }
+    }
+    next = put(next, karma->moving.items, head.moving_count * sizeof(uint64_t));
+    next = put(next, karma->forces.items, head.force_count * sizeof(ke_force));
+    kp_save_world(karma->world, next, world_size);
+    return bytes;
+}
+
+// Whether the snapshot is of the bodies and joints that the properties have just made. It may also
+// have a body with no shape, kept for an actor that a constraint once held.
+static bool links_fit(const ke_karma *karma, const char *links, uint32_t count) {
+    uint32_t next = 0;
+    for (ke_actor *actor = ke_first_actor(karma->level); actor; actor = ke_next_actor(actor)) {
+        saved_link entry = {0};
+        if (next < count) {
+            take(&entry, links + next * sizeof(saved_link), sizeof(saved_link));
+        }
+        if (next < count && entry.serial == ke_actor_serial(actor)) {
+            next++;
+        } else {
+            entry = (saved_link){0};
+        }
+        const ke_actor_karma *record = actor->karma ? actor->karma : &(ke_actor_karma){0};
+        if ((KP_IS_NULL(entry.body) && !KP_IS_NULL(record->body)) ||
+            KP_IS_NULL(entry.joint) != KP_IS_NULL(record->joint) ||
+            KP_IS_NULL(entry.shape) != KP_IS_NULL(ke_shape_id(record->shape)) ||
+            entry.move_steps < 0 || entry.move_steps > 2) {
+            return false;
+        }
+    }
+    return next == count;
+}
+
+static void relink(ke_karma *karma, ke_actor *actor, const saved_link *entry) {
+    ke_actor_karma *record = ke_karma_record(karma, actor);
+    kp_body_state state;
+    bool exists = kp_get_body_state(karma->world, entry->body, &state) == KP_OK;
+    record->body = (kp_body_id){0};
+    ke_karma_set_body(karma, record, exists ? entry->body : (kp_body_id){0});
+    record->upright = entry->upright;
+    record->joint = entry->joint;
+    record->move_steps = (int32_t)entry->move_steps;
+    if (record->shape) {
+        record->shape->id = entry->shape;
+    }
+}
+
+static const char *relink_all(ke_karma *karma, const char *links, uint32_t count) {
+    karma->owners.count = 0;
+    ke_actor *actor = ke_first_actor(karma->level);
+    for (uint32_t i = 0; i < count; i++) {
+        saved_link entry;
+        links = take(&entry, links, sizeof entry);
+        while (ke_actor_serial(actor) != entry.serial) {
+            actor = ke_next_actor(actor);
+        }
+        relink(karma, actor, &entry);
+    }
+    return links;
+}
+
+bool ke_karma_restore(ke_karma *karma, const void *bytes, size_t size) {
+    header head;
+    if (size < sizeof head) {
+        return false;
+    }
+    const char *next = take(&head, bytes, sizeof head);
+    uint64_t world_at = size_before_world(&head);
+    if (head.format != SNAPSHOT_FORMAT || world_at > size ||
+        !links_fit(karma, next, head.link_count) ||
+        kp_restore_world(karma->world, (const char *)bytes + world_at, size - world_at) != KP_OK) {
+        return false;
+    }
+    next = relink_all(karma, next, head.link_count);
+    ke_array_resize(&karma->moving, (int)head.moving_count);
+    next = take(karma->moving.items, next, head.moving_count * sizeof(uint64_t));
+    ke_array_resize(&karma->forces, (int)head.force_count);
+    take(karma->forces.items, next, head.force_count * sizeof(ke_force));
+    karma->brushes = head.brushes;
+    karma->media_changed = head.media_changed;
+    karma->double_rate = head.double_rate;
+    return true;
+}

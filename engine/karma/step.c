@@ -1,0 +1,181 @@
+// One tick of the physics. Its cost follows the bodies that are awake.
+#include "karma/constraint/constraint.h"
+#include "karma/layer.h"
+#include "logic/volume.h"
+
+static void refresh_media(ke_karma *karma) {
+    karma->media_changed = false;
+    ke_karma_sync_world(karma);
+    for (int i = 0; i < karma->owners.count; i++) {
+        const ke_actor_karma *record = karma->owners.items[i];
+        if (record && record->started) {
+            ke_sync_body_settings(karma, record);
+        }
+    }
+}
+
+// With no time to get there, a body is put in its place.
+static void steer(ke_karma *karma, const ke_actor_karma *record, float seconds) {
+    kp_body_state state;
+    if (!ke_body_state(record->actor, &state) || state.type != KP_BODY_KINEMATIC) {
+        return;
+    }
+    kp_pose pose = ke_pose_to_metres(ke_actor_pose(record->actor));
+    if (record->move_steps == 0) {
+        kp_set_body_velocity(karma->world, record->body, kp_v3(0, 0, 0), kp_v3(0, 0, 0));
+    } else if (seconds <= 0 || kp_steer_body(karma->world, record->body, pose, seconds) != KP_OK) {
+        kp_set_body_pose(karma->world, record->body, pose);
+    }
+}
+
+static void steer_moving_bodies(ke_karma *karma, float seconds) {
+    int kept = 0;
+    for (int i = 0; i < karma->moving.count; i++) {
+        ke_actor_karma *record = ke_karma_find(karma, karma->moving.items[i]);
+        if (record) {
+            record->move_steps--;
+            steer(karma, record, seconds);
+            if (record->move_steps > 0) {
+                karma->moving.items[kept++] = karma->moving.items[i];
+            }
+        }
+    }
+    karma->moving.count = kept;
+}
+
+static void run_script(ke_karma *karma, ke_actor *actor) {
+    if (ke_actor_handlers(actor)->k_update_state && ke_k_is_simulated(actor)) {
+        ke_rigid_body_state state = ke_k_get_rigid_body_state(actor);
+        if (ke_actor_handlers(actor)->k_update_state(actor, &state)) {
+            ke_k_set_rigid_body_state(actor, &state);
+        }
+    }
+    if (ke_k_is_awake(actor) && ke_actor_handlers(actor)->k_apply_force) {
+        kp_vec3 force = {0}, torque = {0};
+        ke_actor_handlers(actor)->k_apply_force(actor, &force, &torque);
+        if (kp_is_finite(force) && kp_is_finite(torque)) {
+            kp_apply_force(karma->world, ke_actor_body(actor), force, NULL);
+            kp_apply_torque(karma->world, ke_actor_body(actor), torque);
+        } else {
+            ke_post_notice(karma, (ke_notice){.kind = KE_NOTICE_SIM_ERROR, .actor = actor});
+        }
+    }
+}
+
+static void run_scripts(ke_karma *karma) {
+    int kept = 0;
+    for (int i = 0; i < karma->scripted.count; i++) {
+        if (ke_karma_find(karma, karma->scripted.items[i])) {
+            karma->scripted.items[kept++] = karma->scripted.items[i];
+        }
+    }
+    karma->scripted.count = kept;
+    for (int i = 0; i < kept; i++) {
+        const ke_actor_karma *record = ke_karma_find(karma, karma->scripted.items[i]);
+        if (record) {
+            run_script(karma, record->actor);
+        }
+    }
+}
+
+static void apply_forces(ke_karma *karma, int count) {
+    for (int i = 0; i < count; i++) {
+        const ke_force *force = &karma->forces.items[i];
+        const ke_actor_karma *record = ke_karma_find(karma, force->serial);
+        if (record) {
+            kp_vec3 point = ke_to_metres(force->position);
+            kp_apply_force(karma->world, record->body, force->force,
+                           ke_is_zero(point) ? NULL : &point);
+        }
+    }
+}
+
+// Those that handlers added during this tick are for the next.
+static void forget_forces(ke_karma *karma, int count) {
+    karma->forces.count -= count;
+    for (int i = 0; i < karma->forces.count; i++) {
+        karma->forces.items[i] = karma->forces.items[count + i];
+    }
+}
+
+static bool entered_world(const ke_karma *karma, const ke_actor_karma *record, kp_vec3 to) {
+    kp_query_filter filter = kp_default_query_filter();
+    filter.mask = KE_IS_WORLD;
+    filter.ignore = record->body;
+    kp_vec3 from = ke_to_metres(record->actor->location);
+    kp_hit hit;
+    return kp_cast_ray(karma->world, from, kp_sub(to, from), &filter, &hit) == KP_OK &&
+           !KP_IS_NULL(hit.body);
+}
+
+static void report_body(ke_karma *karma, const ke_actor_karma *record, const kp_body_state *state,
+                        float seconds) {
+    ke_actor *actor = record->actor;
+    ke_body_params *params = (ke_body_params *)actor->k_params;
+    if (params->destroy_on_world_penetrate && entered_world(karma, record, state->pose.position)) {
+        ke_post_notice(karma, (ke_notice){.kind = KE_NOTICE_PENETRATION, .actor = actor});
+    }
+    kp_vec3 before = actor->velocity;
+    ke_publish_state(actor, state);
+    ke_actor_report_motion(actor, ke_pose_to_uu(state->pose));
+
+    params->start_is_due = false;
+    params->collision.acceleration =
+        kp_scale(kp_sub(actor->velocity, before), state->awake ? 1 / seconds : 0);
+    float slow = params->slow_threshold * params->slow_threshold;
+    if (kp_length_squared(before) >= slow && kp_length_squared(actor->velocity) < slow) {
+        ke_post_notice(karma, (ke_notice){.kind = KE_NOTICE_SLOW, .actor = actor});
+    }
+}
+
+static void report_motion(ke_karma *karma, float seconds) {
+    bool has_volumes = ke_level_has_physics_volumes(karma->level), double_rate = false;
+    int count;
+    const kp_body_id *moved = kp_get_moved_bodies(karma->world, &count);
+    for (int i = 0; i < count; i++) {
+        const ke_actor_karma *record = ke_karma_owner(karma, moved[i]);
+        kp_body_state state;
+        if (!record || !record->started ||
+            kp_get_body_state(karma->world, moved[i], &state) != KP_OK ||
+            state.type != KP_BODY_DYNAMIC) {
+            continue;
+        }
+        report_body(karma, record, &state, seconds);
+        for (int k = 0; k < record->constraints.count; k++) {
+            ke_read_joint(karma, record->constraints.items[k]);
+        }
+        if (has_volumes && state.awake) {
+            ke_sync_body_settings(karma, record);
+        }
+        double_rate |= ((const ke_body_params *)record->actor->k_params)->double_tick_rate;
+    }
+    if (double_rate != karma->double_rate) {
+        karma->double_rate = double_rate;
+        ke_karma_sync_world(karma);
+    }
+}
+
+static void take_step(ke_karma *karma, float seconds, int force_count) {
+    karma->steps++;
+    run_scripts(karma);
+    apply_forces(karma, force_count);
+    if (ke_karma_accepts(&karma->info->zone.actor, kp_step(karma->world, seconds), "step")) {
+        ke_collect_events(karma);
+        report_motion(karma, seconds);
+    }
+    ke_send_notices(karma);
+}
+
+void ke_karma_step(ke_karma *karma, float seconds) {
+    seconds *= karma->info->freeze_karma ? 0 : karma->info->karma_time_scale;
+    if (karma->media_changed) {
+        refresh_media(karma);
+    }
+    steer_moving_bodies(karma, seconds);
+    int force_count = karma->forces.count;
+    int steps = seconds > 0 ? ke_karma_step_count(karma, seconds) : 0;
+    for (int i = 0; i < steps; i++) {
+        take_step(karma, seconds / (float)steps, force_count);
+    }
+    forget_forces(karma, force_count);
+}
