@@ -3,6 +3,11 @@
 
 #include <karmic/engine/level.h>
 
+typedef struct ke_unknown_actor {
+    ke_actor actor;
+    ke_name original_class;
+} ke_unknown_actor;
+
 typedef struct ke_zone_info {
     ke_actor actor;
     float kill_z;
@@ -35,7 +40,7 @@ typedef struct ke_level_info {
 
     bool level_ended;
     char *next_map;
-    double time_seconds;
+    double time_seconds, game_ticks;
     int64_t ticks, next_serial, random_state;
 } ke_level_info;
 

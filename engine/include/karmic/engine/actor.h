@@ -15,6 +15,7 @@
 
 typedef struct ke_level ke_level;
 typedef struct ke_actor ke_actor;
+typedef KE_ARRAY(ke_actor *) ke_actor_list;
 
 typedef enum ke_physics {
     KE_PHYS_NONE,
@@ -58,10 +59,10 @@ typedef struct ke_actor_records {
     ke_name state;
     double timer_due, expiry;
     float timer_period;
-    bool timer_running, idle, has_moved;
+    bool timer_running, idle, has_moved, unsettled;
     kp_pose on_base;
-    kp_vec3 touch_origin;
-    KE_ARRAY(ke_actor *) touching;
+    kp_vec3 touch_origin, spin_remainder;
+    ke_actor_list touching;
 } ke_actor_records;
 
 // The class reference describes each field under its property's name. Read them freely. After
@@ -80,7 +81,9 @@ struct ke_actor {
     bool k_awake;
 
     ke_physics physics;
+    kp_vec3 acceleration;
     ke_rotator rotation_rate;
+    bool bounce, fixed_rotation_dir;
     float mass;
     ke_object *k_params;
     bool smooth_karma_state_updates;
@@ -92,7 +95,7 @@ struct ke_actor {
     bool hard_attach, is_static, no_delete;
 
     ke_draw_type draw_type;
-    ke_name static_mesh, mesh;
+    ke_name static_mesh, mesh, texture;
     ke_object *brush;
     float draw_scale;
     kp_vec3 draw_scale_3d, pre_pivot;
@@ -168,7 +171,7 @@ typedef struct ke_handlers {
     void (*sim_error)(ke_actor *self);
 
     // For a class that moves itself: whether it carries out this mode. The level then
-    // neither moves it nor reports the mode as unsupported.
+    // neither moves it, even with its Base, nor reports the mode as unsupported.
     bool (*handles_physics)(const ke_actor *self, ke_physics physics);
 } ke_handlers;
 

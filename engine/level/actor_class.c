@@ -1,0 +1,259 @@
+// The class Actor, and what a change of its properties does.
+#include "level/internal.h"
+
+#define ROW(name, type, field) KE_PROPERTY(name, type, ke_actor, field)
+#define RECORD(name, type, field) ROW(name, type, records.field), .flags = KE_HIDDEN
+#define IN_WORLD .unit = KE_UU, .range = KE_BETWEEN(-KE_WORLD_LIMIT, KE_WORLD_LIMIT)
+
+static const char *const physics_names[] = {
+    "PHYS_None",       "PHYS_Walking",       "PHYS_Falling",
+    "PHYS_Swimming",   "PHYS_Flying",        "PHYS_Rotating",
+    "PHYS_Projectile", "PHYS_Interpolating", "PHYS_MovingBrush",
+    "PHYS_Spider",     "PHYS_Trailer",       "PHYS_Ladder",
+    "PHYS_RootMotion", "PHYS_Karma",         "PHYS_KarmaRagDoll",
+    "PHYS_Hovering",   "PHYS_CinMotion",     NULL};
+
+static const char *const draw_type_names[] = {"DT_None",         "DT_Sprite",
+                                              "DT_Mesh",         "DT_Brush",
+                                              "DT_RopeSprite",   "DT_VerticalSprite",
+                                              "DT_Terraform",    "DT_SpriteAnimOnce",
+                                              "DT_StaticMesh",   "DT_DrawType",
+                                              "DT_Particle",     "DT_AntiPortal",
+                                              "DT_FluidSurface", NULL};
+
+static const ke_property properties[] = {
+    {ROW("Location", KE_VECTOR, location), IN_WORLD, .category = "Movement",
+     .help = "Where it is."},
+    {ROW("Rotation", KE_ROTATOR, rotation), .unit = KE_RU, .category = "Movement",
+     .help = "How it is turned."},
+    {ROW("Velocity", KE_VECTOR, velocity), .unit = KE_UU_PER_S, .category = "Movement",
+     .help = "How fast it moves."},
+    {ROW("Physics", KE_ENUM, physics), .values = physics_names, .category = "Movement",
+     .help = "How it moves. Any actor can use PHYS_Karma, PHYS_Falling, PHYS_Projectile, "
+             "PHYS_Flying and PHYS_Rotating."},
+    {ROW("Acceleration", KE_VECTOR, acceleration), .unit = KE_UU_PER_S2, .category = "Movement",
+     .help = "Speeds up an actor that falls, flies or is a projectile."},
+    {ROW("RotationRate", KE_ROTATOR, rotation_rate), .unit = KE_RU_PER_S, .category = "Movement",
+     .help = "Spins an actor that rotates, falls, flies or is a projectile."},
+    {ROW("bFixedRotationDir", KE_BOOL, fixed_rotation_dir), .flags = KE_NO_EFFECT,
+     .category = "Movement", .help = "RotationRate works without it."},
+    {ROW("bBounce", KE_BOOL, bounce), .category = "Movement",
+     .help = "With bCollideWorld, it rebounds at full speed instead of stopping or sliding."},
+    {ROW("Mass", KE_FLOAT, mass), .unit = KE_KG, .range = KE_AT_LEAST(0), .category = "Movement",
+     .help = "A pawn's weight. A Karma body's is KParams.KMass."},
+    {ROW("Base", KE_ACTOR, base), .category = "Movement",
+     .help = "The actor that it stands on or is attached to, and moves with."},
+    {ROW("AttachTag", KE_NAME, attach_tag), .category = "Movement",
+     .help = "The Tag, or the name, of the actor to take as its Base."},
+    {ROW("bHardAttach", KE_BOOL, hard_attach), .category = "Movement",
+     .help = "It is fixed to its Base, and its own Physics rests meanwhile."},
+    {ROW("bStatic", KE_BOOL, is_static), .category = "Movement",
+     .help = "It is scenery, which its Physics never moves."},
+
+    {ROW("KParams", KE_OBJECT, k_params), .class_name = "KarmaParamsCollision", .category = "Karma",
+     .help = "Its surface and, for a body, its mass and the rest."},
+    {ROW("bKAwake", KE_BOOL, k_awake), .flags = KE_READ_ONLY, .category = "Karma",
+     .help = "Whether its body is being simulated now."},
+    {ROW("KAngularVelocity", KE_VECTOR, k_angular_velocity), .flags = KE_READ_ONLY,
+     .unit = KE_RU_PER_S, .category = "Karma", .help = "Its body's spin about the world's axes."},
+    {ROW("bSmoothKarmaStateUpdates", KE_BOOL, smooth_karma_state_updates), .flags = KE_NO_EFFECT,
+     .category = "Karma", .help = "It served network play."},
+
+    {ROW("Tag", KE_NAME, tag), .category = "Events", .help = "The event that it answers to."},
+    {ROW("Event", KE_NAME, event), .category = "Events", .help = "The event that it sends."},
+    {ROW("InitialState", KE_NAME, initial_state), .category = "Events",
+     .help = "The state that it starts in, or None for its class's own. Setting it in play goes "
+             "to that state."},
+    {ROW("State", KE_NAME, records.state), .flags = KE_READ_ONLY, .category = "Events",
+     .help = "The state that it is in."},
+    {ROW("LifeSpan", KE_FLOAT, life_span), .unit = KE_SECONDS, .range = KE_AT_LEAST(0),
+     .category = "Events", .help = "The time left until it is destroyed; 0 is never."},
+    {ROW("Owner", KE_ACTOR, owner), .category = "Events",
+     .help = "The actor that it belongs to, for a class's own use."},
+    {ROW("Instigator", KE_ACTOR, instigator), .category = "Events",
+     .help = "The actor that answers for what it does, for a class's own use."},
+    {ROW("bNoDelete", KE_BOOL, no_delete), .flags = KE_NO_EFFECT, .category = "Events",
+     .help = "Any actor can be spawned and destroyed in play."},
+
+    {ROW("DrawType", KE_ENUM, draw_type), .values = draw_type_names, .category = "Display",
+     .help = "How it is drawn."},
+    {ROW("StaticMesh", KE_ASSET, static_mesh), .class_name = "StaticMesh", .category = "Display",
+     .help = "Its rigid mesh, which gives its shape whatever the DrawType."},
+    {ROW("Mesh", KE_ASSET, mesh), .class_name = "Mesh", .category = "Display",
+     .help = "What DT_Mesh draws."},
+    {ROW("Texture", KE_ASSET, texture), .class_name = "Texture", .category = "Display",
+     .help = "What DT_Sprite draws."},
+    {ROW("Brush", KE_OBJECT, brush), .class_name = "Model", .category = "Display",
+     .help = "The polygons of a brush, a volume or a mover."},
+    {ROW("DrawScale", KE_FLOAT, draw_scale), .category = "Display",
+     .help = "Scales its mesh and its shape."},
+    {ROW("DrawScale3D", KE_VECTOR, draw_scale_3d), .category = "Display",
+     .help = "Scales them along each of its axes. A negative value mirrors."},
+    {ROW("PrePivot", KE_VECTOR, pre_pivot), IN_WORLD, .category = "Display",
+     .help = "The point of its mesh or brush that lies at its Location."},
+    {ROW("Color", KE_COLOR, color), .category = "Display", .help = "Tints it."},
+    {ROW("bHidden", KE_BOOL, hidden), .category = "Display", .help = "It is not drawn in play."},
+
+    {ROW("CollisionRadius", KE_FLOAT, collision_radius), .unit = KE_UU, .range = KE_AT_LEAST(0),
+     .category = "Collision", .help = "Of the upright cylinder that serves when it has no mesh."},
+    {ROW("CollisionHeight", KE_FLOAT, collision_height), .unit = KE_UU, .range = KE_AT_LEAST(0),
+     .category = "Collision", .help = "Of that cylinder, from its centre to its top."},
+    {ROW("bUseCylinderCollision", KE_BOOL, use_cylinder_collision), .category = "Collision",
+     .help = "The cylinder serves even when it has a mesh."},
+    {ROW("bCollideActors", KE_BOOL, collide_actors), .category = "Collision",
+     .help = "It touches or blocks other actors."},
+    {ROW("bBlockActors", KE_BOOL, block_actors), .category = "Collision",
+     .help = "It blocks the actors that block, instead of touching them."},
+    {ROW("bBlockPlayers", KE_BOOL, block_players), .flags = KE_NO_EFFECT, .category = "Collision",
+     .help = "bBlockActors blocks players too."},
+    {ROW("bBlockKarma", KE_BOOL, block_karma), .category = "Collision",
+     .help = "Karma bodies collide with it, if they have this too."},
+    {ROW("bCollideWorld", KE_BOOL, collide_world), .category = "Collision",
+     .help = "When it falls, flies or is a projectile, the level and blocking actors stop it."},
+    {ROW("bProjTarget", KE_BOOL, proj_target), .category = "Collision", .help = "It can be shot."},
+    {ROW("bWorldGeometry", KE_BOOL, world_geometry), .category = "Collision",
+     .help = "It is part of the level, and sets off no trigger."},
+    {ROW("bBlockZeroExtentTraces", KE_BOOL, block_zero_extent_traces), .category = "Collision",
+     .help = "It stops rays, such as shots."},
+    {ROW("bBlockNonZeroExtentTraces", KE_BOOL, block_non_zero_extent_traces),
+     .category = "Collision", .help = "It stops moving shapes, such as players."},
+
+    {ROW("ExactRotation", KE_QUAT, orientation), .flags = KE_HIDDEN},
+    {RECORD("ActorSerial", KE_INT64, serial), .range = KE_BETWEEN(0, 9e15)},
+    {RECORD("TimerDueTime", KE_DOUBLE, timer_due)},
+    {RECORD("TimerPeriod", KE_FLOAT, timer_period)},
+    {RECORD("bTimerRunning", KE_BOOL, timer_running)},
+    {RECORD("ExpiryTime", KE_DOUBLE, expiry)},
+    {RECORD("bTickIdle", KE_BOOL, idle)},
+    {RECORD("bHasEverMoved", KE_BOOL, has_moved)},
+    {RECORD("bUnsettled", KE_BOOL, unsettled)},
+    {RECORD("LocationOnBase", KE_VECTOR, on_base.position)},
+    {RECORD("RotationOnBase", KE_QUAT, on_base.rotation)},
+    {RECORD("SpinRemainder", KE_VECTOR, spin_remainder)},
+    {RECORD("TouchOrigin", KE_VECTOR, touch_origin), IN_WORLD},
+    {ROW("TouchingActors", KE_ACTOR, records.touching), .flags = KE_HIDDEN | KE_DYNAMIC},
+    {0}};
+
+static void follow_change(ke_actor *actor, size_t offset) {
+    bool attached = actor->link->stage >= KE_STAGE_POST_BEGUN;
+    if (offset == offsetof(ke_actor, tag)) {
+        ke_file_under_tag(actor);
+    } else if (offset == offsetof(ke_actor, life_span)) {
+        ke_start_life_span(actor);
+    } else if (offset == offsetof(ke_actor, base) && attached) {
+        ke_follow_base_field(actor);
+    } else if (offset == offsetof(ke_actor, attach_tag) && attached) {
+        actor->base = NULL;
+        ke_attach_by_tag(actor);
+        ke_follow_base_field(actor);
+    } else if (actor->link->stage < KE_STAGE_PLAYING) {
+        return;
+    } else if (offset == offsetof(ke_actor, initial_state)) {
+        ke_goto_state(actor, actor->initial_state.text);
+    } else if (offset == offsetof(ke_actor, physics) || offset == offsetof(ke_actor, is_static)) {
+        ke_check_physics_mode(actor);
+    }
+}
+
+static void changed(ke_object *object, const ke_property *property) {
+    ke_actor *actor = (ke_actor *)object;
+    if (!actor->link || object->destroyed) {
+        return;
+    }
+    bool turned = property->offset == offsetof(ke_actor, rotation);
+    if (actor->link->stage == KE_STAGE_MADE) {
+        // The identity stands for "as Rotation says" until the actor starts.
+        actor->orientation = turned ? kp_quat_identity() : actor->orientation;
+        return;
+    }
+    if (turned || property->offset == offsetof(ke_actor, location)) {
+        kp_pose pose = {actor->location,
+                        turned ? ke_rotator_to_quat(actor->rotation) : actor->orientation};
+        ke_place_actor(actor, pose, actor->rotation, true);
+        return;
+    }
+    if (actor->link->stage >= KE_STAGE_EMBODIED) {
+        ke_karma_actor_changed(actor->level->karma, actor, property->name);
+    }
+    follow_change(actor, property->offset);
+    if (ke_is_alive(actor)) {
+        ke_touch_refresh(actor);
+        ke_unsettle(actor);
+        ke_enlist(actor);
+    }
+}
+
+void ke_actor_changed(ke_actor *actor, const char *property) {
+    const ke_property *row = ke_class_find_property(actor->object.cls, property);
+    if (row) {
+        ke_object_notify(&actor->object, row);
+    } else {
+        ke_actor_warn(actor, "%s has no property %s", ke_class_name(actor->object.cls), property);
+    }
+}
+
+bool ke_actor_set(ke_actor *actor, const char *path, const char *value) {
+    // A body that has yet to start has no KParams of its own to set.
+    static const char inside_params[] = "KParams.";
+    ke_span start = {path, strnlen(path, sizeof inside_params - 1)};
+    if (!actor->k_params && actor->physics == KE_PHYS_KARMA && ke_span_is(start, inside_params) &&
+        actor->link->stage < KE_STAGE_EMBODIED) {
+        ke_object_set(&actor->object, "KParams", "KarmaParams", NULL);
+    }
+    ke_scope scope = actor->level->scope;
+    return ke_object_set(&actor->object, path, value, &scope);
+}
+
+static const ke_handlers handlers = {.fell_out_of_world = ke_destroy};
+
+const ke_class_def ke_actor_class = {
+    .name = "Actor",
+    .parent = "Object",
+    .help = "Anything that has a place in a level.",
+    .size = sizeof(ke_actor),
+    .properties = properties,
+    .defaults =
+        "DrawType=DT_Sprite\n"
+        "DrawScale=1\n"
+        "DrawScale3D=(X=1,Y=1,Z=1)\n"
+        "Color=(R=255,G=255,B=255,A=255)\n"
+        "Mass=100\n"
+        "CollisionRadius=22\n"
+        "CollisionHeight=22\n"
+        "bBlockZeroExtentTraces=True\n"
+        "bBlockNonZeroExtentTraces=True\n"
+        "bSmoothKarmaStateUpdates=True\n",
+    .handlers = &handlers,
+    .changed = changed,
+};
+
+const ke_class_def ke_static_mesh_actor_class = {
+    .name = "StaticMeshActor",
+    .parent = "Actor",
+    .help = "Solid scenery.",
+    .defaults =
+        "DrawType=DT_StaticMesh\n"
+        "bStatic=True\n"
+        "bWorldGeometry=True\n"
+        "bCollideActors=True\n"
+        "bBlockActors=True\n"
+        "bBlockKarma=True\n"
+        "CollisionRadius=1\n"
+        "CollisionHeight=1\n",
+};
+
+static const ke_property unknown_properties[] = {
+    {KE_PROPERTY("OriginalClass", KE_NAME, ke_unknown_actor, original_class), .flags = KE_READ_ONLY,
+     .category = "Events", .help = "The class that the map gave it."},
+    {0}};
+
+const ke_class_def ke_unknown_actor_class = {
+    .name = "UnknownActor",
+    .parent = "Actor",
+    .help =
+        "Stands for an actor whose class is not known. It keeps the name, Location, Rotation, "
+        "Tag and Event, and does nothing.",
+    .size = sizeof(ke_unknown_actor),
+    .properties = unknown_properties,
+    .defaults = "DrawType=DT_None\nbHidden=True\n",
+};

@@ -1,0 +1,33 @@
+// The command language: interpreter.c reads a line, and commands.c holds what each command does.
+#pragma once
+
+#include "level/internal.h"
+
+typedef struct ke_command_call {
+    ke_level *level;
+    char **words; // after the command's name, with their quotes
+    int count;
+} ke_command_call;
+
+enum {
+    KE_COMMAND_TAKES_REST = 1 << 0, // the last argument is the rest of the line
+    KE_COMMAND_USES_FILES = 1 << 1,
+    KE_COMMAND_ONLY_LOOKS = 1 << 2, // so a recording leaves it out
+};
+
+typedef struct ke_command {
+    ke_command_info info;
+    int least, most; // arguments
+    unsigned flags;
+    bool (*run)(const ke_command_call *call);
+} ke_command;
+
+// NULL past the last.
+const ke_command *ke_command_row(int index);
+
+// Reports an error in the running command, and returns false.
+bool ke_command_fails(const ke_level *level, const char *format, ...) KE_PRINTF(2);
+// Takes the double quotes from around a word, in place.
+char *ke_unquote(char *word);
+// As ke_path_actor, but reports an actor that does not exist.
+ke_actor *ke_command_actor(const ke_level *level, const char *path, const char **rest);

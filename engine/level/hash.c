@@ -1,0 +1,128 @@
+// Hashes of a level's state. They take in values and never addresses, padding or the ids of names,
+// so they agree between processes.
+#include "level/internal.h"
+
+static uint64_t mix(uint64_t hash, uint64_t value) {
+    hash = (hash + value + 1) * 0x9e3779b97f4a7c15u;
+    return hash ^ (hash >> 29);
+}
+
+// Ignores case, as names do.
+uint64_t ke_hash_text(uint64_t hash, const char *text) {
+    for (; text && *text; text++) {
+        hash = mix(hash, (unsigned char)ke_lower(*text));
+    }
+    return mix(hash, 0);
+}
+
+uint64_t ke_hash_bytes(const void *bytes, size_t size) {
+    uint64_t hash = size;
+    for (size_t i = 0; i < size; i++) {
+        hash = mix(hash, ((const uint8_t *)bytes)[i]);
+    }
+    return hash;
+}
+
+static uint64_t hash_words(uint64_t hash, const void *value, size_t size) {
+    for (size_t at = 0; at < size; at += sizeof(uint32_t)) {
+        uint32_t word;
+        memcpy(&word, (const char *)value + at, sizeof word);
+        hash = mix(hash, word);
+    }
+    return hash;
+}
+
+static size_t element_size(const ke_property *property) {
+    static const size_t sizes[] = {[KE_BOOL] = sizeof(bool),          [KE_BYTE] = sizeof(uint8_t),
+                                   [KE_INT] = sizeof(int32_t),        [KE_INT64] = sizeof(int64_t),
+                                   [KE_FLOAT] = sizeof(float),        [KE_DOUBLE] = sizeof(double),
+                                   [KE_ENUM] = sizeof(int),           [KE_NAME] = sizeof(ke_name),
+                                   [KE_STRING] = sizeof(char *),      [KE_VECTOR] = sizeof(kp_vec3),
+                                   [KE_ROTATOR] = sizeof(ke_rotator), [KE_QUAT] = sizeof(kp_quat),
+                                   [KE_COLOR] = sizeof(ke_color),     [KE_OBJECT] = sizeof(void *),
+                                   [KE_ACTOR] = sizeof(void *),       [KE_CLASS] = sizeof(void *),
+                                   [KE_ASSET] = sizeof(ke_name)};
+    return property->type == KE_STRUCT ? property->structure->size : sizes[property->type];
+}
+
+static uint64_t hash_object(uint64_t hash, const ke_object *object);
+static uint64_t hash_field(uint64_t hash, const ke_property *property, const char *owner);
+
+static uint64_t hash_value(uint64_t hash, const ke_property *property, const void *value) {
+    switch (property->type) {
+    case KE_BOOL:
+    case KE_BYTE:
+        return mix(hash, *(const uint8_t *)value);
+    case KE_NAME:
+    case KE_ASSET:
+        return ke_hash_text(hash, ((const ke_name *)value)->text);
+    case KE_STRING:
+        return ke_hash_text(hash, *(char *const *)value);
+    case KE_OBJECT:
+        return hash_object(hash, *(ke_object *const *)value);
+    case KE_ACTOR: {
+        const ke_actor *actor = *(ke_actor *const *)value;
+        return mix(hash, ke_is_alive(actor) ? ke_actor_serial(actor) : 0);
+    }
+    case KE_CLASS: {
+        const ke_class *cls = *(const ke_class *const *)value;
+        return ke_hash_text(hash, cls ? ke_class_name(cls) : NULL);
+    }
+    case KE_STRUCT:
+        for (const ke_property *member = property->structure->members; member->name; member++) {
+            hash = hash_field(hash, member, value);
+        }
+        return hash;
+    default:
+        return hash_words(hash, value, element_size(property));
+    }
+}
+
+static uint64_t hash_field(uint64_t hash, const ke_property *property, const char *owner) {
+    if (property->compute) {
+        return hash;
+    }
+    const char *items = owner + property->offset;
+    int count = property->count > 0 ? property->count : 1;
+    if (property->flags & KE_DYNAMIC) {
+        KE_ARRAY(char) array;
+        memcpy(&array, items, sizeof array);
+        items = array.items;
+        count = array.count;
+        hash = mix(hash, (uint64_t)count);
+    }
+    for (int i = 0; i < count; i++) {
+        hash = hash_value(hash, property, items + (size_t)i * element_size(property));
+    }
+    return hash;
+}
+
+static uint64_t hash_object(uint64_t hash, const ke_object *object) {
+    if (!object) {
+        return mix(hash, 0);
+    }
+    hash = ke_hash_text(hash, ke_class_name(object->cls));
+    for (int i = 0, count = ke_class_property_count(object->cls); i < count; i++) {
+        hash = hash_field(hash, ke_class_property(object->cls, i), (const char *)object);
+    }
+    return hash;
+}
+
+uint64_t ke_level_hash(const ke_level *level) {
+    uint64_t hash = 0;
+    for (const ke_actor *actor = level->first; actor; actor = ke_next_actor(actor)) {
+        hash = hash_object(ke_hash_text(hash, ke_actor_name(actor)), &actor->object);
+    }
+    return mix(hash, 0);
+}
+
+uint64_t ke_motion_hash(const ke_level *level) {
+    uint64_t hash = 0;
+    for (const ke_actor *actor = level->first; actor; actor = ke_next_actor(actor)) {
+        hash = ke_hash_text(mix(hash, ke_actor_serial(actor)), ke_actor_state(actor));
+        hash = hash_words(hash, &actor->location, sizeof actor->location);
+        hash = hash_words(hash, &actor->orientation, sizeof actor->orientation);
+        hash = hash_words(hash, &actor->velocity, sizeof actor->velocity);
+    }
+    return mix(hash, 0);
+}

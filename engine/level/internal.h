@@ -1,0 +1,196 @@
+// The level's own data, shared by the files of this folder alone.
+#pragma once
+
+#include "asset/assets.h"
+#include "core/array.h"
+#include "core/map.h"
+#include "level/grid.h"
+#include "level/roster.h"
+#include "level/services.h"
+#include "level/touch_shape.h"
+#include "object/objects.h"
+
+// How far through its start an actor is, or the level as a whole.
+typedef enum ke_stage {
+    KE_STAGE_MADE,
+    KE_STAGE_PLACED, // known to the level's lists
+    KE_STAGE_PRE_BEGUN,
+    KE_STAGE_BEGUN,
+    KE_STAGE_EMBODIED, // known to the Karma layer
+    KE_STAGE_POST_BEGUN,
+    KE_STAGE_PLAYING,
+} ke_stage;
+
+// The work that an actor may need in each tick. One with no duties costs nothing.
+typedef enum ke_duty {
+    KE_DUTY_TIMER,
+    KE_DUTY_TICK,
+    KE_DUTY_MOVE,
+    KE_DUTY_POST_TICK,
+    KE_DUTY_AGE,
+    KE_DUTY_COUNT,
+} ke_duty;
+
+typedef enum ke_touch_role {
+    KE_TOUCH_NONE,
+    KE_TOUCH_SOLID,  // blocks, so it touches sensors only
+    KE_TOUCH_SENSOR, // does not block
+    KE_TOUCH_VOLUME, // a sensor that is the inside of a brush
+} ke_touch_role;
+
+// All of it follows from the actor's properties, or changes no result.
+typedef struct ke_actor_link {
+    kp_pose drawn_from;
+    uint64_t moved_frame;
+    ke_stage stage;
+    ke_touch_role role;
+    bool near_sensor; // false while its box in the grid is known to meet no sensor's
+    bool dying, changing_state;
+    unsigned duties; // a bit for each roster that lists it
+    ke_actor *base;  // the one that lists it as attached
+    ke_roster attached;
+    ke_touch_shape shape;
+    ke_grid_entry entry;
+
+    ke_actor *next;
+    const ke_handlers *handlers;
+    int events_under_way;
+    uint64_t stopped_cascade; // the last in which it may receive no more
+} ke_actor_link;
+
+typedef struct ke_tagged {
+    ke_roster actors;
+    bool untidy;
+} ke_tagged;
+
+// The Trigger and UnTrigger events that follow from one outermost event.
+typedef struct ke_cascade {
+    uint64_t number;
+    ke_roster chain;     // who is handling an event, outermost first
+    ke_roster receivers; // a stack of those still to be told
+    int64_t deliveries;
+    bool stopped, exhausted;
+} ke_cascade;
+
+typedef struct ke_touch_change {
+    ke_actor *older, *newer;
+    bool begins, ends;
+} ke_touch_change;
+
+typedef struct ke_storage {
+    const void *key;
+    void *memory;
+    void (*release)(void *storage);
+} ke_storage;
+
+struct ke_level {
+    ke_registry *registry;
+    ke_level_def def;
+    char *path;
+    ke_assets *assets;
+    ke_karma *karma;
+    ke_level_info *info;
+    ke_stage stage;
+    bool restoring, ticking;
+    ke_scope scope; // where mistakes in the running command are reported
+    int command_depth, spawn_depth, state_depth;
+
+    ke_actor *first, *last; // destroyed ones stay until they are collected
+    int living, dead;
+    ke_map by_name;
+    KE_ARRAY(ke_tagged) by_tag;                     // at each name's id
+    KE_ARRAY(struct ke_class_table *) class_tables; // at each class's index
+    ke_cascade cascade;
+
+    ke_roster duties[KE_DUTY_COUNT];
+    double earliest_timer;
+    uint64_t frame; // counts the ticks begun since the level was opened, from 1
+    double unspent; // of the time given to ke_level_advance, in ticks
+
+    ke_roster unsettled; // moved or changed since touches were last found
+    ke_roster scratch;
+    ke_grid solids, sensors;
+    KE_ARRAY(ke_touch_change) touch_changes;
+    ke_touch_change half_told; // while the first of a pair handles Touch
+
+    ke_input input;
+    bool has_input;
+    struct ke_recorder *recorder;
+    struct ke_replay *replay;
+
+    ke_map warnings_given;
+    KE_ARRAY(ke_storage) storage;
+};
+
+// level.c
+ke_level *ke_level_new(ke_registry *registry, const char *path, const ke_level_def *def);
+// A warning that play could repeat every tick: the same text is given once.
+void ke_level_warn_once(ke_level *level, ke_place place, const char *text);
+
+// lifetime.c
+// Makes an actor with its class's defaults, last in the level, and as yet nameless if `name` is
+// None.
+ke_actor *ke_add_actor(ke_level *level, const ke_class *cls, ke_name name);
+void ke_name_actor(ke_actor *actor);
+// Takes every actor through the stages of its start.
+void ke_start_actors(ke_level *level);
+// Frees destroyed actors once there are enough to be worth the search for references to them.
+void ke_collect_actors(ke_level *level);
+void ke_free_actors(ke_level *level);
+
+// states.c
+void ke_enter_first_state(ke_actor *actor);
+// Finds the handlers of the state that the actor's records name, and runs none.
+void ke_resume_state(ke_actor *actor);
+void ke_free_class_tables(ke_level *level);
+
+// events.c
+void ke_file_under_tag(ke_actor *actor);
+void ke_tidy_tags(ke_level *level);
+
+// tick.c
+// Puts the actor on the rosters of the duties that it now has.
+void ke_enlist(ke_actor *actor);
+void ke_tidy_duties(ke_level *level);
+void ke_start_life_span(ke_actor *actor);
+
+// motion.c
+// As ke_actor_move or ke_actor_teleport, with the rotator that stands for the rotation.
+void ke_place_actor(ke_actor *actor, kp_pose pose, ke_rotator rotation, bool jumped);
+// Makes the Base field take effect. False, with a warning, for a circle of bases.
+bool ke_follow_base_field(ke_actor *actor);
+void ke_attach_by_tag(ke_actor *actor);
+// For an actor being destroyed: leaves its base, and lets go of those on it.
+void ke_drop_attachments(ke_actor *actor);
+bool ke_moves_itself(const ke_actor *actor);
+
+// simple_physics.c
+bool ke_has_simple_physics(const ke_actor *actor);
+void ke_step_simple_physics(ke_actor *actor, float seconds);
+void ke_check_physics_mode(const ke_actor *actor);
+
+// touch.c
+// After a change of shape or flags.
+void ke_touch_refresh(ke_actor *actor);
+// After a move.
+void ke_touch_follow(ke_actor *actor);
+void ke_unsettle(ke_actor *actor);
+// Sends Touch and UnTouch for the unsettled actors, which are settled afterwards.
+void ke_settle_touches(ke_level *level);
+// For an actor being destroyed.
+void ke_end_touches(ke_actor *actor);
+// Makes the lists of a saved game, which anyone may have edited, sorted and mutual.
+void ke_mend_touches(ke_level *level);
+
+// hash.c
+uint64_t ke_hash_text(uint64_t hash, const char *text);
+uint64_t ke_hash_bytes(const void *bytes, size_t size);
+// Of where the actors are, how they move and which state they are in. Unlike ke_level_hash, it
+// stays the same when a class gains a property.
+uint64_t ke_motion_hash(const ke_level *level);
+
+// recording.c
+void ke_record_command(ke_level *level, const char *line);
+void ke_recordings_before_tick(ke_level *level);
+void ke_recordings_after_tick(ke_level *level);
+void ke_free_recordings(ke_level *level);

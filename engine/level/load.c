@@ -1,0 +1,218 @@
+// From a map or a saved game to a running level.
+#include "level/internal.h"
+
+#include "asset/brush.h"
+#include "level/saved_game.h"
+#include "text/loader.h"
+
+typedef struct loading {
+    ke_level *level;
+    const ke_t3d *document;
+    ke_loader *loader;
+    const ke_class **classes; // for each of the document's actors; NULL if unknown
+    ke_actor **actors;
+    bool failed;
+} loading;
+
+static ke_place place_of(const loading *load, int index) {
+    return ke_at(load->level->path, load->document->actors[index]->line);
+}
+
+static const ke_class *find_actor_class(loading *load, int index) {
+    const ke_block *block = load->document->actors[index];
+    const ke_class *cls = ke_loader_class(load->loader, block);
+    ke_log *log = ke_level_log(load->level);
+    if (cls && !ke_class_extends(cls, &ke_actor_class)) {
+        ke_warning(log, place_of(load, index), "%s is not an actor class, so %s does nothing",
+                   ke_class_name(cls), block->name);
+        cls = NULL;
+    }
+    if (!cls && load->level->restoring && !load->failed) {
+        ke_error(log, place_of(load, index),
+                 "the saved game needs the class %s; open it with the mods that it was saved with",
+                 block->class_name);
+        load->failed = true;
+    }
+    return cls;
+}
+
+static void make_actor(loading *load, int index) {
+    ke_level *level = load->level;
+    const char *name = load->document->actors[index]->name;
+    const ke_actor *namesake = ke_find_actor(level, name);
+    if (namesake) {
+        ke_warning(ke_level_log(level), place_of(load, index),
+                   "the actor at line %d is already called %s, and references mean that one; give "
+                   "this one another name",
+                   namesake->object.place.line, name);
+    }
+    const ke_class *cls = load->classes[index];
+    cls = cls ? cls : ke_registry_find_class(level->registry, ke_unknown_actor_class.name);
+    load->actors[index] =
+        ke_add_actor(level, cls, ke_intern(level->registry, namesake ? "" : name));
+    load->actors[index]->object.place = place_of(load, index);
+}
+
+// The LevelInfo comes first, wherever the map has it, and whether or not it has one.
+static void make_level_info(loading *load) {
+    ke_level *level = load->level;
+    for (int i = 0; i < load->document->actor_count; i++) {
+        if (!ke_class_extends(load->classes[i], &ke_level_info_class)) {
+            continue;
+        }
+        if (level->info) {
+            ke_warning(ke_level_log(level), place_of(load, i),
+                       "a level has one LevelInfo, the one at line %d, so this one does nothing",
+                       level->first->object.place.line);
+            load->classes[i] = NULL;
+        } else {
+            make_actor(load, i);
+        }
+    }
+    if (!level->info) {
+        const ke_class *cls = ke_registry_find_class(level->registry, ke_level_info_class.name);
+        ke_add_actor(level, cls, (ke_name){0})->object.place = ke_at(level->path, 0);
+    }
+}
+
+static void make_actors(loading *load) {
+    int count = load->document->actor_count;
+    for (int i = 0; i < count; i++) {
+        load->classes[i] = find_actor_class(load, i);
+    }
+    make_level_info(load);
+    for (int i = 0; i < count; i++) {
+        if (!load->actors[i]) {
+            make_actor(load, i);
+        }
+    }
+    for (ke_actor *actor = load->level->first; actor; actor = ke_next_actor(actor)) {
+        ke_name_actor(actor);
+    }
+}
+
+static void fill_unknown(ke_actor *actor, const ke_block *block) {
+    static const char *const kept[] = {"Location", "Rotation", "Tag", "Event"};
+    ((ke_unknown_actor *)actor)->original_class =
+        ke_intern(actor->level->registry, block->class_name);
+    for (int i = 0; i < KE_COUNT(kept); i++) {
+        ke_span value;
+        if (ke_block_get(block, kept[i], &value)) {
+            char *text = ke_copy_chars(value.chars, value.length);
+            ke_object_set(&actor->object, kept[i], text, NULL);
+            free(text);
+        }
+    }
+}
+
+static void fill_actor(loading *load, int index) {
+    const ke_block *block = load->document->actors[index];
+    ke_actor *actor = load->actors[index];
+    if (!load->classes[index]) {
+        fill_unknown(actor, block);
+        return;
+    }
+    load->failed |= !ke_loader_apply(load->loader, block, &actor->object);
+    for (const ke_block *child = block->first_child; child; child = child->next) {
+        if (ke_block_is(child, "Brush")) {
+            ke_brush_read(actor, child);
+        }
+    }
+}
+
+static bool load_actors(ke_level *level, const ke_t3d *document, const char *folder) {
+    const ke_block *header = ke_saved_game_header(document);
+    level->restoring = header != NULL;
+    if (header && !ke_check_saved_version(level, header)) {
+        return false;
+    }
+    size_t count = (size_t)document->actor_count + 1;
+    loading load = {level,
+                    document,
+                    ke_loader_new(level->registry, document, level->scope, level->restoring),
+                    ke_alloc(count, sizeof(ke_class *)),
+                    ke_alloc(count, sizeof(ke_actor *)),
+                    false};
+    level->assets = ke_assets_create(level, folder);
+    make_actors(&load);
+    for (int i = 0; i < document->actor_count; i++) {
+        fill_actor(&load, i);
+    }
+    load.failed = load.failed || (header && !ke_check_saved_actors(level, header)) ||
+                  !ke_assets_build(level->assets);
+    for (size_t i = 0; i < ke_assets_missing_count(level->assets); i++) {
+        ke_loader_omit(load.loader, "missing meshes", ke_assets_missing_name(level->assets, i));
+    }
+    free(load.classes);
+    free(load.actors);
+    return ke_loader_finish(load.loader) && !load.failed;
+}
+
+static bool start(ke_level *level, const ke_t3d *document) {
+    level->karma = ke_karma_start(level);
+    if (!level->karma) {
+        return false;
+    }
+    ke_start_actors(level);
+    if (level->restoring) {
+        ke_restore_solver(level, document);
+        for (ke_actor *actor = level->first; actor; actor = ke_next_actor(actor)) {
+            if (actor->link->handlers->restored) {
+                actor->link->handlers->restored(actor);
+            }
+        }
+        level->restoring = false;
+    }
+    return true;
+}
+
+// An export of a brush or a mesh has its own blocks, but text of any other kind has none.
+static bool looks_like_a_map(const ke_t3d *document, ke_log *log) {
+    bool has_blocks = document->root.first_child || document->polygon_count > 0;
+    if (!has_blocks) {
+        ke_error(log, ke_at(document->path, 0),
+                 "this is not a map: it holds no Begin Map or Begin Actor");
+    }
+    return has_blocks;
+}
+
+// Frees the document, which may be NULL.
+static ke_level *open_document(ke_registry *registry, ke_t3d *document, const char *folder,
+                               const ke_level_def *def, bool starts) {
+    if (!document) {
+        return NULL;
+    }
+    ke_level *level = ke_level_new(registry, document->path, def);
+    if (!looks_like_a_map(document, ke_level_log(level)) || !load_actors(level, document, folder) ||
+        (starts && !start(level, document))) {
+        ke_level_close(level);
+        level = NULL;
+    }
+    ke_t3d_free(document);
+    return level;
+}
+
+static ke_level *open_file(ke_registry *registry, const char *path, const ke_level_def *def,
+                           bool starts) {
+    const char *slash = strrchr(path, '/');
+    char *folder =
+        slash ? ke_copy_chars(path, (size_t)(slash - path) + (slash == path)) : ke_copy_string(".");
+    ke_t3d *document = ke_t3d_read(path, ke_registry_log(registry));
+    ke_level *level = open_document(registry, document, folder, def, starts);
+    free(folder);
+    return level;
+}
+
+ke_level *ke_level_open(ke_registry *registry, const char *path, const ke_level_def *def) {
+    return open_file(registry, path, def, true);
+}
+
+ke_level *ke_level_load_inert(ke_registry *registry, const char *path) {
+    return open_file(registry, path, NULL, false);
+}
+
+ke_level *ke_level_open_text(ke_registry *registry, const char *name, const char *text, size_t size,
+                             const ke_level_def *def) {
+    ke_t3d *document = ke_t3d_parse(name, text, size, ke_registry_log(registry));
+    return open_document(registry, document, NULL, def, true);
+}

@@ -1,0 +1,182 @@
+#include "level/saved_game.h"
+
+#include "level/internal.h"
+#include "text/loader.h"
+
+#include <inttypes.h>
+
+#define SAVE_VERSION 1
+#define BYTES_PER_LINE 3072
+
+static const char base64_digits[] =
+    "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
+
+// Base 64 with the digits that are safe in a map, where two slashes would start a comment.
+static void add_base64(ke_text *out, const uint8_t *bytes, size_t size) {
+    uint32_t bits = 0;
+    int count = 0;
+    for (size_t i = 0; i < size; i++) {
+        bits = bits << 8 | bytes[i];
+        for (count += 8; count >= 6; count -= 6) {
+            ke_text_add_char(out, base64_digits[bits >> (count - 6) & 63]);
+        }
+    }
+    if (count > 0) {
+        ke_text_add_char(out, base64_digits[bits << (6 - count) & 63]);
+    }
+}
+
+// Passes over whatever is not a digit.
+static void read_base64(ke_span text, ke_text *bytes) {
+    uint8_t values[256] = {0};
+    for (int i = 0; i < 64; i++) {
+        values[(uint8_t)base64_digits[i]] = (uint8_t)(i + 1);
+    }
+    uint32_t bits = 0;
+    int count = 0;
+    for (size_t i = 0; i < text.length; i++) {
+        uint32_t value = values[(uint8_t)text.chars[i]];
+        if (value) {
+            bits = bits << 6 | (value - 1);
+            count += 6;
+        }
+        if (count >= 8) {
+            count -= 8;
+            ke_text_add_char(bytes, (char)(bits >> count));
+        }
+    }
+}
+
+static void write_actor(const ke_actor *actor, ke_text *out) {
+    const char *name = ke_actor_name(actor), *quote = "";
+    for (const char *at = name; *at; at++) {
+        quote = ke_is_word(*at) ? quote : "\"";
+    }
+    ke_text_printf(out, "Begin Actor Class=%s.%s Name=%s%s%s\n",
+                   ke_class_package(actor->object.cls), ke_class_name(actor->object.cls), quote,
+                   name, quote);
+    ke_object_write(&actor->object, out, 1, true);
+    ke_text_add(out, "End Actor\n");
+}
+
+static void write_cache(const uint8_t *bytes, size_t size, ke_text *out) {
+    ke_text_add(out, "Begin SolverCache\n");
+    for (size_t at = 0; at < size; at += BYTES_PER_LINE) {
+        ke_text_add(out, "    :");
+        add_base64(out, bytes + at, size - at < BYTES_PER_LINE ? size - at : BYTES_PER_LINE);
+        ke_text_add_char(out, '\n');
+    }
+    ke_text_add(out, "End SolverCache\n");
+}
+
+char *ke_level_save_text(ke_level *level, size_t *size) {
+    *size = 0;
+    if (level->ticking || !ke_level_has_begun(level)) {
+        ke_error(level->scope.log, level->scope.place, "a game can be saved only between ticks");
+        return NULL;
+    }
+    size_t cache_size = 0;
+    uint8_t *cache = ke_karma_save(level->karma, &cache_size);
+    cache_size = cache ? cache_size : 0;
+    ke_text out = {0};
+    ke_text_printf(&out,
+                   "Begin SavedGame\n    Version=%d\n    StateHash=%016" PRIx64
+                   "\n    CacheHash=%016" PRIx64 "\nEnd SavedGame\nBegin Map\n",
+                   SAVE_VERSION, ke_level_hash(level), ke_hash_bytes(cache, cache_size));
+    for (const ke_actor *actor = level->first; actor; actor = ke_next_actor(actor)) {
+        write_actor(actor, &out);
+    }
+    ke_text_add(&out, "End Map\n");
+    write_cache(cache, cache_size, &out);
+    free(cache);
+    *size = out.length;
+    return ke_text_take(&out);
+}
+
+bool ke_level_save(ke_level *level, const char *path) {
+    size_t size;
+    char *text = ke_level_save_text(level, &size);
+    if (text && size > KE_MAX_FILE_SIZE) {
+        ke_error(level->scope.log, ke_at(path, 0),
+                 "the game was not saved: it needs more than the 256 MB that a file may hold");
+    }
+    bool saved =
+        text && size <= KE_MAX_FILE_SIZE && ke_write_file(path, text, size, level->scope.log);
+    free(text);
+    return saved;
+}
+
+static const ke_block *top_block(const ke_t3d *document, const char *kind) {
+    const ke_block *block = document->root.first_child;
+    while (block && !ke_block_is(block, kind)) {
+        block = block->next;
+    }
+    return block;
+}
+
+const ke_block *ke_saved_game_header(const ke_t3d *document) {
+    return top_block(document, "SavedGame");
+}
+
+// 0 if it is missing.
+static uint64_t header_number(const ke_block *header, const char *key, int radix) {
+    ke_span value;
+    if (!ke_block_get(header, key, &value)) {
+        return 0;
+    }
+    char *text = ke_copy_chars(value.chars, value.length);
+    uint64_t number = strtoull(text, NULL, radix);
+    free(text);
+    return number;
+}
+
+bool ke_check_saved_version(ke_level *level, const ke_block *header) {
+    uint64_t version = header_number(header, "Version", 10);
+    ke_place place = ke_at(level->path, header->line);
+    if (version == 0) {
+        ke_error(ke_level_log(level), place, "the saved game is damaged: it has no Version");
+    } else if (version > SAVE_VERSION) {
+        ke_error(ke_level_log(level), place,
+                 "the saved game is of version %" PRIu64
+                 ", and this program reads up to %d; open "
+                 "it with a newer Karmic",
+                 version, SAVE_VERSION);
+    }
+    return version >= 1 && version <= SAVE_VERSION;
+}
+
+bool ke_check_saved_actors(ke_level *level, const ke_block *header) {
+    int64_t previous = 0;
+    for (const ke_actor *actor = level->first; actor; actor = ke_next_actor(actor)) {
+        if (actor->records.serial <= previous || actor->records.serial > level->info->next_serial) {
+            ke_error(ke_level_log(level), actor->object.place,
+                     "the saved game is damaged: the ActorSerial of %s is out of order",
+                     ke_actor_name(actor));
+            return false;
+        }
+        previous = actor->records.serial;
+    }
+    ke_mend_touches(level);
+    if (ke_level_hash(level) != header_number(header, "StateHash", 16)) {
+        ke_warning(ke_level_log(level), ke_at(level->path, header->line),
+                   "the game was edited, or saved with other mods or another version of Karmic; it "
+                   "goes on, but perhaps not as it would have");
+    }
+    return true;
+}
+
+void ke_restore_solver(ke_level *level, const ke_t3d *document) {
+    const ke_block *block = top_block(document, "SolverCache");
+    ke_text bytes = {0};
+    if (block) {
+        read_base64(block->rest.text, &bytes);
+    }
+    uint64_t hash = header_number(ke_saved_game_header(document), "CacheHash", 16);
+    if (!block || ke_hash_bytes(bytes.chars, bytes.length) != hash ||
+        !ke_karma_restore(level->karma, bytes.chars, bytes.length)) {
+        ke_warning(ke_level_log(level), ke_at(level->path, block ? block->line : 0),
+                   "the solver's cache is missing, damaged or from another version; the game goes "
+                   "on from the saved places and speeds, but not bit for bit");
+    }
+    ke_text_free(&bytes);
+}

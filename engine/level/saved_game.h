@@ -1,0 +1,17 @@
+// A saved game is a map with two more blocks. The map holds every property, and is all the state
+// that matters. The solver's cache only makes the continuation exact, and may be lost.
+#pragma once
+
+#include "text/t3d.h"
+
+#include <karmic/engine/level.h>
+
+// The document's SavedGame block, or NULL for an ordinary map.
+const ke_block *ke_saved_game_header(const ke_t3d *document);
+// Reports an error for a version that this program does not know.
+bool ke_check_saved_version(ke_level *level, const ke_block *header);
+// Once the actors have their properties. Reports an error if they cannot be a level's, and warns if
+// they are not as they were saved.
+bool ke_check_saved_actors(ke_level *level, const ke_block *header);
+// Once the actors have their bodies.
+void ke_restore_solver(ke_level *level, const ke_t3d *document);

@@ -1,0 +1,195 @@
+// The fixed tick, and the duties that it carries out: timers, handlers, motion and life spans.
+#include "level/internal.h"
+
+#include <karmic/engine/karma.h>
+
+// Times come from floats, so one meant to fall on a tick may be a little late for it.
+#define TIME_SLACK 1e-4
+#define MAX_TICKS_AT_ONCE (KE_TICKS_PER_SECOND / 4.0)
+
+static bool has_duty(const ke_actor *actor, ke_duty duty) {
+    switch (duty) {
+    case KE_DUTY_TIMER:
+        return actor->records.timer_running;
+    case KE_DUTY_TICK:
+        return !actor->records.idle && actor->link->handlers->tick;
+    case KE_DUTY_MOVE:
+        return ke_has_simple_physics(actor);
+    case KE_DUTY_POST_TICK:
+        return !actor->records.idle && actor->link->handlers->post_tick;
+    default:
+        return actor->life_span > 0;
+    }
+}
+
+void ke_enlist(ke_actor *actor) {
+    ke_actor_link *link = actor->link;
+    for (ke_duty duty = 0; duty < KE_DUTY_COUNT && link->stage >= KE_STAGE_PLACED; duty++) {
+        if (!(link->duties & 1u << duty) && has_duty(actor, duty)) {
+            link->duties |= 1u << duty;
+            ke_array_push(&actor->level->duties[duty], actor);
+        }
+    }
+}
+
+static bool keeps_duty(ke_actor *actor, const void *context) {
+    ke_duty duty = *(const ke_duty *)context;
+    bool keeps = has_duty(actor, duty);
+    if (!keeps) {
+        actor->link->duties &= ~(1u << duty);
+    }
+    return keeps;
+}
+
+void ke_tidy_duties(ke_level *level) {
+    for (ke_duty duty = 0; duty < KE_DUTY_COUNT; duty++) {
+        ke_roster_tidy(&level->duties[duty], keeps_duty, &duty);
+    }
+}
+
+// An actor that takes the duty on meanwhile waits for the next tick.
+static void carry_out(ke_level *level, ke_duty duty, void (*work)(ke_actor *actor, float seconds),
+                      float seconds) {
+    ke_roster *roster = &level->duties[duty];
+    ke_roster_tidy(roster, keeps_duty, &duty);
+    for (int i = 0, count = roster->count; i < count; i++) {
+        ke_actor *actor = roster->items[i];
+        if (ke_is_alive(actor) && has_duty(actor, duty)) {
+            work(actor, seconds);
+        }
+    }
+}
+
+void ke_set_ticking(ke_actor *actor, bool ticking) {
+    actor->records.idle = !ticking;
+    ke_enlist(actor);
+}
+
+void ke_set_timer(ke_actor *actor, float seconds, bool repeat) {
+    ke_actor_records *records = &actor->records;
+    ke_level *level = actor->level;
+    records->timer_running = seconds > 0 && isfinite(seconds);
+    records->timer_due = records->timer_running ? ke_level_time(level) + seconds : 0;
+    records->timer_period = records->timer_running && repeat ? seconds : 0;
+    if (records->timer_running) {
+        level->earliest_timer = fmin(level->earliest_timer, records->timer_due);
+        ke_enlist(actor);
+    }
+}
+
+static void run_timer(ke_actor *actor, float seconds) {
+    (void)seconds;
+    ke_actor_records *records = &actor->records;
+    ke_level *level = actor->level;
+    double now = ke_level_time(level);
+    if (records->timer_due <= now + TIME_SLACK) {
+        records->timer_running = records->timer_period > 0;
+        records->timer_due =
+            records->timer_running ? fmax(records->timer_due + records->timer_period, now) : 0;
+        if (actor->link->handlers->timer) {
+            actor->link->handlers->timer(actor);
+        }
+    }
+    if (records->timer_running) {
+        level->earliest_timer = fmin(level->earliest_timer, records->timer_due);
+    }
+}
+
+static void run_tick(ke_actor *actor, float seconds) {
+    actor->link->handlers->tick(actor, seconds);
+}
+
+static void run_post_tick(ke_actor *actor, float seconds) {
+    actor->link->handlers->post_tick(actor, seconds);
+}
+
+void ke_start_life_span(ke_actor *actor) {
+    actor->records.expiry =
+        actor->life_span > 0 ? ke_level_time(actor->level) + actor->life_span : 0;
+}
+
+static void age(ke_actor *actor, float seconds) {
+    if (actor->records.expiry == 0) {
+        actor->records.expiry = ke_level_time(actor->level) - seconds + actor->life_span;
+    }
+    double left = actor->records.expiry - ke_level_time(actor->level);
+    actor->life_span = left > TIME_SLACK ? (float)left : 0;
+    if (actor->life_span == 0) {
+        ke_destroy(actor);
+    }
+}
+
+static bool is_out_of_world(const ke_actor *actor) {
+    kp_vec3 size = kp_vabs(actor->location);
+    if (actor->location.z >= actor->level->info->zone.kill_z &&
+        kp_max(size.x, kp_max(size.y, size.z)) < KE_WORLD_LIMIT) {
+        return false;
+    }
+    if (actor->physics == KE_PHYS_KARMA) {
+        return ke_k_is_simulated(actor);
+    }
+    return actor->physics != KE_PHYS_NONE && actor->physics != KE_PHYS_MOVING_BRUSH &&
+           !actor->is_static;
+}
+
+// Sends the touches of the actors that have moved, and removes those that left the world.
+static void settle(ke_level *level) {
+    ke_roster fallen = {0};
+    for (int i = 0; i < level->unsettled.count; i++) {
+        ke_actor *actor = level->unsettled.items[i];
+        if (ke_is_alive(actor) && is_out_of_world(actor)) {
+            ke_array_push(&fallen, actor);
+        }
+    }
+    ke_settle_touches(level);
+    ke_roster_tidy(&fallen, NULL, NULL);
+    for (int i = 0; i < fallen.count; i++) {
+        ke_actor *actor = fallen.items[i];
+        if (ke_is_alive(actor) && is_out_of_world(actor)) {
+            actor->link->handlers->fell_out_of_world(actor);
+        }
+    }
+    ke_array_free(&fallen);
+}
+
+void ke_level_tick(ke_level *level) {
+    if (level->ticking || !ke_level_has_begun(level)) {
+        return;
+    }
+    ke_recordings_before_tick(level);
+    ke_collect_actors(level);
+    level->ticking = true;
+    level->frame++;
+    ke_level_info *info = level->info;
+    float dilation = info->time_dilation, seconds = dilation / KE_TICKS_PER_SECOND;
+
+    if (level->earliest_timer <= info->time_seconds + TIME_SLACK) {
+        level->earliest_timer = INFINITY;
+        carry_out(level, KE_DUTY_TIMER, run_timer, seconds);
+    }
+    carry_out(level, KE_DUTY_TICK, run_tick, seconds);
+    carry_out(level, KE_DUTY_MOVE, ke_step_simple_physics, seconds);
+
+    // What the physics causes happens at the tick's end.
+    info->ticks++;
+    info->game_ticks += dilation;
+    info->time_seconds = info->game_ticks / KE_TICKS_PER_SECOND;
+    ke_karma_step(level->karma, seconds);
+    carry_out(level, KE_DUTY_POST_TICK, run_post_tick, seconds);
+    settle(level);
+    carry_out(level, KE_DUTY_AGE, age, seconds);
+
+    level->ticking = false;
+    ke_recordings_after_tick(level);
+}
+
+float ke_level_advance(ke_level *level, double seconds) {
+    if (seconds > 0) {
+        level->unspent += fmin(seconds * KE_TICKS_PER_SECOND, MAX_TICKS_AT_ONCE);
+    }
+    while (level->unspent >= 1 - 1e-9) {
+        level->unspent -= 1;
+        ke_level_tick(level);
+    }
+    return (float)fmax(level->unspent, 0);
+}
