@@ -1,6 +1,12 @@
 // Every built-in class: BUILTIN(the name of its ke_class_def), under its folder. Any order works.
 
 // level/
+BUILTIN(ke_actor_class)
+BUILTIN(ke_info_class)
+BUILTIN(ke_level_info_class)
+BUILTIN(ke_static_mesh_actor_class)
+BUILTIN(ke_unknown_actor_class)
+BUILTIN(ke_zone_info_class)
 
 // asset/
 BUILTIN(ke_brush_class)

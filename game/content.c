@@ -23,15 +23,15 @@ char *kg_find_content(void) {
     return content;
 }
 
-// Looks in `folder` for `name`, with or without `ending`, and lists the names that it passed over.
-static char *search(const char *folder, const char *name, const char *ending, ke_text *others) {
+// Looks in `folder` for `name`, with or without its ending, and lists the maps that it passed over.
+static char *search(const char *folder, const char *name, ke_text *others) {
     struct dirent **entries = NULL;
     int count = scandir(folder, &entries, NULL, alphasort);
     char *found = NULL;
     for (int i = 0; i < count; i++) {
         const char *file = entries[i]->d_name;
-        if (!found && file[0] != '.' && ke_ends_with(file, ending)) {
-            ke_span stem = {file, strlen(file) - strlen(ending)};
+        if (!found && ke_ends_with(file, ".t3d")) {
+            ke_span stem = {file, strlen(file) - strlen(".t3d")};
             if (ke_span_is(stem, name) || ke_same_text(file, name)) {
                 found = ke_format("%s/%s", folder, file);
             } else {
@@ -44,35 +44,20 @@ static char *search(const char *folder, const char *name, const char *ending, ke
     return found;
 }
 
-static char *find_shipped(const char *content, const char *subfolder, const char *ending,
-                          const char *kind, const char *name, ke_log *log) {
-    // Anything with a slash is a path, and whoever opens it says best what is wrong with it.
-    if (strchr(name, '/')) {
-        return ke_copy_string(name);
-    }
-    bool exists = access(name, F_OK) == 0, wants_file = *ending;
-    if (exists && ke_is_folder(name) != wants_file) {
+char *kg_find_map(const char *content, const char *name, ke_log *log) {
+    // Whoever opens a path says best what is wrong with it.
+    if (!content || strchr(name, '/') || ke_is_file(name)) {
         return ke_copy_string(name);
     }
     ke_text others = {0};
-    char *folder = content ? ke_format("%s/%s", content, subfolder) : NULL;
-    char *found = folder ? search(folder, name, ending, &others) : NULL;
-    if (!found && exists) {
+    char *folder = ke_format("%s/Maps", content), *found = search(folder, name, &others);
+    if (!found && access(name, F_OK) == 0) {
         found = ke_copy_string(name);
     } else if (!found) {
-        ke_error(log, ke_at(name, 0), "there is no such %s, and no shipped %s of that name%s%s",
-                 wants_file ? "file" : "folder", kind, others.length ? "; those are " : "",
-                 ke_text_string(&others));
+        ke_error(log, ke_at(name, 0), "there is no such file, and no shipped map of that name%s%s",
+                 others.length ? "; those are " : "", ke_text_string(&others));
     }
     free(folder);
     ke_text_free(&others);
     return found;
-}
-
-char *kg_find_map(const char *content, const char *name, ke_log *log) {
-    return find_shipped(content, "Maps", ".t3d", "map", name, log);
-}
-
-char *kg_find_mod(const char *content, const char *name, ke_log *log) {
-    return find_shipped(content, "Mods", "", "mod", name, log);
 }

@@ -103,12 +103,10 @@ static bool load_classes(kg_session *session, const kg_program *program) {
         loaded &= ke_registry_add_class(session->registry, *def);
     }
     if (session->content) {
-        loaded &= ke_registry_add_folder(session->registry, session->content);
+        loaded &= ke_registry_add_content(session->registry, session->content);
     }
     for (int i = 0; i < session->options.mods.count; i++) {
-        char *folder = kg_find_mod(session->content, session->options.mods.items[i], &session->log);
-        loaded &= folder && ke_registry_add_folder(session->registry, folder);
-        free(folder);
+        loaded &= ke_registry_add_folder(session->registry, session->options.mods.items[i]);
     }
     return loaded;
 }

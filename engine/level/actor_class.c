@@ -50,7 +50,8 @@ static const ke_property properties[] = {
     {ROW("bStatic", KE_BOOL, is_static), .category = "Movement",
      .help = "It is scenery, which its Physics never moves."},
 
-    {ROW("KParams", KE_OBJECT, k_params), .class_name = "KarmaParamsCollision", .category = "Karma",
+    {ROW("KParams", KE_OBJECT, k_params), .class_name = "KarmaParamsCollision",
+     .new_class = "KarmaParams", .category = "Karma",
      .help = "Its surface and, for a body, its mass and the rest."},
     {ROW("bKAwake", KE_BOOL, k_awake), .flags = KE_READ_ONLY, .category = "Karma",
      .help = "Whether its body is being simulated now."},
@@ -91,7 +92,8 @@ static const ke_property properties[] = {
      .help = "Scales them along each of its axes. A negative value mirrors."},
     {ROW("PrePivot", KE_VECTOR, pre_pivot), IN_WORLD, .category = "Display",
      .help = "The point of its mesh or brush that lies at its Location."},
-    {ROW("Color", KE_COLOR, color), .category = "Display", .help = "Tints it."},
+    {ROW("Color", KE_COLOR, color), .category = "Display",
+     .help = "Its colour. All zero chooses one by its kind."},
     {ROW("bHidden", KE_BOOL, hidden), .category = "Display", .help = "It is not drawn in play."},
 
     {ROW("CollisionRadius", KE_FLOAT, collision_radius), .unit = KE_UU, .range = KE_AT_LEAST(0),
@@ -193,13 +195,6 @@ void ke_actor_changed(ke_actor *actor, const char *property) {
 }
 
 bool ke_actor_set(ke_actor *actor, const char *path, const char *value) {
-    // A body that has yet to start has no KParams of its own to set.
-    static const char inside_params[] = "KParams.";
-    ke_span start = {path, strnlen(path, sizeof inside_params - 1)};
-    if (!actor->k_params && actor->physics == KE_PHYS_KARMA && ke_span_is(start, inside_params) &&
-        actor->link->stage < KE_STAGE_EMBODIED) {
-        ke_object_set(&actor->object, "KParams", "KarmaParams", NULL);
-    }
     ke_scope scope = actor->level->scope;
     return ke_object_set(&actor->object, path, value, &scope);
 }
@@ -216,7 +211,6 @@ const ke_class_def ke_actor_class = {
         "DrawType=DT_Sprite\n"
         "DrawScale=1\n"
         "DrawScale3D=(X=1,Y=1,Z=1)\n"
-        "Color=(R=255,G=255,B=255,A=255)\n"
         "Mass=100\n"
         "CollisionRadius=22\n"
         "CollisionHeight=22\n"

@@ -1,7 +1,5 @@
 #include "level/command.h"
 
-#include <karmic/engine/karma.h>
-
 #include <limits.h>
 
 static void print(const ke_level *level, const char *format, ...) KE_PRINTF(2);
@@ -67,11 +65,9 @@ static bool untrigger(const ke_command_call *call) {
 
 static bool wake(const ke_command_call *call) {
     ke_actor *actor = actor_argument(call, 0);
-    if (actor && actor->physics != KE_PHYS_KARMA && actor->physics != KE_PHYS_KARMA_RAGDOLL) {
+    if (actor && !ke_karma_wake(call->level->karma, actor)) {
         ke_warning(call->level->scope.log, call->level->scope.place,
-                   "%s has no body to wake: its Physics is not PHYS_Karma", ke_actor_name(actor));
-    } else if (actor) {
-        ke_k_wake(actor);
+                   "%s has no simulated body to wake", ke_actor_name(actor));
     }
     return actor != NULL;
 }
@@ -124,11 +120,10 @@ static bool impulse(const ke_command_call *call) {
         !value_argument(call, 2, point_argument, &point)) {
         return false;
     }
-    if (!ke_k_is_simulated(actor)) {
+    if (!ke_karma_impulse(call->level->karma, actor, push, call->count > 2 ? &point : NULL)) {
         ke_warning(call->level->scope.log, call->level->scope.place,
                    "%s is not a simulated body, so the impulse does nothing", ke_actor_name(actor));
     }
-    ke_k_add_impulse(actor, push, point);
     return true;
 }
 

@@ -2,6 +2,8 @@
 // so they agree between processes.
 #include "level/internal.h"
 
+#include "object/value.h"
+
 static uint64_t mix(uint64_t hash, uint64_t value) {
     hash = (hash + value + 1) * 0x9e3779b97f4a7c15u;
     return hash ^ (hash >> 29);
@@ -32,21 +34,8 @@ static uint64_t hash_words(uint64_t hash, const void *value, size_t size) {
     return hash;
 }
 
-static size_t element_size(const ke_property *property) {
-    static const size_t sizes[] = {[KE_BOOL] = sizeof(bool),          [KE_BYTE] = sizeof(uint8_t),
-                                   [KE_INT] = sizeof(int32_t),        [KE_INT64] = sizeof(int64_t),
-                                   [KE_FLOAT] = sizeof(float),        [KE_DOUBLE] = sizeof(double),
-                                   [KE_ENUM] = sizeof(int),           [KE_NAME] = sizeof(ke_name),
-                                   [KE_STRING] = sizeof(char *),      [KE_VECTOR] = sizeof(kp_vec3),
-                                   [KE_ROTATOR] = sizeof(ke_rotator), [KE_QUAT] = sizeof(kp_quat),
-                                   [KE_COLOR] = sizeof(ke_color),     [KE_OBJECT] = sizeof(void *),
-                                   [KE_ACTOR] = sizeof(void *),       [KE_CLASS] = sizeof(void *),
-                                   [KE_ASSET] = sizeof(ke_name)};
-    return property->type == KE_STRUCT ? property->structure->size : sizes[property->type];
-}
-
 static uint64_t hash_object(uint64_t hash, const ke_object *object);
-static uint64_t hash_field(uint64_t hash, const ke_property *property, const char *owner);
+static uint64_t hash_field(uint64_t hash, const ke_property *property, const void *field);
 
 static uint64_t hash_value(uint64_t hash, const ke_property *property, const void *value) {
     switch (property->type) {
@@ -70,40 +59,39 @@ static uint64_t hash_value(uint64_t hash, const ke_property *property, const voi
     }
     case KE_STRUCT:
         for (const ke_property *member = property->structure->members; member->name; member++) {
-            hash = hash_field(hash, member, value);
+            hash = hash_field(hash, member, (const char *)value + member->offset);
         }
         return hash;
     default:
-        return hash_words(hash, value, element_size(property));
+        return hash_words(hash, value, ke_element_size(property));
     }
 }
 
-static uint64_t hash_field(uint64_t hash, const ke_property *property, const char *owner) {
-    if (property->compute) {
-        return hash;
-    }
-    const char *items = owner + property->offset;
-    int count = property->count > 0 ? property->count : 1;
-    if (property->flags & KE_DYNAMIC) {
-        KE_ARRAY(char) array;
-        memcpy(&array, items, sizeof array);
-        items = array.items;
-        count = array.count;
-        hash = mix(hash, (uint64_t)count);
-    }
+static uint64_t hash_field(uint64_t hash, const ke_property *property, const void *field) {
+    int count;
+    const char *items = ke_elements(property, field, &count);
     for (int i = 0; i < count; i++) {
-        hash = hash_value(hash, property, items + (size_t)i * element_size(property));
+        hash = hash_value(hash, property, items + (size_t)i * ke_element_size(property));
     }
-    return hash;
+    return mix(hash, (uint64_t)count);
 }
 
 static uint64_t hash_object(uint64_t hash, const ke_object *object) {
     if (!object) {
         return mix(hash, 0);
     }
+    const ke_layout *layout = object->hidden->layout;
     hash = ke_hash_text(hash, ke_class_name(object->cls));
-    for (int i = 0, count = ke_class_property_count(object->cls); i < count; i++) {
-        hash = hash_field(hash, ke_class_property(object->cls, i), (const char *)object);
+    for (int i = 0; i < layout->first_slot + layout->slot_count; i++) {
+        const ke_slot *slot = ke_slot_at(layout, i);
+        if (slot->property->compute) {
+            continue;
+        }
+        // A variable that nothing has set has no storage, and counts as zero.
+        const void *field = ke_slot_value(object, slot);
+        void *zero = field ? NULL : ke_alloc(1, ke_value_size(slot->property));
+        hash = hash_field(hash, slot->property, field ? field : zero);
+        free(zero);
     }
     return hash;
 }

@@ -42,3 +42,18 @@ void *ke_karma_save(ke_karma *karma, size_t *size);
 // False if the bytes do not fit this version. The bodies made from the properties then stand, and
 // the level warns that the game goes on, but not bit for bit.
 bool ke_karma_restore(ke_karma *karma, const void *bytes, size_t size);
+
+// For the `wake` and `impulse` commands. False if the actor has no simulated body. The impulse is
+// in kg·UU/s, and `point` is NULL for the centre of mass.
+bool ke_karma_wake(ke_karma *karma, ke_actor *actor);
+bool ke_karma_impulse(ke_karma *karma, ke_actor *actor, kp_vec3 impulse, const kp_vec3 *point);
+
+typedef struct ke_sweep_hit {
+    ke_actor *actor; // NULL for the level's brushes
+    float fraction;  // of the travel
+    kp_vec3 normal;
+} ke_sweep_hit;
+
+// For PHYS_Falling and PHYS_Projectile: the first thing that Karma bodies collide with, the actor
+// itself aside, that an upright capsule of its collision size meets on the way from its Location.
+bool ke_karma_sweep(ke_karma *karma, const ke_actor *actor, kp_vec3 travel, ke_sweep_hit *hit);

@@ -56,27 +56,18 @@ static void spin(ke_actor *actor, float seconds, kp_pose *pose, ke_rotator *rota
     pose->rotation = ke_rotator_to_quat(*rotation);
 }
 
-// An actor that blocks has a shape in the physics to sweep. One that does not is led by the point
-// of its touch shape that lies ahead.
-static bool find_obstacle(const ke_actor *actor, kp_pose pose, kp_vec3 travel, ke_hit *hit) {
-    float length = kp_length(travel);
-    if (!actor->collide_world || length == 0) {
+// An actor that blocks has a shape in the physics to sweep. For the rest a capsule stands in.
+static bool find_obstacle(const ke_actor *actor, kp_pose pose, kp_vec3 travel, ke_sweep_hit *hit) {
+    if (!actor->collide_world || kp_length_squared(travel) == 0) {
         return false;
     }
-    if (actor->collide_actors && actor->block_actors) {
-        return ke_sweep_actor(actor, pose, travel, hit);
+    if (!actor->collide_actors || !actor->block_actors) {
+        return ke_karma_sweep(actor->level->karma, actor, travel, hit);
     }
-    ke_touch_shape shape = ke_touch_shape_of(actor);
-    kp_vec3 direction = kp_scale(travel, 1 / length);
-    kp_vec3 far = kp_scale(direction, length + 4 * shape.reach);
-    if (!ke_trace_ray(actor->level, pose.position, far, actor, hit)) {
-        return false;
-    }
-    float approach = -kp_dot(travel, hit->normal);
-    float gap = kp_dot(kp_sub(pose.position, hit->point), hit->normal) -
-                ke_touch_shape_extent(&shape, pose.rotation, kp_neg(hit->normal));
-    hit->fraction = approach > 0 ? kp_max(gap, 0) / approach : 1;
-    return hit->fraction < 1;
+    ke_hit found;
+    bool blocked = ke_sweep_actor(actor, pose, travel, &found);
+    *hit = (ke_sweep_hit){found.actor, found.fraction, found.normal};
+    return blocked;
 }
 
 // Returns the travel, which is exact for a steady acceleration.
@@ -118,11 +109,12 @@ void ke_step_simple_physics(ke_actor *actor, float seconds) {
     bool travels = actor->physics != KE_PHYS_ROTATING, stops = false;
     kp_vec3 travel = travels ? accelerate(actor, seconds) : kp_v3(0, 0, 0);
     ke_actor *struck = NULL;
-    ke_hit hit;
+    ke_sweep_hit hit = {0};
     for (int i = 1; find_obstacle(actor, pose, travel, &hit); i++) {
         struck = hit.actor ? hit.actor : struck;
         pose.position = kp_add_scaled(pose.position, travel, hit.fraction);
         pose.position = kp_add_scaled(pose.position, hit.normal, SKIN);
+        ke_place_actor(actor, pose, rotation, false);
         stops = !actor->bounce && actor->physics != KE_PHYS_FLYING &&
                 (actor->physics == KE_PHYS_PROJECTILE || hit.normal.z > FLOOR_NORMAL_Z);
         actor->velocity = deflect(actor->velocity, hit.normal, actor->bounce);

@@ -58,10 +58,6 @@ static kp_vec3 farthest(const ke_touch_shape *shape, kp_quat rotation, kp_vec3 d
     return shape->upright ? point : kp_rotate(rotation, point);
 }
 
-float ke_touch_shape_extent(const ke_touch_shape *shape, kp_quat rotation, kp_vec3 direction) {
-    return kp_dot(farthest(shape, rotation, direction, 1), direction);
-}
-
 kp_aabb ke_touch_shape_bounds(const ke_touch_shape *shape, kp_pose pose) {
     kp_vec3 half = kp_add(shape->box, kp_add(shape->disc, shape->ball));
     kp_vec3 center = shape->center;

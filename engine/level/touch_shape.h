@@ -13,8 +13,6 @@ typedef struct ke_touch_shape {
 
 // A built-in shape as it is, any other mesh or brush as its box, and else the collision cylinder.
 ke_touch_shape ke_touch_shape_of(const ke_actor *actor);
-// How far it reaches from the Location along a unit direction.
-float ke_touch_shape_extent(const ke_touch_shape *shape, kp_quat rotation, kp_vec3 direction);
 kp_aabb ke_touch_shape_bounds(const ke_touch_shape *shape, kp_pose pose);
 
 // Whether `a` met `b` anywhere along `travel`, which ended at its pose and may be zero.
