@@ -1,6 +1,8 @@
 // Structs and arrays, and what all readers share.
 #include "object/reader.h"
 
+#include <karmic/engine/units.h>
+
 bool ke_complain(ke_reader *reader, ke_problem problem, const ke_nearest *nearest,
                  const char *format, ...) {
     ke_text cause = {0};
@@ -182,11 +184,25 @@ static bool read_member(ke_reader *reader, const ke_target *whole, ke_span item)
     return ke_read_value(reader, &member, value);
 }
 
+static bool read_struct(ke_reader *reader, const ke_target *whole, ke_span text);
+
+static bool read_rotator_as_quat(ke_reader *reader, const ke_target *quat, ke_span text) {
+    ke_rotator rotator = {0};
+    ke_target target = {{.name = quat->property.name, .type = KE_ROTATOR}, &rotator, quat->owner};
+    bool ok = read_struct(reader, &target, text);
+    *(kp_quat *)quat->value = ke_rotator_to_quat(rotator);
+    return ok;
+}
+
 static bool read_struct(ke_reader *reader, const ke_target *whole, ke_span text) {
     ke_span items = is_parenthesised(text) ? inside(text) : text, rest = items, key, value;
     ke_span first = ke_take_item(&rest);
     if (first.length && !ke_split_assignment(first, &key, &value)) {
         return read_in_order(reader, whole, items);
+    }
+    if (first.length && whole->property.type == KE_QUAT &&
+        ke_find_member(ke_struct_of(&(ke_property){.type = KE_ROTATOR}), key)) {
+        return read_rotator_as_quat(reader, whole, text);
     }
     while (items.length) {
         ke_span item = ke_take_item(&items);
