@@ -46,6 +46,28 @@ static void brush_changed(ke_object *object, const ke_property *property) {
     }
 }
 
+static void brush_check(const ke_object *object, ke_log *log) {
+    const ke_brush *brush = (const ke_brush *)object;
+    bool is_built = brush->csg_oper == KE_CSG_ADD || brush->csg_oper == KE_CSG_SUBTRACT ||
+                    !ke_is_level_brush(&brush->actor);
+    if (!is_built || !ke_brush_model(&brush->actor) || (brush->poly_flags & KE_POLY_NOT_SOLID)) {
+        return;
+    }
+    ke_placement placement = ke_brush_in_world(brush);
+    ke_solid solid;
+    ke_brush_solid(brush, &placement, 0, &solid);
+    if (solid.patched) {
+        ke_warning(log, object->place,
+                   "%s is not closed, and gets patched: a polygon is missing, is astray, or lists "
+                   "its vertices the other way round from the rest",
+                   ke_name_text(object->name));
+    } else if (solid.sheet && brush->csg_oper == KE_CSG_SUBTRACT) {
+        ke_warning(log, object->place, "%s carves nothing, since its polygons enclose no space",
+                   ke_name_text(object->name));
+    }
+    ke_solid_free(&solid);
+}
+
 const ke_class_def ke_brush_class = {
     .name = "Brush",
     .parent = "Actor",
@@ -61,6 +83,7 @@ const ke_class_def ke_brush_class = {
         "bHidden=True\n"
         "bNoDelete=True\n",
     .changed = brush_changed,
+    .check = brush_check,
 };
 
 static const ke_property polygon_members[] = {

@@ -14,6 +14,8 @@ typedef struct look {
 
 typedef KE_ARRAY(look) looks;
 
+static const ke_color white = {255, 255, 255, 255};
+
 typedef struct drawn_triangle {
     const char *texture;
     uint32_t section_flags;
@@ -198,15 +200,12 @@ static bool make_solid(const ke_brush *brush, ke_solid *solid, looks *all, ke_lo
                  KE_WORLD_LIMIT);
         return false;
     }
-    add_looks(all, brush, &placement, brush->actor.color);
+    ke_color color = brush->actor.color;
+    bool is_coloured = color.r || color.g || color.b || color.a;
+    add_looks(all, brush, &placement,
+              is_coloured ? (ke_color){color.r, color.g, color.b, 255} : white);
     if (brush->main_scale.sheer_rate != 0 || brush->post_scale.sheer_rate != 0) {
         ke_warning(log, place, "%s is built without its SheerRate; move its vertices instead",
-                   name);
-    }
-    if (solid->leaky && role_of(brush) != KE_CSG_LOOSE) {
-        ke_warning(log, place,
-                   "%s is not closed, and has been patched; a polygon is missing, or lists its "
-                   "vertices the other way round from the rest",
                    name);
     }
     return true;
@@ -244,7 +243,7 @@ ke_mesh *ke_build_brush_mesh(const ke_brush *brush, const ke_model *model, ke_so
     ke_placement placement = ke_brush_in_actor(brush);
     looks all = {0};
     // Whoever draws the actor applies its Color.
-    add_looks(&all, brush, &placement, (ke_color){255, 255, 255, 255});
+    add_looks(&all, brush, &placement, white);
     ke_mesh_builder builder = {0};
     add_result(&builder, ke_csg(&(ke_csg_step){solid, KE_CSG_FILL}, 1, false), &all, sources);
     if (solid->convex) {

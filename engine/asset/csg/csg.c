@@ -40,6 +40,10 @@ static bool is_loose(ke_csg_step step) {
     return step.role == KE_CSG_LOOSE || step.solid->sheet;
 }
 
+static bool carves(ke_csg_step step) {
+    return step.role == KE_CSG_CARVE && !step.solid->sheet;
+}
+
 static void free_piece(piece *p) {
     ke_array_free(&p->corners);
     ke_array_free(&p->segments);
@@ -142,7 +146,7 @@ static dvec centre_of(const piece *p) {
 
 static bool is_on_boundary(const cutter *c, const piece *p) {
     ke_csg_step own = c->steps[c->step];
-    bool fills = is_loose(own) || own.role == KE_CSG_FILL;
+    bool fills = !carves(own);
     dvec centre = centre_of(p);
     int axis = dvec_longest_axis(c->face->plane.normal);
     for (int i = 0; i < p->slices.count; i++) {
@@ -172,8 +176,8 @@ static void cut_up(cutter *c, piece p) {
         p = front_is_less ? back : front;
     }
     if (p.corners.count >= 3 && is_on_boundary(c, &p)) {
-        bool reversed = !is_loose(c->steps[c->step]) && c->steps[c->step].role == KE_CSG_CARVE;
-        ke_patches_add(c->kept, p.corners.items, p.corners.count, c->surface, reversed);
+        ke_patches_add(c->kept, p.corners.items, p.corners.count, c->surface,
+                       carves(c->steps[c->step]));
     }
     free_piece(&p);
 }
@@ -220,14 +224,23 @@ static piece whole_face(cutter *c) {
     return p;
 }
 
+// The faces that one flat polygon was cut into share a surface, so that their seams can go.
+static int add_surface(ke_surfaces *surfaces, ke_surface surface) {
+    const ke_surface *last = surfaces->count > 0 ? &surfaces->items[surfaces->count - 1] : NULL;
+    if (!last || last->look != surface.look ||
+        ddistance(last->plane.normal, surface.plane.normal) > 1e-6 ||
+        fabs(last->plane.offset - surface.plane.offset) > THINNEST_CUT) {
+        ke_array_push(surfaces, surface);
+    }
+    return surfaces->count - 1;
+}
+
 static void cut_face(cutter *c, const ke_face *face, ke_patches *kept) {
-    bool carves = !is_loose(c->steps[c->step]) && c->steps[c->step].role == KE_CSG_CARVE;
-    double way = carves ? -1 : 1;
-    ke_surface surface = {{dscale(face->plane.normal, way), face->plane.offset * way}, face->look};
+    double way = carves(c->steps[c->step]) ? -1 : 1;
+    dplane plane = {dscale(face->plane.normal, way), face->plane.offset * way};
     c->face = face;
     c->kept = kept;
-    c->surface = kept->surfaces.count;
-    ke_array_push(&kept->surfaces, surface);
+    c->surface = add_surface(&kept->surfaces, (ke_surface){plane, face->look});
     slice_neighbours(c);
     cut_up(c, whole_face(c));
 }

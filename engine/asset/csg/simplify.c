@@ -3,7 +3,9 @@
 #include "asset/csg/skin.h"
 
 // How far, in UU, a merge may move a surface or its border.
-#define SLACK 0.02
+#define SLACK KE_COPLANAR
+// So short an edge goes even if that shifts the border between two surfaces in one plane.
+#define SHORT_EDGE 0.5
 // A triangle lower than this is a sliver, and may be given to its neighbour's surface.
 #define SLIVER (1.25 * KE_COPLANAR)
 enum {
@@ -111,8 +113,8 @@ static bool gather_star(const simplifier *s, int point, star *out) {
     return out->count > 0;
 }
 
-static bool keeps_areas(const simplifier *s, const star *around, int target, double slack) {
-    double allowed = slack * ddistance(s->points[around->centre], s->points[target]);
+static bool keeps_areas(const simplifier *s, const star *around, int target) {
+    double allowed = SLACK * ddistance(s->points[around->centre], s->points[target]);
     bool counted[MAX_STAR] = {false};
     for (int i = 0; i < around->count; i++) {
         double change = 0;
@@ -132,9 +134,9 @@ static bool keeps_areas(const simplifier *s, const star *around, int target, dou
 }
 
 static bool can_merge(const simplifier *s, const star *around, int target) {
-    dvec way = dsub(s->points[target], s->points[around->centre]);
     for (int i = 0; i < around->count; i++) {
-        if (fabs(ddot(way, s->surfaces[around->wedges[i].surface].plane.normal)) > SLACK) {
+        if (fabs(dplane_height(s->surfaces[around->wedges[i].surface].plane, s->points[target])) >
+            SLACK) {
             return false;
         }
     }
@@ -147,7 +149,8 @@ static bool can_merge(const simplifier *s, const star *around, int target) {
             }
         }
     }
-    return keeps_areas(s, around, target, SLACK);
+    return ddistance(s->points[around->centre], s->points[target]) < SHORT_EDGE ||
+           keeps_areas(s, around, target);
 }
 
 static void merge(simplifier *s, const star *around, int target) {

@@ -1,6 +1,8 @@
 #include "asset/csg/solid.h"
 
+#include "asset/csg/skin.h"
 #include "asset/csg/welder.h"
+#include "core/map.h"
 
 #define SAME_CORNER 0.02
 // A coordinate this near a whole number is that number, but for the rounding of an editor.
@@ -107,7 +109,24 @@ static void add_polygon(ke_solid *solid, ke_index_array *ring, int look) {
     add_face(solid, ring->items, ring->count, look);
 }
 
-static void add_polygons(ke_solid *solid, const ke_outlines *polygons) {
+static uint64_t edge_hash(int from, int to) {
+    uint64_t hash = (((uint64_t)from << 32) + (uint64_t)to + 1) * 0x9E3779B97F4A7C15u;
+    hash = (hash ^ (hash >> 31)) * 0xD6E8FEB86659FD93u;
+    return hash ^ (hash >> 32);
+}
+
+// The same from whichever corner the ring starts, and the negative for the ring run backward.
+static uint64_t ring_hash(const int *ring, int count) {
+    uint64_t sum = 0;
+    for (int i = 0; i < count; i++) {
+        int next = ring[(i + 1) % count];
+        sum += edge_hash(ring[i], next) - edge_hash(next, ring[i]);
+    }
+    return sum;
+}
+
+// Editors leave some polygons in twice. Returns whether every edge is matched by one running back.
+static bool add_polygons(ke_solid *solid, const ke_outlines *polygons) {
     ke_welder welder = {.tolerance = SAME_CORNER};
     int *welded = ke_alloc(polygons->corners.count, sizeof(int));
     for (int i = 0; i < polygons->corners.count; i++) {
@@ -116,6 +135,8 @@ static void add_polygons(ke_solid *solid, const ke_outlines *polygons) {
     }
     solid->points = ke_welder_finish(&welder);
     ke_index_array ring = {0};
+    ke_map seen = {0};
+    uint64_t unmatched = 0;
     for (int i = 0; i < polygons->outlines.count; i++) {
         ke_outline outline = polygons->outlines.items[i];
         const int *corners = welded + outline.first;
@@ -125,12 +146,17 @@ static void add_polygons(ke_solid *solid, const ke_outlines *polygons) {
                 ke_array_push(&ring, corners[k]);
             }
         }
-        if (ring.count >= 3) {
+        uint64_t hash = ring_hash(ring.items, ring.count);
+        if (ring.count >= 3 && !ke_map_get(&seen, hash)) {
+            ke_map_put(&seen, hash, solid);
+            unmatched += hash;
             add_polygon(solid, &ring, outline.look);
         }
     }
     ke_array_free(&ring);
+    ke_map_free(&seen);
     free(welded);
+    return unmatched == 0;
 }
 
 static void turn_inside_out(ke_solid *solid) {
@@ -146,31 +172,60 @@ static void turn_inside_out(ke_solid *solid) {
     }
 }
 
-// The faces of a closed solid add up to no area in any direction, and what is left over measures
-// the holes.
-static void classify(ke_solid *solid) {
-    dvec centre = dlerp(solid->bounds.min, solid->bounds.max, 0.5), left_over = {0, 0, 0};
-    double area = 0, volume = 0;
+typedef struct measures {
+    double area, volume;
+    double open_area; // a closed solid's faces add up to no area in any direction
+} measures;
+
+static measures measure(const ke_solid *solid) {
+    dvec centre = dlerp(solid->bounds.min, solid->bounds.max, 0.5), sum = {0, 0, 0};
+    measures m = {0};
     for (int f = 0; f < solid->faces.count; f++) {
         const ke_face *face = &solid->faces.items[f];
         dvec normal =
             ring_normal(solid->points.items, solid->corners.items + face->first, face->count);
-        left_over = dadd(left_over, dscale(normal, 0.5));
-        area += dlength(normal) / 2;
-        volume -= dlength(normal) * dplane_height(face->plane, centre) / 6;
+        sum = dadd(sum, normal);
+        m.area += dlength(normal) / 2;
+        m.volume -= dlength(normal) * dplane_height(face->plane, centre) / 6;
     }
-    double mean_height = area > 0 ? 2 * fabs(volume) / area : 0;
-    solid->sheet =
-        solid->faces.count < 4 || mean_height < KE_COPLANAR || dlength(left_over) > 0.5 * area;
-    solid->leaky = !solid->sheet && dlength(left_over) > 0.002 * area;
-    if (!solid->sheet && volume < 0) {
-        turn_inside_out(solid);
+    m.open_area = dlength(sum) / 2;
+    return m;
+}
+
+static bool is_sheet(const ke_solid *solid) {
+    measures m = measure(solid);
+    return solid->faces.count < 4 || 2 * fabs(m.volume) < KE_COPLANAR * m.area ||
+           m.open_area > 0.5 * m.area;
+}
+
+// Holes get faces and T-junctions get corners, so that every slice of the solid is closed.
+static void close_holes(ke_solid *solid) {
+    ke_patches patches = {0};
+    for (int f = 0; f < solid->faces.count; f++) {
+        const ke_face *face = &solid->faces.items[f];
+        for (int i = 0; i < face->count; i++) {
+            ke_array_push(&patches.polygons.corners, ke_face_corner(solid, face, i));
+        }
+        ke_outlines_close(&patches.polygons, f);
+        ke_array_push(&patches.surfaces, (ke_surface){face->plane, face->look});
     }
+    ke_skin skin = ke_skin_stitch(&patches, true);
+    ke_outlines closed = {0};
+    for (int t = 0; t < skin.triangles.count; t++) {
+        for (int k = 0; k < 3; k++) {
+            ke_array_push(&closed.corners, skin.points.items[skin.triangles.items[t].corners[k]]);
+        }
+        ke_outlines_close(&closed, skin.surfaces.items[skin.triangles.items[t].surface].look);
+    }
+    ke_solid_free(solid);
+    add_polygons(solid, &closed);
+    solid->patched = skin.mended_area > 0.001 * measure(solid).area;
+    ke_outlines_free(&closed);
+    ke_skin_free(&skin);
 }
 
 static bool is_convex(const ke_solid *solid) {
-    if (solid->sheet || solid->leaky ||
-        (int64_t)solid->faces.count * solid->points.count > MAX_CONVEX_STEPS) {
+    if (solid->sheet || (int64_t)solid->faces.count * solid->points.count > MAX_CONVEX_STEPS) {
         return false;
     }
     for (int f = 0; f < solid->faces.count; f++) {
@@ -185,9 +240,15 @@ static bool is_convex(const ke_solid *solid) {
 
 ke_solid ke_solid_make(const ke_outlines *polygons) {
     ke_solid solid = {0};
-    add_polygons(&solid, polygons);
+    bool closed = add_polygons(&solid, polygons);
     solid.bounds = dbox_around(solid.points.items, solid.points.count);
-    classify(&solid);
+    if (!closed && !is_sheet(&solid)) {
+        close_holes(&solid);
+    }
+    solid.sheet = is_sheet(&solid);
+    if (!solid.sheet && measure(&solid).volume < 0) {
+        turn_inside_out(&solid);
+    }
     solid.convex = is_convex(&solid);
     return solid;
 }

@@ -34,9 +34,9 @@ typedef struct ke_solid {
     ke_index_array corners;
     KE_ARRAY(ke_face) faces;
     dbox bounds;
-    bool sheet;  // it encloses nothing
-    bool leaky;  // it encloses something, but faces are missing
-    bool convex; // false may also mean that it is too large to tell
+    bool sheet;   // it encloses nothing
+    bool patched; // faces were missing, and have been made up
+    bool convex;  // false may also mean that it is too large to tell
 } ke_solid;
 
 // The polygons may be concave or bent, and may all face inward.

@@ -224,24 +224,57 @@ static void add_ring(ke_skin *skin, const int *ring, int count, int surface) {
     ke_array_push(&skin->points, dscale(sum, 1 / total));
 }
 
-static double corner_area(const ke_skin *skin, const edges *hole, int i) {
+static dvec corner_normal(const ke_skin *skin, const edges *hole, int i) {
     edge in = hole->items[i], out = hole->items[(i + 1) % hole->count];
     const dvec *points = skin->points.items;
-    return dlength(dtriangle_normal(points[in.from], points[in.to], points[out.to])) / 2;
+    return dtriangle_normal(points[out.to], points[in.to], points[in.from]);
 }
 
-// Takes off the corner of least area until nothing is left.
+// The corner of least area, if possible among those that face as the hole does.
+static int best_corner(const ke_skin *skin, const edges *hole) {
+    const dvec *points = skin->points.items;
+    dvec facing = {0, 0, 0};
+    for (int i = 0; i < hole->count; i++) {
+        edge e = hole->items[i];
+        facing = dadd(facing,
+                      dtriangle_normal(points[hole->items[0].from], points[e.to], points[e.from]));
+    }
+    int best = 0;
+    double least = INFINITY;
+    for (int i = 0; i < hole->count; i++) {
+        dvec normal = corner_normal(skin, hole, i);
+        double cost = dlength(normal) + (ddot(normal, facing) < 0 ? dlength(facing) : 0);
+        if (cost < least) {
+            least = cost;
+            best = i;
+        }
+    }
+    return best;
+}
+
+// A crack belongs to the surface beside it. A patch with any width gets a plane of its own.
+static int surface_of_patch(ke_skin *skin, edge beside, dvec normal, double length) {
+    if (dlength(normal) < WELD * length) {
+        return beside.surface;
+    }
+    ke_surface own = {dplane_through(skin->points.items[beside.from], dnormalize(normal)),
+                      skin->surfaces.items[beside.surface].look};
+    ke_array_push(&skin->surfaces, own);
+    return skin->surfaces.count - 1;
+}
+
 static void fill_hole(ke_skin *skin, edges *hole) {
     while (hole->count >= 3) {
-        int best = hole->count - 2;
-        for (int i = 0; i < hole->count && hole->count <= MAX_SEARCHED_HOLE; i++) {
-            best = corner_area(skin, hole, i) < corner_area(skin, hole, best) ? i : best;
-        }
+        int best = hole->count <= MAX_SEARCHED_HOLE ? best_corner(skin, hole) : hole->count - 2;
         int next = (best + 1) % hole->count;
         edge *in = &hole->items[best], out = hole->items[next];
-        skin->mended_area += corner_area(skin, hole, best);
-        ke_array_push(&skin->triangles,
-                      (ke_skin_triangle){{out.to, in->to, in->from}, in->surface});
+        const dvec *points = skin->points.items;
+        dvec normal = corner_normal(skin, hole, best);
+        double length = dmax(ddistance(points[in->from], points[in->to]),
+                             ddistance(points[out.from], points[out.to]));
+        int surface = surface_of_patch(skin, *in, normal, length);
+        ke_array_push(&skin->triangles, (ke_skin_triangle){{out.to, in->to, in->from}, surface});
+        skin->mended_area += dlength(normal) / 2;
         in->to = out.to;
         ke_array_remove(hole, next);
     }

@@ -1,0 +1,1 @@
+karmic_engine_test(csg csg_test.c)
