@@ -106,7 +106,7 @@ static void check_classes(checker *c) {
     }
     c->found.dropped += problems->dropped;
     for (int i = 0; i < registry->sources.count; i++) {
-        const ke_source *source = registry->sources.items[i];
+        const ke_class_file *source = registry->sources.items[i];
         if (source->folder < 0 || !is_checked(c, source->path)) {
             continue;
         }

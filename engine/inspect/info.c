@@ -63,7 +63,7 @@ static bool describe_source(ke_registry *registry, const char *path, ke_text *ou
     if (!ke_read_file(path, &bytes, registry->log)) {
         return false;
     }
-    ke_source *source = ke_source_new(registry, path, "", 0, bytes);
+    ke_class_file *source = ke_class_file_new(registry, path, "", 0, bytes);
     ke_digest_report(&source->problems, registry->log, 20);
     bool ok = !source->problems.errors;
     if (ok && source->is_ini) {
@@ -71,7 +71,7 @@ static bool describe_source(ke_registry *registry, const char *path, ke_text *ou
     } else if (ok) {
         describe_uc(&source->script, out);
     }
-    ke_source_free(source);
+    ke_class_file_free(source);
     return ok;
 }
 

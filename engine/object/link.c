@@ -24,12 +24,12 @@ void ke_fault(ke_layout *layout, ke_place place, const char *format, ...) {
     ke_text_free(&cause);
 }
 
-static const ke_source *last_script(const ke_layout *layout) {
+static const ke_class_file *last_script(const ke_layout *layout) {
     return layout->scripts.count ? layout->scripts.items[layout->scripts.count - 1] : NULL;
 }
 
 static ke_place place_of(const ke_layout *layout) {
-    const ke_source *source = last_script(layout);
+    const ke_class_file *source = last_script(layout);
     return source ? ke_at(source->path, source->script.line) : ke_at(NULL, 0);
 }
 
@@ -48,8 +48,8 @@ static void add_layouts(ke_registry *registry, ke_generation *generation) {
 }
 
 // Every script with a built-in class's name adds to it; of any others the last wins.
-static void attach_script(ke_layout *layout, const ke_source *source) {
-    const ke_source *earlier = last_script(layout);
+static void attach_script(ke_layout *layout, const ke_class_file *source) {
+    const ke_class_file *earlier = last_script(layout);
     if (!layout->cls->def) {
         if (earlier && earlier->folder == source->folder) {
             char *cause = ke_format("class %s is also in %s, which this file replaces",
@@ -68,7 +68,7 @@ static void gather_sources(ke_registry *registry, ke_generation *generation) {
     size_t size = 0;
     add_layouts(registry, generation);
     for (int i = 0; i < registry->sources.count; i++) {
-        const ke_source *source = registry->sources.items[i];
+        const ke_class_file *source = registry->sources.items[i];
         size += source->text.length;
         for (int j = 0; j < source->problems.entries.count; j++) {
             ke_digest_entry entry = *source->problems.entries.items[j];
@@ -99,7 +99,7 @@ static void take_parse_fault(ke_layout *layout) {
 }
 
 static ke_layout *scripted_parent(const ke_layout *layout) {
-    const ke_source *source = last_script(layout);
+    const ke_class_file *source = last_script(layout);
     return source ? ke_find_layout(layout->cls->registry, source->script.parent) : NULL;
 }
 
@@ -118,7 +118,7 @@ static ke_layout *native_parent(const ke_layout *layout) {
 static void find_parent(ke_layout *layout) {
     ke_registry *registry = layout->cls->registry;
     const ke_class_def *def = layout->cls->def;
-    const ke_source *source = last_script(layout);
+    const ke_class_file *source = last_script(layout);
     if (!def && !source) {
         layout->fault = "no file declares it any more";
         return;

@@ -18,7 +18,7 @@
 #define KE_MAX_ANCESTORS 256
 
 // A .uc or .ini file, parsed.
-typedef struct ke_source {
+typedef struct ke_class_file {
     const char *path, *package; // last as long as the registry
     int folder;                 // which decides who wins
     ke_text text;
@@ -26,7 +26,7 @@ typedef struct ke_source {
     ke_uc script;
     ke_ini ini;
     ke_digest problems;
-} ke_source;
+} ke_class_file;
 
 typedef struct ke_slot {
     const ke_property *property;
@@ -59,7 +59,7 @@ typedef struct ke_layout {
     ke_place fault_place;
 
     // Only while the generation is being built.
-    KE_ARRAY(const ke_source *) scripts;
+    KE_ARRAY(const ke_class_file *) scripts;
     ke_dictionary types, constants;
     bool visiting, building;
 } ke_layout;
@@ -95,7 +95,7 @@ struct ke_registry {
     uint32_t name_count;
     KE_ARRAY(ke_class *) classes;
     ke_dictionary classes_by_name;
-    KE_ARRAY(ke_source *) sources; // in the order that they apply
+    KE_ARRAY(ke_class_file *) sources; // in the order that they apply
     struct ke_folders *folders;
     ke_generation *generation;
     bool stale, linking;
@@ -143,11 +143,11 @@ void ke_registry_update(ke_registry *registry);
 
 // source.c
 // Takes `bytes`.
-ke_source *ke_source_new(ke_registry *registry, const char *path, const char *package, int folder,
-                         ke_text bytes);
-void ke_source_free(ke_source *source);
-void ke_registry_add_source(ke_registry *registry, ke_source *source);
-void ke_list_sections(ke_generation *generation, const ke_source *source);
+ke_class_file *ke_class_file_new(ke_registry *registry, const char *path, const char *package,
+                                 int folder, ke_text bytes);
+void ke_class_file_free(ke_class_file *source);
+void ke_registry_add_source(ke_registry *registry, ke_class_file *source);
+void ke_list_sections(ke_generation *generation, const ke_class_file *source);
 
 // text/folders.c
 void ke_free_folders(struct ke_folders *folders);
@@ -163,7 +163,7 @@ void ke_fault(ke_layout *layout, ke_place place, const char *format, ...) KE_PRI
 
 // variables.c
 void ke_declare_types(ke_layout *layout);
-void ke_add_variables(ke_layout *layout, const ke_source *source);
+void ke_add_variables(ke_layout *layout, const ke_class_file *source);
 
 // defaults.c
 // Builds them if need be. NULL if the ancestry is broken or they are being built.

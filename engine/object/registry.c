@@ -94,7 +94,7 @@ ke_registry *ke_registry_new(ke_log *log) {
     }
     ke_text text = {0};
     ke_text_add(&text, root_script);
-    ke_registry_add_source(registry, ke_source_new(registry, "Object.uc", "Core", -1, text));
+    ke_registry_add_source(registry, ke_class_file_new(registry, "Object.uc", "Core", -1, text));
     return registry;
 }
 
@@ -105,7 +105,7 @@ void ke_registry_free(ke_registry *registry) {
     ke_free_generations(registry, true);
     ke_free_folders(registry->folders);
     for (int i = 0; i < registry->sources.count; i++) {
-        ke_source_free(registry->sources.items[i]);
+        ke_class_file_free(registry->sources.items[i]);
     }
     ke_array_free(&registry->sources);
     ke_array_free(&registry->classes);

@@ -1,9 +1,9 @@
 // The registry's .uc and .ini files, and the settings in them.
 #include "object/model.h"
 
-ke_source *ke_source_new(ke_registry *registry, const char *path, const char *package, int folder,
-                         ke_text bytes) {
-    ke_source *source = ke_alloc(1, sizeof *source);
+ke_class_file *ke_class_file_new(ke_registry *registry, const char *path, const char *package,
+                                 int folder, ke_text bytes) {
+    ke_class_file *source = ke_alloc(1, sizeof *source);
     source->path = ke_keep_string(registry, path);
     source->package = ke_keep_string(registry, package);
     source->folder = folder;
@@ -20,7 +20,7 @@ ke_source *ke_source_new(ke_registry *registry, const char *path, const char *pa
     return source;
 }
 
-void ke_source_free(ke_source *source) {
+void ke_class_file_free(ke_class_file *source) {
     if (source) {
         ke_uc_free(&source->script);
         ke_ini_free(&source->ini);
@@ -30,15 +30,15 @@ void ke_source_free(ke_source *source) {
     }
 }
 
-static bool applies_after(const ke_source *a, const ke_source *b) {
+static bool applies_after(const ke_class_file *a, const ke_class_file *b) {
     return a->folder != b->folder ? a->folder > b->folder : ke_compare_text(a->path, b->path) > 0;
 }
 
 // Files mostly come in order, so this seldom moves any.
-void ke_registry_add_source(ke_registry *registry, ke_source *source) {
+void ke_registry_add_source(ke_registry *registry, ke_class_file *source) {
     int at = registry->sources.count;
     ke_array_push(&registry->sources, source);
-    ke_source **sources = registry->sources.items;
+    ke_class_file **sources = registry->sources.items;
     for (; at > 0 && applies_after(sources[at - 1], source); at--) {
         sources[at] = sources[at - 1];
     }
@@ -60,7 +60,7 @@ static void list_section(ke_generation *generation, ke_dictionary *lists, ke_spa
     first->last = added;
 }
 
-void ke_list_sections(ke_generation *generation, const ke_source *source) {
+void ke_list_sections(ke_generation *generation, const ke_class_file *source) {
     for (int i = 0; i < source->ini.sections.count; i++) {
         const ke_ini_section *section = &source->ini.sections.items[i];
         ke_span name = section->name;

@@ -60,7 +60,7 @@ void ke_declare_types(ke_layout *layout) {
     ke_generation *generation = layout->generation;
     declare_native_types(layout);
     for (int i = 0; i < layout->scripts.count; i++) {
-        const ke_source *source = layout->scripts.items[i];
+        const ke_class_file *source = layout->scripts.items[i];
         const ke_uc *script = &source->script;
         for (int j = 0; j < script->types.count; j++) {
             declared_type *type = ke_arena_alloc(&generation->arena, sizeof *type);
@@ -262,7 +262,7 @@ static bool describe(site *at, const ke_uc_variable *variable, ke_property *prop
     return true;
 }
 
-void ke_add_variables(ke_layout *layout, const ke_source *source) {
+void ke_add_variables(ke_layout *layout, const ke_class_file *source) {
     site at = {layout, source->path, 0, 0};
     for (const ke_uc_variable *variable = source->script.variables; variable;
          variable = variable->next) {

@@ -23,7 +23,7 @@ void ke_free_folders(ke_folders *folders) {
         return;
     }
     for (int i = 0; i < folders->watched.count; i++) {
-        ke_source_free(folders->watched.items[i]->pending);
+        ke_class_file_free(folders->watched.items[i]->pending);
     }
     ke_array_free(&folders->watched);
     ke_array_free(&folders->files);
@@ -171,7 +171,7 @@ static bool is_source(const char *path) {
     return ke_ends_with(path, ".uc") || ke_ends_with(path, ".ini");
 }
 
-ke_source *ke_read_source(ke_registry *registry, const ke_watched *watched) {
+ke_class_file *ke_read_source(ke_registry *registry, const ke_watched *watched) {
     const char *path = watched->file.path;
     ke_text bytes = {0};
     if (watched->is_folder || !is_source(path) || !ke_read_file(path, &bytes, registry->log)) {
@@ -179,7 +179,7 @@ ke_source *ke_read_source(ke_registry *registry, const ke_watched *watched) {
     }
     char *full = ke_format("%s%s", watched->root->real_path, path + strlen(watched->root->path));
     char *package = package_of(full);
-    ke_source *source = ke_source_new(registry, path, package, watched->root->order, bytes);
+    ke_class_file *source = ke_class_file_new(registry, path, package, watched->root->order, bytes);
     free(package);
     free(full);
     return source;
@@ -283,8 +283,9 @@ bool ke_registry_add_text(ke_registry *registry, const char *path, const char *b
     ke_text text = {0};
     ke_text_add_span(&text, (ke_span){bytes, size});
     char *package = package_of(path);
-    ke_registry_add_source(registry, ke_source_new(registry, path, package,
-                                                   ke_folders_of(registry)->next_order++, text));
+    ke_registry_add_source(
+        registry,
+        ke_class_file_new(registry, path, package, ke_folders_of(registry)->next_order++, text));
     free(package);
     return true;
 }

@@ -21,7 +21,7 @@ static int slice_size(ke_folders *folders) {
 
 // These give true if there is something new to take up.
 static bool read_again(ke_registry *registry, ke_watched *watched) {
-    ke_source_free(watched->pending);
+    ke_class_file_free(watched->pending);
     watched->pending = NULL;
     // The class of a deleted file stays, since actors may be using it.
     watched->pending_removal = watched->file.missing && watched->source && watched->source->is_ini;
@@ -54,7 +54,7 @@ static bool look_again(ke_registry *registry, ke_watched *watched) {
     return found;
 }
 
-static void remove_source(ke_registry *registry, const ke_source *source) {
+static void remove_source(ke_registry *registry, const ke_class_file *source) {
     for (int i = 0; i < registry->sources.count; i++) {
         if (registry->sources.items[i] == source) {
             ke_array_remove(&registry->sources, i);
@@ -70,7 +70,7 @@ static bool has_news(const ke_watched *watched) {
 // Doing it again undoes it.
 static void swap_sources(ke_registry *registry, ke_watched **changed, int count) {
     for (int i = 0; i < count; i++) {
-        ke_source *old = changed[i]->source;
+        ke_class_file *old = changed[i]->source;
         changed[i]->source = changed[i]->pending;
         changed[i]->pending = old;
         remove_source(registry, old);
@@ -120,7 +120,7 @@ static bool take_up(ke_registry *registry, ke_watched **changed, int count, ke_l
         return false;
     }
     for (int i = 0; i < count; i++) {
-        ke_source_free(changed[i]->pending);
+        ke_class_file_free(changed[i]->pending);
         changed[i]->pending = NULL;
         changed[i]->pending_removal = false;
     }

@@ -22,8 +22,8 @@ typedef struct ke_watched {
     bool is_folder;
     ke_stamp stamp;
     struct ke_watched *same_name; // the last one found before it with its name
-    ke_source *source;            // the last good contents of a .uc or .ini file
-    ke_source *pending;           // newer contents that have not been taken up
+    ke_class_file *source;        // the last good contents of a .uc or .ini file
+    ke_class_file *pending;       // newer contents that have not been taken up
     bool pending_removal;
 } ke_watched;
 
@@ -44,6 +44,6 @@ ke_stamp ke_stamp_of(const ke_watched *watched);
 // Watches what the folder holds and is not watched yet, in depth.
 void ke_search_folder(ke_registry *registry, const ke_watched *folder);
 // Reads a .uc or .ini file. NULL for any other, and after an error.
-ke_source *ke_read_source(ke_registry *registry, const ke_watched *watched);
+ke_class_file *ke_read_source(ke_registry *registry, const ke_watched *watched);
 // Adds one .uc or .ini file as a mod of its own.
 bool ke_registry_add_file(ke_registry *registry, const char *path);
