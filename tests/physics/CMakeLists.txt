@@ -1,1 +1,17 @@
 karmic_test(math SOURCES math_test.c LIBRARIES karmic::physics)
+
+find_package(Threads REQUIRED)
+add_library(physics-rig STATIC mixed_scene.c rig.c)
+karmic_target(physics-rig)
+target_include_directories(physics-rig PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(physics-rig PUBLIC karmic::physics PkgConfig::CMOCKA Threads::Threads)
+
+# These use the public interface alone. Each takes a pattern for the names of the tests to run.
+add_custom_target(physics-tests)
+foreach(name
+    bad_input body contact determinism event host snapshot
+    joint_angle joint_axis joint_energy joint_load joint_motor joint_type
+    six_axis_drive six_axis_limit six_axis_setup)
+  karmic_test(physics_${name} SOURCES ${name}_test.c LIBRARIES physics-rig LABELS physics)
+  add_dependencies(physics-tests test_physics_${name})
+endforeach()

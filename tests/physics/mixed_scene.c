@@ -1,0 +1,195 @@
+// Every compiler must build the same scene, so no expression here draws two random numbers.
+#include "physics/mixed_scene.h"
+
+enum {
+    FIELD_SIDE = 13,
+    LOOSE_SHAPES = 7
+};
+
+static kp_shape_id make_shape(kp_world *world, kp_shape_def def) {
+    kp_shape_id shape = {0};
+    ok_on_second_try(world, kp_create_shape(world, &def, &shape));
+    return shape;
+}
+
+static kp_body_id make_body(kp_world *world, kp_body_def def) {
+    kp_body_id body = {0};
+    ok_on_second_try(world, kp_create_body(world, &def, &body));
+    return body;
+}
+
+static kp_shape_def scaled(kp_shape_type type, float x, float y, float z) {
+    kp_shape_def def = kp_default_shape_def(type);
+    def.scale = kp_v3(x, y, z);
+    return def;
+}
+
+// A flat pyramid with a dent in its base.
+static kp_shape_id make_concave_mesh(kp_world *world, float size) {
+    const kp_vec3 points[] = {{-1, -1, 0}, {1, -1, 0}, {1, 1, 0},
+                              {-1, 1, 0},  {0, 0, 1},  {0, 0, 0.4f}};
+    const uint32_t triangles[] = {0, 1, 4, 1, 2, 4, 2, 3, 4, 3, 0, 4,
+                                  1, 0, 5, 2, 1, 5, 3, 2, 5, 0, 3, 5};
+    kp_shape_def def = scaled(KP_SHAPE_MESH, size, size, size);
+    def.points = points;
+    def.point_count = COUNT_OF(points);
+    def.triangles = triangles;
+    def.triangle_count = COUNT_OF(triangles) / 3;
+    return make_shape(world, def);
+}
+
+static void make_loose_shapes(kp_world *world, uint32_t *seed, kp_shape_id shapes[LOOSE_SHAPES]) {
+    for (int type = KP_SHAPE_SPHERE; type <= KP_SHAPE_CYLINDER; type++) {
+        shapes[type] = make_shape(world, scaled(type, 0.5f, 0.5f, 0.5f));
+    }
+    kp_vec3 points[14];
+    for (int i = 0; i < COUNT_OF(points); i++) {
+        points[i] = random_vector(seed, 0.3f);
+    }
+    kp_shape_def hull = scaled(KP_SHAPE_HULL, 1, -1, 1);
+    hull.points = points;
+    hull.point_count = COUNT_OF(points);
+    shapes[4] = make_shape(world, hull);
+    shapes[5] = make_concave_mesh(world, 0.35f);
+
+    const kp_child_shape halves[] = {{shapes[KP_SHAPE_BOX], kp_pose_at(kp_v3(-0.15f, 0, 0))},
+                                     {shapes[KP_SHAPE_SPHERE], kp_pose_at(kp_v3(0.2f, 0, 0))}};
+    kp_shape_def compound = kp_default_shape_def(KP_SHAPE_COMPOUND);
+    compound.children = halves;
+    compound.child_count = COUNT_OF(halves);
+    shapes[6] = make_shape(world, compound);
+}
+
+static void make_scenery(kp_world *world, uint32_t *seed) {
+    float heights[FIELD_SIDE * FIELD_SIDE];
+    for (int i = 0; i < COUNT_OF(heights); i++) {
+        heights[i] = random_between(seed, 0, 0.4f);
+    }
+    kp_shape_def field = kp_default_shape_def(KP_SHAPE_HEIGHT_FIELD);
+    field.heights = heights;
+    field.columns = field.rows = FIELD_SIDE;
+    make_body(world, body_def(make_shape(world, field), kp_v3(-6, -6, 0), 0));
+    make_body(world, body_def(make_concave_mesh(world, 1), kp_v3(3, 3, 0), 0));
+    make_body(world, body_def(make_shape(world, scaled(KP_SHAPE_BOX, 200, 200, 1)),
+                              kp_v3(0, 0, -0.5f), 0));
+
+    kp_shape_id bar = make_shape(world, scaled(KP_SHAPE_BOX, 4, 0.3f, 1));
+    kp_body_def paddle = body_def(bar, kp_v3(-3, -3, 0.5f), 0);
+    paddle.type = KP_BODY_KINEMATIC;
+    paddle.spin = UNIT_Z;
+    make_body(world, paddle);
+    kp_body_def sensor = body_def(bar, kp_v3(-3, -4, 1), 0);
+    sensor.settings.sensor = true;
+    make_body(world, sensor);
+}
+
+static void make_crowd(kp_world *world, uint32_t *seed, const kp_shape_id *shapes, int crowd) {
+    for (int i = 0; i < crowd; i++) {
+        int column = i % 9, row = i / 9 % 9, layer = i / 81;
+        kp_vec3 at = {(float)column - 4, (float)row - 4, 1.7f + (float)layer};
+        kp_body_def def = body_def(shapes[i % LOOSE_SHAPES], at, random_between(seed, 1, 20));
+        def.pose.rotation = random_rotation(seed);
+        def.velocity = random_vector(seed, 1);
+        def.settings.material.restitution = i % 5 ? 0 : 0.5f;
+        def.settings.material.rolling_resistance = i % 3 ? 0 : 0.02f;
+        def.settings.reports_contacts = i % 2;
+        def.settings.hit_speed = 2;
+        make_body(world, def);
+    }
+}
+
+// A stack falls asleep, with a heavy box on light ones, before a bullet reaches it.
+static void make_shooting_range(kp_world *world, const kp_shape_id *shapes) {
+    for (int i = 0; i < 3; i++) {
+        kp_vec3 at = {20, 0, 0.25f + 0.5f * (float)i};
+        make_body(world, body_def(shapes[KP_SHAPE_BOX], at, i == 2 ? 500 : 2));
+    }
+    kp_body_def bullet = body_def(shapes[KP_SHAPE_SPHERE], kp_v3(20, -120, 0.8f), 1);
+    bullet.velocity = kp_v3(0, 100, 0);
+    bullet.settings.gravity_scale = 0;
+    bullet.settings.continuous = KP_CONTINUOUS_ALL;
+    make_body(world, bullet);
+    kp_body_def meteor = body_def(shapes[KP_SHAPE_CAPSULE], kp_v3(2, -2, 60), 1);
+    meteor.velocity = kp_v3(0, 0, -150);
+    make_body(world, meteor);
+}
+
+static void fill_in_joint(kp_joint_def *def) {
+    const kp_spring spring = {500, 10};
+    if (def->type == KP_JOINT_HINGE) {
+        def->hinge = (kp_axis){.limit = hard_limit(-1, 1), .motor = {.max_force = 20, .speed = 1}};
+    } else if (def->type == KP_JOINT_SLIDER) {
+        def->slider = (kp_axis){.limit = hard_limit(0, 0.3f), .friction = 1};
+    } else if (def->type == KP_JOINT_WELD) {
+        def->break_torque = 10;
+    } else if (def->type == KP_JOINT_DISTANCE || def->type == KP_JOINT_ROPE) {
+        def->frame_a.position = def->frame_b.position = ZERO;
+    } else if (def->type == KP_JOINT_PULLEY) {
+        def->pulley.pulley_a = def->pulley.pulley_b = kp_v3(-12, 0, 10);
+    } else if (def->type == KP_JOINT_SPRING) {
+        def->spring.spring = spring;
+    } else if (def->type == KP_JOINT_LINEAR_DASHPOT || def->type == KP_JOINT_ANGULAR_DASHPOT) {
+        def->dashpot = spring;
+    } else if (def->type == KP_JOINT_WHEEL) {
+        def->wheel.suspension.spring = spring;
+    } else if (def->type == KP_JOINT_SIX_AXIS) {
+        lock_axes(&def->six_axis);
+        def->six_axis.angular_motion[1] = KP_MOTION_FREE;
+        def->six_axis.swing_drive = (kp_drive){50, 5, 30};
+    }
+}
+
+// The first link hangs from the world by a ball joint, and the last is heavy.
+static void make_chain(kp_world *world, kp_shape_id shape, kp_joint_type type) {
+    kp_body_id previous = THE_WORLD;
+    for (int i = 0; i < 4; i++) {
+        kp_vec3 at = {-12 + 0.6f * (float)i, (float)type - 6, 2};
+        kp_body_id link = make_body(world, body_def(shape, at, i == 3 ? 20 : 1));
+        kp_joint_def def = joint_at(world, i ? type : KP_JOINT_BALL, previous, link,
+                                    kp_add_scaled(at, UNIT_X, -0.3f), UNIT_Y);
+        fill_in_joint(&def);
+        kp_joint_id joint;
+        ok_on_second_try(world, kp_create_joint(world, &def, &joint));
+        if (i == 3 && type == KP_JOINT_BALL) {
+            kp_body_id ghost = make_body(world, body_def(shape, at, 1));
+            ok_on_second_try(world, kp_set_pair_collision(world, link, ghost, false));
+        }
+        previous = link;
+    }
+}
+
+kp_world *mixed_world(const kp_world_def *def, int crowd) {
+    kp_world *world = NULL;
+    kp_result result = kp_create_world(def, &world);
+    ok(result == KP_ERROR_MEMORY ? kp_create_world(def, &world) : result);
+    uint32_t seed = 2024;
+    kp_shape_id shapes[LOOSE_SHAPES];
+    make_loose_shapes(world, &seed, shapes);
+    make_scenery(world, &seed);
+    make_crowd(world, &seed, shapes, crowd);
+    make_shooting_range(world, shapes);
+    for (int type = KP_JOINT_BALL; type <= KP_JOINT_SIX_AXIS; type++) {
+        make_chain(world, shapes[type % 3 ? KP_SHAPE_BOX : KP_SHAPE_SPHERE], type);
+    }
+    return world;
+}
+
+uint32_t step_mixed(kp_world *world, int steps) {
+    uint32_t raised = 0;
+    for (int i = 0; i < steps; i++) {
+        ok_on_second_try(world, kp_step(world, STEP));
+        int count = 0;
+        const kp_event *events = kp_get_events(world, &count);
+        for (int k = 0; k < count; k++) {
+            raised |= 1u << events[k].type;
+        }
+    }
+    return raised;
+}
+
+snapshot take_snapshot(const kp_world *world) {
+    snapshot saved = {.size = kp_save_world(world, NULL, 0)};
+    saved.bytes = test_malloc(saved.size);
+    assert_int_equal(kp_save_world(world, saved.bytes, saved.size), saved.size);
+    return saved;
+}
