@@ -1,3 +1,15 @@
 target_sources(karmic-engine PRIVATE
-  assets.c brush.c brush_classes.c brush_mesh.c mesh_builder.c mesh_file.c shapes.c sources.c
+  assets.c brush.c brush_classes.c brush_mesh.c fit.c mesh_builder.c mesh_file.c shapes.c sources.c
   csg/box_tree.c csg/csg.c csg/simplify.c csg/slice.c csg/solid.c csg/stitch.c csg/welder.c)
+
+option(KARMIC_ASSIMP "Read OBJ, glTF, ASE and STL meshes (needs assimp)" ON)
+if(KARMIC_ASSIMP)
+  find_package(assimp CONFIG)
+  if(NOT assimp_FOUND)
+    message(FATAL_ERROR "Install assimp (libassimp-dev), or configure with -DKARMIC_ASSIMP=OFF")
+  endif()
+  target_sources(karmic-engine PRIVATE import.c import_files.c)
+  target_link_libraries(karmic-engine PRIVATE assimp::assimp)
+else()
+  target_sources(karmic-engine PRIVATE import_none.c)
+endif()

@@ -8,6 +8,10 @@
 
 #include <karmic/engine/level.h>
 
+enum {
+    SEARCHES_A_ROUND = 24
+};
+
 typedef struct named_mesh {
     ke_name name;
     const ke_mesh *mesh; // NULL while its file is missing or has never read well
@@ -24,6 +28,7 @@ struct ke_assets {
     ke_map by_name;
     const ke_mesh *level_mesh;
     ke_sources brush_textures;
+    ke_search_turns turns;
 };
 
 static const ke_mesh *keep(ke_assets *assets, ke_mesh *mesh) {
@@ -182,11 +187,13 @@ static void reload_brush_textures(ke_assets *assets) {
 
 int ke_level_reload_meshes(ke_level *level) {
     ke_assets *assets = ke_level_assets(level);
-    int count = 0;
+    ke_search_turns *turns = &assets->turns;
+    int period = turns->seen / SEARCHES_A_ROUND + 1, count = 0;
+    *turns = (ke_search_turns){.period = period, .round = (turns->round + 1) % period};
     for (int i = 0; i < assets->named.count; i++) {
         named_mesh *entry = assets->named.items[i];
         entry->replaced = false;
-        if (ke_sources_are_stale(&entry->sources)) {
+        if (ke_sources_are_stale(&entry->sources, turns)) {
             load(assets, entry);
         }
         count += entry->replaced;
@@ -196,7 +203,7 @@ int ke_level_reload_meshes(ke_level *level) {
             ke_actor_changed(actor, "StaticMesh");
         }
     }
-    if (ke_sources_are_stale(&assets->brush_textures)) {
+    if (ke_sources_are_stale(&assets->brush_textures, turns)) {
         reload_brush_textures(assets);
         count++;
     }

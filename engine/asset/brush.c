@@ -6,15 +6,10 @@
 #include <karmic/engine/level.h>
 #include <karmic/engine/units.h>
 
-void ke_brush_read(ke_actor *actor, const ke_block *block) {
-    ke_registry *registry = ke_class_registry(actor->object.cls);
+ke_model *ke_model_of_block(ke_registry *registry, const ke_block *block) {
     ke_model *model = (ke_model *)ke_object_new(ke_registry_find_class(registry, "Model"),
                                                 ke_intern(registry, block->name));
-    if (!model) {
-        return;
-    }
-    model->placed_rotation = actor->rotation;
-    for (int i = 0; i < block->polygons.count; i++) {
+    for (int i = 0; model && i < block->polygons.count; i++) {
         const ke_polygon *read = &block->polygons.items[i];
         ke_model_polygon polygon = {.texture = ke_intern(registry, read->texture),
                                     .flags = (int32_t)read->flags,
@@ -28,8 +23,16 @@ void ke_brush_read(ke_actor *actor, const ke_block *block) {
         }
         ke_array_push(&model->polygons, polygon);
     }
-    ke_object_adopt(&actor->object, &actor->brush, &model->object);
-    ke_object_mark_set(&actor->object, "Brush", true);
+    return model;
+}
+
+void ke_brush_read(ke_actor *actor, const ke_block *block) {
+    ke_model *model = ke_model_of_block(ke_class_registry(actor->object.cls), block);
+    if (model) {
+        model->placed_rotation = actor->rotation;
+        ke_object_adopt(&actor->object, &actor->brush, &model->object);
+        ke_object_mark_set(&actor->object, "Brush", true);
+    }
 }
 
 ke_model *ke_brush_model(const ke_actor *actor) {

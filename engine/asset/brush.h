@@ -69,6 +69,8 @@ typedef struct ke_model {
 
 extern const ke_class_def ke_brush_class, ke_model_class;
 
+// A new Model with all the polygons within the block. NULL if a mod has broken the class.
+ke_model *ke_model_of_block(ke_registry *registry, const ke_block *block);
 // Gives the actor, which has its properties by now, the polygons of a Begin Brush block.
 void ke_brush_read(ke_actor *actor, const ke_block *block);
 

@@ -1,8 +1,182 @@
 #include "asset/mesh_file.h"
 
+#include "asset/brush_mesh.h"
+#include "asset/import.h"
+#include "asset/mesh_builder.h"
+
+static bool is_within_limit(const ke_polygon *polygon) {
+    for (int i = 0; i < polygon->vertex_count; i++) {
+        kp_vec3 size = kp_vabs(polygon->vertices[i]);
+        if (kp_max(size.x, kp_max(size.y, size.z)) > KE_WORLD_LIMIT) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static int by_texture(const void *left, const void *right) {
+    const ke_polygon *a = left, *b = right;
+    int order = ke_compare_text(a->texture, b->texture);
+    return order ? order : a->line - b->line;
+}
+
+// A static mesh's triangles run the other way round from a brush's polygons.
+static void add_triangle(ke_mesh_builder *builder, const ke_polygon *triangle) {
+    const kp_vec3 *p = triangle->vertices;
+    kp_vec3 normal = kp_normalize(kp_cross(kp_sub(p[2], p[0]), kp_sub(p[1], p[0])));
+    uint32_t first = builder->vertices.count;
+    for (int k = 0; k < 3; k++) {
+        ke_builder_vertex(builder, p[k], normal, triangle->uvs[2 * k], triangle->uvs[2 * k + 1]);
+    }
+    ke_builder_draw(builder, first, first + 2, first + 1);
+}
+
+static ke_mesh *mesh_of_triangles(ke_polygons polygons, ke_sources *sources) {
+    KE_ARRAY(ke_polygon) sorted = {0};
+    for (int i = 0; i < polygons.count; i++) {
+        if (polygons.items[i].uvs && polygons.items[i].vertex_count == 3) {
+            ke_array_push(&sorted, polygons.items[i]);
+        }
+    }
+    if (sorted.count > 0) {
+        qsort(sorted.items, sorted.count, sizeof(ke_polygon), by_texture);
+    }
+    ke_mesh_builder builder = {0};
+    for (int i = 0; i < sorted.count; i++) {
+        const char *texture = sorted.items[i].texture;
+        if (i == 0 || !ke_same_text(texture, sorted.items[i - 1].texture)) {
+            ke_builder_section(&builder, texture)->texture = ke_read_texture(sources, texture);
+        }
+        add_triangle(&builder, &sorted.items[i]);
+    }
+    ke_array_free(&sorted);
+    ke_builder_collide_with_drawn(&builder);
+    return ke_builder_finish(&builder);
+}
+
+static ke_mesh *mesh_of_polygons(const ke_block *block, ke_sources *sources) {
+    ke_model *model = ke_model_of_block(sources->registry, block);
+    if (!model) {
+        return NULL;
+    }
+    ke_brush brush = {.actor.brush = &model->object,
+                      .main_scale.scale = {1, 1, 1},
+                      .post_scale.scale = {1, 1, 1}};
+    ke_placement placement = ke_brush_in_actor(&brush);
+    ke_brush_solid(&brush, &placement, 0, &model->solid);
+    ke_mesh *mesh = ke_build_brush_mesh(&brush, model, sources);
+    ke_object_free(&model->object);
+    return mesh;
+}
+
+static ke_mesh *read_t3d_mesh(const char *path, ke_sources *sources, ke_log *log) {
+    ke_t3d *document = ke_t3d_read(path, log);
+    if (!document) {
+        return NULL;
+    }
+    ke_polygons polygons = document->root.polygons;
+    int fitting = 0;
+    while (fitting < polygons.count && is_within_limit(&polygons.items[fitting])) {
+        fitting++;
+    }
+    ke_mesh *mesh = NULL;
+    if (fitting < polygons.count) {
+        ke_error(log, ke_at(path, polygons.items[fitting].line),
+                 "a vertex is over %d UU from the origin", KE_WORLD_LIMIT);
+    } else if (polygons.count == 0 || document->actor_count > 1) {
+        ke_error(log, ke_at(path, 0), "a mesh's .t3d holds a Begin StaticMesh or one PolyList");
+    } else {
+        mesh = document->triangle_count > 0 ? mesh_of_triangles(polygons, sources)
+                                            : mesh_of_polygons(&document->root, sources);
+    }
+    ke_t3d_free(document);
+    return mesh;
+}
+
+typedef struct ase_counts {
+    size_t objects, vertices, faces;
+} ase_counts;
+
+// assimp sets memory aside for whatever a count promises, and takes a file cut short as whole.
+static bool scan_ase(const ke_import *import, ase_counts *counts) {
+    const char *at = ke_text_string(&import->bytes), *end = at + import->bytes.length;
+    double promised = 0;
+    int line = 1, depth = 0;
+    for (bool quoted = false; at < end; at++) {
+        line += *at == '\n';
+        quoted = *at != '\n' && quoted != (*at == '"');
+        depth += quoted ? 0 : (*at == '{') - (*at == '}');
+        if (*at != '*' || quoted) {
+            continue;
+        }
+        ke_span word = {at, strcspn(at, " \t\r\n{")};
+        counts->objects += ke_span_is(word, "*GEOMOBJECT");
+        counts->vertices += ke_span_is(word, "*MESH_VERTEX");
+        counts->faces += ke_span_is(word, "*MESH_FACE");
+        at += word.length - 1;
+        double number = 0;
+        if (strncmp(word.chars, "*MESH_NUM", 9) == 0 || ke_span_is(word, "*MATERIAL_COUNT") ||
+            ke_span_is(word, "*NUMSUBMTLS")) {
+            ke_read_number(ke_span_between(at + 1 + strspn(at + 1, " \t"), end), &number);
+        }
+        promised += fabs(number);
+        if (promised > (double)import->bytes.length / 8 || depth > KE_MAX_NESTING) {
+            ke_error(import->log, ke_at(import->path, line), "%s",
+                     depth > KE_MAX_NESTING ? "blocks are nested more than 64 deep"
+                                            : "this count is more than the file can hold");
+            return false;
+        }
+    }
+    if (depth > 0) {
+        ke_error(import->log, ke_at(import->path, line), "the file is cut short: a { has no }");
+    }
+    return depth <= 0;
+}
+
+static ke_mesh *import_file(ke_import *import, ase_counts *counts) {
+    const char *path = import->path;
+    bool is_text = !ke_ends_with(path, ".glb") && !ke_ends_with(path, ".stl");
+    bool read = is_text ? ke_read_text_file(path, &import->bytes, NULL, import->log)
+                        : ke_read_file(path, &import->bytes, import->log);
+    read = read && (!ke_ends_with(path, ".ase") || scan_ase(import, counts));
+    ke_mesh *mesh = read ? ke_import_mesh(import) : NULL;
+    ke_text_free(&import->bytes);
+    return mesh;
+}
+
 ke_mesh *ke_read_mesh_file(const char *path, const char *stem, ke_sources *sources, ke_log *log) {
-    (void)stem;
-    (void)sources;
-    ke_error(log, ke_at(path, 0), "mesh files cannot be read yet");
-    return NULL;
+    if (!ke_is_imported_mesh(path)) {
+        return read_t3d_mesh(path, sources, log);
+    }
+    return import_file(&(ke_import){.path = path, .stem = stem, .sources = sources, .log = log},
+                       &(ase_counts){0});
+}
+
+bool ke_is_imported_mesh(const char *path) {
+    return ke_ends_with(path, ".obj") || ke_ends_with(path, ".gltf") ||
+           ke_ends_with(path, ".glb") || ke_ends_with(path, ".ase") || ke_ends_with(path, ".stl");
+}
+
+bool ke_mesh_file_info(const char *path, ke_text *out, ke_log *log) {
+    ke_import import = {.path = path, .log = log};
+    ase_counts counts = {0};
+    ke_mesh *mesh = import_file(&import, &counts);
+    if (!mesh) {
+        return false;
+    }
+    if (!ke_ends_with(path, ".ase")) {
+        counts = (ase_counts){import.objects, mesh->surface.point_count, mesh->index_count / 3};
+    }
+    kp_vec3 size = kp_sub(mesh->bounds.max, mesh->bounds.min);
+    ke_text_printf(out, "objects: %zu\nvertices: %zu\nfaces: %zu\n", counts.objects,
+                   counts.vertices, counts.faces);
+    ke_text_printf(out, "triangles: %u\ncollision shapes: %u\nsize: ", mesh->index_count / 3,
+                   mesh->primitive_count);
+    const float lengths[3] = {size.x, size.y, size.z};
+    for (int i = 0; i < 3; i++) {
+        ke_text_add_float(out, lengths[i]);
+        ke_text_add(out, i < 2 ? " x " : " UU\n");
+    }
+    ke_mesh_free(mesh);
+    return true;
 }

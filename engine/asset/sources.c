@@ -88,6 +88,19 @@ const ke_file *ke_find_source_beside(ke_sources *sources, const char *stem, cons
     return file;
 }
 
+const ke_file *ke_find_image_for(ke_sources *sources, const char *stem, const char *path) {
+    const char *bare = ke_span_after_last(ke_span_after_last(ke_span_of(path), '/'), '\\').chars;
+    const ke_file *file = ke_find_source_beside(sources, stem, path);
+    file = file || bare == path ? file : ke_find_source_beside(sources, stem, bare);
+    if (!file) {
+        const char *dot = strrchr(bare, '.');
+        char *in_package = ke_format("%.*s/Textures/%.*s", (int)strcspn(stem, "/"), stem,
+                                     (int)(dot ? (size_t)(dot - bare) : strlen(bare)), bare);
+        file = find(sources, (ke_source){.stem = in_package, .extensions = image_extensions});
+    }
+    return file;
+}
+
 ke_image_file ke_read_image(ke_sources *sources, const ke_file *file) {
     ke_text bytes = {0};
     // A picture that cannot be read spoils a look, and is no reason to refuse a level.
@@ -105,15 +118,16 @@ ke_image_file ke_read_texture(ke_sources *sources, const char *name) {
     return ke_read_image(sources, ke_find_named_source(sources, "Textures", name, NULL));
 }
 
-bool ke_sources_are_stale(const ke_sources *sources) {
+bool ke_sources_are_stale(const ke_sources *sources, ke_search_turns *turns) {
+    bool stale = false;
     for (int i = 0; i < sources->list.count; i++) {
         const ke_source *source = &sources->list.items[i];
-        const ke_file *file = look_up(sources->registry, source);
-        if (file != source->file || (file && file->revision != source->revision)) {
-            return true;
-        }
+        const ke_file *file = source->file;
+        bool searches = turns->seen++ % turns->period == turns->round % turns->period;
+        stale = stale || (file && (file->missing || file->revision != source->revision)) ||
+                (searches && look_up(sources->registry, source) != file);
     }
-    return false;
+    return stale;
 }
 
 void ke_sources_clear(ke_sources *sources) {

@@ -28,11 +28,21 @@ const ke_file *ke_find_named_source(ke_sources *sources, const char *folder, con
                                     const char **stem);
 // The file that a mesh's own file names by `path`, relative to the mesh's `stem`.
 const ke_file *ke_find_source_beside(ke_sources *sources, const char *stem, const char *path);
+// The same for a texture. Its path is often one on the modeller's own disk, so its bare name is
+// tried too: beside the mesh, and then in the package's Textures folder.
+const ke_file *ke_find_image_for(ke_sources *sources, const char *stem, const char *path);
 // Each gives no bytes if there is no such file. `file` may be NULL.
 ke_image_file ke_read_image(ke_sources *sources, const ke_file *file);
 ke_image_file ke_read_texture(ke_sources *sources, const char *name);
 
-// Whether any of the files has changed, gone or appeared.
-bool ke_sources_are_stale(const ke_sources *sources);
+// Searching folders is slow, and a foreign map lacks hundreds of files, so they take turns.
+typedef struct ke_search_turns {
+    int seen;   // sources, so far in this round
+    int period; // in rounds, above 0
+    int round;
+} ke_search_turns;
+
+// Whether any of the files has changed or gone or, if it is its turn, has appeared.
+bool ke_sources_are_stale(const ke_sources *sources, ke_search_turns *turns);
 // Forgets the files.
 void ke_sources_clear(ke_sources *sources);

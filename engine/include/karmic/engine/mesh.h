@@ -101,5 +101,6 @@ KP_API const char *ke_find_asset_file(ke_level *level, const char *folder, const
 
 // Between ticks: reads again the meshes and textures whose files have changed or appeared, and
 // tells the actors that use them. A broken file is reported and its last good mesh stays. Returns
-// how many meshes were replaced. It costs a look at each file's date, so call it twice a second.
+// how many meshes were replaced. It sees what ke_registry_poll has noticed; call it a few times a
+// second.
 KP_API int ke_level_reload_meshes(ke_level *level);
