@@ -25,6 +25,7 @@ endif()
 
 enable_language(CXX)
 set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_EXTENSIONS OFF)
 find_package(Threads REQUIRED)
 
 # Jolt's own CMake package changes its class layouts in a Release build, away from those that the

@@ -148,16 +148,13 @@ Constraint *create_at_point(const scene_joint &joint, Body &parent, Body &child)
 }
 
 Constraint *create_joint(const scene_joint &joint, Body &parent, Body &child) {
-    switch (joint.kind) {
-    case JOINT_BALL:
+    if (joint.kind == JOINT_BALL) {
         return create_at_point<PointConstraintSettings>(joint, parent, child);
-    case JOINT_WELD:
-        return create_at_point<FixedConstraintSettings>(joint, parent, child);
-    case JOINT_CONE:
-        return create_cone(joint, parent, child);
-    default:
-        return create_hinge(joint, parent, child);
     }
+    if (joint.kind == JOINT_WELD) {
+        return create_at_point<FixedConstraintSettings>(joint, parent, child);
+    }
+    return (joint.kind == JOINT_CONE ? create_cone : create_hinge)(joint, parent, child);
 }
 
 } // namespace
