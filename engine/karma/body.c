@@ -1,7 +1,6 @@
 // An actor's body. It has one while it is simulated, blocks something, or is held by a constraint.
 #include "karma/constraint/constraint.h"
 #include "karma/layer.h"
-#include "logic/volume.h"
 
 bool ke_body_state(const ke_actor *actor, kp_body_state *state) {
     *state = (kp_body_state){0};
@@ -33,88 +32,6 @@ static bool may_handle(const ke_actor *actor, size_t handler) {
         }
     }
     return has_handler(ke_class_handlers(actor->level, cls), handler);
-}
-
-static uint32_t categories_of(const ke_actor *actor) {
-    uint32_t categories = actor->block_karma ? KE_BLOCKS_KARMA : 0;
-    if (actor->collide_actors) {
-        if (actor->block_actors && actor->block_non_zero_extent_traces) {
-            categories |= KE_BLOCKS_ACTORS;
-        }
-        if (actor->block_zero_extent_traces &&
-            (actor->block_actors || actor->proj_target || actor->world_geometry)) {
-            categories |= KE_BLOCKS_RAYS;
-        }
-    }
-    return categories && actor->world_geometry ? categories | KE_IS_WORLD : categories;
-}
-
-kp_body_settings ke_fixed_body_settings(void) {
-    kp_body_settings settings = kp_default_body_def().settings;
-    settings.material.friction = 1;
-    settings.material.restitution = 1;
-    settings.material.friction_rule = KP_COMBINE_PRODUCT;
-    settings.material.restitution_rule = KP_COMBINE_PRODUCT;
-    settings.filter.category = KE_BLOCKS_KARMA | KE_BLOCKS_ACTORS | KE_BLOCKS_RAYS | KE_IS_WORLD;
-    settings.filter.mask = KE_BLOCKS_KARMA;
-    return settings;
-}
-
-// The world's gravity is that of the default medium. Any other pull is the body's own.
-static void apply_medium(const ke_karma *karma, const ke_actor *actor, const ke_body_params *params,
-                         kp_body_settings *settings) {
-    ke_medium medium = ke_actor_medium(actor);
-    settings->linear_damping += medium.extra_linear_damping;
-    settings->angular_damping += medium.extra_angular_damping;
-    float weight = params->gravity_scale - (medium.water ? params->buoyancy * medium.buoyancy : 0);
-    if (ke_same_vector(medium.gravity, karma->gravity)) {
-        settings->gravity_scale = weight;
-    } else {
-        settings->gravity_scale = 0;
-        settings->acceleration =
-            kp_scale(ke_to_metres(medium.gravity), weight * karma->info->karma_grav_scale);
-    }
-}
-
-static void apply_dynamics(const ke_karma *karma, const ke_actor_karma *record,
-                           kp_body_settings *settings) {
-    const ke_body_params *params = ke_body_params_of(record->actor);
-    const ke_level_info *info = karma->info;
-    const kp_mat3 *inertia = &record->mass.inertia;
-    float mean_inertia = (inertia->x.x + inertia->y.y + inertia->z.z) / 3;
-    settings->linear_damping = params->linear_damping + info->k_drag.linear / record->mass.mass;
-    settings->angular_damping = params->angular_damping + info->k_drag.angular / mean_inertia;
-    settings->max_speed = ke_metres(kp_min(ke_unless_zero(params->max_speed),
-                                           ke_unless_zero(info->k_sim_params.max_karma_speed)));
-    settings->max_spin = ke_unless_zero(params->max_spin);
-    settings->continuous = params->do_safetime ? KP_CONTINUOUS_ALL : KP_CONTINUOUS_FIXED;
-    apply_medium(karma, record->actor, params, settings);
-}
-
-static kp_body_settings settings_of(const ke_karma *karma, const ke_actor_karma *record) {
-    const ke_actor *actor = record->actor;
-    kp_body_settings settings = ke_fixed_body_settings();
-    settings.user = ke_actor_serial(actor);
-    settings.filter.category = categories_of(actor);
-    settings.filter.mask = actor->block_karma ? KE_BLOCKS_KARMA : 0;
-    settings.reports_contacts = record->hears_bumps;
-    const ke_collision_params *params = ke_collision_params_of(actor);
-    if (params) {
-        settings.material.friction = params->friction;
-        settings.material.restitution = params->restitution;
-        settings.material.rolling_resistance = ke_metres(params->rolling_friction);
-        settings.hit_speed = ke_metres(params->impact_threshold);
-    }
-    if (record->started) {
-        apply_dynamics(karma, record, &settings);
-    }
-    return settings;
-}
-
-void ke_sync_body_settings(ke_karma *karma, const ke_actor_karma *record) {
-    kp_body_settings settings = settings_of(karma, record);
-    ke_karma_accepts(record->actor, kp_set_body_settings(karma->world, record->body, &settings),
-                     "KParams");
 }
 
 // Staying upright is a joint to the world with an angular drive alone, so it is stable at any
@@ -165,7 +82,7 @@ static void create_body(ke_karma *karma, ke_actor_karma *record) {
     def.type = is_dynamic(record) ? KP_BODY_DYNAMIC : KP_BODY_STATIC;
     def.shape = ke_shape_id(record->shape);
     def.pose = ke_pose_to_metres(ke_actor_pose(actor));
-    def.settings = settings_of(karma, record);
+    def.settings = ke_body_settings(karma, record);
     def.mass = record->mass;
     def.awake = is_dynamic(record) && actor->k_awake;
     if (def.awake) {
@@ -299,7 +216,7 @@ void ke_sync_body(ke_karma *karma, ke_actor *actor) {
         params->scale = actor->draw_scale;
         params->scale_3d = actor->draw_scale_3d;
     }
-    bool solid = (simulated || categories_of(actor)) && !ke_constraint_of(actor);
+    bool solid = (simulated || ke_categories_of(actor)) && !ke_constraint_of(actor);
     ke_shared_shape *shape = solid ? ke_acquire_shape(karma, actor, simulated) : NULL;
     if (!shape && !simulated && !actor->karma) {
         return;

@@ -171,12 +171,17 @@ kp_mass ke_body_mass(ke_karma *karma, const ke_actor_karma *record);
 kp_mass ke_stretch_mass(kp_mass mass, kp_vec3 scale);
 kp_vec3 ke_actor_scale(const ke_actor *actor);
 
+// body_settings.c
+uint32_t ke_categories_of(const ke_actor *actor);
+// The brushes', from which every other body's start.
+kp_body_settings ke_fixed_body_settings(void);
+kp_body_settings ke_body_settings(const ke_karma *karma, const ke_actor_karma *record);
+void ke_sync_body_settings(ke_karma *karma, const ke_actor_karma *record);
+
 // body.c
 // Makes, changes or destroys the actor's body.
 void ke_sync_body(ke_karma *karma, ke_actor *actor);
-void ke_sync_body_settings(ke_karma *karma, const ke_actor_karma *record);
 void ke_destroy_body(ke_karma *karma, ke_actor_karma *record);
-kp_body_settings ke_fixed_body_settings(void);
 // False, with the state zeroed, if the actor has no body.
 bool ke_body_state(const ke_actor *actor, kp_body_state *state);
 // Copies the velocities and whether it is awake to the actor.

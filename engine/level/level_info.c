@@ -50,8 +50,10 @@ static const ke_property sim_members[] = {
 static const ke_struct sim_struct = {"KSimParams", sizeof(ke_sim_params), sim_members};
 
 static const ke_property drag_members[] = {
-    {KE_PROPERTY("Linear", KE_FLOAT, ke_drag, linear), .help = "Slows travel."},
-    {KE_PROPERTY("Angular", KE_FLOAT, ke_drag, angular), .help = "Slows spin."},
+    {KE_PROPERTY("Linear", KE_FLOAT, ke_drag, linear), .unit = KE_NS_PER_M, .range = KE_AT_LEAST(0),
+     .help = "The force against travel, for each m/s."},
+    {KE_PROPERTY("Angular", KE_FLOAT, ke_drag, angular), .unit = KE_NMS_PER_RAD,
+     .range = KE_AT_LEAST(0), .help = "The torque against spin, for each rad/s."},
     {0}};
 static const ke_struct drag_struct = {"KDrag", sizeof(ke_drag), drag_members};
 
@@ -98,8 +100,8 @@ static const ke_property properties[] = {
              "KHalfAngle each way, and no waking by KDesiredAngle."},
     {ROW("KSimParams", KE_STRUCT, k_sim_params), .structure = &sim_struct, .category = "Karma",
      .help = "The solver's settings."},
-    {ROW("KDrag", KE_STRUCT, k_drag), .structure = &drag_struct, .unit = KE_PER_S,
-     .range = KE_AT_LEAST(0), .category = "Karma", .help = "Damping added to every body's own."},
+    {ROW("KDrag", KE_STRUCT, k_drag), .structure = &drag_struct, .category = "Karma",
+     .help = "Drag on every body. Unlike its own damping, it slows a heavy one less."},
     {ROW("bKAllowSleep", KE_BOOL, k_allow_sleep), .category = "Karma",
      .help = "Bodies that come to rest stop being simulated."},
     {ROW("KSleepSpeed", KE_FLOAT, k_sleep_speed), .unit = KE_UU_PER_S, .range = KE_AT_LEAST(0),
