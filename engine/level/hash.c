@@ -45,8 +45,10 @@ static uint64_t hash_value(uint64_t hash, const ke_property *property, const voi
     case KE_NAME:
     case KE_ASSET:
         return ke_hash_text(hash, ((const ke_name *)value)->text);
-    case KE_STRING:
-        return ke_hash_text(hash, *(char *const *)value);
+    case KE_STRING: {
+        ke_span text = ke_span_of(*(char *const *)value);
+        return mix(hash, ke_hash_bytes(text.chars, text.length));
+    }
     case KE_OBJECT:
         return hash_object(hash, *(ke_object *const *)value);
     case KE_ACTOR: {

@@ -129,6 +129,9 @@ static void take_next_stage(ke_actor *actor) {
         call(link->handlers->begin_play, actor);
         break;
     case KE_STAGE_EMBODIED:
+        // Until now a handler could write its fields without saying so.
+        ke_touch_refresh(actor);
+        ke_enlist(actor);
         ke_karma_actor_begins(actor->level->karma, actor);
         if (actor->level->stage > KE_STAGE_EMBODIED) {
             ke_karma_actors_begun(actor->level->karma);

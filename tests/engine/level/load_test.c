@@ -1,0 +1,114 @@
+#include "fixture.h"
+
+#include "level/level_info.h"
+
+TEST(references_point_forward_and_the_level_info_comes_first) {
+    fixture *test = open_map(ACTOR("Actor Name=A", "Owner=Actor'myLevel.B'")
+                                 ACTOR("Actor Name=B", "Owner=a") GRAVITY(-123));
+    assert_ptr_equal(actor_called(test, "A")->owner, actor_called(test, "b"));
+    assert_ptr_equal(actor_called(test, "B")->owner, actor_called(test, "A"));
+    assert_ptr_equal(ke_first_actor(test->level), actor_called(test, "Info"));
+    assert_near(ke_level_settings(test->level)->default_gravity, -123, 0);
+    close_map(test);
+}
+
+TEST(an_empty_map_is_a_level) {
+    fixture *test = open_map("");
+    run_ticks(test, 90);
+    assert_near(ke_level_time(test->level), 1.5, 0);
+    assert_string_equal(ke_actor_name(ke_first_actor(test->level)), "LevelInfo0");
+    assert_null(ke_next_actor(ke_first_actor(test->level)));
+    close_map(test);
+}
+
+TEST(other_text_is_not_a_map) {
+    fixture *test = try_text("time,Door.Location.Z\n0,1\n");
+    assert_null(test->level);
+    assert_said(test, "test.t3d: error: this is not a map");
+    close_map(test);
+}
+
+#define EXPORTED "Level=LevelInfo'myLevel.LevelInfo0'\n"
+
+TEST(unknown_classes_are_kept_and_share_one_line_with_missing_meshes) {
+    fixture *test = try_map(
+        ACTOR("JumpPad Name=Pad", EXPORTED "Location=(X=7)\nTag=\"Up\"\nPhysics=PHYS_Falling")
+            ACTOR("Emitter Name=Smoke", EXPORTED)
+                ACTOR("StaticMeshActor Name=Pipe",
+                      EXPORTED "StaticMesh=StaticMesh'Gone.Pipe'\nOwner=Pad"));
+    require(test->level);
+    assert_int_equal(count_of(test->messages.chars, "\n"), 1);
+    assert_said(test, "JumpPad, Emitter");
+    assert_said(test, "Gone.Pipe");
+    run_ticks(test, 10);
+    ke_actor *pad = actor_called(test, "Pad");
+    assert_ptr_equal(actor_called(test, "Pipe")->owner, pad);
+    assert_string_equal(((ke_unknown_actor *)pad)->original_class.text, "JumpPad");
+    assert_string_equal(pad->tag.text, "Up");
+    assert_near(pad->location.x, 7, 0);
+    assert_near(pad->location.z, 0, 0);
+    close_map(test);
+}
+
+TEST(a_name_used_twice_and_a_second_level_info_are_named) {
+    fixture *test = try_map(ACTOR("Actor Name=A", "Mass=1") ACTOR("Actor Name=a", "Mass=2")
+                                GRAVITY(-1) ACTOR("LevelInfo Name=Again", "DefaultGravity=-2"));
+    require(test->level);
+    assert_said(test, "test.t3d:5: warning: the actor at line 2 is already called a");
+    assert_said(test, "test.t3d:11: warning: a level has one LevelInfo");
+    assert_near(actor_called(test, "A")->mass, 1, 0);
+    assert_near(ke_next_actor(actor_called(test, "A"))->mass, 2, 0);
+    assert_near(ke_level_settings(test->level)->default_gravity, -1, 0);
+    close_map(test);
+}
+
+TEST(each_start_up_event_reaches_all_before_the_next) {
+    fixture *test = open_map(ACTOR("Probe Name=A", "InitialState=Open\nOnBegin=\"spawn Probe C\"")
+                                 ACTOR("Probe Name=B", ""));
+    assert_string_equal(trace(test),
+                        "A.pre B.pre A.begin C.pre C.begin B.begin A.post B.post "
+                        "C.post A.opened ");
+    close_map(test);
+}
+
+TEST(a_joint_spawned_while_the_level_starts_finds_its_body) {
+    fixture *test =
+        open_map(ACTOR("Probe Name=Maker", "OnBegin=\"spawn KBSJoint KConstraintActor1=Bob\"")
+                     ACTOR("KActor Name=Bob", BODY "Location=(Z=-100)"));
+    run_ticks(test, 60);
+    assert_near(actor_called(test, "Bob")->location.z, -100, 0.1);
+    assert_silent(test);
+    close_map(test);
+}
+
+TEST(two_levels_share_a_registry_and_nothing_else) {
+    fixture *test = open_map(ACTOR("KActor Name=Box", BODY));
+    static const char map[] = GRAVITY(100) ACTOR("KActor Name=Box", BODY);
+    ke_level *other = ke_level_open_text(test->registry, "other", map, sizeof map - 1, NULL);
+    require(other);
+    for (int i = 0; i < 30; i++) {
+        ke_level_tick(test->level);
+        ke_level_tick(other);
+    }
+    assert_above(ke_find_actor(other, "Box")->location.z, 10);
+    ke_level_close(other);
+    fixture *alone = open_map(ACTOR("KActor Name=Box", BODY));
+    run_ticks(alone, 30);
+    assert_int_equal(ke_level_hash(test->level), ke_level_hash(alone->level));
+    close_map(alone);
+    close_map(test);
+}
+
+int run_load_tests(void) {
+    const struct CMUnitTest loading[] = {
+        cmocka_unit_test(references_point_forward_and_the_level_info_comes_first),
+        cmocka_unit_test(an_empty_map_is_a_level),
+        cmocka_unit_test(other_text_is_not_a_map),
+        cmocka_unit_test(unknown_classes_are_kept_and_share_one_line_with_missing_meshes),
+        cmocka_unit_test(a_name_used_twice_and_a_second_level_info_are_named),
+        cmocka_unit_test(each_start_up_event_reaches_all_before_the_next),
+        cmocka_unit_test(a_joint_spawned_while_the_level_starts_finds_its_body),
+        cmocka_unit_test(two_levels_share_a_registry_and_nothing_else),
+    };
+    return cmocka_run_group_tests(loading, NULL, NULL);
+}
