@@ -1,7 +1,6 @@
 #include "fixture.h"
 
 #include "core/file.h"
-#include "core/memory.h"
 
 #include <unistd.h>
 

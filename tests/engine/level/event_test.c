@@ -1,7 +1,5 @@
 #include "fixture.h"
 
-#include "core/memory.h"
-
 static int triggers_of(fixture *test, const char *name) {
     char *value = ke_object_get(&actor_called(test, name)->object, "Triggers", NULL);
     int count = (int)strtol(value, NULL, 10);
@@ -10,8 +8,9 @@ static int triggers_of(fixture *test, const char *name) {
 }
 
 TEST(an_event_reaches_its_tag_in_order_of_creation) {
-    fixture *test = open_map(ACTOR("Probe Name=A", "") ACTOR("Probe Name=B", "Tag=door") ACTOR(
-        "Probe Name=C", "Tag=Door") ACTOR("StaticMeshActor Name=Frame", "Tag=Door"));
+    fixture *test = open_map(ACTOR("Probe Name=A", ""), ACTOR("Probe Name=B", "Tag=door"),
+                             ACTOR("Probe Name=C", "Tag=Door"),
+                             ACTOR("StaticMeshActor Name=Frame", "Tag=Door"));
     command(test, "set A.Tag DOOR");
     command(test, "set C.Tag Other");
     command(test, "set B.Tag Other");
@@ -42,7 +41,7 @@ TEST(states_override_extend_and_fall_back) {
 }
 
 TEST(timers_fire_on_their_tick_in_game_time_and_do_not_drift) {
-    fixture *test = open_map(ACTOR("Probe Name=A", "Period=0.1") ACTOR("Probe Name=B", ""));
+    fixture *test = open_map(ACTOR("Probe Name=A", "Period=0.1"), ACTOR("Probe Name=B", ""));
     ke_set_timer(actor_called(test, "B"), 0.5f, false);
     run_ticks(test, 30);
     assert_int_equal(count_of(trace(test), "B.timer"), 0);
@@ -59,8 +58,9 @@ TEST(timers_fire_on_their_tick_in_game_time_and_do_not_drift) {
 }
 
 TEST(a_loop_is_stopped_and_named_once_and_the_rest_still_hears) {
-    fixture *test = open_map(ACTOR("Probe Name=Ping", "Tag=A\nEvent=B") ACTOR(
-        "Probe Name=Pong", "Tag=B\nEvent=A") ACTOR("Probe Name=Lamp", "Tag=B"));
+    fixture *test =
+        open_map(ACTOR("Probe Name=Ping", "Tag=A\nEvent=B"),
+                 ACTOR("Probe Name=Pong", "Tag=B\nEvent=A"), ACTOR("Probe Name=Lamp", "Tag=B"));
     command(test, "trigger A");
     command(test, "trigger A");
     assert_said(test, "test.t3d:2: warning: Ping: stopped a loop");
@@ -71,8 +71,8 @@ TEST(a_loop_is_stopped_and_named_once_and_the_rest_still_hears) {
 }
 
 TEST(a_loop_through_commands_is_stopped_too) {
-    fixture *test = open_map(ACTOR("Probe Name=Echo", "Tag=A\nOnTrigger=\"trigger A\"")
-                                 ACTOR("Probe Name=Twin", "Tag=A\nOnTrigger=\"trigger A\""));
+    fixture *test = open_map(ACTOR("Probe Name=Echo", "Tag=A\nOnTrigger=\"trigger A\""),
+                             ACTOR("Probe Name=Twin", "Tag=A\nOnTrigger=\"trigger A\""));
     command(test, "trigger A");
     assert_said(test, "stopped a loop");
     assert_said(test, "Echo");
@@ -111,9 +111,9 @@ TEST(a_long_chain_is_no_loop_and_a_wide_loop_ends_soon) {
 
 TEST(a_handler_may_destroy_itself_and_those_still_to_be_told) {
     fixture *test =
-        open_map(ACTOR("Probe Name=A", "Tag=T\nOnTrigger=\"destroy A\"\nOnDestroyed=\"destroy B\"")
-                     ACTOR("Probe Name=B", "Tag=T\nOnDestroyed=\"destroy A\"")
-                         ACTOR("Probe Name=C", "Tag=T\nOnTrigger=\"spawn Probe A Tag=T\""));
+        open_map(ACTOR("Probe Name=A", "Tag=T\nOnTrigger=\"destroy A\"\nOnDestroyed=\"destroy B\""),
+                 ACTOR("Probe Name=B", "Tag=T\nOnDestroyed=\"destroy A\""),
+                 ACTOR("Probe Name=C", "Tag=T\nOnTrigger=\"spawn Probe A Tag=T\""));
     clear_trace(test);
     command(test, "trigger T");
     assert_string_equal(trace(test),
@@ -125,7 +125,8 @@ TEST(a_handler_may_destroy_itself_and_those_still_to_be_told) {
 }
 
 TEST(references_to_the_destroyed_read_as_none_and_never_dangle) {
-    fixture *test = open_map(ACTOR("Actor Name=Keeper", "Owner=Gone") ACTOR("Actor Name=Gone", ""));
+    fixture *test =
+        open_map(ACTOR("Actor Name=Keeper", "Owner=Gone"), ACTOR("Actor Name=Gone", ""));
     command(test, "destroy Gone");
     command(test, "get Keeper.Owner");
     assert_string_equal(test->printed.chars, "Keeper.Owner = None\n");
@@ -139,8 +140,8 @@ TEST(references_to_the_destroyed_read_as_none_and_never_dangle) {
 }
 
 TEST(the_frame_rate_changes_nothing) {
-    fixture *steady = open_map(FLOOR ACTOR("KActor Name=Box", BODY "Location=(Z=900)"));
-    fixture *uneven = open_map(FLOOR ACTOR("KActor Name=Box", BODY "Location=(Z=900)"));
+    fixture *steady = open_map(FLOOR, ACTOR("KActor Name=Box", BODY "Location=(Z=900)"));
+    fixture *uneven = open_map(FLOOR, ACTOR("KActor Name=Box", BODY "Location=(Z=900)"));
     uint32_t seed = 5;
     double time = 0;
     while (time < 2) {

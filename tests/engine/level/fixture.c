@@ -1,6 +1,5 @@
 #include "fixture.h"
 
-#include "core/memory.h"
 #include "level/services.h"
 
 #include <inttypes.h>
@@ -157,15 +156,20 @@ fixture *try_text(const char *text) {
     return test;
 }
 
-fixture *try_map(const char *actors) {
-    char *text = ke_format("Begin Map\n%sEnd Map\n", actors);
-    fixture *test = try_text(text);
-    free(text);
+fixture *try_actors(const char *const *actors) {
+    ke_text map = {0};
+    ke_text_add(&map, "Begin Map\n");
+    for (; *actors; actors++) {
+        ke_text_add(&map, *actors);
+    }
+    ke_text_add(&map, "End Map\n");
+    fixture *test = try_text(map.chars);
+    ke_text_free(&map);
     return test;
 }
 
-fixture *open_map(const char *actors) {
-    fixture *test = try_map(actors);
+fixture *open_actors(const char *const *actors) {
+    fixture *test = try_actors(actors);
     assert_silent(test);
     require(test->level);
     return test;

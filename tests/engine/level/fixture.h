@@ -5,6 +5,7 @@
 // A probe passes Trigger on as its Event, and has the states Open, Ajar (extends Open) and Deaf.
 #pragma once
 
+#include "core/memory.h"
 #include "core/text.h"
 #include "support/check.h"
 
@@ -25,11 +26,15 @@ typedef struct fixture {
     ke_text events; // "tick:actor.event(other) " for each
 } fixture;
 
-// `actors` is what lies between Begin Map and End Map. The level is NULL if the map was refused.
-fixture *try_map(const char *actors);
+// The level is NULL if the map was refused.
 fixture *try_text(const char *text);
+// `actors` ends with NULL.
+fixture *try_actors(const char *const *actors);
 // The same, but the map must load with no message.
-fixture *open_map(const char *actors);
+fixture *open_actors(const char *const *actors);
+#define try_map(...) try_actors((const char *const[]){__VA_ARGS__, NULL})
+#define open_map(...) open_actors((const char *const[]){__VA_ARGS__, NULL})
+// Saves the game and opens it again.
 fixture *reopen(fixture *saved);
 void close_map(fixture *test);
 

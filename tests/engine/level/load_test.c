@@ -3,8 +3,8 @@
 #include "level/level_info.h"
 
 TEST(references_point_forward_and_the_level_info_comes_first) {
-    fixture *test = open_map(ACTOR("Actor Name=A", "Owner=Actor'myLevel.B'")
-                                 ACTOR("Actor Name=B", "Owner=a") GRAVITY(-123));
+    fixture *test = open_map(ACTOR("Actor Name=A", "Owner=Actor'myLevel.B'"),
+                             ACTOR("Actor Name=B", "Owner=a"), GRAVITY(-123));
     assert_ptr_equal(actor_called(test, "A")->owner, actor_called(test, "b"));
     assert_ptr_equal(actor_called(test, "B")->owner, actor_called(test, "A"));
     assert_ptr_equal(ke_first_actor(test->level), actor_called(test, "Info"));
@@ -32,10 +32,9 @@ TEST(other_text_is_not_a_map) {
 
 TEST(unknown_classes_are_kept_and_share_one_line_with_missing_meshes) {
     fixture *test = try_map(
-        ACTOR("JumpPad Name=Pad", EXPORTED "Location=(X=7)\nTag=\"Up\"\nPhysics=PHYS_Falling")
-            ACTOR("Emitter Name=Smoke", EXPORTED)
-                ACTOR("StaticMeshActor Name=Pipe",
-                      EXPORTED "StaticMesh=StaticMesh'Gone.Pipe'\nOwner=Pad"));
+        ACTOR("JumpPad Name=Pad", EXPORTED "Location=(X=7)\nTag=\"Up\"\nPhysics=PHYS_Falling"),
+        ACTOR("Emitter Name=Smoke", EXPORTED),
+        ACTOR("StaticMeshActor Name=Pipe", EXPORTED "StaticMesh=StaticMesh'Gone.Pipe'\nOwner=Pad"));
     require(test->level);
     assert_int_equal(count_of(test->messages.chars, "\n"), 1);
     assert_said(test, "JumpPad, Emitter");
@@ -51,8 +50,8 @@ TEST(unknown_classes_are_kept_and_share_one_line_with_missing_meshes) {
 }
 
 TEST(a_name_used_twice_and_a_second_level_info_are_named) {
-    fixture *test = try_map(ACTOR("Actor Name=A", "Mass=1") ACTOR("Actor Name=a", "Mass=2")
-                                GRAVITY(-1) ACTOR("LevelInfo Name=Again", "DefaultGravity=-2"));
+    fixture *test = try_map(ACTOR("Actor Name=A", "Mass=1"), ACTOR("Actor Name=a", "Mass=2"),
+                            GRAVITY(-1), ACTOR("LevelInfo Name=Again", "DefaultGravity=-2"));
     require(test->level);
     assert_said(test, "test.t3d:5: warning: the actor at line 2 is already called a");
     assert_said(test, "test.t3d:11: warning: a level has one LevelInfo");
@@ -63,8 +62,8 @@ TEST(a_name_used_twice_and_a_second_level_info_are_named) {
 }
 
 TEST(each_start_up_event_reaches_all_before_the_next) {
-    fixture *test = open_map(ACTOR("Probe Name=A", "InitialState=Open\nOnBegin=\"spawn Probe C\"")
-                                 ACTOR("Probe Name=B", ""));
+    fixture *test = open_map(ACTOR("Probe Name=A", "InitialState=Open\nOnBegin=\"spawn Probe C\""),
+                             ACTOR("Probe Name=B", ""));
     assert_string_equal(trace(test),
                         "A.pre B.pre A.begin C.pre C.begin B.begin A.post B.post "
                         "C.post A.opened ");
@@ -73,8 +72,8 @@ TEST(each_start_up_event_reaches_all_before_the_next) {
 
 TEST(a_joint_spawned_while_the_level_starts_finds_its_body) {
     fixture *test =
-        open_map(ACTOR("Probe Name=Maker", "OnBegin=\"spawn KBSJoint KConstraintActor1=Bob\"")
-                     ACTOR("KActor Name=Bob", BODY "Location=(Z=-100)"));
+        open_map(ACTOR("Probe Name=Maker", "OnBegin=\"spawn KBSJoint KConstraintActor1=Bob\""),
+                 ACTOR("KActor Name=Bob", BODY "Location=(Z=-100)"));
     run_ticks(test, 60);
     assert_near(actor_called(test, "Bob")->location.z, -100, 0.1);
     assert_silent(test);

@@ -1,8 +1,8 @@
 #include "fixture.h"
 
 TEST(falling_follows_the_parabola_in_game_time) {
-    fixture *test =
-        open_map(GRAVITY(-500) ACTOR("Actor Name=Stone", "Physics=PHYS_Falling\nVelocity=(X=100)"));
+    fixture *test = open_map(GRAVITY(-500),
+                             ACTOR("Actor Name=Stone", "Physics=PHYS_Falling\nVelocity=(X=100)"));
     ke_actor *stone = actor_called(test, "Stone");
     run_ticks(test, 60);
     assert_near(stone->location.z, -250, 0.01);
@@ -15,8 +15,8 @@ TEST(falling_follows_the_parabola_in_game_time) {
 }
 
 TEST(time_dilation_slows_bodies_too_and_zero_pauses) {
-    fixture *test = open_map(ACTOR("LevelInfo", "DefaultGravity=-500\nTimeDilation=0.5")
-                                 ACTOR("KActor Name=Box", BODY "KParams.KLinearDamping=0"));
+    fixture *test = open_map(ACTOR("LevelInfo", "DefaultGravity=-500\nTimeDilation=0.5"),
+                             ACTOR("KActor Name=Box", BODY "KParams.KLinearDamping=0"));
     run_ticks(test, 120);
     float height = actor_called(test, "Box")->location.z;
     assert_near(height, -250, 2);
@@ -28,15 +28,15 @@ TEST(time_dilation_slows_bodies_too_and_zero_pauses) {
 }
 
 TEST(what_collides_with_the_world_lands_stops_or_bounces) {
-    fixture *test =
-        open_map(GRAVITY(-500) FLOOR ACTOR(
-            "Probe Name=Stone", "Physics=PHYS_Falling\nbCollideWorld=True\nLocation=(Z=200)")
-                     ACTOR("Actor Name=Block",
-                           "Physics=PHYS_Falling\nbCollideWorld=True\nbCollideActors=True\n"
-                           "bBlockActors=True\nStaticMesh=Shapes.Box\nLocation=(Y=900,Z=200)")
-                         ACTOR("Actor Name=Ball",
-                               "Physics=PHYS_Projectile\nbCollideWorld=True\nbBounce=True\n"
-                               "Location=(X=500,Z=122)\nVelocity=(X=10,Z=-100)"));
+    fixture *test = open_map(
+        GRAVITY(-500), FLOOR,
+        ACTOR("Probe Name=Stone", "Physics=PHYS_Falling\nbCollideWorld=True\nLocation=(Z=200)"),
+        ACTOR("Actor Name=Block",
+              "Physics=PHYS_Falling\nbCollideWorld=True\nbCollideActors=True\n"
+              "bBlockActors=True\nStaticMesh=Shapes.Box\nLocation=(Y=900,Z=200)"),
+        ACTOR("Actor Name=Ball",
+              "Physics=PHYS_Projectile\nbCollideWorld=True\nbBounce=True\n"
+              "Location=(X=500,Z=122)\nVelocity=(X=10,Z=-100)"));
     run_ticks(test, 120);
     ke_actor *stone = actor_called(test, "Stone");
     assert_near(stone->location.z, 22, 0.3);
@@ -58,19 +58,19 @@ TEST(a_slow_rotation_loses_no_fraction) {
 }
 
 TEST(a_mode_that_does_nothing_says_so) {
-    fixture *test = try_map(ACTOR("Actor Name=Bug", "Physics=PHYS_Spider")
-                                ACTOR("StaticMeshActor Name=Fan", "Physics=PHYS_Rotating"));
+    fixture *test = try_map(ACTOR("Actor Name=Bug", "Physics=PHYS_Spider"),
+                            ACTOR("StaticMeshActor Name=Fan", "Physics=PHYS_Rotating"));
     assert_said(test, "test.t3d:2: warning: Bug: PHYS_Spider is not supported");
     assert_said(test, "Fan: PHYS_Rotating does nothing until bStatic is False");
     close_map(test);
 }
 
 TEST(attached_actors_ride_their_base_until_it_goes) {
-    fixture *test = open_map(ACTOR("Actor Name=Hat", "Base=Rider\nLocation=(X=100,Z=50)")
-                                 ACTOR("Actor Name=Rider", "AttachTag=Ride\nLocation=(X=100)")
-                                     ACTOR("Actor Name=Table",
-                                           "Tag=Ride\nPhysics=PHYS_Flying\nVelocity=(Z=10)\n"
-                                           "RotationRate=(Yaw=16384)"));
+    fixture *test = open_map(ACTOR("Actor Name=Hat", "Base=Rider\nLocation=(X=100,Z=50)"),
+                             ACTOR("Actor Name=Rider", "AttachTag=Ride\nLocation=(X=100)"),
+                             ACTOR("Actor Name=Table",
+                                   "Tag=Ride\nPhysics=PHYS_Flying\nVelocity=(Z=10)\n"
+                                   "RotationRate=(Yaw=16384)"));
     run_ticks(test, 60);
     ke_actor *hat = actor_called(test, "Hat");
     assert_below(kp_distance(hat->location, kp_v3(0, 100, 60)), 0.01);
@@ -88,8 +88,8 @@ TEST(attached_actors_ride_their_base_until_it_goes) {
 }
 
 TEST(an_actor_can_ride_a_body) {
-    fixture *test = open_map(ACTOR("KActor Name=Box", BODY)
-                                 ACTOR("Actor Name=Lamp", "Base=Box\nLocation=(Z=80)"));
+    fixture *test = open_map(ACTOR("KActor Name=Box", BODY),
+                             ACTOR("Actor Name=Lamp", "Base=Box\nLocation=(Z=80)"));
     run_ticks(test, 40);
     assert_below(actor_called(test, "Box")->location.z, -100);
     assert_near(actor_called(test, "Lamp")->location.z, actor_called(test, "Box")->location.z + 80,
@@ -99,11 +99,10 @@ TEST(an_actor_can_ride_a_body) {
 
 TEST(kill_z_and_life_span_destroy_on_time) {
     fixture *test = open_map(
-        ACTOR("LevelInfo", "DefaultGravity=-500\nKillZ=-260")
-            ACTOR("Actor Name=Stone", "Physics=PHYS_Falling")
-                ACTOR("KActor Name=Box", BODY "Location=(X=500,Z=755)\nKParams.KLinearDamping=0")
-                    ACTOR("Actor Name=Spark", "LifeSpan=0.7")
-                        ACTOR("Actor Name=Cellar", "Location=(Z=-900)"));
+        ACTOR("LevelInfo", "DefaultGravity=-500\nKillZ=-260"),
+        ACTOR("Actor Name=Stone", "Physics=PHYS_Falling"),
+        ACTOR("KActor Name=Box", BODY "Location=(X=500,Z=755)\nKParams.KLinearDamping=0"),
+        ACTOR("Actor Name=Spark", "LifeSpan=0.7"), ACTOR("Actor Name=Cellar", "Location=(Z=-900)"));
     run_ticks(test, 30);
     assert_near(actor_called(test, "Spark")->life_span, 0.2, 1e-6);
     run_ticks(test, 120);

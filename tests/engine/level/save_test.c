@@ -1,32 +1,33 @@
 #include "fixture.h"
 
 #include "core/file.h"
-#include "core/memory.h"
 
 #include <unistd.h>
 
-static const char busy_map[] = GRAVITY(-500) FLOOR ACTOR("KActor Name=Low", BODY
-                                                         "Location=(Z=25)\nKParams.KFriction=0.5")
-    ACTOR("KActor Name=High", BODY "Location=(X=20,Z=400)\nRotation=(Pitch=3000,Yaw=70000)")
-        ACTOR("KActor Name=Door", BODY "Location=(X=600,Z=200)") ACTOR(
-            "KHinge Name=Hinge",
-            "KConstraintActor1=Door\nLocation=(X=600,Y=60,Z=200)\nTag=Beat\n"
-            "InitialState=ToggleMotor\nKDesiredAngVel=9000\nKMaxTorque=50")
-            ACTOR("Mover Name=Lift",
-                  "StaticMesh=Shapes.Box\nLocation=(X=-600,Z=50)\nbBlockKarma=True\n"
-                  "InitialState=TriggerToggle\nKeyPos(1)=(Z=100)\nTag=Beat")
-                ACTOR("KActor Name=Load", BODY "Location=(X=-600,Z=125)") ACTOR(
-                    "Probe Name=Clock", "Period=0.7\nOnTimer=\"trigger Beat\"\nInitialState=Open")
-                    ACTOR("Prize Name=Gate",
-                          "bCollideActors=True\nCollisionRadius=90\nLocation=(Z=90)\n"
-                          "Notes(1)=\"a, \\\"b\\\"\"\nOnTouch=\"spawn Probe LifeSpan=1.3\"")
-                        ACTOR("Actor Name=Fan",
-                              "Physics=PHYS_Rotating\nRotationRate=(Yaw=10007)\nLocation=(Y=300,Z="
-                              "90)") ACTOR("Probe Name=Blade",
-                                           "Base=Fan\nbCollideActors=True\nLocation=(Y=50,Z=90)")
-                            ACTOR("Dispatcher Name=Later",
-                                  "Tag=Beat\nOutEvents(0)=Tock\nOutDelays(0)=0.4")
-                                ACTOR("Counter Name=Count", "Tag=Tock\nNumToCount=3\nEvent=Beat");
+static const char *const busy_map[] = {
+    GRAVITY(-500),
+    FLOOR,
+    ACTOR("KActor Name=Low", BODY "Location=(Z=25)\nKParams.KFriction=0.5"),
+    ACTOR("KActor Name=High", BODY "Location=(X=20,Z=400)\nRotation=(Pitch=3000,Yaw=70000)"),
+    ACTOR("KActor Name=Door", BODY "Location=(X=600,Z=200)"),
+    ACTOR("KHinge Name=Hinge",
+          "KConstraintActor1=Door\nLocation=(X=600,Y=60,Z=200)\nTag=Beat\n"
+          "InitialState=ToggleMotor\nKDesiredAngVel=9000\nKMaxTorque=50"),
+    ACTOR("Mover Name=Lift",
+          "StaticMesh=Shapes.Box\nLocation=(X=-600,Z=50)\nbBlockKarma=True\n"
+          "InitialState=TriggerToggle\nKeyPos(1)=(Z=100)\nTag=Beat"),
+    ACTOR("KActor Name=Load", BODY "Location=(X=-600,Z=125)"),
+    ACTOR("Probe Name=Clock", "Period=0.7\nOnTimer=\"trigger Beat\"\nInitialState=Open"),
+    ACTOR("Prize Name=Gate",
+          "bCollideActors=True\nCollisionRadius=90\nLocation=(Z=90)\n"
+          "Notes(1)=\"a, \\\"b\\\"\"\nOnTouch=\"spawn Probe LifeSpan=1.3\""),
+    ACTOR("Actor Name=Fan",
+          "Physics=PHYS_Rotating\nRotationRate=(Yaw=10007)\nLocation=(Y=300,Z="
+          "90)"),
+    ACTOR("Probe Name=Blade", "Base=Fan\nbCollideActors=True\nLocation=(Y=50,Z=90)"),
+    ACTOR("Dispatcher Name=Later", "Tag=Beat\nOutEvents(0)=Tock\nOutDelays(0)=0.4"),
+    ACTOR("Counter Name=Count", "Tag=Tock\nNumToCount=3\nEvent=Beat"),
+    NULL};
 
 static const char *const meddling[] = {
     "trigger Beat",
@@ -57,7 +58,7 @@ static void meddle(fixture *test, uint32_t seed) {
 }
 
 TEST(a_game_saved_at_any_moment_continues_bit_for_bit) {
-    fixture *unbroken = open_map(busy_map), *broken = open_map(busy_map);
+    fixture *unbroken = open_actors(busy_map), *broken = open_actors(busy_map);
     for (uint32_t tick = 0; tick < 900; tick++) {
         meddle(unbroken, tick);
         meddle(broken, tick);
@@ -86,7 +87,7 @@ TEST(the_hash_sees_every_kind_of_change) {
         "set Gate.Worth 4",   "set Gate.Notes(2) x", "set Low.KParams.KMass 1.0000001",
         "set Fan.Owner Low",  "set Fan.Tag T",       "set Gate.OnTimer a",
         "set Gate.OnTimer A", "destroy Later"};
-    fixture *test = open_map(busy_map);
+    fixture *test = open_actors(busy_map);
     for (int i = 0; i < KE_COUNT(changes); i++) {
         uint64_t before = ke_level_hash(test->level);
         command(test, changes[i]);
@@ -111,7 +112,7 @@ TEST(odd_names_survive_a_save) {
 
 // The busy map's save after a second, with the first `from` in it overwritten.
 static fixture *open_altered_save(const char *from, const char *to) {
-    fixture *test = open_map(busy_map);
+    fixture *test = open_actors(busy_map);
     run_ticks(test, 60);
     size_t size;
     char *text = ke_level_save_text(test->level, &size), *at = strstr(text, from);
@@ -130,7 +131,7 @@ TEST(a_save_opens_without_its_solver_cache_and_goes_on_closely) {
     require(test->level);
     assert_said(test, "not bit for bit");
     assert_int_equal(test->log.warnings, 1);
-    fixture *unbroken = open_map(busy_map);
+    fixture *unbroken = open_actors(busy_map);
     run_ticks(unbroken, 65);
     run_ticks(test, 5);
     for (ke_actor *actor = ke_first_actor(unbroken->level); actor; actor = ke_next_actor(actor)) {
@@ -160,7 +161,7 @@ TEST(a_save_that_cannot_be_trusted_says_why) {
 
 // Plays for 200 ticks and returns the final hash.
 static uint64_t record_a_game(const char *path) {
-    fixture *test = open_map(busy_map);
+    fixture *test = open_actors(busy_map);
     ke_level_record(test->level);
     command(test, "spawn PlayerPawn Player Location=(X=-300,Y=40,Z=60)");
     uint32_t seed = 7;
@@ -183,7 +184,7 @@ TEST(a_replay_repeats_the_game_or_says_when_it_diverges) {
     char *path = temporary_file();
     uint64_t hash = record_a_game(path);
     for (int disturbed = 0; disturbed < 2; disturbed++) {
-        fixture *test = open_map(busy_map);
+        fixture *test = open_actors(busy_map);
         require(ke_level_replay(test->level, path));
         assert_int_equal(ke_level_replay_ticks_left(test->level), 200);
         ke_level_set_input(test->level, &(ke_input){.right = 1});

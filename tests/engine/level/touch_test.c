@@ -5,8 +5,9 @@
     "bCollideActors=True\nCollisionRadius=10\nCollisionHeight=10\nPhysics=PHYS_Projectile\n"
 
 TEST(touch_begins_and_ends_where_the_cylinders_meet) {
-    fixture *test = open_map(ACTOR("Actor Name=Gate", SENSOR) ACTOR(
-        "Actor Name=Shot", BULLET "Location=(X=-105)\nVelocity=(X=600)"));
+    fixture *test =
+        open_map(ACTOR("Actor Name=Gate", SENSOR),
+                 ACTOR("Actor Name=Shot", BULLET "Location=(X=-105)\nVelocity=(X=600)"));
     run_ticks(test, 10);
     assert_ptr_equal(ke_touching(actor_called(test, "Gate"), 0), actor_called(test, "Shot"));
     assert_null(ke_touching(actor_called(test, "Gate"), 1));
@@ -19,8 +20,8 @@ TEST(touch_begins_and_ends_where_the_cylinders_meet) {
 
 TEST(a_fast_actor_is_not_missed_and_a_teleport_touches_nothing_between) {
     fixture *test = open_map(
-        ACTOR("Probe Name=Gate", SENSOR) ACTOR("Probe Name=Aside", SENSOR "Location=(X=300,Y=60)")
-            ACTOR("Actor Name=Shot", BULLET "Location=(X=-9000)\nVelocity=(X=300000)"));
+        ACTOR("Probe Name=Gate", SENSOR), ACTOR("Probe Name=Aside", SENSOR "Location=(X=300,Y=60)"),
+        ACTOR("Actor Name=Shot", BULLET "Location=(X=-9000)\nVelocity=(X=300000)"));
     clear_trace(test);
     run_ticks(test, 3);
     assert_string_equal(trace(test), "Gate.touch Gate.untouch ");
@@ -43,11 +44,11 @@ TEST(a_fast_actor_is_not_missed_and_a_teleport_touches_nothing_between) {
                              "-2,-99,-99") "End PolyList\nEnd Brush"
 
 TEST(a_volume_touches_by_location_and_misses_nothing_fast) {
-    fixture *test = open_map(
-        ACTOR("Volume Name=Sheet", "Location=(X=500)\n" THIN_SLAB)
-            ACTOR("Actor Name=Fast", BULLET "Location=(X=10,Y=50)\nVelocity=(X=12000)")
-                ACTOR("Actor Name=Wide", BULLET "Location=(X=10,Y=105)\nVelocity=(X=12000)")
-                    ACTOR("Actor Name=Slow", BULLET "Location=(X=494.5,Z=50)\nVelocity=(X=60)"));
+    fixture *test =
+        open_map(ACTOR("Volume Name=Sheet", "Location=(X=500)\n" THIN_SLAB),
+                 ACTOR("Actor Name=Fast", BULLET "Location=(X=10,Y=50)\nVelocity=(X=12000)"),
+                 ACTOR("Actor Name=Wide", BULLET "Location=(X=10,Y=105)\nVelocity=(X=12000)"),
+                 ACTOR("Actor Name=Slow", BULLET "Location=(X=494.5,Z=50)\nVelocity=(X=60)"));
     run_ticks(test, 20);
     assert_string_equal(test->events.chars,
                         "3:Sheet.Touch(Fast) 3:Fast.Touch(Sheet) 3:Sheet.UnTouch(Fast) "
@@ -58,13 +59,14 @@ TEST(a_volume_touches_by_location_and_misses_nothing_fast) {
 
 TEST(a_body_touches_with_its_mesh_even_asleep_and_scenery_never_does) {
     fixture *test =
-        open_map(FLOOR ACTOR("Actor Name=Plate", SENSOR) ACTOR("Actor Name=Twin", SENSOR) ACTOR(
-            "KActor Name=Plank",
-            "StaticMesh=Shapes.Box\nLocation=(X=300,Z=5)\n"
-            "DrawScale3D=(X=6,Y=0.1,Z=0.1)") ACTOR("KActor Name=Across",
-                                                   "StaticMesh=Shapes.Box\nLocation=(X=-100,Z=5)\n"
-                                                   "DrawScale3D=(X=6,Y=0.1,Z=0.1)\n"
-                                                   "Rotation=(Yaw=16384)"));
+        open_map(FLOOR, ACTOR("Actor Name=Plate", SENSOR), ACTOR("Actor Name=Twin", SENSOR),
+                 ACTOR("KActor Name=Plank",
+                       "StaticMesh=Shapes.Box\nLocation=(X=300,Z=5)\n"
+                       "DrawScale3D=(X=6,Y=0.1,Z=0.1)"),
+                 ACTOR("KActor Name=Across",
+                       "StaticMesh=Shapes.Box\nLocation=(X=-100,Z=5)\n"
+                       "DrawScale3D=(X=6,Y=0.1,Z=0.1)\n"
+                       "Rotation=(Yaw=16384)"));
     run_ticks(test, 5);
     assert_string_equal(test->events.chars,
                         "1:Plate.Touch(Plank) 1:Plank.Touch(Plate) "
@@ -73,8 +75,8 @@ TEST(a_body_touches_with_its_mesh_even_asleep_and_scenery_never_does) {
 }
 
 TEST(a_change_of_size_or_flags_takes_effect_by_the_next_tick) {
-    fixture *test = open_map(ACTOR("Probe Name=Gate", SENSOR) ACTOR(
-        "KActor Name=Box", "StaticMesh=Shapes.Box\nLocation=(X=900)"));
+    fixture *test = open_map(ACTOR("Probe Name=Gate", SENSOR),
+                             ACTOR("KActor Name=Box", "StaticMesh=Shapes.Box\nLocation=(X=900)"));
     static const char *const steps[][2] = {{"set Gate.CollisionRadius 860", "Gate.touch "},
                                            {"set Box.bCollideActors False", "Gate.untouch "},
                                            {"set Box.bCollideActors True", "Gate.touch "},
@@ -92,14 +94,15 @@ TEST(a_change_of_size_or_flags_takes_effect_by_the_next_tick) {
 }
 
 TEST(whatever_a_handler_destroys_untouch_follows_touch) {
-    static const char *const maps[] = {ACTOR("Probe Name=Coin", SENSOR "OnTouch=\"destroy Coin\"")
-                                           ACTOR("Probe Name=Hero", BULLET),
-                                       ACTOR("Probe Name=Hero", BULLET) ACTOR(
-                                           "Probe Name=Coin", SENSOR "OnTouch=\"destroy Coin\""),
-                                       ACTOR("Probe Name=Hero", BULLET "OnTouch=\"destroy Coin\"")
-                                           ACTOR("Probe Name=Coin", SENSOR)};
+    static const char *const maps[][2] = {
+        {ACTOR("Probe Name=Coin", SENSOR "OnTouch=\"destroy Coin\""),
+         ACTOR("Probe Name=Hero", BULLET)},
+        {ACTOR("Probe Name=Hero", BULLET),
+         ACTOR("Probe Name=Coin", SENSOR "OnTouch=\"destroy Coin\"")},
+        {ACTOR("Probe Name=Hero", BULLET "OnTouch=\"destroy Coin\""),
+         ACTOR("Probe Name=Coin", SENSOR)}};
     for (int i = 0; i < KE_COUNT(maps); i++) {
-        fixture *test = open_map(maps[i]);
+        fixture *test = open_map(maps[i][0], maps[i][1]);
         run_ticks(test, 2);
         assert_int_equal(count_of(trace(test), "Hero.touch"), 1);
         assert_holds(strstr(trace(test), "Hero.touch"), "Hero.untouch");
