@@ -15,3 +15,4 @@ foreach(name
   karmic_test(physics_${name} SOURCES ${name}_test.c LIBRARIES physics-rig LABELS physics)
   add_dependencies(physics-tests test_physics_${name})
 endforeach()
+add_subdirectory(geometry)

@@ -49,7 +49,13 @@ static void try_faces(trial *t, const kp_convex *own, const kp_convex *other, fl
         for (int i = 0; i < kp_vertex_count(other); i++) {
             try_line(t, kp_reject(kp_sub(kp_vertex(other, i), own->center), axis));
         }
-        try_line(t, own->frame.axes.x);
+        // A rim has no list of axes, so the search is given a start on every side.
+        for (int i = 0; i < 12; i++) {
+            static const kp_vec3 around[] = {{1, 0, 0}, {1, 1, 0}, {0, 1, 0}, {-1, 1, 0}};
+            int slope = i / 4 - 1;
+            try_line(t,
+                     kp_add_scaled(kp_frame_turn(&own->frame, around[i % 4]), axis, (float)slope));
+        }
     }
 }
 

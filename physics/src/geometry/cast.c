@@ -32,16 +32,16 @@ static bool settle_normal(const cast *c, const kp_convex *part, const kp_convex 
     if (triangle && part->one_sided && kp_dot(*normal, part->normal) < -0.01f) {
         return false;
     }
-    bool on_face = triangle && fabsf(kp_dot(*normal, part->normal)) > 0.999995f;
-    if (on_face || kp_is_ghost_normal(&c->target, part, point, *normal)) {
+    bool on_face = kp_snap_to_face(part, point, normal);
+    if (!(triangle && on_face) && kp_is_ghost_normal(&c->target, part, point, *normal)) {
         if (!triangle) {
             return false;
         }
-        bool front = kp_dot(on_face ? *normal : kp_sub(moved->center, point), part->normal) >= 0;
+        bool front = kp_dot(kp_sub(moved->center, point), part->normal) >= 0;
         *normal = front ? part->normal : kp_neg(part->normal);
         // Beside a sharp edge the face is not what was met.
         float gap = kp_gap_along(part, moved, *normal) - moved->radius;
-        if (!on_face && ((!front && part->one_sided) || gap < -0.5f * moved->inner_radius)) {
+        if ((!front && part->one_sided) || gap < -0.5f * moved->inner_radius) {
             return false;
         }
     }

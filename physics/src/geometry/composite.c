@@ -2,8 +2,6 @@
 
 #include "geometry/gather.h"
 
-// The square of the angle within which a normal is its triangle's.
-#define ON_FACE 1e-5f
 // How far behind a one-sided triangle a centre is still pushed out, in inner radii.
 #define RESCUE_DEPTH 0.75f
 // Two meshes have very many triangles within a wide margin, so it narrows to this far beyond the
@@ -95,11 +93,6 @@ static void meet_face_instead(pairing *p, const kp_convex *own, const kp_convex 
     }
 }
 
-static bool is_face_normal(const kp_convex *part, kp_vec3 normal) {
-    return part->core == KP_CORE_TRIANGLE &&
-           kp_length_squared(kp_cross(part->normal, normal)) < ON_FACE;
-}
-
 // Whether the contact, whose normal leads out of `own`, is not to be used as it is.
 static bool is_replaced(pairing *p, const kp_convex *own, const kp_convex *other,
                         const kp_separation *s, bool reversed) {
@@ -111,7 +104,8 @@ static bool is_replaced(pairing *p, const kp_convex *own, const kp_convex *other
         return true;
     }
     kp_vec3 point = triangle ? s->on_a : kp_add_scaled(s->on_a, s->normal, own->radius);
-    if (is_face_normal(own, s->normal) ||
+    kp_vec3 snapped = s->normal;
+    if ((triangle && kp_snap_to_face(own, point, &snapped)) ||
         !kp_is_ghost_normal(reversed ? p->b : p->a, own, point, s->normal)) {
         return false;
     }
@@ -121,9 +115,23 @@ static bool is_replaced(pairing *p, const kp_convex *own, const kp_convex *other
     return true;
 }
 
+static bool is_beside(const kp_convex *triangle, const kp_convex *other, float margin) {
+    kp_sides sides = kp_sides_of(triangle);
+    if (other->core > KP_CORE_TRIANGLE) {
+        return kp_sides_passed(&sides, other->center, other->reach + margin);
+    }
+    float reach = other->radius + margin;
+    return kp_sides_passed(&sides, other->corners[0], reach) &
+           kp_sides_passed(&sides, other->corners[1], reach) &
+           kp_sides_passed(&sides, other->corners[other->core], reach);
+}
+
 // Settles the usual cases from the triangle's plane alone: too far, or plainly over its face.
 static bool is_settled_by_plane(pairing *p, const kp_convex *triangle, const kp_convex *other,
                                 bool reversed) {
+    if (is_beside(triangle, other, p->margin)) {
+        return true;
+    }
     float height = height_over(triangle, other->center);
     kp_separation plane = separation_from_plane(triangle, other, side_toward(triangle, other));
     if (plane.distance > p->margin) {
@@ -137,6 +145,11 @@ static bool is_settled_by_plane(pairing *p, const kp_convex *triangle, const kp_
     } else {
         float shallow = kp_max(other->radius, 0.1f * other->inner_radius);
         over = plane.distance > -shallow && kp_is_over_triangle(triangle, plane.on_b, 0);
+        if (over && plane.distance < 0 && other->core == KP_CORE_HULL) {
+            // Its point may have come round the edge.
+            float share = plane.distance / (plane.distance - fabsf(height));
+            over = kp_is_over_triangle(triangle, kp_lerp(plane.on_b, other->center, share), 0);
+        }
     }
     if (over) {
         kp_patch patch;
@@ -164,9 +177,7 @@ static void meet_parts(pairing *p, const kp_convex *a, const kp_convex *b) {
         return;
     }
     reverse(&s);
-    if (is_face_normal(a, s.normal)) {
-        s.normal = kp_dot(a->normal, s.normal) > 0 ? a->normal : kp_neg(a->normal);
-    }
+    kp_snap_to_face(a, s.on_a, &s.normal);
     kp_patch patch;
     kp_make_patch(a, b, &s, p->margin, &patch);
     gather_patch(p, &patch, false);

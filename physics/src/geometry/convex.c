@@ -2,6 +2,8 @@
 
 // A face that leans further than this from a direction meets it only with an edge.
 #define STEEPEST_FACE 0.5f
+// The square of the angle within which a normal is a face's.
+#define ON_FACE 1e-5f
 // A cylinder's cap that is tilted less than this keeps the same corners from step to step.
 #define LEVEL_CAP 0.002f
 
@@ -235,12 +237,17 @@ void kp_support_feature(const kp_convex *convex, kp_vec3 direction, kp_vec3 witn
     }
 }
 
-bool kp_is_over_triangle(const kp_convex *triangle, kp_vec3 point, float slack) {
-    bool over = true;
-    for (int i = 0, last = 2; i < 3; last = i++) {
-        kp_vec3 edge = kp_sub(triangle->corners[i], triangle->corners[last]);
-        float out = kp_dot(kp_cross(edge, triangle->normal), kp_sub(point, triangle->corners[i]));
-        over &= (out <= 0) | (out * out <= slack * slack * kp_length_squared(edge));
+bool kp_snap_to_face(const kp_convex *convex, kp_vec3 point, kp_vec3 *normal) {
+    kp_vec3 face;
+    if (convex->core == KP_CORE_TRIANGLE) {
+        face = kp_dot(convex->normal, *normal) >= 0 ? convex->normal : kp_neg(convex->normal);
+    } else if (kp_is_polytope(convex)) {
+        int index = supporting_face(convex, kp_frame_unturn(&convex->frame, *normal), point);
+        face = kp_frame_turn(&convex->frame, kp_hull_normal(convex->hull, index));
+    } else {
+        return false;
     }
-    return over;
+    bool near = kp_length_squared(kp_sub(face, *normal)) < ON_FACE;
+    *normal = near ? face : *normal;
+    return near;
 }

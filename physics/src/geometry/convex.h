@@ -102,9 +102,37 @@ kp_vec3 kp_support(const kp_convex *convex, kp_vec3 direction, int *index);
 // `witness` is a point of the core that is furthest along the unit `direction`.
 void kp_support_feature(const kp_convex *convex, kp_vec3 direction, kp_vec3 witness,
                         kp_feature *feature);
+// Makes a normal at `point` exactly that of the face there, if it nearly is.
+bool kp_snap_to_face(const kp_convex *convex, kp_vec3 point, kp_vec3 *normal);
 // The normal of the polytope's face that the point is furthest in front of.
 kp_vec3 kp_facing_normal(const kp_convex *polytope, kp_vec3 point);
 
 kp_nearest kp_convex_nearest(const kp_convex *convex, kp_vec3 point);
+
+// A triangle's edges, one to a lane, and the first again in the last lane.
+typedef struct kp_sides {
+    kp_quad3 starts, ends;
+    kp_quad3 outward; // in the triangle's plane, and as long as the edge
+} kp_sides;
+
+static inline kp_sides kp_sides_of(const kp_convex *triangle) {
+    kp_vec3 a = triangle->corners[0], b = triangle->corners[1], c = triangle->corners[2];
+    kp_quad3 starts = {{a.x, b.x, c.x, a.x}, {a.y, b.y, c.y, a.y}, {a.z, b.z, c.z, a.z}};
+    kp_quad3 ends = {{b.x, c.x, a.x, b.x}, {b.y, c.y, a.y, b.y}, {b.z, c.z, a.z, b.z}};
+    kp_quad3 edges = kp_quad_sub(&ends, &starts);
+    return (kp_sides){starts, ends, kp_quad_cross(&edges, triangle->normal)};
+}
+
+// One bit for each side that the point is more than `slack` beyond.
+static inline unsigned kp_sides_passed(const kp_sides *sides, kp_vec3 point, float slack) {
+    kp_quad3 offsets = kp_quad_from(&sides->starts, point);
+    kp_quad in = kp_quad_dots(&offsets, &sides->outward);
+    return kp_quad_bits((in < 0) &
+                        (in * in > slack * slack * kp_quad_dots(&sides->outward, &sides->outward)));
+}
+
 // Whether the point lies over the triangle, or within `slack` of that.
-bool kp_is_over_triangle(const kp_convex *triangle, kp_vec3 point, float slack);
+static inline bool kp_is_over_triangle(const kp_convex *triangle, kp_vec3 point, float slack) {
+    kp_sides sides = kp_sides_of(triangle);
+    return !kp_sides_passed(&sides, point, slack);
+}

@@ -202,6 +202,17 @@ static float shallow_depth(const kp_convex *a, const kp_convex *b) {
                                                     : kp_min(a->inner_radius, b->inner_radius));
 }
 
+// A hull's point can reach under a triangle's edge without touching it.
+static bool is_hooked(const search *s) {
+    bool pointed = (s->a->core == KP_CORE_HULL && s->b->core == KP_CORE_TRIANGLE) ||
+                   (s->a->core == KP_CORE_TRIANGLE && s->b->core == KP_CORE_HULL);
+    if (!pointed || s->gap > -s->lift) {
+        return false;
+    }
+    search plain = *s;
+    return descend(&plain, (kp_dvec){0, 0, 0}) != UNSETTLED && plain.gap > 0;
+}
+
 // Assumes nothing about the normal so far.
 static outcome search_everywhere(search *s) {
     kp_vec3 guess = kp_narrow(s->normal);
@@ -244,17 +255,20 @@ bool kp_separate_by_search(const kp_convex *a, const kp_convex *b, float limit,
     s.tolerance = 1e-6f * small + 1e-8f * large;
     s.lift = 2e-5f * small + 1e-6f * large;
     outcome result = UNSETTLED;
+    double shallow = shallow_depth(a, b);
     if (cache && load_corners(&s, cache)) {
         result = resume(&s);
     } else {
         start_along(&s, first_guess(a, b));
+        // Only a triangle's face is a guess worth keeping to.
+        shallow *= a->core == KP_CORE_TRIANGLE || b->core == KP_CORE_TRIANGLE ? 1 : 0.02;
     }
     bool changed = result == UNSETTLED;
-    double shallow = shallow_depth(a, b) + s.lift;
+    shallow += s.lift;
     if (changed) {
         result = s.gap > s.limit ? TOO_FAR : s.gap < -4 * shallow ? UNSETTLED : climb(&s);
     }
-    if (result == UNSETTLED || (result == FOUND && s.gap < -shallow)) {
+    if (result == UNSETTLED || (result == FOUND && (s.gap < -shallow || is_hooked(&s)))) {
         result = search_everywhere(&s);
         changed = true;
     }

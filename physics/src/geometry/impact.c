@@ -41,13 +41,21 @@ static void move_part(const mover *m, const kp_convex *part, float time, kp_conv
     kp_move_convex(part, &motion, moved);
 }
 
-// Exact only up to `limit`.
-static kp_separation separation_at(impact *im, float time, float limit) {
+static kp_separation separation_at(impact *im, float time) {
     kp_convex large, small;
     move_part(&im->large, im->part_large, time, &large);
     move_part(&im->small, im->part_small, time, &small);
     kp_separation s;
-    kp_separate(&large, &small, limit, &im->cache, &s);
+    kp_separate(&large, &small, INFINITY, &im->cache, &s);
+    // The search may have kept to the side by which it came in.
+    if (s.distance < -large.radius - small.radius) {
+        kp_vec3 axis = kp_best_axis(&large, &small, s.normal);
+        float distance = kp_gap_along(&large, &small, axis) - large.radius - small.radius;
+        if (distance > s.distance) {
+            s.normal = axis;
+            s.distance = distance;
+        }
+    }
     return s;
 }
 
@@ -62,7 +70,7 @@ static float first_touch(impact *im, float clear, float clear_gap, float sunk, f
     for (int i = 0; i < MAX_REFINEMENTS && clear_gap > touching; i++) {
         float share = i % 2 ? 0.5f : (clear_gap - 0.5f * touching) / (clear_gap - sunk_gap);
         float time = clear + (sunk - clear) * kp_min(share, 1);
-        float gap = separation_at(im, time, INFINITY).distance;
+        float gap = separation_at(im, time).distance;
         if (gap >= 0) {
             clear = time;
             clear_gap = gap;
@@ -94,7 +102,7 @@ static bool visit_large(void *context, const kp_convex *large) {
     kp_vec3 travel = kp_sub(im->small.travel, im->large.travel);
     float time = 0, clear = 0, clear_gap = 0;
     for (int step = 0; step < MAX_STEPS && clear < im->time; step++) {
-        kp_separation s = separation_at(im, time, INFINITY);
+        kp_separation s = separation_at(im, time);
         if (s.distance > 0) {
             clear = time;
             clear_gap = s.distance;

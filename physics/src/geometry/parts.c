@@ -139,14 +139,26 @@ static bool is_same_triangle(const kp_convex *a, const kp_convex *b) {
 
 static bool leaves_probe_clear(void *context, const kp_convex *part) {
     const probe *p = context;
-    if (is_same_triangle(part, p->own)) {
-        return true;
+    float length = PROBE_SEAMS * p->seam;
+    if (part->core == KP_CORE_TRIANGLE) {
+        kp_sides sides = kp_sides_of(part);
+        float height = kp_dot(kp_sub(p->point, part->corners[0]), part->normal);
+        if (fabsf(height) > p->seam || kp_sides_passed(&sides, p->point, p->seam) ||
+            is_same_triangle(part, p->own)) {
+            return true;
+        }
+        // The usual ghost leans over the neighbour's face.
+        kp_vec3 lean = kp_reject(p->normal, part->normal);
+        if (kp_length_squared(lean) > 4 * PROBE_LEAN * PROBE_LEAN &&
+            !kp_sides_passed(&sides, kp_add_scaled(p->point, lean, length), 0) &&
+            !kp_sides_passed(&sides, p->point, 0.01f * p->seam)) {
+            return false;
+        }
     }
     kp_nearest foot = kp_convex_nearest(part, p->point);
     if (fabsf(foot.distance) > p->seam) {
         return foot.distance > 0;
     }
-    float length = PROBE_SEAMS * p->seam;
     kp_nearest tip = kp_convex_nearest(part, kp_add_scaled(foot.point, p->normal, length));
     return tip.distance > 0 && kp_distance(tip.point, foot.point) <= PROBE_LEAN * length;
 }

@@ -8,80 +8,97 @@ typedef struct meeting {
     const kp_feature *reference, *incident;
     kp_vec3 normal;
     float reference_radius, incident_radius, margin;
+    float slack; // so that rounding does not cut up faces whose sides line up
     kp_patch *patch;
 } meeting;
 
-// `gap` is how far the incident core's point is from the reference core.
-static void add_point(const meeting *m, kp_vec3 point, float gap) {
-    float separation = gap - m->reference_radius - m->incident_radius;
-    kp_patch *patch = m->patch;
-    patch->points[patch->count] = (kp_patch_point){
-        kp_add_scaled(point, m->normal, -m->incident_radius - 0.5f * separation), separation};
-    patch->count += separation <= m->margin;
-}
-
-static int clip_polygon(const kp_vec3 *corners, int count, kp_vec3 outward, kp_vec3 on_plane,
-                        kp_vec3 *kept) {
-    int kept_count = 0;
-    kp_vec3 last = corners[count - 1];
-    float last_out = kp_dot(kp_sub(last, on_plane), outward);
-    for (int i = 0; i < count && kept_count < KP_PATCH_POINTS - 2; i++) {
-        float out = kp_dot(kp_sub(corners[i], on_plane), outward);
-        if ((out > 0) != (last_out > 0)) {
-            kept[kept_count++] = kp_lerp(last, corners[i], last_out / (last_out - out));
-        }
-        kept[kept_count] = corners[i];
-        kept_count += out <= 0;
-        last = corners[i];
-        last_out = out;
+// Four corners from `first` on, going round.
+static kp_quad3 load_corners(const kp_feature *feature, int first) {
+    const kp_vec3 *c[4];
+    for (int lane = 0; lane < 4; lane++) {
+        c[lane] = &feature->corners[first + lane < feature->count ? first + lane : 0];
     }
-    return kept_count;
+    return (kp_quad3){{c[0]->x, c[1]->x, c[2]->x, c[3]->x},
+                      {c[0]->y, c[1]->y, c[2]->y, c[3]->y},
+                      {c[0]->z, c[1]->z, c[2]->z, c[3]->z}};
 }
 
-static int clip_polygon_to_face(const meeting *m, kp_vec3 *clipped) {
-    const kp_feature *face = m->reference;
-    kp_vec3 spare[KP_PATCH_POINTS];
-    const kp_vec3 *corners = m->incident->corners;
-    int count = m->incident->count;
-    for (int i = 0, last = face->count - 1; i < face->count && count > 0; last = i++) {
-        kp_vec3 outward = kp_cross(kp_sub(face->corners[i], face->corners[last]), m->normal);
-        kp_vec3 *kept = (face->count - i) % 2 ? clipped : spare;
-        count = clip_polygon(corners, count, outward, face->corners[i], kept);
-        corners = kept;
+static unsigned first_lanes(int count) {
+    return count < 4 ? (1u << count) - 1 : 15;
+}
+
+// `gaps` are how far the incident core's points are from the reference core.
+static void add_points(const meeting *m, const kp_quad3 *points, kp_quad gaps, unsigned lanes) {
+    kp_quad separations = gaps - m->reference_radius - m->incident_radius;
+    kp_quad3 middles = kp_quad_along(points, m->normal, -m->incident_radius - 0.5f * separations);
+    lanes &= kp_quad_bits(separations <= m->margin);
+    kp_patch_point *out = m->patch->points;
+    int count = m->patch->count;
+    for (int lane = 0; lane < 4; lane++) {
+        out[count] = (kp_patch_point){kp_quad_get(&middles, lane), separations[lane]};
+        count += (int)(lanes >> lane & 1);
     }
-    return count;
+    m->patch->count = count;
 }
 
-static int clip_segment_to_face(const meeting *m, kp_vec3 *clipped) {
+// How far points are outside the side of a face that ends at a corner, less the slack, times
+// the side's length. `axis` is the face's outward way along the normal.
+static kp_quad outside(const kp_quad3 *points, const kp_feature *face, int last, int corner,
+                       kp_vec3 axis, float slack) {
+    kp_vec3 outward = kp_cross(kp_sub(face->corners[corner], face->corners[last]), axis);
+    kp_quad3 offsets = kp_quad_from(points, face->corners[corner]);
+    return kp_quad_dot(&offsets, outward) - slack * kp_largest(kp_vabs(outward));
+}
+
+// The ends of what lies over the reference face, of four of the incident feature's edges.
+static void clip_edges(const meeting *m, int first) {
     const kp_feature *face = m->reference;
-    kp_vec3 start = m->incident->corners[0], end = m->incident->corners[1];
-    float from = 0, to = 1;
+    kp_quad3 starts = load_corners(m->incident, first), ends = load_corners(m->incident, first + 1);
+    kp_quad from = kp_quad_all(0), to = kp_quad_all(1);
+    kp_quad_mask missed = {0, 0, 0, 0};
     for (int i = 0, last = face->count - 1; i < face->count; last = i++) {
-        kp_vec3 outward = kp_cross(kp_sub(face->corners[i], face->corners[last]), m->normal);
-        float start_out = kp_dot(kp_sub(start, face->corners[i]), outward);
-        float end_out = kp_dot(kp_sub(end, face->corners[i]), outward);
-        if (start_out > 0 && end_out > 0) {
-            return 0;
-        }
-        if (start_out > 0) {
-            from = kp_max(from, start_out / (start_out - end_out));
-        } else if (end_out > 0) {
-            to = kp_min(to, start_out / (start_out - end_out));
-        }
+        kp_quad start = outside(&starts, face, last, i, m->normal, m->slack);
+        kp_quad end = outside(&ends, face, last, i, m->normal, m->slack);
+        kp_quad crossing = start / (start - end);
+        missed |= (start > 0) & (end > 0);
+        from = kp_quad_select(start > 0, kp_quad_max(from, crossing), from);
+        to = kp_quad_select(end > 0, kp_quad_min(to, crossing), to);
     }
-    clipped[0] = kp_lerp(start, end, from);
-    clipped[1] = kp_lerp(start, end, to);
-    return from > to ? 0 : m->incident->count;
+    unsigned lanes = kp_quad_bits(~missed & (from <= to)) & first_lanes(m->incident->count - first);
+    // A segment is there twice, once each way. An edge that ends inside leaves its end to the next.
+    unsigned cut = m->incident->count > 2 ? lanes & kp_quad_bits(to < 1) : 0;
+    kp_vec3 rise = kp_scale(face->normal, 1 / kp_dot(face->normal, m->normal));
+    for (int pass = 0; pass < 2 && lanes; pass++) {
+        kp_quad3 points = kp_quad_lerp(&starts, &ends, pass ? to : from);
+        kp_quad3 offsets = kp_quad_from(&points, face->corners[0]);
+        add_points(m, &points, kp_quad_dot(&offsets, rise), lanes);
+        lanes = cut;
+    }
+}
+
+// Of four of the reference face's corners, those that lie under the incident face.
+static void add_covered_corners(const meeting *m, int first) {
+    const kp_feature *face = m->incident;
+    kp_quad3 corners = load_corners(m->reference, first);
+    unsigned lanes = first_lanes(m->reference->count - first);
+    for (int i = 0, last = face->count - 1; i < face->count; last = i++) {
+        lanes &= kp_quad_bits(
+            outside(&corners, face, last, i, kp_neg(m->normal), -0.25f * m->slack) < 0);
+    }
+    if (lanes) {
+        kp_quad3 offsets = kp_quad_from(&corners, face->corners[0]);
+        kp_quad gaps = kp_quad_dot(&offsets, face->normal) * (-1 / kp_dot(face->normal, m->normal));
+        kp_quad3 points = kp_quad_along(&corners, m->normal, gaps);
+        add_points(m, &points, gaps, lanes);
+    }
 }
 
 static void meet_face(const meeting *m) {
-    const kp_feature *face = m->reference;
-    kp_vec3 clipped[KP_PATCH_POINTS];
-    int count = m->incident->count > 2 ? clip_polygon_to_face(m, clipped)
-                                       : clip_segment_to_face(m, clipped);
-    kp_vec3 rise = kp_scale(face->normal, 1 / kp_dot(face->normal, m->normal));
-    for (int i = 0; i < count; i++) {
-        add_point(m, clipped[i], kp_dot(kp_sub(clipped[i], face->corners[0]), rise));
+    for (int first = 0; first < m->incident->count; first += 4) {
+        clip_edges(m, first);
+    }
+    for (int first = 0; m->incident->count > 2 && first < m->reference->count; first += 4) {
+        add_covered_corners(m, first);
     }
 }
 
@@ -97,24 +114,33 @@ static void meet_edge(const meeting *m) {
     }
     float start = kp_dot(kp_sub(other[0], own[0]), flat_u);
     float from = kp_clamp(-start / uv, 0, 1), to = kp_clamp((uu - start) / uv, 0, 1);
-    for (int i = 0; i < 2 && from != to; i++) {
+    kp_quad3 points = {{0}, {0}, {0}};
+    kp_quad gaps = {0};
+    for (int i = 0; i < 2; i++) {
         float t = i ? to : from;
         kp_vec3 point = kp_add_scaled(other[0], v, t);
         kp_vec3 offset = kp_sub(point, kp_add_scaled(own[0], u, (start + t * uv) / uu));
         // Round surfaces fall away to the sides, which the offset's whole length allows for.
         bool round = m->reference_radius + m->incident_radius > 0;
         float along = kp_dot(offset, m->normal);
-        add_point(m, point, round && along > 0 ? kp_length(offset) : along);
+        kp_quad_set(&points, i, point);
+        gaps[i] = round && along > 0 ? kp_length(offset) : along;
     }
+    add_points(m, &points, gaps, from != to ? 3 : 0);
+}
+
+static float rounding(const kp_convex *a, const kp_convex *b) {
+    return 2e-5f * kp_min(a->reach, b->reach) + 2e-7f * kp_max(a->reach, b->reach);
 }
 
 static void add_nearest(const kp_convex *a, const kp_convex *b, const kp_separation *separation,
                         kp_patch *patch) {
-    float slack = 1e-4f * kp_min(a->reach, b->reach) + 2e-7f * kp_max(a->reach, b->reach);
+    float least = INFINITY;
     for (int i = 0; i < patch->count; i++) {
-        if (patch->points[i].separation <= separation->distance + slack) {
-            return;
-        }
+        least = kp_min(least, patch->points[i].separation);
+    }
+    if (least <= separation->distance + 4 * rounding(a, b)) {
+        return;
     }
     // A ball's own centre is the surer witness.
     bool from_a = a->core == KP_CORE_POINT;
@@ -136,9 +162,10 @@ void kp_make_patch(const kp_convex *a, const kp_convex *b, const kp_separation *
         kp_support_feature(b, kp_neg(normal), separation->on_b, &of_b);
         // Clipping the smaller face to the larger loses the least precision.
         bool use_b = of_b.count > 2 && (of_a.count == 2 || b->reach > 4 * a->reach);
-        meeting m =
-            use_b ? (meeting){&of_b, &of_a, kp_neg(normal), b->radius, a->radius, margin, patch}
-                  : (meeting){&of_a, &of_b, normal, a->radius, b->radius, margin, patch};
+        meeting m = use_b ? (meeting){&of_b,     &of_a,  kp_neg(normal), b->radius,
+                                      a->radius, margin, rounding(a, b), patch}
+                          : (meeting){&of_a,     &of_b,  normal,         a->radius,
+                                      b->radius, margin, rounding(a, b), patch};
         if (m.reference->count > 2) {
             meet_face(&m);
         } else {
@@ -157,6 +184,7 @@ void kp_make_face_patch(const kp_convex *a, const kp_convex *b, kp_vec3 normal, 
     patch->normal = normal;
     patch->count = 0;
     if (of_a.count > 2) {
-        meet_face(&(meeting){&of_a, &of_b, normal, a->radius, b->radius, margin, patch});
+        meet_face(
+            &(meeting){&of_a, &of_b, normal, a->radius, b->radius, margin, rounding(a, b), patch});
     }
 }

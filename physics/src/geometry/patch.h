@@ -5,7 +5,7 @@
 #include "geometry/separation.h"
 
 enum {
-    KP_PATCH_POINTS = 2 * KP_FEATURE_CORNERS + 1
+    KP_PATCH_POINTS = 3 * KP_FEATURE_CORNERS + 1
 };
 
 typedef struct kp_patch_point {

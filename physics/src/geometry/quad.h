@@ -56,6 +56,32 @@ static inline kp_quad kp_quad_dot(const kp_quad3 *vectors, kp_vec3 v) {
     return vectors->x * v.x + vectors->y * v.y + vectors->z * v.z;
 }
 
+static inline kp_quad kp_quad_dots(const kp_quad3 *a, const kp_quad3 *b) {
+    return a->x * b->x + a->y * b->y + a->z * b->z;
+}
+
+// The points as seen from `origin`.
+static inline kp_quad3 kp_quad_from(const kp_quad3 *points, kp_vec3 origin) {
+    return (kp_quad3){points->x - origin.x, points->y - origin.y, points->z - origin.z};
+}
+
+static inline kp_quad3 kp_quad_along(const kp_quad3 *points, kp_vec3 way, kp_quad lengths) {
+    return (kp_quad3){points->x + way.x * lengths, points->y + way.y * lengths,
+                      points->z + way.z * lengths};
+}
+
+static inline kp_quad3 kp_quad_sub(const kp_quad3 *a, const kp_quad3 *b) {
+    return (kp_quad3){a->x - b->x, a->y - b->y, a->z - b->z};
+}
+
+static inline kp_quad3 kp_quad_cross(const kp_quad3 *a, kp_vec3 b) {
+    return (kp_quad3){a->y * b.z - a->z * b.y, a->z * b.x - a->x * b.z, a->x * b.y - a->y * b.x};
+}
+
+static inline kp_quad3 kp_quad_lerp(const kp_quad3 *a, const kp_quad3 *b, kp_quad t) {
+    return (kp_quad3){a->x + (b->x - a->x) * t, a->y + (b->y - a->y) * t, a->z + (b->z - a->z) * t};
+}
+
 static inline kp_vec3 kp_quad_get(const kp_quad3 *vectors, int lane) {
     return kp_v3(vectors->x[lane], vectors->y[lane], vectors->z[lane]);
 }

@@ -2,7 +2,7 @@
 // rest keeps the same ones.
 #include "geometry/patch.h"
 
-#define CLEARLY_MORE 1.01f
+#define CLEARLY_MORE 1.0005f
 // As shares of the patch's width: points this close are one, and a point this much higher than the
 // deepest counts half as much.
 #define SAME_PLACE 1e-3f
@@ -58,10 +58,10 @@ static float gain(const choice *c, kp_vec3 point) {
 
 static bool keep_widest(const choice *c) {
     const kp_patch_point *best = NULL;
-    float best_score = 0, height = HALF_WEIGHT_HEIGHT * c->width;
+    float best_score = 0, height = HALF_WEIGHT_HEIGHT * c->width, level = SAME_PLACE * c->width;
     for (int i = 0; i < c->count; i++) {
         float area = gain(c, c->points[i].position);
-        float score = area / (height + c->points[i].separation - c->deepest);
+        float score = area / (height + kp_max(c->points[i].separation - c->deepest - level, 0));
         if (area > (SAME_PLACE * c->width + 1e-5f) * c->width &&
             score > CLEARLY_MORE * best_score) {
             best = &c->points[i];
@@ -74,14 +74,19 @@ static bool keep_widest(const choice *c) {
     return best;
 }
 
-// Of the points about as deep as the deepest, the one furthest in a fixed direction: a corner.
+// Of the points about as deep as the deepest, a corner: far out, and far in a fixed direction.
 static const kp_patch_point *deep_corner(const choice *c) {
     const kp_vec3 direction = {0.8017f, 0.5345f, 0.2673f};
     const kp_patch_point *best = c->points;
+    kp_aabb box = {best->position, best->position};
+    for (int i = 1; i < c->count; i++) {
+        box = kp_aabb_include(box, c->points[i].position);
+    }
     float best_score = -INFINITY;
     for (int i = 0; i < c->count; i++) {
-        float along = kp_dot(kp_sub(c->points[i].position, c->points[0].position), direction);
-        float score = 5e-4f * along - (c->points[i].separation - c->deepest);
+        kp_vec3 offset = kp_sub(c->points[i].position, kp_aabb_center(box));
+        float score = 2e-4f * (kp_dot(offset, direction) + 2 * kp_length(offset)) -
+                      (c->points[i].separation - c->deepest);
         if (score > best_score) {
             best = &c->points[i];
             best_score = score;

@@ -91,6 +91,76 @@ static void separate_segments(const kp_convex *a, const kp_convex *b, kp_separat
     out->distance = length - a->radius - b->radius;
 }
 
+static kp_quad shares_along(kp_quad projection, kp_quad length_squared) {
+    kp_quad share = projection / kp_quad_max(length_squared, kp_quad_all(1e-30f));
+    return kp_quad_min(kp_quad_max(share, kp_quad_all(0)), kp_quad_all(1));
+}
+
+// As separate_segments, against three edges at once.
+static void separate_from_sides(const kp_sides *sides, const kp_convex *capsule,
+                                kp_separation *out) {
+    kp_vec3 start = capsule->corners[0], v = kp_sub(capsule->corners[1], start);
+    kp_quad3 u = kp_quad_sub(&sides->ends, &sides->starts),
+             back = kp_quad_from(&sides->starts, start);
+    kp_quad3 across = kp_quad_cross(&u, v), moment = kp_quad_cross(&back, v);
+    kp_quad uv = kp_quad_dot(&u, v);
+    kp_quad s = shares_along(-kp_quad_dots(&moment, &across), kp_quad_dots(&across, &across));
+    kp_quad t = shares_along(s * uv + kp_quad_dot(&back, v), kp_quad_all(kp_dot(v, v)));
+    s = shares_along(t * uv - kp_quad_dots(&back, &u), kp_quad_dots(&u, &u));
+    kp_quad3 on_sides = kp_quad_lerp(&sides->starts, &sides->ends, s);
+    kp_quad3 offsets = kp_quad_from(&on_sides, start);
+    offsets = kp_quad_along(&offsets, v, -t);
+    int lane = kp_quad_top_lane(-kp_quad_dots(&offsets, &offsets));
+    kp_vec3 offset = kp_quad_get(&offsets, lane);
+    *out = (kp_separation){kp_neg(kp_normalize(offset)), kp_length(offset),
+                           kp_quad_get(&on_sides, lane), kp_add_scaled(start, v, t[lane])};
+}
+
+// False where the search must decide: the capsule's axis is at or through the triangle, or floats
+// are too coarse for their sizes.
+static bool separate_from_capsule(const kp_convex *triangle, const kp_convex *capsule,
+                                  kp_separation *out) {
+    const kp_vec3 *ends = capsule->corners;
+    kp_sides sides = kp_sides_of(triangle);
+    float heights[2];
+    separate_from_sides(&sides, capsule, out);
+    for (int i = 0; i < 2; i++) {
+        heights[i] = kp_dot(kp_sub(ends[i], triangle->corners[0]), triangle->normal);
+        if (fabsf(heights[i]) <= out->distance && !kp_sides_passed(&sides, ends[i], 0)) {
+            *out = (kp_separation){kp_scale(triangle->normal, copysignf(1, heights[i])),
+                                   fabsf(heights[i]),
+                                   kp_add_scaled(ends[i], triangle->normal, -heights[i]), ends[i]};
+        }
+    }
+    bool pierces =
+        heights[0] * heights[1] < 0 &&
+        !kp_sides_passed(&sides, kp_lerp(ends[0], ends[1], heights[0] / (heights[0] - heights[1])),
+                         0);
+    bool precise = out->distance > 0.002f * (triangle->reach + capsule->reach);
+    out->distance -= triangle->radius + capsule->radius;
+    return precise && !pierces;
+}
+
+// A cylinder whose lowest point is over a face needs no search, which would be slow.
+static bool separate_from_face(const kp_convex *polytope, const kp_convex *cylinder,
+                               kp_separation *out) {
+    int index;
+    kp_vec3 normal = kp_facing_normal(polytope, cylinder->center);
+    kp_vec3 lowest = kp_support(cylinder, kp_neg(normal), &index);
+    float gap = kp_dot(kp_sub(lowest, kp_support(polytope, normal, &index)), normal);
+    *out = (kp_separation){normal, gap, kp_add_scaled(lowest, normal, -gap), lowest};
+    // Just under the face, the point must be inside every other plane.
+    kp_vec3 under = kp_add_scaled(out->on_a, normal, -1e-4f * polytope->inner_radius);
+    return gap > -0.01f * kp_min(polytope->inner_radius, cylinder->inner_radius) &&
+           kp_dot(kp_facing_normal(polytope, under), normal) > 0.9999999f;
+}
+
+static bool has_shortcut(const kp_convex *a, const kp_convex *b, kp_separation *out) {
+    return (a->core == KP_CORE_TRIANGLE && b->core == KP_CORE_SEGMENT &&
+            separate_from_capsule(a, b, out)) ||
+           (kp_is_polytope(a) && b->core == KP_CORE_CYLINDER && separate_from_face(a, b, out));
+}
+
 bool kp_separate(const kp_convex *a, const kp_convex *b, float limit, kp_collide_cache *cache,
                  kp_separation *separation) {
     if (a->core <= KP_CORE_SEGMENT && b->core <= KP_CORE_SEGMENT) {
@@ -102,7 +172,7 @@ bool kp_separate(const kp_convex *a, const kp_convex *b, float limit, kp_collide
         separate_from_point(b, a, &from_b);
         *separation =
             (kp_separation){kp_neg(from_b.normal), from_b.distance, from_b.on_b, from_b.on_a};
-    } else {
+    } else if (!has_shortcut(a, b, separation)) {
         return kp_separate_by_search(a, b, limit, cache, separation);
     }
     return separation->distance <= limit;
