@@ -188,10 +188,11 @@ static double climb_gap(const placed_piece *a, const placed_piece *b, kp_dvec be
     return best_gap;
 }
 
-// A peak above 0 is the only one. Below 0 there can be others, so each octant has a turn.
+// Below 0 there can be several peaks, and just above it the ridges are sharp, so each octant has
+// a turn.
 static double widest_gap(const placed_piece *a, const placed_piece *b, double enough) {
     double best = -INFINITY;
-    for (int i = 0; i < 8 && best < 0 && best < enough; i++) {
+    for (int i = 0; i < 8 && best < 0.02 && best < enough; i++) {
         kp_dvec start = {i & 1 ? 1 : -1, i & 2 ? 1 : -1, i & 4 ? 1 : -1};
         best = fmax(best, climb_gap(a, b, kp_dnormalize(start), enough));
     }
