@@ -58,7 +58,8 @@ static void print_object(const ke_object *object, ke_text *path, FILE *out) {
 }
 
 static void print_class(const ke_class *cls, FILE *out) {
-    fprintf(out, "// %s.%s", ke_class_package(cls), cls->name);
+    fprintf(out, "// %s.%s", ke_class_package(cls),
+            ke_span_after_last(ke_span_of(cls->name), '.').chars);
     for (const ke_class *parent = ke_class_parent(cls); parent; parent = ke_class_parent(parent)) {
         fprintf(out, " extends %s", parent->name);
     }
@@ -78,13 +79,15 @@ static ke_span take_part(ke_span *query) {
 static const ke_layout *take_class(ke_registry *registry, ke_span *query) {
     ke_span first = take_part(query), rest = *query, second = take_part(&rest);
     const ke_layout *plain = ke_find_layout(registry, first);
-    const ke_layout *qualified = ke_find_layout(registry, second);
-    if (qualified && (!plain || ke_span_is(first, qualified->package))) {
+    const ke_layout *qualified =
+        ke_find_layout(registry, ke_span_between(first.chars, ke_span_end(second)));
+    if (qualified && ke_span_is(first, qualified->package) && second.length) {
         *query = rest;
-        if (plain || ke_span_is(first, qualified->package) ||
-            !ke_nearest_layout(registry, first).best) {
-            return qualified;
-        }
+        return qualified;
+    }
+    if (!plain && qualified && !ke_nearest_layout(registry, first).best) {
+        *query = rest; // the package is some other game's idea of it
+        return qualified;
     }
     if (!plain) {
         bool is_package = second.length && !qualified && !ke_nearest_layout(registry, first).best &&

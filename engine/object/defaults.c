@@ -93,8 +93,12 @@ static void apply_layers(ke_layout *layout, ke_object *defaults) {
         }
     }
     const ke_section_list *list =
-        ke_dictionary_get(&layout->generation->class_sections, ke_span_of(layout->cls->name));
+        ke_dictionary_get(&layout->generation->class_sections,
+                          ke_span_after_last(ke_span_of(layout->cls->name), '.'));
     for (; list; list = list->next) {
+        if (ke_find_layout(layout->cls->registry, list->section->name) != layout) {
+            continue;
+        }
         builder b = start(layout, KE_BY_MOD);
         ke_apply_section(&b.applier.reader, list->section, defaults);
         layout->generation->hints_left = b.applier.reader.hints_left;

@@ -110,7 +110,8 @@ static void add_element(ke_formatter f, const ke_property *property, const void 
         add_object(f, property, *(ke_object *const *)element);
         break;
     case KE_CLASS:
-        add_reference(f, "Class", *cls ? ke_class_package(*cls) : "", *cls ? (*cls)->name : NULL);
+        add_reference(f, "Class", *cls && !strchr((*cls)->name, '.') ? ke_class_package(*cls) : "",
+                      *cls ? (*cls)->name : NULL);
         break;
     case KE_ASSET:
         add_reference(f, ke_type_name(property), "", name->text);

@@ -47,21 +47,38 @@ static void add_layouts(ke_registry *registry, ke_generation *generation) {
     }
 }
 
-// Every script with a built-in class's name adds to it; of any others the last wins.
+static ke_layout *declare(ke_generation *generation, ke_registry *registry, ke_span name) {
+    ke_class *cls = ke_declare_class(registry, name);
+    add_layouts(registry, generation);
+    return cls->layout;
+}
+
+static void set_script(ke_layout *layout, const ke_class_file *source) {
+    layout->scripts.count = 0;
+    layout->package = source->package[0] ? source->package : "Mod";
+    layout->is_abstract = source->script.is_abstract;
+    ke_array_push(&layout->scripts, source);
+}
+
+// Every script with a built-in class's name adds to it. Of any others the last takes the name, and
+// one of another package lives on as `Package.Name`.
 static void attach_script(ke_layout *layout, const ke_class_file *source) {
     const ke_class_file *earlier = last_script(layout);
-    if (!layout->cls->def) {
-        if (earlier && earlier->folder == source->folder) {
-            char *cause = ke_format("class %s is also in %s, which this file replaces",
-                                    layout->cls->name, earlier->path);
-            warn(layout->generation, ke_at(source->path, source->script.line), cause, "");
-            free(cause);
-        }
-        layout->scripts.count = 0;
-        layout->package = source->package[0] ? source->package : "Mod";
-        layout->is_abstract = source->script.is_abstract;
+    if (layout->cls->def) {
+        ke_array_push(&layout->scripts, source);
+        return;
     }
-    ke_array_push(&layout->scripts, source);
+    if (earlier && !ke_same_text(earlier->package, source->package)) {
+        char *name = ke_format("%s.%s", layout->package, layout->cls->name);
+        set_script(declare(layout->generation, layout->cls->registry, ke_span_of(name)), earlier);
+        free(name);
+    } else if (earlier && earlier->folder == source->folder) {
+        char *cause = ke_format("class %s is also in %s, which this file replaces",
+                                layout->cls->name, earlier->path);
+        warn(layout->generation, ke_at(source->path, source->script.line), cause, "");
+        free(cause);
+    }
+    set_script(layout, source);
 }
 
 static void gather_sources(ke_registry *registry, ke_generation *generation) {
@@ -77,9 +94,7 @@ static void gather_sources(ke_registry *registry, ke_generation *generation) {
         }
         ke_list_sections(generation, source);
         if (source->script.name.length) {
-            ke_class *cls = ke_declare_class(registry, source->script.name);
-            add_layouts(registry, generation);
-            attach_script(cls->layout, source);
+            attach_script(declare(generation, registry, source->script.name), source);
         }
     }
     generation->spend_limit = registry->spent + ((size_t)128 << 20) + 64 * size;

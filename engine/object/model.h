@@ -135,7 +135,8 @@ ke_name ke_intern_span(ke_registry *registry, ke_span text);
 const char *ke_keep_span(ke_registry *registry, ke_span text);
 const char *ke_keep_string(ke_registry *registry, const char *text);
 ke_class *ke_declare_class(ke_registry *registry, ke_span name);
-// The class in the newest generation, even one still being built. The package is passed over.
+// The class in the newest generation, even one still being built. A package matters only where
+// two have a class of the same name.
 ke_layout *ke_find_layout(const ke_registry *registry, ke_span name);
 ke_nearest ke_nearest_layout(const ke_registry *registry, ke_span name);
 // Builds a generation if classes or sources were added since the last.

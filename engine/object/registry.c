@@ -190,8 +190,10 @@ void ke_registry_update(ke_registry *registry) {
 }
 
 ke_layout *ke_find_layout(const ke_registry *registry, ke_span name) {
-    const ke_class *cls =
-        ke_dictionary_get(&registry->classes_by_name, ke_span_after_last(name, '.'));
+    const ke_class *cls = ke_dictionary_get(&registry->classes_by_name, name);
+    if (!cls || !cls->layout || !cls->layout->package[0]) {
+        cls = ke_dictionary_get(&registry->classes_by_name, ke_span_after_last(name, '.'));
+    }
     return cls && cls->layout && cls->layout->package[0] ? cls->layout : NULL;
 }
 

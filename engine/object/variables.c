@@ -211,15 +211,19 @@ static bool describe_type(site *at, const ke_uc_variable *variable, ke_property 
         }
         char *cause = ke_format("no type is called %.*s", KE_SHOW(variable->type));
         ke_digest_add(&at->layout->generation->problems,
-                      (ke_digest_entry){nearest.best ? KE_WARNING : KE_NOTE,
+                      (ke_digest_entry){nearest.best && nearest.distance < 3 ? KE_WARNING : KE_NOTE,
                                         ke_at(at->path, variable->line), cause, nearest.hint, 1});
         free(cause);
     }
     return true;
 }
 
-// 0 if it is neither a number nor a const that holds one.
+// 0 if it is not a number, a const that holds one, or a fixed array.
 static double array_size(const ke_layout *layout, ke_span size) {
+    const ke_slot *other = ke_find_slot(layout, size);
+    if (other) {
+        return other->property->count;
+    }
     const ke_uc_constant *constant = NULL;
     for (; layout && !constant; layout = layout->parent) {
         constant = ke_dictionary_get(&layout->constants, size);

@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <limits.h>
 #include <sys/stat.h>
+#include <time.h>
 
 enum {
     USER_ORDER = INT_MAX, // the user's own settings win over every mod's
@@ -56,9 +57,15 @@ static bool look_at(const char *path, const ke_root *root, struct stat *status) 
     return S_ISREG(status->st_mode) || S_ISDIR(status->st_mode);
 }
 
+// File times are coarse, so a folder that has only just changed may change again and keep its
+// time. Its stamp then holds the present, and differs at the next look.
 static ke_stamp stamp_from(const struct stat *status) {
-    return (ke_stamp){status->st_mtim.tv_sec, status->st_mtim.tv_nsec, status->st_size,
-                      (int64_t)status->st_ino};
+    struct timespec changed = status->st_mtim, now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    if (S_ISDIR(status->st_mode) && llabs(now.tv_sec - changed.tv_sec) < 2) {
+        changed = now;
+    }
+    return (ke_stamp){changed.tv_sec, changed.tv_nsec, status->st_size, (int64_t)status->st_ino};
 }
 
 ke_stamp ke_stamp_of(const ke_watched *watched) {

@@ -32,19 +32,29 @@ bool ke_next_raw_line(ke_lines *lines, ke_line *line) {
     return true;
 }
 
-// The index of the quote that ends the string opened at `at`, or of the last character. Map exports
-// escape nothing, so \" ends a string when no other quote follows.
+static bool may_follow_string(ke_span text, size_t at) {
+    while (at < text.length && ke_is_space(text.chars[at])) {
+        at++;
+    }
+    return at == text.length || strchr(",);/'\xc2", text.chars[at]);
+}
+
+// The index of the quote that ends the string opened at `at`, or of the last character. Exports
+// often escape nothing, so a quote ends a string only where the string could end, or if it is the
+// last.
 static size_t string_end(ke_span text, size_t at) {
-    size_t escaped = 0;
+    size_t last = 0;
     for (at++; at < text.length; at++) {
+        bool escaped = text.chars[at] == '\\' && at + 1 < text.length;
+        at += escaped;
         if (text.chars[at] == '"') {
-            return at;
-        }
-        if (text.chars[at] == '\\' && at + 1 < text.length && text.chars[++at] == '"') {
-            escaped = at;
+            last = at;
+            if (!escaped && may_follow_string(text, at + 1)) {
+                break;
+            }
         }
     }
-    return escaped ? escaped : text.length - 1;
+    return last ? last : text.length - 1;
 }
 
 // Blanking keeps every column, so that an edit can find its place in the raw line.

@@ -237,6 +237,10 @@ static void parse_variables(parser *p, variable_list *list) {
         }
         if (accept_mark(p, '[')) {
             variable.size = take_qualified(p, NULL);
+            if (accept_mark(p, '(')) { // ArrayCount(Other)
+                variable.size = take_word(p);
+                accept_mark(p, ')');
+            }
             accept_mark(p, ']');
         }
         add_variable(p, list, variable);
@@ -266,7 +270,11 @@ static void parse_header(parser *p) {
         return;
     }
     if (accept_word(p, "extends") || accept_word(p, "expands")) {
-        script->parent = take_qualified(p, NULL);
+        ke_span package = ke_span_of("");
+        script->parent = take_qualified(p, &package);
+        if (package.length && script->parent.length) {
+            script->parent = ke_span_between(package.chars, ke_span_end(script->parent));
+        }
     }
     while (!at_end(p) && !at_mark(p, ';') && !at_declaration(p)) {
         script->is_abstract |= at_word(p, "abstract");
@@ -289,12 +297,24 @@ static void parse_state(parser *p, bool is_auto) {
 }
 
 static bool at_function(const parser *p) {
-    return at_word(p, "function") || at_word(p, "event") || at_word(p, "delegate") ||
-           at_word(p, "operator") || at_word(p, "preoperator") || at_word(p, "postoperator");
+    return at_word(p, "function") || at_word(p, "event") || at_word(p, "operator") ||
+           at_word(p, "preoperator") || at_word(p, "postoperator");
+}
+
+// Defaults may point a delegate at a function, so it is kept as a variable that holds a name.
+static void parse_delegate(parser *p, variable_list *variables) {
+    ke_uc_variable variable = {.type = ke_span_of("name"), .line = p->tokens.token_line};
+    while (!at_end(p) && !at_mark(p, '(') && !at_mark(p, ';') && !at_declaration(p)) {
+        variable.name = ke_token_is_word(&p->tokens) ? p->tokens.token : variable.name;
+        ke_next_token(&p->tokens);
+    }
+    if (variable.name.length) {
+        add_variable(p, variables, variable);
+    }
 }
 
 // A function, a state, `replication` or `cpptext`: all end at a semicolon or with braces.
-static void parse_code(parser *p) {
+static void parse_code(parser *p, variable_list *variables) {
     ke_span first = p->tokens.token;
     int line = p->tokens.token_line;
     bool is_auto = false, is_code = false;
@@ -303,6 +323,9 @@ static void parse_code(parser *p) {
         is_auto |= at_word(p, "auto");
         if (!is_code && accept_word(p, "state")) {
             parse_state(p, is_auto);
+            is_code = true;
+        } else if (!is_code && accept_word(p, "delegate")) {
+            parse_delegate(p, variables);
             is_code = true;
         } else {
             is_code |= at_function(p);
@@ -392,7 +415,7 @@ void ke_uc_parse(ke_uc *script, const char *path, ke_span text, ke_log *log) {
         } else if (accept_word(&p, "defaultproperties")) {
             parse_defaults(&p);
         } else if (!accept_mark(&p, ';')) {
-            parse_code(&p);
+            parse_code(&p, &variables);
         }
     }
     if (p.tokens.comment_line) {

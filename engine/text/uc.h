@@ -8,7 +8,7 @@ typedef struct ke_uc_variable {
     ke_span name, category;
     ke_span type, type_owner; // `Owner.Type`
     ke_span limiter;          // `class<Limiter>`
-    ke_span size;             // of a fixed array: a number or the name of a const
+    ke_span size;             // of a fixed array: a number, a const, or another array
     bool is_dynamic;
     int line;
     struct ke_uc_variable *next;

@@ -13,15 +13,29 @@ static void advance(ke_tokens *t) {
     t->at++;
 }
 
-static void skip_block_comment(ke_tokens *t) {
-    int line = t->line;
-    for (t->at += 2; t->at < t->end; advance(t)) {
-        if (looking_at(t, '*', '/')) {
-            t->at += 2;
-            return;
-        }
+static bool skip_to_comment_end(ke_tokens *t) {
+    int depth = 1;
+    for (t->at += 2; depth && t->at < t->end;) {
+        int change = (!t->flat_comments && looking_at(t, '/', '*')) - looking_at(t, '*', '/');
+        depth += change;
+        t->at += change != 0;
+        advance(t);
     }
-    t->comment_line = line;
+    return !depth;
+}
+
+// The original compiler lets comments nest. A file in which they then never end was not written
+// for it, and means them as C does.
+static void skip_block_comment(ke_tokens *t) {
+    ke_tokens start = *t;
+    if (skip_to_comment_end(t)) {
+        return;
+    }
+    *t = start;
+    t->flat_comments = true;
+    if (!skip_to_comment_end(t)) {
+        t->comment_line = start.line;
+    }
 }
 
 static void skip_space(ke_tokens *t) {

@@ -9,6 +9,7 @@ typedef struct ke_tokens {
     ke_span token; // empty at the end of the text
     int token_line;
     int comment_line; // of a /* that never ends, or 0
+    bool flat_comments;
 } ke_tokens;
 
 // Passes over space, comments and # lines.

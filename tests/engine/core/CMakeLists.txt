@@ -1,0 +1,1 @@
+karmic_engine_test(core core_test.c)

@@ -1,0 +1,10 @@
+karmic_engine_test(t3d t3d_test.c)
+karmic_engine_test(mods mods_test.c)
+if(KARMIC_ASSIMP)
+  target_compile_definitions(test_mods PRIVATE KARMIC_HAS_IMPORTER=1)
+endif()
+
+add_executable(bench-load load_bench.c)
+karmic_target(bench-load)
+target_include_directories(bench-load PRIVATE ${PROJECT_SOURCE_DIR}/engine)
+target_link_libraries(bench-load PRIVATE karmic::engine)

@@ -1,0 +1,22 @@
+option(KARMIC_FUZZ "Build the libFuzzer programs (needs clang)" OFF)
+
+# Every ordinary build runs each target once over its seeds, so that none rots.
+add_custom_target(fuzzers)
+foreach(name t3d map uc ini value)
+  if(KARMIC_FUZZ)
+    set(target fuzz-${name})
+    add_executable(${target} ${name}.c)
+    target_link_options(${target} PRIVATE -fsanitize=fuzzer)
+    add_dependencies(fuzzers ${target})
+  else()
+    set(target seeds-${name})
+    add_executable(${target} ${name}.c run_seeds.c)
+    set_target_properties(${target} PROPERTIES
+      RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+    file(GLOB seeds CONFIGURE_DEPENDS corpus/${name}/*)
+    add_test(NAME ${target} COMMAND ${target} ${seeds})
+  endif()
+  karmic_target(${target})
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/engine)
+  target_link_libraries(${target} PRIVATE karmic::engine)
+endforeach()
