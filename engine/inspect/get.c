@@ -85,15 +85,16 @@ static const ke_layout *take_class(ke_registry *registry, ke_span *query) {
         *query = rest;
         return qualified;
     }
-    if (!plain && qualified && !ke_nearest_layout(registry, first).best) {
+    if (!plain && qualified && !ke_nearest_layout(registry, first, NULL).best) {
         *query = rest; // the package is some other game's idea of it
         return qualified;
     }
     if (!plain) {
-        bool is_package = second.length && !qualified && !ke_nearest_layout(registry, first).best &&
-                          ke_nearest_layout(registry, second).best;
+        bool is_package = second.length && !qualified &&
+                          !ke_nearest_layout(registry, first, NULL).best &&
+                          ke_nearest_layout(registry, second, NULL).best;
         ke_span name = is_package ? second : first;
-        ke_nearest nearest = ke_nearest_layout(registry, name);
+        ke_nearest nearest = ke_nearest_layout(registry, name, NULL);
         ke_error(registry->log, ke_at(NULL, 0), "no class is called %.*s%s", KE_SHOW(name),
                  nearest.best ? nearest.hint : "; does it need --mod?");
     }

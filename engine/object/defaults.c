@@ -75,7 +75,8 @@ static void apply_definition(ke_layout *layout, const ke_class_def *def, ke_obje
     char *label = ke_format("built-in %s", def->name);
     ke_t3d document = {.path = ke_keep_string(layout->cls->registry, label)};
     ke_log log = ke_digest_log(&layout->generation->problems);
-    if (ke_parse_blocks(&document, (ke_passage){ke_span_of(def->defaults), 1}, &log)) {
+    if (ke_parse_blocks(&document, (ke_passage){.text = ke_span_of(def->defaults), .line = 1},
+                        &log)) {
         apply_document(layout, &document, KE_BY_C_CLASS, defaults);
     }
     ke_t3d_clear(&document);
@@ -135,5 +136,6 @@ const ke_object *ke_layout_defaults(ke_layout *layout) {
     generation->nesting--;
     layout->building = false;
     layout->defaults = defaults;
+    layout->weight = ke_object_weight(defaults);
     return defaults;
 }

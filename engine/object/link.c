@@ -1,10 +1,6 @@
 // Builds a generation: each class's place in the tree, then its properties, then its defaults.
 #include "object/value.h"
 
-enum {
-    MOST_HINTS = 500
-};
-
 static void warn(ke_generation *generation, ke_place place, const char *cause, const char *hint) {
     ke_digest_add(&generation->problems, (ke_digest_entry){KE_WARNING, place, cause, hint, 1});
 }
@@ -148,10 +144,7 @@ static void find_parent(ke_layout *layout) {
                  layout->cls->name);
         return;
     }
-    ke_nearest nearest = ke_nearest_to(name);
-    if (layout->generation->hints_left-- > 0) {
-        nearest = ke_nearest_layout(registry, name);
-    }
+    ke_nearest nearest = ke_nearest_layout(registry, name, &layout->generation->hints_left);
     ke_fault(layout, place_of(layout), "no class is called %.*s, so it cannot be a parent%s",
              KE_SHOW(name), nearest.hint);
 }
@@ -311,8 +304,7 @@ static void check_sections(ke_registry *registry, ke_generation *generation, con
         if (ke_find_layout(registry, name) || !memchr(name.chars, '.', name.length)) {
             continue;
         }
-        generation->hints_left--;
-        ke_nearest nearest = ke_nearest_layout(registry, name);
+        ke_nearest nearest = ke_nearest_layout(registry, name, &generation->hints_left);
         bool is_slip = nearest.best && nearest.distance <= 1 + (nearest.wanted.length > 8);
         char *cause = ke_format("no class is called %.*s", KE_SHOW(name));
         if (is_slip || strncmp(name.chars, "Karmic.", strlen("Karmic.")) != 0) {
@@ -338,7 +330,7 @@ static void forget_sources(ke_generation *generation) {
 void ke_link(ke_registry *registry) {
     ke_generation *generation = ke_alloc(1, sizeof *generation);
     generation->older = registry->generation;
-    generation->hints_left = MOST_HINTS;
+    generation->hints_left = KE_HINTS;
     registry->generation = generation;
     registry->stale = false;
     registry->linking = true;

@@ -55,6 +55,7 @@ typedef struct ke_layout {
     int first_state, state_count;
 
     ke_object *defaults;
+    size_t weight;     // the bytes that a copy of them takes
     const char *fault; // why it cannot be used
     ke_place fault_place;
 
@@ -138,7 +139,11 @@ ke_class *ke_declare_class(ke_registry *registry, ke_span name);
 // The class in the newest generation, even one still being built. A package matters only where
 // two have a class of the same name.
 ke_layout *ke_find_layout(const ke_registry *registry, ke_span name);
-ke_nearest ke_nearest_layout(const ke_registry *registry, ke_span name);
+// Looking for the nearest name is slow, so a flood of problems goes without. `hints_left` starts at
+// KE_HINTS, or is NULL for no limit.
+#define KE_HINTS 1000
+bool ke_afford_hint(int *hints_left, int candidates);
+ke_nearest ke_nearest_layout(const ke_registry *registry, ke_span name, int *hints_left);
 // Builds a generation if classes or sources were added since the last.
 void ke_registry_update(ke_registry *registry);
 
@@ -183,6 +188,8 @@ ke_variable *ke_own_variable(const ke_object *object, const ke_slot *slot);
 // A variable that starts as a copy of `value`, or as zero.
 ke_variable *ke_add_variable(ke_object *object, const ke_slot *slot, const void *value);
 void ke_free_variables(ke_variables *variables);
+// The bytes that an object made from this model takes.
+size_t ke_object_weight(const ke_object *model);
 void ke_count_object(ke_object *object, int change);
 // NULL for a computed property, and for a variable that is still zero.
 const void *ke_slot_value(const ke_object *object, const ke_slot *slot);

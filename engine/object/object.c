@@ -34,6 +34,15 @@ ke_object *ke_object_make(const ke_layout *layout, const ke_object *model, ke_na
     return object;
 }
 
+size_t ke_object_weight(const ke_object *model) {
+    ke_registry *registry = model->cls->registry;
+    size_t before = registry->spent;
+    ke_object_free(ke_object_make(model->hidden->layout, model, model->name));
+    size_t weight = registry->spent - before;
+    registry->spent = before;
+    return weight;
+}
+
 ke_object *ke_object_new(const ke_class *cls, ke_name name) {
     const ke_object *defaults = ke_class_defaults(cls);
     return defaults ? ke_object_make(cls->layout, defaults, name) : NULL;

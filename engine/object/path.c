@@ -12,7 +12,8 @@ static const ke_slot *take_slot(ke_reader *reader, const ke_layout *layout, ke_s
         return slot;
     }
     ke_nearest nearest = ke_nearest_to(name);
-    for (const ke_layout *at = ke_wants_hint(reader) ? layout : NULL; at; at = at->parent) {
+    bool hinted = ke_afford_hint(&reader->hints_left, layout->first_slot + layout->slot_count);
+    for (const ke_layout *at = hinted ? layout : NULL; at; at = at->parent) {
         for (int i = 0; i < at->slot_count; i++) {
             if (!(at->slots[i].property->flags & KE_HIDDEN)) {
                 ke_nearest_offer(&nearest, at->slots[i].property->name);

@@ -17,10 +17,6 @@ bool ke_complain(ke_reader *reader, ke_problem problem, const ke_nearest *neares
     return false;
 }
 
-bool ke_wants_hint(ke_reader *reader) {
-    return reader->hints_left > 0 && reader->hints_left--;
-}
-
 bool ke_spend(ke_reader *reader, size_t size) {
     if (reader->spend_limit && reader->registry->spent + size > reader->spend_limit) {
         return ke_complain(reader, KE_BAD_VALUE, NULL,
@@ -60,7 +56,7 @@ bool ke_member_target(ke_reader *reader, const ke_target *whole, ke_span name, k
         return true;
     }
     ke_nearest nearest = ke_nearest_to(name);
-    if (structure && ke_wants_hint(reader)) {
+    if (structure && ke_afford_hint(&reader->hints_left, 0)) {
         for (found = structure->members; found->name; found++) {
             ke_nearest_offer(&nearest, found->name);
         }

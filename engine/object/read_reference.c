@@ -114,10 +114,7 @@ static bool read_actor(ke_reader *reader, const ke_target *target, ke_span text,
 static bool read_class(ke_reader *reader, const ke_target *target, ke_span path) {
     const ke_layout *layout = ke_find_layout(reader->registry, path);
     if (!layout) {
-        ke_nearest nearest = ke_nearest_to(path);
-        if (ke_wants_hint(reader)) {
-            nearest = ke_nearest_layout(reader->registry, path);
-        }
+        ke_nearest nearest = ke_nearest_layout(reader->registry, path, &reader->hints_left);
         return ke_complain(reader, KE_DANGLING, &nearest, "no class is called %.*s", KE_SHOW(path));
     }
     if (layout->native && !check_class(reader, target, layout)) {

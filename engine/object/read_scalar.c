@@ -192,7 +192,7 @@ static bool has_stray_quote(ke_span text) {
 
 static bool is_name(ke_span text) {
     for (size_t i = 0; i < text.length; i++) {
-        if (text.chars[i] && strchr("=(),;'\"", text.chars[i])) {
+        if (text.chars[i] && strchr("=(),;#'\"", text.chars[i])) {
             return false;
         }
     }

@@ -29,7 +29,7 @@ struct ke_reader {
     bool bare_strings;  // a string is all of the text, with or without quotes
     size_t spend_limit; // of the registry's `spent`; 0 for none
     int problems;
-    int hints_left; // looking for the nearest name is slow, so a flood of problems goes without
+    int hints_left; // for ke_afford_hint
     ke_span name;   // the last unknown name or class
 
     void (*report)(ke_reader *reader, ke_problem problem, const char *cause,
@@ -50,7 +50,7 @@ typedef struct ke_target {
 // Always false. `nearest` may be NULL.
 bool ke_complain(ke_reader *reader, ke_problem problem, const ke_nearest *nearest,
                  const char *format, ...) KE_PRINTF(4);
-bool ke_wants_hint(ke_reader *reader);
+
 // Accounts for memory about to be used. A little text can ask for a great deal.
 bool ke_spend(ke_reader *reader, size_t size);
 

@@ -197,9 +197,18 @@ ke_layout *ke_find_layout(const ke_registry *registry, ke_span name) {
     return cls && cls->layout && cls->layout->package[0] ? cls->layout : NULL;
 }
 
-ke_nearest ke_nearest_layout(const ke_registry *registry, ke_span name) {
+bool ke_afford_hint(int *hints_left, int candidates) {
+    bool affordable = !hints_left || *hints_left > 0;
+    if (affordable && hints_left) {
+        *hints_left -= 1 + candidates / 1000;
+    }
+    return affordable;
+}
+
+ke_nearest ke_nearest_layout(const ke_registry *registry, ke_span name, int *hints_left) {
     ke_nearest nearest = ke_nearest_to(ke_span_after_last(name, '.'));
-    for (int i = 0; i < registry->classes.count; i++) {
+    int count = ke_afford_hint(hints_left, registry->classes.count) ? registry->classes.count : 0;
+    for (int i = 0; i < count; i++) {
         ke_nearest_offer(&nearest, registry->classes.items[i]->name);
     }
     return nearest;
@@ -207,7 +216,7 @@ ke_nearest ke_nearest_layout(const ke_registry *registry, ke_span name) {
 
 ke_nearest ke_nearest_class(ke_registry *registry, const char *name) {
     ke_registry_update(registry);
-    return ke_nearest_layout(registry, ke_span_of(name));
+    return ke_nearest_layout(registry, ke_span_of(name), NULL);
 }
 
 const ke_class *ke_registry_find_class(ke_registry *registry, const char *name) {

@@ -47,10 +47,7 @@ static ke_object *build_object(ke_applier *applier, const ke_block *block) {
     ke_layout *layout = ke_find_layout(reader->registry, class_name);
     reader->place.line = block->line;
     if (!layout) {
-        ke_nearest nearest = ke_nearest_to(class_name);
-        if (ke_wants_hint(reader)) {
-            nearest = ke_nearest_layout(reader->registry, class_name);
-        }
+        ke_nearest nearest = ke_nearest_layout(reader->registry, class_name, &reader->hints_left);
         reader->name = class_name;
         ke_complain(reader, KE_UNKNOWN_CLASS, &nearest, "no class is called %.*s",
                     KE_SHOW(class_name));
@@ -114,7 +111,7 @@ static void apply_line(ke_applier *applier, ke_span text, ke_object *object) {
 }
 
 static void apply_passage(ke_applier *applier, ke_passage passage, ke_object *object) {
-    ke_lines lines = ke_lines_of(passage.text, passage.line);
+    ke_lines lines = ke_passage_lines(passage);
     for (ke_line line; ke_next_line(&lines, &line);) {
         if (line.text.length) {
             applier->reader.place.line = line.number;
@@ -124,7 +121,25 @@ static void apply_passage(ke_applier *applier, ke_passage passage, ke_object *ob
     ke_lines_free(&lines);
 }
 
+static void check_header(ke_reader *reader, const ke_block *block) {
+    ke_span header = ke_before_comment(block->head);
+    for (ke_span key, value; ke_take_header_pair(&header, &key, &value);) {
+        if (!ke_span_is(key, "Class") && !ke_span_is(key, "Name") && !ke_span_is(key, "ObjName") &&
+            !ke_span_is(key, "Archetype") && !memchr(block->head.chars, '*', block->head.length)) {
+            reader->place.line = block->line;
+            reader->name = key;
+            ke_complain(reader, KE_UNKNOWN_NAME, NULL,
+                        "a Begin line holds Class and Name; give %.*s a line of its own",
+                        KE_SHOW(key));
+            return;
+        }
+    }
+}
+
 void ke_apply_block(ke_applier *applier, const ke_block *block, ke_object *object) {
+    if (block->parent) {
+        check_header(&applier->reader, block);
+    }
     applier->open[applier->depth++] = block;
     for (const ke_block *child = block->first_child; child; child = child->next) {
         apply_passage(applier, child->before, object);

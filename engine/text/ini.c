@@ -50,7 +50,7 @@ static void add_section(ke_ini *ini, ke_span header, const ke_line *line, const 
         ke_warning(log, ke_at(path, line->number), "this section's name has no closing ]");
     }
     ke_span name = trim(ke_span_between(header.chars + 1, close ? close : ke_span_end(header)));
-    ke_passage body = {{ke_span_end(line->raw), 0}, line->number + 1};
+    ke_passage body = {.text = {ke_span_end(line->raw), 0}, .line = line->number + 1};
     ke_array_push(&ini->sections, (ke_ini_section){name, path, body});
 }
 

@@ -4,7 +4,7 @@
 
 enum {
     MOST_SHOWN = 20,
-    MOST_HINTS = 300,
+
     NAMES_SHOWN = 3
 };
 
@@ -14,6 +14,8 @@ static const char *const leftovers[] = {"Level",       "Region",        "Physics
                                         "bSelected",   "bLightChanged", "ObjectArchetype",
                                         "TempScale",   "Group",         "bHiddenEd",
                                         "Brush"};
+
+static const char unsupported[] = "unsupported properties";
 
 // One kind of thing that the summary counts.
 typedef struct omissions {
@@ -30,6 +32,7 @@ struct ke_loader {
     KE_ARRAY(omissions) omitted;
     ke_dictionary left_out; // the names of actors that were not made
     ke_arena arena;
+    size_t promised; // bytes of the actors whose classes have been asked for
     const ke_block *actor;
     const ke_block *judged; // the last actor that is_exported looked at, and its answer
     bool judged_exported;
@@ -48,7 +51,7 @@ static bool is_exported(ke_loader *loader) {
     return block && loader->judged_exported;
 }
 
-static void omit(ke_loader *loader, const char *kind, ke_span name) {
+static omissions *omissions_of(ke_loader *loader, const char *kind) {
     int at = 0;
     while (at < loader->omitted.count && strcmp(loader->omitted.items[at].kind, kind) != 0) {
         at++;
@@ -56,7 +59,11 @@ static void omit(ke_loader *loader, const char *kind, ke_span name) {
     if (at == loader->omitted.count) {
         ke_array_push(&loader->omitted, (omissions){.kind = kind});
     }
-    omissions *group = &loader->omitted.items[at];
+    return &loader->omitted.items[at];
+}
+
+static void omit(ke_loader *loader, const char *kind, ke_span name) {
+    omissions *group = omissions_of(loader, kind);
     if (!ke_dictionary_get(&group->seen, name)) {
         char *kept = ke_arena_chars(&loader->arena, name.chars, name.length);
         ke_dictionary_put(&group->seen, (ke_span){kept, name.length}, kept);
@@ -81,10 +88,9 @@ static void report(ke_reader *reader, ke_problem problem, const char *cause,
         if (problem == KE_UNKNOWN_CLASS && !is_slip) {
             omit(loader, "unknown classes", reader->name);
         } else if (problem == KE_UNKNOWN_NAME && !is_slip) {
-            omit(loader, "unsupported properties", reader->name);
+            omit(loader, unsupported, reader->name);
         }
-        reader->hints_left += !is_slip && problem == KE_UNKNOWN_NAME &&
-                              !ke_dictionary_get(&loader->problems.by_cause, ke_span_of(cause));
+
         severity = is_slip && problem != KE_DANGLING ? KE_WARNING : KE_NOTE;
     }
     ke_digest_add(&loader->problems, (ke_digest_entry){severity, reader->place, cause,
@@ -100,8 +106,10 @@ static bool find_actor(ke_reader *reader, const char *name, ke_object **actor) {
         return true;
     }
     ke_nearest nearest = ke_nearest_to(ke_span_of(name));
-    for (int i = ke_wants_hint(reader) ? document->actor_count : 0; i > 0; i--) {
-        ke_nearest_offer(&nearest, document->actors[i - 1]->name);
+    int count =
+        ke_afford_hint(&reader->hints_left, document->actor_count) ? document->actor_count : 0;
+    for (int i = 0; i < count; i++) {
+        ke_nearest_offer(&nearest, document->actors[i]->name);
     }
     return ke_complain(reader, KE_DANGLING, &nearest, "no actor is called %.120s", name);
 }
@@ -123,7 +131,12 @@ static bool skips(ke_applier *applier, const ke_object *object, ke_span key) {
                    (ke_span_is(key, "Brush") && has_brush_block(applier->open[0]));
         }
     }
-    return false;
+    // An export repeats its unknown properties by the thousand.
+    ke_loader *loader = (ke_loader *)applier;
+    ke_span name = ke_take_word(&key);
+    return loader->omitted.count &&
+           ke_dictionary_get(&omissions_of(loader, unsupported)->seen, name) &&
+           !ke_find_slot(object->hidden->layout, name) && is_exported(loader);
 }
 
 static void add_problem(ke_loader *loader, ke_severity severity, int line, const char *cause) {
@@ -133,7 +146,7 @@ static void add_problem(ke_loader *loader, ke_severity severity, int line, const
 
 // A line between actors is most often the Begin line of one, misspelt.
 static void check_stray_lines(ke_loader *loader, ke_passage passage) {
-    ke_lines lines = ke_lines_of(passage.text, passage.line);
+    ke_lines lines = ke_passage_lines(passage);
     for (ke_line line; ke_next_line(&lines, &line);) {
         if (line.text.length) {
             char *cause = ke_format("`%.*s` is outside any `Begin Actor`", KE_SHOW(line.text));
@@ -174,7 +187,7 @@ ke_loader *ke_loader_new(ke_registry *registry, const ke_t3d *document, ke_scope
                                          .author = is_saved_game ? KE_BY_SAVE : KE_BY_MAP,
                                          .spend_limit = registry->spent + ((size_t)128 << 20) +
                                                         64 * document->source.length,
-                                         .hints_left = MOST_HINTS,
+                                         .hints_left = KE_HINTS,
                                          .report = report,
                                          .find_actor = find_actor};
     loader->applier.document = document;
@@ -191,13 +204,22 @@ ke_loader *ke_loader_new(ke_registry *registry, const ke_t3d *document, ke_scope
     return loader;
 }
 
+// The level makes its actors only when it knows all their classes, so they are paid for ahead.
+static bool afford_actor(ke_loader *loader, const ke_layout *layout) {
+    ke_reader *reader = &loader->applier.reader;
+    loader->promised += layout->weight;
+    bool affordable = ke_spend(reader, loader->promised);
+    reader->registry->spent -= affordable ? loader->promised : 0;
+    return affordable;
+}
+
 static const ke_class *find_class(ke_loader *loader, const ke_block *block) {
     ke_reader *reader = &loader->applier.reader;
     ke_span name = ke_span_of(block->class_name);
     const ke_layout *layout = ke_find_layout(reader->registry, name);
     if (layout) {
         ke_log log = ke_digest_log(&loader->problems);
-        return ke_class_usable(layout->cls, &log, reader->place) && ke_spend(reader, 0)
+        return ke_class_usable(layout->cls, &log, reader->place) && afford_actor(loader, layout)
                    ? layout->cls
                    : NULL;
     }
@@ -208,8 +230,8 @@ static const ke_class *find_class(ke_loader *loader, const ke_block *block) {
         return NULL;
     }
     ke_nearest nearest = ke_nearest_to(name);
-    if (!is_exported(loader) && ke_wants_hint(reader)) {
-        nearest = ke_nearest_layout(reader->registry, name);
+    if (!is_exported(loader)) {
+        nearest = ke_nearest_layout(reader->registry, name, &reader->hints_left);
     }
     reader->name = name;
     ke_complain(reader, KE_UNKNOWN_CLASS, &nearest, "no class is called %.*s", KE_SHOW(name));
@@ -292,7 +314,9 @@ bool ke_loader_finish(ke_loader *loader) {
                      loader->applier.reader.registry->thorough ? 0 : MOST_SHOWN);
     ke_text summary = {0};
     for (int i = 0; i < loader->omitted.count; i++) {
-        add_omissions(&summary, &loader->omitted.items[i]);
+        if (loader->omitted.items[i].count) {
+            add_omissions(&summary, &loader->omitted.items[i]);
+        }
         ke_dictionary_free(&loader->omitted.items[i].seen);
     }
     if (summary.length && ok) {

@@ -19,8 +19,13 @@ static int slice_size(ke_folders *folders) {
     return (int)fmin(folders->watched.count, LEAST_PER_POLL + share * folders->watched.count);
 }
 
-// These give true if there is something new to take up.
-static bool read_again(ke_registry *registry, ke_watched *watched) {
+typedef KE_ARRAY(ke_watched *) watched_list;
+
+static bool has_news(const ke_watched *watched) {
+    return watched->pending || watched->pending_removal;
+}
+
+static void read_again(ke_registry *registry, ke_watched *watched, watched_list *fresh) {
     ke_class_file_free(watched->pending);
     watched->pending = NULL;
     // The class of a deleted file stays, since actors may be using it.
@@ -28,30 +33,29 @@ static bool read_again(ke_registry *registry, ke_watched *watched) {
     if (!watched->file.missing && watched->root->order >= 0) {
         watched->pending = ke_read_source(registry, watched);
     }
-    return watched->pending || watched->pending_removal;
+    if (has_news(watched)) {
+        ke_array_push(fresh, watched);
+    }
 }
 
-static bool look_again(ke_registry *registry, ke_watched *watched) {
+static void look_again(ke_registry *registry, ke_watched *watched, watched_list *fresh) {
     ke_folders *folders = registry->folders;
     ke_stamp stamp = ke_stamp_of(watched);
     if (memcmp(&stamp, &watched->stamp, sizeof stamp) == 0) {
-        return false;
+        return;
     }
     watched->stamp = stamp;
     watched->file.revision++;
     watched->file.missing = !stamp.inode;
-    if (!watched->is_folder) {
-        return read_again(registry, watched);
-    }
-    bool found = false;
     int known = folders->watched.count;
-    if (!watched->file.missing) {
+    if (!watched->is_folder) {
+        read_again(registry, watched, fresh);
+    } else if (!watched->file.missing) {
         ke_search_folder(registry, watched);
     }
     for (int i = known; i < folders->watched.count; i++) {
-        found |= read_again(registry, folders->watched.items[i]);
+        read_again(registry, folders->watched.items[i], fresh);
     }
-    return found;
 }
 
 static void remove_source(ke_registry *registry, const ke_class_file *source) {
@@ -61,10 +65,6 @@ static void remove_source(ke_registry *registry, const ke_class_file *source) {
             return;
         }
     }
-}
-
-static bool has_news(const ke_watched *watched) {
-    return watched->pending || watched->pending_removal;
 }
 
 // Doing it again undoes it.
@@ -130,7 +130,7 @@ static bool take_up(ke_registry *registry, ke_watched **changed, int count, ke_l
 // Files that were refused wait for the next change, which may be the other half of theirs. If they
 // fail again, they do not hold up the files that were just saved.
 static bool take_up_all(ke_registry *registry, ke_watched **fresh, int fresh_count) {
-    KE_ARRAY(ke_watched *) all = {0};
+    watched_list all = {0};
     for (int i = 0; i < registry->folders->watched.count; i++) {
         if (has_news(registry->folders->watched.items[i])) {
             ke_array_push(&all, registry->folders->watched.items[i]);
@@ -149,19 +149,11 @@ bool ke_registry_poll(ke_registry *registry) {
     ke_folders *folders = ke_folders_of(registry);
     ke_registry_update(registry);
     ke_free_generations(registry, false);
-    KE_ARRAY(ke_watched *) fresh = {0};
+    watched_list fresh = {0};
+    int count = folders->watched.count;
     for (int left = slice_size(folders); left > 0; left--) {
-        folders->cursor = (folders->cursor + 1) % folders->watched.count;
-        ke_watched *watched = folders->watched.items[folders->cursor];
-        int known = folders->watched.count;
-        if (look_again(registry, watched) && !watched->is_folder) {
-            ke_array_push(&fresh, watched);
-        }
-        for (int i = known; i < folders->watched.count; i++) {
-            if (has_news(folders->watched.items[i])) {
-                ke_array_push(&fresh, folders->watched.items[i]);
-            }
-        }
+        folders->cursor = (folders->cursor + 1) % count;
+        look_again(registry, folders->watched.items[folders->cursor], &fresh);
     }
     bool changed = fresh.count && take_up_all(registry, fresh.items, fresh.count);
     ke_array_free(&fresh);

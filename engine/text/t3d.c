@@ -18,6 +18,12 @@ typedef struct parser {
     ke_passage passage; // starts after the last Begin or End line
 } parser;
 
+ke_lines ke_passage_lines(ke_passage passage) {
+    ke_lines lines = ke_lines_of(passage.text, passage.line);
+    lines.comment_line = passage.in_comment ? passage.line : 0;
+    return lines;
+}
+
 bool ke_block_is(const ke_block *block, const char *kind) {
     return ke_same_text(block->kind, kind);
 }
@@ -59,16 +65,24 @@ static ke_span take_header_value(ke_span *header) {
     return value;
 }
 
+bool ke_take_header_pair(ke_span *header, ke_span *key, ke_span *value) {
+    while (header->length) {
+        *key = ke_take_word(header);
+        if (ke_take_char(header, '=')) {
+            *value = take_header_value(header);
+            return true;
+        }
+        if (!key->length) {
+            take_header_value(header);
+        }
+    }
+    return false;
+}
+
 ke_span ke_header_value(ke_span header, const char *key) {
-    while (header.length) {
-        ke_span word = ke_take_word(&header);
-        if (ke_take_char(&header, '=')) {
-            ke_span value = take_header_value(&header);
-            if (ke_span_is(word, key)) {
-                return value;
-            }
-        } else if (!word.length) {
-            take_header_value(&header);
+    for (ke_span found, value; ke_take_header_pair(&header, &found, &value);) {
+        if (ke_span_is(found, key)) {
+            return value;
         }
     }
     return ke_span_of("");
@@ -109,8 +123,9 @@ static const char *keep(parser *p, ke_span text) {
 
 // Gives the text up to `line`, and starts the next passage after it.
 static ke_passage end_passage(parser *p, ke_span line, int next_number) {
-    ke_passage ended = {ke_span_between(p->passage.text.chars, line.chars), p->passage.line};
-    p->passage = (ke_passage){{ke_span_end(line), 0}, next_number};
+    ke_passage ended = p->passage;
+    ended.text = ke_span_between(ended.text.chars, line.chars);
+    p->passage = (ke_passage){{ke_span_end(line), 0}, next_number, p->lines.comment_line != 0};
     return ended;
 }
 
@@ -215,7 +230,7 @@ bool ke_parse_blocks(ke_t3d *document, ke_passage text, ke_log *log) {
                 .polygons = {.document = document, .log = log},
                 .next_polygon = document->polygons,
                 .open = &document->root};
-    p.passage = (ke_passage){{p.lines.at, 0}, text.line};
+    p.passage = (ke_passage){.text = {p.lines.at, 0}, .line = text.line};
     bool ok = true;
     for (ke_line line; ok && ke_next_line(&p.lines, &line);) {
         ok = read_line(&p, &line);
@@ -245,7 +260,8 @@ static ke_t3d *parse(const char *path, ke_text bytes, ke_log *log) {
 
     ke_digest digest = {0};
     ke_log held = ke_digest_log(&digest);
-    bool ok = ke_parse_blocks(document, (ke_passage){{bytes.chars, bytes.length}, 1}, &held);
+    bool ok = ke_parse_blocks(document,
+                              (ke_passage){.text = {bytes.chars, bytes.length}, .line = 1}, &held);
     if (ok && !document->root.first_child && !document->root.polygons.count) {
         ke_error(&held, ke_at(path, 1),
                  "this is not .t3d text, since no line starts with `Begin`; a binary map has to be "

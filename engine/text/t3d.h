@@ -30,6 +30,7 @@ typedef struct ke_polygons {
 typedef struct ke_passage {
     ke_span text;
     int line;
+    bool in_comment; // which began on the Begin or End line before it
 } ke_passage;
 
 typedef struct ke_block {

@@ -8,7 +8,7 @@ typedef struct setting {
 } setting;
 
 static void search_passage(const ke_passage *passage, ke_span key, setting *last) {
-    ke_lines lines = ke_lines_of(passage->text, passage->line);
+    ke_lines lines = ke_passage_lines(*passage);
     for (ke_line line; ke_next_line(&lines, &line);) {
         ke_span found, value;
         if (ke_split_assignment(line.text, &found, &value) && ke_same_key(found, key)) {
@@ -100,7 +100,10 @@ bool ke_block_set(ke_t3d *document, ke_block *block, const char *key, const char
     if (ok && found.passage) {
         splice(document, found.passage, found.value, value);
     } else if (ok) {
+        ke_passage before = block->rest;
         add_line(document, block, assignment);
+        ok = find_setting(block, key).passage != NULL; // the End line may close a comment
+        block->rest = ok ? block->rest : before;
     }
     free(assignment);
     return ok;

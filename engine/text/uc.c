@@ -370,7 +370,7 @@ static void parse_defaults(parser *p) {
         expected(p, "{");
         tokens->at = tokens->token.chars;
     }
-    ke_passage body = {ke_span_between(tokens->at, tokens->end), tokens->line};
+    ke_passage body = {.text = ke_span_between(tokens->at, tokens->end), .line = tokens->line};
     ke_lines lines = ke_lines_of(body.text, body.line);
     const char *brace = NULL;
     for (ke_line line; !brace && ke_next_line(&lines, &line);) {

@@ -3,8 +3,8 @@
 
 static void edit(ke_t3d *document, ke_block *actor) {
     ke_span value;
-    expect(ke_block_set(document, actor, "Location", "(X=1)"));
-    ke_block_get(actor, "Location", &value);
+    bool set = ke_block_set(document, actor, "Location", "(X=1)");
+    expect(ke_block_get(actor, "Location", &value) == set);
     expect(ke_block_set(document, actor, "Location", NULL));
     expect(!ke_block_get(actor, "Location", &value));
 }

@@ -10,7 +10,8 @@ static const char hand_written[] =
     "\t/* Count=1\r\n\tEnd Actor */\r\n"
     "\tTarget=Other\r\n"
     "\tLabel=\"caf\xe9 // \"open\" late\"\r\n"
-    "\tBegin Strange\r\n\t\tBegin Deeper\r\n\t\tCount=99\r\n\t\tEnd Deeper\r\n\tEnd Strange\r\n"
+    "\tBegin Strange\r\n\t\tBegin Deeper\r\n\t\tCount=99\r\n\t\tEnd Deeper\r\n\tEnd Strange /* "
+    "old:\r\nCount=98 */\r\n"
     "END ACTOR\r\n"
     "Begin Actor Class=Test.Gadget Name=Other\r\nTarget=Gadget'MyMap.FAN'\r\nEnd Actor\r\n"
     "end map";
@@ -105,13 +106,14 @@ FIXTURE_TEST(each_slip_in_a_hand_written_map_gets_its_line) {
                          "Begin Map\nBegin Actor Class=Gadgit Name=A\nEnd Actor\n"
                          "Begin Actor Class=Gadget Name=Wheel\nSped=1\nSped=2\nTarget=Whel\n"
                          "Begin Object Class=Part Name=P\nEnd Object\nCount=4\n"
-                         "Begin Actor Class=Gadget Name=C\nEnd Actor\n"
+                         "Begin Actor Class=Gadget Name=C Count=2\nEnd Actor\n"
                          "Begn Actor Class=Gadget\nEnd Map\n"));
     assert_said(f, "map.t3d:2: warning: no class is called Gadgit; did you mean Gadget?");
     assert_said(f, ":5: warning: Gadget has no property Sped; did you mean Speed? (and 1 more");
     assert_said(f, "map.t3d:7: warning: no actor is called Whel; did you mean Wheel?");
     assert_said(f, "map.t3d:8: warning: no property holds the object P");
     assert_said(f, "map.t3d:4: warning: this `Begin Actor` has no `End Actor`");
+    assert_said(f, "map.t3d:11: warning: a Begin line holds Class and Name; give Count");
     assert_said(f, "map.t3d:13: warning: `Begn Actor Class=Gadget` is outside");
     assert_value(actor_named(f, "Wheel"), "Count", "4");
 }
@@ -156,6 +158,15 @@ FIXTURE_TEST(nesting_and_actors_past_the_limits_are_refused) {
     }
     assert_null(parse(f, text.chars));
     assert_said(f, "limit of 1,000,000 actors");
+    ke_text_free(&text);
+}
+
+FIXTURE_TEST(a_small_map_cannot_ask_for_all_memory) {
+    add_text(f, "Fat.uc", "class Fat extends Gadget; defaultproperties { Stops(65535)=(Angle=1) }");
+    ke_text text = {0};
+    repeat(&text, "Begin Actor Class=Fat\nEnd Actor\n", 5000);
+    assert_false(open_map(f, text.chars));
+    assert_said(f, "limit of 128 MB");
     ke_text_free(&text);
 }
 
@@ -208,6 +219,7 @@ int main(void) {
         WITH_FIXTURE(each_slip_in_a_hand_written_map_gets_its_line),
         WITH_FIXTURE(what_cannot_be_loaded_is_refused_with_its_place),
         WITH_FIXTURE(nesting_and_actors_past_the_limits_are_refused),
+        WITH_FIXTURE(a_small_map_cannot_ask_for_all_memory),
         WITH_FIXTURE(a_written_object_reads_back_the_same),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
