@@ -7,3 +7,7 @@ target_link_libraries(geometry-fixtures PUBLIC karmic::physics PkgConfig::CMOCKA
 foreach(name shapes pairs contacts)
   karmic_test(geometry_${name} SOURCES ${name}_test.c LIBRARIES geometry-fixtures)
 endforeach()
+# These use the public interface alone.
+foreach(name query ground)
+  karmic_test(geometry_${name} SOURCES ${name}_test.c fixtures.c LIBRARIES physics-rig)
+endforeach()
