@@ -3,6 +3,8 @@
 // clear along the best normal so far: each projection gives a better normal, and a pair that has
 // hardly moved needs one.
 #include "geometry/separation.h"
+
+#include "core/valid.h"
 #include "geometry/simplex.h"
 
 #include <string.h>
@@ -35,6 +37,10 @@ typedef enum outcome {
     TOO_FAR,
     UNSETTLED, // the target was inside, or lifting did not converge
 } outcome;
+
+static bool has_cylinder(const search *s) {
+    return s->a->core == KP_CORE_CYLINDER || s->b->core == KP_CORE_CYLINDER;
+}
 
 static kp_dvec difference(const corner *c) {
     return kp_dsub(kp_widen(c->a), kp_widen(c->b));
@@ -104,8 +110,10 @@ static outcome climb(search *s) {
             return descend(s, (kp_dvec){0, 0, 0});
         }
         kp_dvec before = s->normal;
+        double gap_before = s->gap;
         outcome result = descend(s, kp_dscale(before, s->lift - s->gap));
-        if (result != FOUND || kp_ddot(before, s->normal) > 1 - 1e-9) {
+        if (result != FOUND || kp_ddot(before, s->normal) > 1 - 1e-9 ||
+            (has_cylinder(s) && s->gap - gap_before < 4 * s->tolerance)) {
             return result;
         }
     }
@@ -158,6 +166,26 @@ static kp_dvec winding(const search *s) {
     kp_dvec first = difference(&s->corners[0]);
     return kp_dcross(kp_dsub(difference(&s->corners[1]), first),
                      kp_dsub(difference(&s->corners[2]), first));
+}
+
+// A cylinder's points have no indices, so its cache holds the normal instead.
+static bool load_normal(search *s, const kp_collide_cache *cache) {
+    int16_t parts[4];
+    memcpy(parts, cache, sizeof parts);
+    kp_vec3 normal = kp_normalize(kp_v3(parts[0], parts[1], parts[2]));
+    if (kp_length_squared(normal) == 0) {
+        return false;
+    }
+    start_along(s, normal);
+    return true;
+}
+
+static void store_normal(const search *s, kp_collide_cache *cache) {
+    kp_vec3 normal = kp_scale(kp_narrow(s->normal), 32000);
+    if (kp_is_bounded(normal, INT16_MAX)) {
+        int16_t parts[4] = {(int16_t)normal.x, (int16_t)normal.y, (int16_t)normal.z, 0};
+        memcpy(cache, parts, sizeof parts);
+    }
 }
 
 static void store_corners(const search *s, kp_collide_cache *cache) {
@@ -256,9 +284,10 @@ bool kp_separate_by_search(const kp_convex *a, const kp_convex *b, float limit,
     s.lift = 2e-5f * small + 1e-6f * large;
     outcome result = UNSETTLED;
     double shallow = shallow_depth(a, b);
-    if (cache && load_corners(&s, cache)) {
+    bool round = has_cylinder(&s);
+    if (cache && !round && load_corners(&s, cache)) {
         result = resume(&s);
-    } else {
+    } else if (!(cache && round && load_normal(&s, cache))) {
         start_along(&s, first_guess(a, b));
         // Only a triangle's face is a guess worth keeping to.
         shallow *= a->core == KP_CORE_TRIANGLE || b->core == KP_CORE_TRIANGLE ? 1 : 0.02;
@@ -272,7 +301,9 @@ bool kp_separate_by_search(const kp_convex *a, const kp_convex *b, float limit,
         result = search_everywhere(&s);
         changed = true;
     }
-    if (cache && changed) {
+    if (cache && round) {
+        store_normal(&s, cache);
+    } else if (cache && changed) {
         store_corners(&s, cache);
     }
     separation->normal = kp_narrow(s.normal);
@@ -281,7 +312,7 @@ bool kp_separate_by_search(const kp_convex *a, const kp_convex *b, float limit,
         return false;
     }
     write_witnesses(&s, separation);
-    if (a->core == KP_CORE_CYLINDER || b->core == KP_CORE_CYLINDER) {
+    if (round) {
         kp_sharpen_normal(a, b, separation);
     }
     return true;

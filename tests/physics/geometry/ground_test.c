@@ -56,14 +56,17 @@ static void lay_ground(kp_world *world, ground kind) {
         add_shaped(world, soup_shape(world, &s, true), ZERO, 0);
         break;
     case FIELD: {
-        kp_shape_def def = {KP_SHAPE_HEIGHT_FIELD, {0.5f, 0.5f, 1}, .heights = heights, .columns = 33, .rows = 33};
+        kp_shape_def def = {
+            KP_SHAPE_HEIGHT_FIELD, {0.5f, 0.5f, 1}, .heights = heights, .columns = 33, .rows = 33};
         add_shaped(world, add_shape(world, &def), kp_v3(-8, -8, 0), 0);
         break;
     }
     case TILES:
         for (int i = 0; i < 64; i++) {
             int row = i / 8;
-            tiles[i] = (kp_child_shape){box_shape(world, kp_v3(2, 2, 1)), kp_pose_at(kp_v3((float)(i % 8 * 2 - 7), (float)(row * 2 - 7), -0.5f))};
+            tiles[i] = (kp_child_shape){
+                box_shape(world, kp_v3(2, 2, 1)),
+                kp_pose_at(kp_v3((float)(i % 8 * 2 - 7), (float)(row * 2 - 7), -0.5f))};
         }
         add_shaped(world, compound_shape(world, tiles, 64), ZERO, 0);
         break;
@@ -93,7 +96,9 @@ static kp_shape_id form_shape(kp_world *world, form kind) {
         return add_shape(world, &def);
     case DUMBBELL: {
         kp_shape_id weight = box_shape(world, kp_v3(0.3f, 0.6f, 0.4f));
-        kp_child_shape parts[] = {{weight, kp_pose_at(kp_v3(0.4f, 0, 0))}, {weight, kp_pose_at(kp_v3(-0.4f, 0, 0))}, {ball_shape(world, 0.15f), kp_pose_identity()}};
+        kp_child_shape parts[] = {{weight, kp_pose_at(kp_v3(0.4f, 0, 0))},
+                                  {weight, kp_pose_at(kp_v3(-0.4f, 0, 0))},
+                                  {ball_shape(world, 0.15f), kp_pose_identity()}};
         return compound_shape(world, parts, 3);
     }
     case MESH_CUBE:
@@ -117,12 +122,14 @@ static float lowest_point(const kp_world *world, kp_shape_id shape, kp_pose pose
 // With its lowest point at `foot`. Whatever rolls has its axis along Y.
 static kp_body_id stand(kp_world *world, form kind, kp_vec3 foot) {
     kp_body_def def = body_def(form_shape(world, kind), ZERO, 10);
-    def.pose.rotation = kp_quat_from_turn(kp_v3(kind == CAPSULE || kind == WHEEL ? KP_PI / 2 : 0, 0, 0));
+    def.pose.rotation =
+        kp_quat_from_turn(kp_v3(kind == CAPSULE || kind == WHEEL ? KP_PI / 2 : 0, 0, 0));
     def.pose.position = kp_add_scaled(foot, UNIT_Z, -lowest_point(world, def.shape, def.pose));
     return add_body(world, &def);
 }
 
-static void expect(bool holds, const char *what, const char *first, const char *second, double value) {
+static void expect(bool holds, const char *what, const char *first, const char *second,
+                   double value) {
     if (!holds) {
         fail_msg("%s on %s: %s (%g)", first, second, what, value);
     }
@@ -153,8 +160,10 @@ TEST(every_shape_that_cannot_roll_comes_to_rest_from_a_tumble) {
         launch(world, body, kp_v3(0.3f, 0.2f, -4), random_vector(&seed, 3));
         run(world, 12);
         kp_body_state end = body_state(world, body);
-        expect(end.center.z > 0.08f && end.center.z < 0.6f, "height", form_names[kind], ground_names[i % GROUNDS], end.center.z);
-        expect(!end.awake, "awake", form_names[kind], ground_names[i % GROUNDS], kp_length(end.spin));
+        expect(end.center.z > 0.08f && end.center.z < 0.6f, "height", form_names[kind],
+               ground_names[i % GROUNDS], end.center.z);
+        expect(!end.awake, "awake", form_names[kind], ground_names[i % GROUNDS],
+               kp_length(end.spin));
     }
 }
 
@@ -166,14 +175,17 @@ TEST(flat_shapes_stack_on_each_other_and_sleep) {
         kp_body_id top = THE_WORLD;
         float height = 0;
         for (int level = 0; level < 4; level++) {
-            top = stand(world, forms[level % 2 ? i % 4 : i / 4], kp_v3(0.02f * (float)level, 0, height + 0.002f));
+            top = stand(world, forms[level % 2 ? i % 4 : i / 4],
+                        kp_v3(0.02f * (float)level, 0, height + 0.002f));
             height += 2 * (position_of(world, top).z - height - 0.002f);
         }
         kp_vec3 start = position_of(world, top);
         run(world, 3);
         float strayed = kp_distance(position_of(world, top), start);
-        expect(strayed < 0.01f, "strayed", form_names[forms[i % 4]], form_names[forms[i / 4]], strayed);
-        expect(!body_state(world, top).awake, "awake", form_names[forms[i % 4]], form_names[forms[i / 4]], 0);
+        expect(strayed < 0.01f, "strayed", form_names[forms[i % 4]], form_names[forms[i / 4]],
+               strayed);
+        expect(!body_state(world, top).awake, "awake", form_names[forms[i % 4]],
+               form_names[forms[i / 4]], 0);
     }
 }
 
@@ -194,8 +206,10 @@ static void cross_the_ground(ground on, form kind, float speed) {
     }
     kp_vec3 velocity = velocity_of(world, body);
     expect(bump < 0.001f, "bumped", form_names[kind], ground_names[on], bump);
-    expect(fabsf(velocity.y / speed) < 0.1f * DEGREE, "veered", form_names[kind], ground_names[on], velocity.y / speed);
-    expect(fabsf(velocity.x / speed - 1) < 0.01f, "changed speed", form_names[kind], ground_names[on], velocity.x / speed);
+    expect(fabsf(velocity.y / speed) < 0.1f * DEGREE, "veered", form_names[kind], ground_names[on],
+           velocity.y / speed);
+    expect(fabsf(velocity.x / speed - 1) < 0.01f, "changed speed", form_names[kind],
+           ground_names[on], velocity.x / speed);
 }
 
 TEST(shapes_cross_seams_straight_level_and_at_a_steady_speed) {
@@ -242,7 +256,8 @@ TEST(a_loose_bowl_holds_balls_and_a_smaller_bowl) {
         kp_body_id bowl = add_shaped(world, soup_shape(world, &s, false), kp_v3(0, 0, 0.1f), 50);
         kp_body_id held[6] = {stand(world, BOWL, kp_v3(0.1f, 0, 0.4f))};
         for (int i = 1; i < 6; i++) {
-            held[i] = add_ball(world, 0.12f, kp_v3(0.25f * (float)i - 0.75f, 0.03f * (float)i, 1), 1);
+            held[i] =
+                add_ball(world, 0.12f, kp_v3(0.25f * (float)i - 0.75f, 0.03f * (float)i, 1), 1);
             CHANGE_BODY(world, held[i], material.rolling_resistance, 0.01f);
         }
         run(world, 8);
@@ -268,7 +283,8 @@ TEST(a_chain_of_interlocked_rings_hangs_together) {
     for (int frame = 0; frame < 480; frame++) {
         step(world);
         for (int i = 1; i < 5; i++) {
-            assert_below(kp_distance(position_of(world, links[i]), position_of(world, links[i - 1])), 0.64);
+            assert_below(
+                kp_distance(position_of(world, links[i]), position_of(world, links[i - 1])), 0.64);
         }
     }
     assert_between(position_of(world, links[4]).z, -2.5, -2.2);

@@ -104,8 +104,9 @@ static void check_near(uint32_t *seed, const model *a, const model *b) {
         return;
     }
     // A shallow overlap may keep to a face, though there is a shorter way out.
-    double slack = expected > 0 ? 5 * EXACT
-                                : 0.1 * fmax(a->shape->core_radius, b->shape->core_radius) + SEARCH;
+    double slack = expected > 0
+                       ? 5 * EXACT
+                       : 0.1 * fmaxf(a->shape->core_radius, b->shape->core_radius) + SEARCH;
     assert_between(least_separation(&collision), expected - slack, expected + SEARCH);
     for (int i = 0; i < collision.count; i++) {
         check_points(a, b, pose, &collision.manifolds[i], 0.05f);

@@ -2,7 +2,8 @@
 #include "fixtures.h"
 #include "physics/rig.h"
 
-static kp_hit ray(const kp_world *world, kp_vec3 origin, kp_vec3 travel, const kp_query_filter *filter) {
+static kp_hit ray(const kp_world *world, kp_vec3 origin, kp_vec3 travel,
+                  const kp_query_filter *filter) {
     kp_hit hit;
     ok(kp_cast_ray(world, origin, travel, filter, &hit));
     return hit;
@@ -16,7 +17,8 @@ static kp_hit sweep(const kp_world *world, kp_shape_id shape, kp_vec3 origin, kp
 
 TEST(a_ray_finds_the_first_surface_that_it_enters) {
     SCOPED_WORLD world = earth_world();
-    kp_body_id far = add_ball(world, 1, kp_v3(10, 0, 0), 1), near = add_cube(world, kp_v3(5, 0, 0), 0);
+    kp_body_id far = add_ball(world, 1, kp_v3(10, 0, 0), 1),
+               near = add_cube(world, kp_v3(5, 0, 0), 0);
     place_body(world, near, kp_v3(5, 0, 0), kp_v3(0, 0, KP_PI / 4));
     CHANGE_BODY(world, near, user, 77);
     kp_hit hit = ray(world, kp_v3(0, 0.1f, 0), kp_v3(20, 0, 0), NULL);
