@@ -7,11 +7,12 @@ enum {
 void ke_digest_add(ke_digest *digest, ke_digest_entry entry) {
     int count = entry.count ? entry.count : 1;
     bool first_error = entry.severity == KE_ERROR && !digest->errors;
+    bool is_tally = entry.severity == KE_NOTE && !entry.place.file; // another digest's last line
     digest->errors += entry.severity == KE_ERROR;
     ke_digest_entry *kept = ke_dictionary_get(&digest->by_cause, ke_span_of(entry.cause));
     if (kept && kept->severity == entry.severity) {
         kept->count += count;
-    } else if (digest->entries.count < MOST_ENTRIES || first_error) {
+    } else if (digest->entries.count < MOST_ENTRIES || first_error || is_tally) {
         kept = ke_arena_alloc(&digest->arena, sizeof *kept);
         *kept = (ke_digest_entry){
             entry.severity, entry.place, ke_arena_string(&digest->arena, entry.cause),

@@ -20,7 +20,7 @@ ke_span ke_span_after_last(ke_span span, char separator) {
     while (start && span.chars[start - 1] != separator) {
         start--;
     }
-    return (ke_span){span.chars + start, span.length - start};
+    return start ? (ke_span){span.chars + start, span.length - start} : span;
 }
 
 bool ke_span_equal(ke_span a, ke_span b) {
