@@ -1,1 +1,2 @@
-target_sources(karmic-physics PRIVATE math.c memory.c)
+target_sources(karmic-physics PRIVATE
+  bits.c fields.c math.c memory.c pair_set.c result.c thread_pool.c tree.c workers.c)

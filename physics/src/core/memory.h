@@ -30,3 +30,11 @@ bool kp_grow(const kp_allocator *allocator, void *items, int *capacity, int64_t 
 #define KP_PUSH(allocator, array, item)                                                            \
     (KP_RESERVE(allocator, array, (array).count + 1) &&                                            \
      ((array).items[(array).count] = (item), (array).count++, true))
+
+#define KP_RELEASE_ALL(allocator, ...)                                                             \
+    do {                                                                                           \
+        void *blocks[] = {__VA_ARGS__};                                                            \
+        for (size_t block = 0; block < sizeof blocks / sizeof blocks[0]; block++) {                \
+            kp_release(allocator, blocks[block]);                                                  \
+        }                                                                                          \
+    } while (0)

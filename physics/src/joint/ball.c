@@ -1,0 +1,10 @@
+#include "joint/kind.h"
+
+static const kp_field fields[] = {KP_CAP(kp_joint_def, ball.friction), {0}};
+
+static void write_rows(kp_row_writer *writer) {
+    kp_write_shared_point(writer);
+    kp_write_ball_friction(writer, writer->joint->def.ball.friction);
+}
+
+const kp_joint_kind kp_ball_kind = {.fields = fields, .write_rows = write_rows};

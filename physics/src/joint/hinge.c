@@ -1,0 +1,18 @@
+#include "joint/angles.h"
+#include "joint/kind.h"
+
+static const kp_field fields[] = {KP_STRUCT(kp_joint_def, hinge, kp_axis, kp_axis_fields), {0}};
+
+static bool settle(kp_joint_def *def, const kp_joint_view *view) {
+    (void)view;
+    return kp_limit_is_ordered(&def->hinge.limit);
+}
+
+static void write_rows(kp_row_writer *writer) {
+    kp_write_shared_point(writer);
+    kp_write_no_swing(writer);
+    writer->main = kp_measure_twist(writer);
+    kp_write_axis(writer, &writer->main, &writer->joint->def.hinge);
+}
+
+const kp_joint_kind kp_hinge_kind = {.fields = fields, .write_rows = write_rows, .settle = settle};

@@ -1,0 +1,201 @@
+// The six-axis joint's locks, limits and drives.
+#include "joint/angles.h"
+#include "joint/kind.h"
+
+static const kp_field stop_fields[] = {
+    KP_REAL(kp_stop, limit),
+    KP_FLOAT(kp_stop, bounciness, 0, 1),
+    KP_AMOUNT(kp_stop, contact_distance),
+    {0},
+};
+
+static const kp_field drive_fields[] = {
+    KP_AMOUNT(kp_drive, spring),
+    KP_AMOUNT(kp_drive, damper),
+    KP_CAP(kp_drive, max_force),
+    {0},
+};
+
+static const kp_field def_fields[] = {
+    KP_INT(kp_six_axis_def, linear_motion, 0, KP_MOTION_FREE),
+    KP_INT(kp_six_axis_def, angular_motion, 0, KP_MOTION_FREE),
+    KP_STRUCT(kp_six_axis_def, linear_limit, kp_stop, stop_fields),
+    KP_INT(kp_six_axis_def, linear_limit_shape, 0, KP_LIMIT_RANGES),
+    KP_PLACE(kp_six_axis_def, linear_low),
+    KP_PLACE(kp_six_axis_def, linear_high),
+    KP_STRUCT(kp_six_axis_def, linear_limit_spring, kp_spring, kp_spring_fields),
+    KP_STRUCT(kp_six_axis_def, low_twist, kp_stop, stop_fields),
+    KP_STRUCT(kp_six_axis_def, high_twist, kp_stop, stop_fields),
+    KP_STRUCT(kp_six_axis_def, twist_limit_spring, kp_spring, kp_spring_fields),
+    KP_STRUCT(kp_six_axis_def, swing_y, kp_stop, stop_fields),
+    KP_STRUCT(kp_six_axis_def, swing_z, kp_stop, stop_fields),
+    KP_STRUCT(kp_six_axis_def, swing_limit_spring, kp_spring, kp_spring_fields),
+    KP_PLACE(kp_six_axis_def, target_position),
+    KP_PLACE(kp_six_axis_def, target_velocity),
+    KP_STRUCT(kp_six_axis_def, linear_drive, kp_drive, drive_fields),
+    KP_ROTATION(kp_six_axis_def, target_rotation),
+    KP_PLACE(kp_six_axis_def, target_spin),
+    KP_BOOL(kp_six_axis_def, slerp),
+    KP_STRUCT(kp_six_axis_def, twist_drive, kp_drive, drive_fields),
+    KP_STRUCT(kp_six_axis_def, swing_drive, kp_drive, drive_fields),
+    KP_STRUCT(kp_six_axis_def, slerp_drive, kp_drive, drive_fields),
+    KP_BOOL(kp_six_axis_def, projection),
+    KP_CAP(kp_six_axis_def, projection_distance),
+    KP_CAP(kp_six_axis_def, projection_angle),
+    KP_BOOL(kp_six_axis_def, owner_is_a),
+    KP_BOOL(kp_six_axis_def, preprocessing),
+    {0},
+};
+
+static const kp_field fields[] = {KP_STRUCT(kp_joint_def, six_axis, kp_six_axis_def, def_fields),
+                                  {0}};
+
+static void set_defaults(kp_joint_def *def) {
+    kp_six_axis_def *six = &def->six_axis;
+    kp_drive idle = {.max_force = INFINITY};
+    for (int axis = 0; axis < 3; axis++) {
+        six->linear_motion[axis] = six->angular_motion[axis] = KP_MOTION_FREE;
+        six->linear_drive[axis] = idle;
+    }
+    six->twist_drive = six->swing_drive = six->slerp_drive = idle;
+    six->target_rotation = kp_quat_identity();
+    six->projection_distance = 0.1f;
+    six->projection_angle = KP_PI;
+    six->preprocessing = true;
+}
+
+static bool settle(kp_joint_def *def, const kp_joint_view *view) {
+    (void)view;
+    const kp_six_axis_def *six = &def->six_axis;
+    kp_vec3 spans = kp_sub(six->linear_high, six->linear_low);
+    return six->linear_limit.limit >= 0 && six->swing_y.limit >= 0 && six->swing_z.limit >= 0 &&
+           six->low_twist.limit <= six->high_twist.limit && spans.x >= 0 && spans.y >= 0 &&
+           spans.z >= 0;
+}
+
+static kp_row *write_drive(kp_row_writer *writer, const kp_coordinate *coordinate, kp_drive drive,
+                           float target, float speed) {
+    kp_row *row =
+        drive.max_force > 0
+            ? kp_write_spring(writer, coordinate, (kp_spring){drive.spring, drive.damper}, target)
+            : NULL;
+    if (row) {
+        row->speed = drive.damper > 0 ? speed : 0;
+        row->low = -drive.max_force;
+        row->high = drive.max_force;
+        row->is_drive = true;
+    }
+    return row;
+}
+
+static void write_round_limit(kp_row_writer *writer, const kp_six_axis_def *six) {
+    kp_vec3 limited = {(float)(six->linear_motion[0] == KP_MOTION_LIMITED),
+                       (float)(six->linear_motion[1] == KP_MOTION_LIMITED),
+                       (float)(six->linear_motion[2] == KP_MOTION_LIMITED)};
+    kp_vec3 offset = kp_mul(kp_unrotate(writer->view.rotations[0], writer->view.apart), limited);
+    kp_vec3 outward = kp_normalize(kp_length(offset) > 1e-7f ? offset : limited);
+    kp_coordinate inward = kp_measure_slide(writer, kp_neg(outward));
+    writer->inverse_length = 1 / kp_max(kp_length(offset), 1e-3f);
+    kp_write_stop(writer, &inward, -six->linear_limit.limit, six->linear_limit_spring,
+                  six->linear_limit.bounciness);
+}
+
+static void write_linear(kp_row_writer *writer, const kp_six_axis_def *six) {
+    int limited = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        limited += six->linear_motion[axis] == KP_MOTION_LIMITED;
+    }
+    // With one axis, or no size, the round limit and the box are the same thing.
+    bool round =
+        six->linear_limit_shape == KP_LIMIT_ROUND && limited > 1 && six->linear_limit.limit > 0;
+    for (int axis = 0; axis < 3; axis++) {
+        kp_coordinate slide = kp_measure_slide(writer, kp_unit_axis(axis));
+        kp_limit limit = {six->linear_motion[axis] == KP_MOTION_LIMITED && !round,
+                          -six->linear_limit.limit, six->linear_limit.limit,
+                          six->linear_limit_spring, six->linear_limit.bounciness};
+        if (six->linear_motion[axis] == KP_MOTION_LOCKED) {
+            limit = (kp_limit){.enabled = true};
+        } else if (six->linear_limit_shape == KP_LIMIT_RANGES) {
+            limit.low = kp_component(six->linear_low, axis);
+            limit.high = kp_component(six->linear_high, axis);
+        }
+        if (!kp_write_limit(writer, &slide, &limit)) {
+            write_drive(writer, &slide, six->linear_drive[axis],
+                        kp_component(six->target_position, axis),
+                        kp_component(six->target_velocity, axis));
+        }
+    }
+    if (round) {
+        write_round_limit(writer, six);
+    }
+}
+
+static void write_twist_limit(kp_row_writer *writer, const kp_six_axis_def *six) {
+    int first = writer->count;
+    kp_limit limit = {six->angular_motion[0] == KP_MOTION_LIMITED, six->low_twist.limit,
+                      six->high_twist.limit, six->twist_limit_spring, six->low_twist.bounciness};
+    if (six->angular_motion[0] == KP_MOTION_LOCKED) {
+        // A lock closes the shorter way, whatever turns were made while it was free.
+        writer->main.value = writer->turns[0] = kp_wrap_angle(writer->main.value);
+        limit = (kp_limit){.enabled = true};
+    }
+    kp_write_limit(writer, &writer->main, &limit);
+    if (writer->count == first + 2) {
+        writer->rows[first + 1].bounciness = six->high_twist.bounciness;
+    }
+}
+
+static void write_slerp(kp_row_writer *writer, const kp_six_axis_def *six) {
+    kp_coordinate parts[3];
+    kp_measure_turn(writer, six->target_rotation, parts);
+    int first = writer->count;
+    for (int axis = 0; axis < 3; axis++) {
+        if (six->angular_motion[axis] != KP_MOTION_LOCKED) {
+            write_drive(writer, &parts[axis], six->slerp_drive, 0,
+                        kp_component(six->target_spin, axis));
+        }
+    }
+    for (int row = first; row < writer->count; row++) {
+        writer->rows[row].group = (uint8_t)(row == first ? writer->count - first : 0);
+    }
+}
+
+// The swing drive works about axes that follow the swing but not the twist, so that it holds
+// steady while B spins.
+static void write_twist_and_swing_drives(kp_row_writer *writer, const kp_six_axis_def *six) {
+    kp_vec3 spin = kp_rotate(writer->view.rotations[0], six->target_spin);
+    if (six->angular_motion[0] != KP_MOTION_LOCKED) {
+        kp_coordinate twist = writer->main;
+        twist.value = kp_wrap_angle(twist.value - kp_twist_of(six->target_rotation));
+        write_drive(writer, &twist, six->twist_drive, 0, six->target_spin.x);
+    }
+    kp_quat swing = kp_swing_of(kp_relative_rotation(&writer->view));
+    kp_vec3 to_target =
+        kp_quat_to_turn(kp_swing_of(kp_quat_mul(kp_conjugate(swing), six->target_rotation)));
+    for (int axis = 1; axis < 3; axis++) {
+        if (six->angular_motion[axis] != KP_MOTION_LOCKED) {
+            kp_coordinate part = kp_angle_about(writer, kp_rotate(swing, kp_unit_axis(axis)),
+                                                -kp_component(to_target, axis));
+            write_drive(writer, &part, six->swing_drive, 0, kp_dot(spin, part.jacobian.angular[1]));
+        }
+    }
+}
+
+static void write_rows(kp_row_writer *writer) {
+    const kp_six_axis_def *six = &writer->joint->def.six_axis;
+    write_linear(writer, six);
+    writer->main = kp_measure_twist(writer);
+    kp_write_swing(writer, (kp_swing_range){{six->angular_motion[1], six->angular_motion[2]},
+                                            {six->swing_y.limit, six->swing_z.limit},
+                                            {six->swing_y.bounciness, six->swing_z.bounciness},
+                                            six->swing_limit_spring});
+    write_twist_limit(writer, six);
+    if (six->slerp) {
+        write_slerp(writer, six);
+    } else {
+        write_twist_and_swing_drives(writer, six);
+    }
+}
+
+const kp_joint_kind kp_six_axis_kind = {
+    .fields = fields, .write_rows = write_rows, .set_defaults = set_defaults, .settle = settle};

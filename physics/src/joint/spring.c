@@ -1,0 +1,34 @@
+#include "joint/kind.h"
+
+static const kp_field fields[] = {
+    KP_STRUCT(kp_joint_def, spring.spring, kp_spring, kp_spring_fields),
+    KP_PLACE(kp_joint_def, spring.rest_length),
+    KP_BOOL(kp_joint_def, spring.on_compression),
+    KP_BOOL(kp_joint_def, spring.on_extension),
+    {0},
+};
+
+static void set_defaults(kp_joint_def *def) {
+    def->spring.rest_length = -1;
+    def->spring.on_compression = def->spring.on_extension = true;
+}
+
+static bool settle(kp_joint_def *def, const kp_joint_view *view) {
+    if (def->spring.rest_length < 0) {
+        def->spring.rest_length = kp_length(view->apart);
+    }
+    return true;
+}
+
+static void write_rows(kp_row_writer *writer) {
+    const kp_spring_def *spring = &writer->joint->def.spring;
+    writer->main = kp_measure_distance(writer);
+    kp_row *row = kp_write_spring(writer, &writer->main, spring->spring, spring->rest_length);
+    if (row && !(spring->on_compression && spring->on_extension)) {
+        row->low = spring->on_extension && row->error > 0 ? -INFINITY : 0;
+        row->high = spring->on_compression && row->error < 0 ? INFINITY : 0;
+    }
+}
+
+const kp_joint_kind kp_spring_kind = {
+    .fields = fields, .write_rows = write_rows, .set_defaults = set_defaults, .settle = settle};

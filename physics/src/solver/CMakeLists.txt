@@ -1,0 +1,22 @@
+target_sources(karmic-physics PRIVATE
+  bodies.c colors.c impacts.c solver.c
+  active_set.c bonds.c closure.c contact_rows.c energy.c equations.c factor.c mechanism.c
+  ordering.c plan.c promote.c workspace.c)
+
+# The contact kernel is one source, compiled for each instruction set and chosen at run time.
+function(karmic_kernel name)
+  set(target karmic-kernel-${name})
+  add_library(${target} OBJECT contact_kernel.c)
+  karmic_target(${target})
+  target_include_directories(${target} PRIVATE .. ../../include)
+  target_compile_definitions(${target} PRIVATE KP_KERNEL=kp_kernel_${name})
+  target_compile_options(${target} PRIVATE ${ARGN})
+  target_sources(karmic-physics PRIVATE $<TARGET_OBJECTS:${target}>)
+endfunction()
+
+karmic_kernel(scalar)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+  karmic_kernel(sse2 -DKP_WIDE_SSE2)
+  karmic_kernel(avx2 -DKP_WIDE_AVX2 -mavx2)
+  target_compile_definitions(karmic-physics PRIVATE KP_X86_KERNELS)
+endif()

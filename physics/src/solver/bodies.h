@@ -1,0 +1,29 @@
+// Moving bodies through a substep.
+#pragma once
+
+#include "solver/solver.h"
+
+bool kp_load_bodies(kp_solver *solver);
+// Both are loops over the awake bodies.
+void kp_accelerate_bodies(void *context, int begin, int end, int worker);
+void kp_move_free_bodies(void *context, int begin, int end, int worker);
+
+// Applies the speed caps, and moves it by a substep of its velocity.
+void kp_move_body(kp_solver *solver, int slot);
+void kp_displace_body(kp_solver *solver, int slot, kp_vec3 move, kp_vec3 turn);
+
+// For a change of velocity that no coloured contact made.
+static inline void kp_change_velocity(kp_solver *solver, int slot, kp_vec3 linear,
+                                      kp_vec3 angular) {
+    kp_solver_body *body = &solver->bodies.items[slot];
+    kp_motion_row *velocity = &solver->velocities.items[slot];
+    velocity->linear = kp_add(velocity->linear, linear);
+    velocity->angular = kp_add(velocity->angular, angular);
+    body->own_velocity = kp_add(body->own_velocity, linear);
+    body->own_spin = kp_add(body->own_spin, angular);
+}
+
+static inline kp_vec3 kp_spin_from(const kp_inverse_mass_row *m, kp_vec3 v) {
+    return kp_v3(m->xx * v.x + m->xy * v.y + m->xz * v.z, m->xy * v.x + m->yy * v.y + m->yz * v.z,
+                 m->xz * v.x + m->yz * v.y + m->zz * v.z);
+}

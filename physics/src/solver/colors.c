@@ -1,0 +1,142 @@
+#include "solver/colors.h"
+
+#include "world/contact.h"
+
+static void describe_patch(kp_solver_manifold *manifold, const kp_contact *contact,
+                           const kp_patch *patch) {
+    manifold->point_count = (uint8_t)kp_point_count(patch);
+    manifold->lively = (contact->flags & KP_CONTACT_REPORTS) || patch->surface.restitution > 0;
+    manifold->loaded = 0;
+    for (int i = 0; manifold->lively && i < manifold->point_count; i++) {
+        manifold->loaded |= (uint8_t)((patch->load.normal[i] > 0) << i);
+    }
+}
+
+bool kp_list_manifolds(kp_solver *solver) {
+    const kp_world *world = solver->world;
+    const kp_allocator *allocator = &world->allocator;
+    const kp_ints *awake = &world->scratch.contacts;
+    int most = world->patches.count - world->free_patch_count;
+    solver->contacts.count = solver->manifolds.count = solver->reporting = 0;
+    if (!KP_RESERVE(allocator, solver->contacts, awake->count) ||
+        !KP_RESERVE(allocator, solver->manifolds,
+                    most < KP_MAX_MANIFOLDS * awake->count ? most
+                                                           : KP_MAX_MANIFOLDS * awake->count)) {
+        return false;
+    }
+    for (int word = 0; word < world->awake_contacts.count && word < world->patched_contacts.count;
+         word++) {
+        uint64_t bits = world->awake_contacts.items[word] & world->patched_contacts.items[word];
+        for (; bits; bits &= bits - 1) {
+            int index = 64 * word + __builtin_ctzll(bits);
+            const kp_contact *contact = &world->contacts.items[index];
+            kp_solver_manifold manifold = {.contact = index};
+            for (int side = 0; side < 2; side++) {
+                manifold.bodies[side] = contact->bodies[side];
+                manifold.slots[side] = solver->slot_of.items[contact->bodies[side]];
+                manifold.dynamic[side] =
+                    solver->inverse_masses.items[manifold.slots[side]].mass > 0;
+            }
+            solver->contacts.items[solver->contacts.count++] = index;
+            solver->reporting +=
+                !!(contact->flags & (KP_CONTACT_REPORTS | KP_CONTACT_SENSOR | KP_CONTACT_BEGUN));
+            if (!manifold.dynamic[0] && !manifold.dynamic[1]) {
+                continue;
+            }
+            KP_FOR_PATCHES(patch, world, contact) {
+                manifold.patch = patch;
+                describe_patch(&manifold, contact, &world->patches.items[patch]);
+                solver->manifolds.items[solver->manifolds.count++] = manifold;
+            }
+        }
+    }
+    return true;
+}
+
+// A manifold against something immovable takes a late colour, so that it has the last word and
+// nothing is pushed into the ground.
+static int take_color(uint64_t *used, const kp_solver_manifold *manifold) {
+    int a = manifold->dynamic[0] ? manifold->slots[0] : 0,
+        b = manifold->dynamic[1] ? manifold->slots[1] : 0;
+    uint64_t open = ~(used[a] | used[b]);
+    if (!open) {
+        return KP_OVERFLOW;
+    }
+    int color = a && b ? __builtin_ctzll(open) : 63 - __builtin_clzll(open);
+    used[a] |= (uint64_t)1 << color;
+    used[b] |= (uint64_t)1 << color;
+    used[0] = 0;
+    return color;
+}
+
+// Within a colour, manifolds of equal size go together, so that few lanes idle. The overflow
+// keeps its order, since there the order shows in the result.
+static int bin_of(const kp_solver_manifold *manifold) {
+    return manifold->color * KP_MANIFOLD_POINTS +
+           (manifold->color == KP_OVERFLOW ? 0 : manifold->point_count - 1);
+}
+
+bool kp_color_manifolds(kp_solver *solver) {
+    const kp_allocator *allocator = &solver->world->allocator;
+    int starts[(KP_OVERFLOW + 1) * KP_MANIFOLD_POINTS + 1] = {0}, total = 0;
+    memset(solver->colors_used.items, 0, solver->colors_used.count * sizeof(uint64_t));
+    for (int i = 0; i < solver->manifolds.count; i++) {
+        kp_solver_manifold *manifold = &solver->manifolds.items[i];
+        if (!manifold->direct) {
+            manifold->color = (uint8_t)take_color(solver->colors_used.items, manifold);
+            starts[bin_of(manifold) + 1]++;
+            total++;
+        }
+    }
+    int overflow = starts[KP_OVERFLOW * KP_MANIFOLD_POINTS + 1], lanes = solver->kernel->lanes;
+    if (!KP_RESIZE(allocator, solver->ordered, total) ||
+        !KP_RESERVE(allocator, solver->spans, total / lanes + KP_COLORS + overflow)) {
+        return false;
+    }
+    for (size_t bin = 1; bin < sizeof starts / sizeof starts[0]; bin++) {
+        starts[bin] += starts[bin - 1];
+    }
+    solver->spans.count = solver->world->stats.colors = 0;
+    for (int color = 0; color <= KP_OVERFLOW; color++) {
+        int first = starts[color * KP_MANIFOLD_POINTS],
+            end = starts[(color + 1) * KP_MANIFOLD_POINTS];
+        int width = color == KP_OVERFLOW ? 1 : lanes;
+        solver->color_starts[color] = solver->spans.count;
+        solver->world->stats.colors += first < end;
+        for (; first < end; first += width) {
+            solver->spans.items[solver->spans.count++] =
+                (kp_bundle_span){first, end - first < width ? end - first : width};
+        }
+    }
+    solver->color_starts[KP_OVERFLOW + 1] = solver->spans.count;
+    for (int i = 0; i < solver->manifolds.count; i++) {
+        if (!solver->manifolds.items[i].direct) {
+            solver->ordered.items[starts[bin_of(&solver->manifolds.items[i])]++] = i;
+        }
+    }
+    return KP_RESERVE(allocator, solver->bundles,
+                      solver->spans.count * (int64_t)solver->kernel->bundle_size);
+}
+
+typedef struct stage_run {
+    kp_solver *solver;
+    kp_contact_stage stage;
+    int first;
+} stage_run;
+
+static void run_range(void *context, int begin, int end, int worker) {
+    (void)worker;
+    const stage_run *run = context;
+    run->solver->kernel->run(run->solver, run->stage, run->first + begin, run->first + end);
+}
+
+void kp_run_contact_stage(kp_solver *solver, kp_contact_stage stage) {
+    for (int color = 0; solver->spans.count && color <= KP_OVERFLOW; color++) {
+        stage_run run = {solver, stage, solver->color_starts[color]};
+        int count = solver->color_starts[color + 1] - run.first;
+        if (count) {
+            int grain = color == KP_OVERFLOW ? count : 96 / solver->kernel->lanes;
+            kp_parallel_for(&solver->world->workers, count, grain, run_range, &run);
+        }
+    }
+}

@@ -1,0 +1,353 @@
+// Solves contacts, a manifold to each SIMD lane. It is compiled once for each instruction set.
+//
+// The method is the soft step of Erin Catto's "Solver2D": each substep pushes overlap out with a
+// damped spring, moves the bodies, and then relaxes the velocities. Directions and lever arms are
+// fixed for the step. Friction acts once for the whole manifold, as a vector, so that it is the
+// same in every direction.
+#include "solver/solver.h"
+#include "solver/wide.h"
+
+typedef struct wide_point {
+    wide3 torque_a, torque_b; // of a unit impulse along the normal
+    wide3 spin_a, spin_b;     // that it causes
+    wide mass, gap, impulse;
+    wide start_gap, pushed;
+} wide_point;
+
+typedef struct bundle {
+    int reads[2][LANES], writes[2][LANES]; // slots; none is written to slot 0
+    int point_count;
+    bool rolls;
+    wide3 normal;
+    wide inverse_mass_a, inverse_mass_b;
+    wide_point points[KP_MANIFOLD_POINTS];
+    wide_symmetric inverse_inertia_a, inverse_inertia_b;
+    wide3 arm_a, arm_b; // to where friction acts
+    wide friction, slide_mass, twist_radius, twist_mass;
+    wide3 slide;
+    wide twist;
+    wide rolling_resistance, roll_mass;
+    wide3 roll;
+} bundle;
+
+typedef struct wide_motion {
+    wide3 linear, angular;
+} wide_motion;
+
+WIDE_INLINE wide_motion load_motion(const kp_motion_row *table, const int slots[LANES]) {
+    const float *rows[LANES];
+    wide columns[8];
+#pragma GCC unroll 8
+    for (int lane = 0; lane < LANES; lane++) {
+        rows[lane] = (const float *)&table[slots[lane]];
+    }
+    wide_gather(rows, columns);
+    return (wide_motion){wide3_at(columns), wide3_at(columns + 4)};
+}
+
+WIDE_INLINE void store_motion(kp_motion_row *table, const int slots[LANES], wide_motion motion) {
+    kp_motion_row nowhere;
+    float *rows[LANES];
+#pragma GCC unroll 8
+    for (int lane = 0; lane < LANES; lane++) {
+        rows[lane] = (float *)(slots[lane] ? &table[slots[lane]] : &nowhere);
+    }
+    wide columns[8] = {motion.linear.x,  motion.linear.y,  motion.linear.z,  wide_all(0),
+                       motion.angular.x, motion.angular.y, motion.angular.z, wide_all(0)};
+    wide_scatter(rows, columns);
+}
+
+WIDE_INLINE void gather_at(const void *const records[LANES], size_t offset, wide columns[8]) {
+    const float *rows[LANES];
+#pragma GCC unroll 8
+    for (int lane = 0; lane < LANES; lane++) {
+        rows[lane] = (const float *)((const char *)records[lane] + offset);
+    }
+    wide_gather(rows, columns);
+}
+
+WIDE_INLINE wide angular_response(const bundle *c, wide3 about_a, wide3 about_b) {
+    return wide3_dot(about_a, wide3_transform(&c->inverse_inertia_a, about_a)) +
+           wide3_dot(about_b, wide3_transform(&c->inverse_inertia_b, about_b));
+}
+
+// One mass serves every direction of sliding. It is that of the direction that gives way most,
+// so that no impulse overshoots.
+static void prepare_friction(bundle *c) {
+    wide3 n = c->normal;
+    wide zero = wide_all(0), steep = n.z * n.z, half = wide_all(0.5f);
+    wide3 first = {wide_if_above(steep, half, zero, -n.y), wide_if_above(steep, half, -n.z, n.x),
+                   wide_if_above(steep, half, n.y, zero)};
+    wide3 second = wide3_cross(n, first);
+    wide3 first_a = wide3_cross(c->arm_a, first), first_b = wide3_cross(c->arm_b, first);
+    wide3 second_a = wide3_cross(c->arm_a, second), second_b = wide3_cross(c->arm_b, second);
+    wide k1 = angular_response(c, first_a, first_b), k2 = angular_response(c, second_a, second_b);
+    wide k12 = wide3_dot(second_a, wide3_transform(&c->inverse_inertia_a, first_a)) +
+               wide3_dot(second_b, wide3_transform(&c->inverse_inertia_b, first_b));
+    wide spread = (k1 - k2) * half;
+    wide largest = (k1 + k2) * half + wide_sqrt(spread * spread + k12 * k12);
+    c->slide_mass = wide_inverse(c->inverse_mass_a + c->inverse_mass_b +
+                                 largest * wide_inverse(wide3_dot(first, first)));
+    c->twist_mass = wide_inverse(angular_response(c, n, n));
+    const wide_symmetric *a = &c->inverse_inertia_a, *b = &c->inverse_inertia_b;
+    c->roll_mass = wide_inverse(a->xx + a->yy + a->zz + b->xx + b->yy + b->zz) * wide_all(1.5f);
+}
+
+typedef struct lane_sources {
+    const void *patches[LANES], *bodies[2][LANES], *masses[2][LANES];
+} lane_sources;
+
+static void fill_lanes(const kp_solver *solver, bundle *c, kp_bundle_span span,
+                       lane_sources *sources) {
+    static const kp_patch no_patch;
+    static const kp_body no_body;
+    const kp_world *world = solver->world;
+    c->point_count = 0;
+    c->rolls = false;
+    for (int lane = 0; lane < LANES; lane++) {
+        const kp_solver_manifold *manifold =
+            lane < span.count ? &solver->manifolds.items[solver->ordered.items[span.first + lane]]
+                              : NULL;
+        const kp_patch *patch = manifold ? &world->patches.items[manifold->patch] : &no_patch;
+        sources->patches[lane] = patch;
+        c->rolls |= patch->surface.rolling_resistance > 0;
+        if (manifold && manifold->point_count > c->point_count) {
+            c->point_count = manifold->point_count;
+        }
+        for (int side = 0; side < 2; side++) {
+            c->reads[side][lane] = manifold ? manifold->slots[side] : 0;
+            c->writes[side][lane] = manifold && manifold->dynamic[side] ? manifold->slots[side] : 0;
+            sources->bodies[side][lane] =
+                manifold ? &world->bodies.items[manifold->bodies[side]] : &no_body;
+            sources->masses[side][lane] = &solver->inverse_masses.items[c->reads[side][lane]];
+        }
+    }
+}
+
+static void prepare(const kp_solver *solver, bundle *c, kp_bundle_span span) {
+    lane_sources sources;
+    fill_lanes(solver, c, span, &sources);
+    wide a[8], b[8], row[8], load[8], zero = wide_all(0), warm = wide_all(solver->warm_scale);
+    gather_at(sources.masses[0], 0, row);
+    c->inverse_inertia_a = (wide_symmetric){row[0], row[1], row[2], row[3], row[4], row[5]};
+    c->inverse_mass_a = row[6];
+    gather_at(sources.masses[1], 0, row);
+    c->inverse_inertia_b = (wide_symmetric){row[0], row[1], row[2], row[3], row[4], row[5]};
+    c->inverse_mass_b = row[6];
+    gather_at(sources.bodies[0], offsetof(kp_body, rotation), a);
+    gather_at(sources.bodies[1], offsetof(kp_body, rotation), b);
+    gather_at(sources.patches, offsetof(kp_patch, load), load);
+    gather_at(sources.patches, offsetof(kp_patch, surface), row);
+
+    wide3 normal = wide3_rotate(a, wide3_at(row)),
+          apart = wide3_sub(wide3_at(b + 4), wide3_at(a + 4));
+    wide point_count = row[7];
+    c->normal = normal;
+    c->friction = row[3];
+    c->rolling_resistance = row[4];
+    c->twist_radius = row[6];
+    c->arm_a = c->arm_b = (wide3){zero, zero, zero};
+    for (int i = 0; i < c->point_count; i++) {
+        wide_point *point = &c->points[i];
+        gather_at(sources.patches, offsetof(kp_patch, points) + i * sizeof(kp_patch_point), row);
+        wide3 arm_a = wide3_rotate(a, wide3_at(row)), arm_b = wide3_rotate(b, wide3_at(row + 3));
+        point->torque_a = wide3_cross(arm_a, normal);
+        point->torque_b = wide3_cross(arm_b, normal);
+        point->spin_a = wide3_transform(&c->inverse_inertia_a, point->torque_a);
+        point->spin_b = wide3_transform(&c->inverse_inertia_b, point->torque_b);
+        wide response = c->inverse_mass_a + c->inverse_mass_b +
+                        wide3_dot(point->torque_a, point->spin_a) +
+                        wide3_dot(point->torque_b, point->spin_b);
+        point->mass = wide_if_above(point_count, wide_all((float)i), wide_inverse(response), zero);
+        point->start_gap = point->gap =
+            row[6] + wide3_dot(wide3_add(apart, wide3_sub(arm_b, arm_a)), normal);
+        point->impulse = load[i] * warm;
+        point->pushed = zero;
+        c->arm_a = wide3_add_scaled(c->arm_a, arm_a, row[7]);
+        c->arm_b = wide3_add_scaled(c->arm_b, arm_b, row[7]);
+    }
+    wide3 slide = wide3_scale(wide3_at(load + 4), warm);
+    c->slide = wide3_sub_scaled(slide, normal, wide3_dot(slide, normal));
+    c->twist = load[7] * warm;
+    c->roll = (wide3){zero, zero, zero};
+    if (c->rolls) {
+        gather_at(sources.patches, offsetof(kp_patch, extra), row);
+        c->roll =
+            wide3_scale(wide3_at(row + 4), wide_if_above(c->rolling_resistance, zero, warm, zero));
+    }
+    prepare_friction(c);
+}
+
+WIDE_INLINE void apply_turn(const bundle *c, wide_motion *a, wide_motion *b, wide3 on_a,
+                            wide3 on_b) {
+    a->angular = wide3_sub(a->angular, wide3_transform(&c->inverse_inertia_a, on_a));
+    b->angular = wide3_add(b->angular, wide3_transform(&c->inverse_inertia_b, on_b));
+}
+
+WIDE_INLINE void apply_push(const bundle *c, wide_motion *a, wide_motion *b, wide3 impulse) {
+    a->linear = wide3_sub_scaled(a->linear, impulse, c->inverse_mass_a);
+    b->linear = wide3_add_scaled(b->linear, impulse, c->inverse_mass_b);
+}
+
+WIDE_INLINE void apply_friction(const bundle *c, wide_motion *a, wide_motion *b, wide3 slide,
+                                wide3 turn) {
+    apply_push(c, a, b, slide);
+    apply_turn(c, a, b, wide3_add(wide3_cross(c->arm_a, slide), turn),
+               wide3_add(wide3_cross(c->arm_b, slide), turn));
+}
+
+WIDE_INLINE void warm_start(const bundle *c, wide_motion *a, wide_motion *b) {
+    wide total = wide_all(0);
+    for (int i = 0; i < c->point_count; i++) {
+        const wide_point *point = &c->points[i];
+        a->angular = wide3_sub_scaled(a->angular, point->spin_a, point->impulse);
+        b->angular = wide3_add_scaled(b->angular, point->spin_b, point->impulse);
+        total += point->impulse;
+    }
+    apply_push(c, a, b, wide3_scale(c->normal, total));
+    apply_friction(c, a, b, c->slide, wide3_add_scaled(c->roll, c->normal, c->twist));
+}
+
+// Returns the whole normal impulse.
+WIDE_INLINE wide solve_normals(const kp_solver *solver, bundle *c, wide_motion *a, wide_motion *b,
+                               bool pushes) {
+    wide zero = wide_all(0), rate = wide_all(1 / solver->substep);
+    wide parting = wide3_dot(c->normal, wide3_sub(b->linear, a->linear));
+    wide inverse_masses = c->inverse_mass_a + c->inverse_mass_b, added = zero, total = zero;
+    for (int i = 0; i < c->point_count; i++) {
+        wide_point *point = &c->points[i];
+        wide speed = parting + wide3_dot(point->torque_b, b->angular) -
+                     wide3_dot(point->torque_a, a->angular);
+        // A point that is still apart may close its gap and no more.
+        wide bias = wide_max(point->gap, zero) * rate, mass = point->mass, kept = point->impulse;
+        if (pushes) {
+            wide push = wide_max(point->gap * wide_all(solver->push_rate),
+                                 wide_all(-solver->world->settings.max_push_speed));
+            bias = wide_if_above(point->gap, zero, bias, push);
+            mass = wide_if_above(point->gap, zero, mass, mass * wide_all(solver->mass_scale));
+            kept = wide_if_above(point->gap, zero, kept, kept * wide_all(solver->mass_scale));
+        }
+        wide impulse = wide_max(kept - mass * (speed + bias), zero),
+             change = impulse - point->impulse;
+        point->impulse = impulse;
+        if (!pushes) {
+            point->pushed += impulse;
+        }
+        parting += inverse_masses * change;
+        a->angular = wide3_sub_scaled(a->angular, point->spin_a, change);
+        b->angular = wide3_add_scaled(b->angular, point->spin_b, change);
+        added += change;
+        total += impulse;
+    }
+    apply_push(c, a, b, wide3_scale(c->normal, added));
+    return total;
+}
+
+WIDE_INLINE void solve_friction(bundle *c, wide_motion *a, wide_motion *b, wide load) {
+    if (c->rolls) {
+        wide3 wanted = wide3_sub_scaled(c->roll, wide3_sub(b->angular, a->angular), c->roll_mass);
+        wide3 roll = wide3_clamp_length(wanted, c->rolling_resistance * load),
+              change = wide3_sub(roll, c->roll);
+        c->roll = roll;
+        apply_turn(c, a, b, change, change);
+    }
+    wide grip = c->friction * load, most_twist = grip * c->twist_radius;
+    wide twisting = wide3_dot(c->normal, wide3_sub(b->angular, a->angular));
+    wide twist = wide_min(wide_max(c->twist - c->twist_mass * twisting, -most_twist), most_twist);
+    wide3 turn = wide3_scale(c->normal, twist - c->twist);
+    c->twist = twist;
+    apply_turn(c, a, b, turn, turn);
+
+    wide3 slip = wide3_sub(wide3_add(b->linear, wide3_cross(b->angular, c->arm_b)),
+                           wide3_add(a->linear, wide3_cross(a->angular, c->arm_a)));
+    slip = wide3_sub_scaled(slip, c->normal, wide3_dot(slip, c->normal));
+    wide3 slide = wide3_clamp_length(wide3_sub_scaled(c->slide, slip, c->slide_mass), grip);
+    wide3 change = wide3_sub(slide, c->slide);
+    c->slide = slide;
+    apply_push(c, a, b, change);
+    apply_turn(c, a, b, wide3_cross(c->arm_a, change), wide3_cross(c->arm_b, change));
+}
+
+WIDE_INLINE void update_gaps(const kp_solver *solver, bundle *c) {
+    wide_motion a = load_motion(solver->offsets.items, c->reads[0]);
+    wide_motion b = load_motion(solver->offsets.items, c->reads[1]);
+    wide parted = wide3_dot(c->normal, wide3_sub(b.linear, a.linear));
+    for (int i = 0; i < c->point_count; i++) {
+        wide_point *point = &c->points[i];
+        point->gap = point->start_gap + (parted + wide3_dot(point->torque_b, b.angular) -
+                                         wide3_dot(point->torque_a, a.angular));
+    }
+}
+
+WIDE_INLINE void sweep(kp_solver *solver, kp_contact_stage stage, bundle *c, const bundle *end) {
+    for (; c < end; c++) {
+        if (stage == KP_STAGE_RELAX) {
+            update_gaps(solver, c);
+        }
+        wide_motion a = load_motion(solver->velocities.items, c->reads[0]);
+        wide_motion b = load_motion(solver->velocities.items, c->reads[1]);
+        if (stage == KP_STAGE_WARM_START) {
+            warm_start(c, &a, &b);
+        } else if (stage == KP_STAGE_PUSH) {
+            solve_normals(solver, c, &a, &b, true);
+        } else {
+            solve_friction(c, &a, &b, solve_normals(solver, c, &a, &b, false));
+        }
+        store_motion(solver->velocities.items, c->writes[0], a);
+        store_motion(solver->velocities.items, c->writes[1], b);
+    }
+}
+
+static void store(const kp_solver *solver, const bundle *c, kp_bundle_span span) {
+    kp_patch nowhere;
+    float *loads[LANES], *extras[LANES];
+    for (int lane = 0; lane < LANES; lane++) {
+        kp_patch *patch = &nowhere;
+        if (lane < span.count) {
+            patch = &solver->world->patches.items
+                         [solver->manifolds.items[solver->ordered.items[span.first + lane]].patch];
+        }
+        loads[lane] = (float *)&patch->load;
+        extras[lane] = (float *)&patch->extra;
+    }
+    // Adding zero turns -0 into 0: which of them a lane ends with depends on its neighbours.
+    wide zero = wide_all(0);
+    wide load[8] = {
+        zero,           zero, zero, zero, c->slide.x + zero, c->slide.y + zero, c->slide.z + zero,
+        c->twist + zero};
+    wide extra[8] = {zero, zero, zero, zero, c->roll.x + zero, c->roll.y + zero, c->roll.z + zero,
+                     zero};
+    for (int i = 0; i < c->point_count; i++) {
+        load[i] = c->points[i].impulse;
+        extra[i] = c->points[i].pushed;
+    }
+    wide_scatter(loads, load);
+    wide_scatter(extras, extra);
+}
+
+static void run(kp_solver *solver, kp_contact_stage stage, int begin, int end) {
+    bundle *bundles = (bundle *)solver->bundles.items;
+    switch (stage) {
+    case KP_STAGE_PREPARE:
+        for (int i = begin; i < end; i++) {
+            prepare(solver, &bundles[i], solver->spans.items[i]);
+        }
+        break;
+    case KP_STAGE_WARM_START:
+        sweep(solver, KP_STAGE_WARM_START, bundles + begin, bundles + end);
+        break;
+    case KP_STAGE_PUSH:
+        sweep(solver, KP_STAGE_PUSH, bundles + begin, bundles + end);
+        break;
+    case KP_STAGE_RELAX:
+        sweep(solver, KP_STAGE_RELAX, bundles + begin, bundles + end);
+        break;
+    case KP_STAGE_STORE:
+        for (int i = begin; i < end; i++) {
+            store(solver, &bundles[i], solver->spans.items[i]);
+        }
+        break;
+    }
+}
+
+const kp_contact_kernel KP_KERNEL = {LANES, sizeof(bundle), run};

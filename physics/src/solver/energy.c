@@ -1,0 +1,80 @@
+#include "solver/energy.h"
+
+#include "solver/equations.h"
+
+// As shares of the kinetic energy: the debt that is only the ripple of a good integrator, and the
+// most that a loss, such as an impact's, entitles a mechanism to gain later.
+#define RIPPLE 0.002f
+#define MOST_CREDIT 0.01f
+// Contacts' impulses muddle the account, so an old debt is let lapse.
+#define LAPSE_SECONDS 1.0f
+
+float kp_kinetic_energy(const kp_workspace *w) {
+    float twice = 0;
+    for (int i = 0; i < w->mechanism->member_count; i++) {
+        const kp_solver_body *body = &w->solver->bodies.items[w->members[i].slot];
+        const kp_motion_row *velocity = &w->solver->velocities.items[w->members[i].slot];
+        kp_vec3 spin = kp_mat3_apply(kp_mat3_transpose(w->bodies[i].axes), velocity->angular);
+        twice += (body->mass * kp_length_squared(velocity->linear) +
+                  kp_dot(spin, kp_mul(body->moments, spin))) /
+                 w->members[i].lightness;
+    }
+    return twice / 2;
+}
+
+float kp_affordable_share(const kp_workspace *w, float kinetic) {
+    float debt = -w->mechanism->energy_credit, ripple = RIPPLE * kinetic;
+    return debt <= ripple ? 1 : debt >= 2 * ripple ? 0 : 2 - debt / ripple;
+}
+
+// An impulse does work at the mean of the rates before and after it.
+static double work_of_rows(const kp_workspace *w, float share) {
+    double work = 0;
+    for (const kp_bond *bond = w->bonds; bond < w->bonds + w->mechanism->bond_count; bond++) {
+        for (int i = 0; bond->joint && i < bond->row_count; i++) {
+            const kp_row *row = &w->rows[bond->first_row + i];
+            const kp_equation *equation = &w->equations[bond->first_row + i];
+            if (equation->held && row->kind <= KP_ROW_STOP && !row->is_drive &&
+                !kp_is_rebounding(row, &bond->memory[i])) {
+                double impulse =
+                    equation->impulse[KP_VELOCITY] + share * equation->impulse[KP_SHIFT];
+                work +=
+                    impulse *
+                    (equation->start_rate + equation->target + share * equation->goal[KP_SHIFT]) /
+                    2;
+            }
+        }
+    }
+    return work;
+}
+
+// Of the borrowed inertia, and of lifting bodies by a shift that their velocities did not get.
+static double work_on_bodies(const kp_workspace *w, float share) {
+    double work = 0;
+    for (int i = 0; i < w->mechanism->member_count; i++) {
+        const kp_solver_body *state = &w->solver->bodies.items[w->members[i].slot];
+        const kp_motion_row *velocity = &w->solver->velocities.items[w->members[i].slot];
+        const kp_weighed_body *body = &w->bodies[i];
+        float heaviness = 1 / w->members[i].lightness, mass = state->mass * heaviness;
+        kp_vec3 borrowed = kp_add_scaled(body->moments, state->moments, -heaviness);
+        if (borrowed.x + borrowed.y + borrowed.z > 0) {
+            kp_mat3 to_axes = kp_mat3_transpose(body->axes);
+            kp_vec3 before = kp_mat3_apply(to_axes, state->start_spin),
+                    after = kp_mat3_apply(to_axes, velocity->angular);
+            work -= kp_dot(borrowed, kp_mul(kp_sub(after, before), kp_add(after, before))) / 2;
+        }
+        work -= (body->mass - mass) *
+                (kp_length_squared(velocity->linear) - kp_length_squared(state->start_velocity)) /
+                2;
+        work -= (1 - share) * w->solver->substep * mass * kp_dot(state->acceleration, body->push);
+    }
+    return work;
+}
+
+void kp_settle_energy(kp_workspace *w, float share, float kinetic) {
+    kp_mechanism *mechanism = w->mechanism;
+    float credit =
+        mechanism->energy_credit - (float)(work_of_rows(w, share) + work_on_bodies(w, share));
+    credit /= 1 + w->solver->substep / LAPSE_SECONDS;
+    mechanism->energy_credit = isfinite(credit) ? kp_min(credit, MOST_CREDIT * kinetic) : 0;
+}

@@ -1,0 +1,304 @@
+#include "solver/equations.h"
+
+#include "solver/factor.h"
+
+// Paddings, as shares of a row's response. They slow how fast an impulse can change, and so give
+// nothing under a steady load. The locks of a tree can never repeat each other, and need least.
+#define TREE_PADDING 1e-13
+#define LOCK_PADDING 1e-10
+#define BOUNDED_PADDING 1e-8
+#define CONTACT_PADDING 1e-6
+
+// A light link under a heavy load is like a taut string: it would ring far faster than a substep
+// can follow, and explode. Giving it, for the solve only, inertia of the substep squared times
+// that stiffness slows just such motion and damps nothing (Tournier and others, "Stable Constrained
+// Dynamics", 2015). Half of its own inertia counts toward that, so ordinary bodies get none.
+static kp_vec3 stiffened(kp_vec3 own, kp_vec3 asked) {
+    return kp_vmax(own, kp_add_scaled(asked, own, 0.5f));
+}
+
+static kp_vec3 own_moments(const kp_workspace *w, int member) {
+    return kp_scale(w->solver->bodies.items[w->members[member].slot].moments,
+                    1 / w->members[member].lightness);
+}
+
+static float own_mass(const kp_workspace *w, int member) {
+    return w->solver->bodies.items[w->members[member].slot].mass / w->members[member].lightness;
+}
+
+void kp_turn_axes(kp_workspace *w) {
+    for (int i = 0; i < w->mechanism->member_count; i++) {
+        const kp_solver_body *body = &w->solver->bodies.items[w->members[i].slot];
+        w->bodies[i].axes = kp_mat3_from_quat(kp_quat_mul(body->rotation, body->principal));
+    }
+}
+
+static inline kp_vec3 along_axes(const kp_mat3 *axes, kp_vec3 v) {
+    return kp_v3(kp_dot(axes->x, v), kp_dot(axes->y, v), kp_dot(axes->z, v));
+}
+
+// Adds to `twist` and `push.x` what the bond's load asks of each body's moments and mass.
+static void add_stiffness(kp_workspace *w, const kp_bond *bond) {
+    kp_vec3 pushes[2] = {{0, 0, 0}, {0, 0, 0}}, bending = {0, 0, 0};
+    for (int i = 0; i < bond->row_count; i++) {
+        const kp_row *row = &w->rows[bond->first_row + i];
+        float impulse = bond->memory[i].impulse;
+        if (!row->is_angle) {
+            pushes[0] = kp_add_scaled(pushes[0], row->jacobian.linear[0], impulse);
+            pushes[1] = kp_add_scaled(pushes[1], row->jacobian.linear[1], impulse);
+        } else {
+            bending = kp_add_scaled(bending, row->jacobian.angular[1], impulse);
+        }
+    }
+    float scale = w->solver->substep * bond->gain;
+    for (int side = 0; side < 2; side++) {
+        kp_weighed_body *body = &w->bodies[bond->members[side]];
+        float push = kp_length(pushes[side]) * scale;
+        kp_vec3 asked =
+            kp_add_scaled(kp_scale(kp_vabs(along_axes(&body->axes, bond->levers[side])), push),
+                          kp_vabs(along_axes(&body->axes, bending)), scale / 2);
+        // Turning about an axis moves only what lies off that axis.
+        body->twist =
+            kp_add(body->twist, kp_v3(asked.y + asked.z, asked.z + asked.x, asked.x + asked.y));
+        body->push.x += push * bond->inverse_length;
+    }
+}
+
+bool kp_stiffen_bodies(kp_workspace *w, bool again) {
+    int count = w->mechanism->member_count;
+    if (!again) {
+        kp_turn_axes(w);
+    }
+    for (int i = KP_NONE; i < count; i++) {
+        w->bodies[i].push = w->bodies[i].twist = kp_v3(0, 0, 0);
+    }
+    for (const kp_bond *bond = w->bonds; bond < w->bonds + w->mechanism->bond_count; bond++) {
+        if (bond->joint) {
+            add_stiffness(w, bond);
+        }
+    }
+    bool falls_short = false;
+    for (kp_weighed_body *body = w->bodies; body < w->bodies + count; body++) {
+        if (!again) {
+            body->stiff_moments = body->twist;
+            body->stiff_mass = body->push.x;
+            continue;
+        }
+        kp_vec3 lack = kp_add_scaled(body->twist, body->moments, -2);
+        falls_short |= lack.x > 0 || lack.y > 0 || lack.z > 0 || body->push.x > 2 * body->mass;
+        body->stiff_moments = kp_vmax(body->stiff_moments, body->twist);
+        body->stiff_mass = kp_max(body->stiff_mass, body->push.x);
+    }
+    return falls_short;
+}
+
+static void take_roots(kp_weighed_body *body) {
+    body->root_mass = 1 / sqrtf(body->mass);
+    body->root_moments =
+        kp_v3(1 / sqrtf(body->moments.x), 1 / sqrtf(body->moments.y), 1 / sqrtf(body->moments.z));
+}
+
+void kp_weigh_bodies(kp_workspace *w) {
+    for (int i = 0; i < w->mechanism->member_count; i++) {
+        kp_weighed_body *body = &w->bodies[i];
+        body->moments = stiffened(own_moments(w, i), body->stiff_moments);
+        body->mass = kp_max(own_mass(w, i), body->stiff_mass + own_mass(w, i) / 2);
+        take_roots(body);
+    }
+}
+
+static double padding_of(const kp_bond *bond, const kp_row *row, bool plain_tree) {
+    if (row->kind == KP_ROW_LOCK) {
+        return plain_tree ? TREE_PADDING : LOCK_PADDING;
+    }
+    return bond->joint ? BOUNDED_PADDING : CONTACT_PADDING;
+}
+
+void kp_weigh_rows(kp_workspace *w) {
+    bool plain_tree =
+        w->mechanism->system_count == 1 && !w->systems->has_hubs && !w->systems->has_loops;
+    for (const kp_bond *bond = w->bonds; bond < w->bonds + w->mechanism->bond_count; bond++) {
+        for (int r = bond->first_row; r < bond->first_row + bond->row_count; r++) {
+            const kp_row *row = &w->rows[r];
+            kp_equation *equation = &w->equations[r];
+            float response = 0;
+            for (int side = 0; side < 2; side++) {
+                const kp_weighed_body *body = &w->bodies[bond->members[side]];
+                kp_vec3 linear = kp_scale(row->jacobian.linear[side], body->root_mass);
+                kp_vec3 angular = kp_mul(along_axes(&body->axes, row->jacobian.angular[side]),
+                                         body->root_moments);
+                double *g = equation->g[side];
+                g[0] = linear.x;
+                g[1] = linear.y;
+                g[2] = linear.z;
+                g[3] = angular.x;
+                g[4] = angular.y;
+                g[5] = angular.z;
+                response += kp_length_squared(linear) + kp_length_squared(angular);
+            }
+            equation->response = response;
+            equation->padding = response > 0 ? response * padding_of(bond, row, plain_tree) : 1;
+        }
+    }
+}
+
+// Whether a row repeats others is a matter of geometry, so it is judged with even masses: with
+// the true ones, a heavy load would look the same.
+void kp_find_redundant_rows(kp_workspace *w) {
+    const kp_mechanism *mechanism = w->mechanism;
+    float longest = 1e-3f;
+    kp_turn_axes(w);
+    for (int i = 0; i < mechanism->member_count; i++) {
+        w->bodies[i].mass =
+            kp_max(w->solver->world->bodies.items[w->members[i].body].radius, 1e-3f);
+    }
+    for (const kp_bond *bond = w->bonds; bond < w->bonds + mechanism->bond_count; bond++) {
+        for (int side = 0; bond->joint && side < 2; side++) {
+            if (bond->members[side] != KP_NONE) {
+                float *size = &w->bodies[bond->members[side]].mass;
+                *size = kp_max(*size, kp_length(bond->levers[side]));
+                longest = kp_max(longest, *size);
+            }
+        }
+    }
+    for (kp_weighed_body *body = w->bodies; body < w->bodies + mechanism->member_count; body++) {
+        body->moments = kp_scale(kp_v3(1, 1, 1), body->mass * longest);
+        body->mass = 1;
+        take_roots(body);
+    }
+    kp_weigh_rows(w);
+    for (int r = 0; r < mechanism->row_count; r++) {
+        w->equations[r].held = w->rows[r].kind == KP_ROW_LOCK;
+        w->equations[r].softness = 0;
+    }
+    for (int i = 0; i < mechanism->system_count; i++) {
+        if (w->systems[i].has_loops) {
+            kp_factor_independent(w, &w->systems[i]);
+        }
+    }
+}
+
+// The spring's force is taken at the mean of the last, this and the next position, which keeps its
+// energy. One too fast for the substep to follow is taken more and more at the next, which damps
+// it. A new one gets half a substep's kick, since velocities stand half a substep behind poses.
+static void pose_spring(kp_equation *equation, const kp_row *row, float note, double h,
+                        float gain) {
+    double stiffness = (double)row->spring.stiffness * gain,
+           damping = (double)row->spring.damping * gain;
+    double phase = h * sqrt(stiffness * (note > 0 ? note : equation->response));
+    double resolved = phase < 0.5 ? 1 : phase < 2 ? (2 - phase) / 1.5 : 0;
+    double inertia = resolved * h * h * stiffness / 4;
+    if (note == 0 && damping == 0 && row->low < 0 && row->high > 0 && equation->response > 0) {
+        inertia += resolved / equation->response;
+    }
+    equation->softness = 1 / (h * damping + (1 - resolved) * h * h * stiffness + inertia);
+    equation->goal[KP_VELOCITY] =
+        equation->softness *
+        (h * damping * row->speed - h * stiffness * row->error + inertia * equation->start_rate);
+}
+
+static void pose_row(const kp_workspace *w, const kp_bond *bond, int index) {
+    const kp_row *row = &w->rows[bond->first_row + index];
+    const kp_row_memory *memory = &bond->memory[index];
+    kp_equation *equation = &w->equations[bond->first_row + index];
+    float h = w->solver->substep;
+    equation->softness = 0;
+    equation->start_error = row->error;
+    equation->target = row->speed;
+    if (row->kind == KP_ROW_STOP) {
+        equation->target =
+            kp_is_rebounding(row, memory) ? memory->note : row->speed - kp_max(row->error, 0) / h;
+    }
+    equation->goal[KP_VELOCITY] = equation->target;
+    if (row->kind == KP_ROW_SPRING) {
+        pose_spring(equation, row, memory->note, h, bond->gain);
+    }
+    bool by_load = row->kind == KP_ROW_FRICTION;
+    equation->low = by_load ? -INFINITY : (double)(row->low * h) * bond->gain;
+    equation->high = by_load ? INFINITY : (double)(row->high * h) * bond->gain;
+}
+
+// With more inertia than its own, a body must answer every other impulse as it does the bonds'.
+static void set_base_velocities(kp_workspace *w) {
+    for (int i = 0; i < w->mechanism->member_count; i++) {
+        const kp_member *member = &w->members[i];
+        const kp_solver_body *state = &w->solver->bodies.items[member->slot];
+        const kp_motion_row *velocity = &w->solver->velocities.items[member->slot];
+        kp_weighed_body *body = &w->bodies[i];
+        kp_vec3 own = own_moments(w, i);
+        body->base_velocity = kp_sub(velocity->linear, member->warm_velocity);
+        body->base_spin = kp_sub(velocity->angular, member->warm_spin);
+        if (body->mass > own_mass(w, i)) {
+            body->base_velocity =
+                kp_lerp(state->start_velocity, body->base_velocity, own_mass(w, i) / body->mass);
+        }
+        if (body->moments.x > own.x || body->moments.y > own.y || body->moments.z > own.z) {
+            kp_vec3 change = along_axes(&body->axes, kp_sub(body->base_spin, state->start_spin));
+            kp_vec3 shares = {own.x / body->moments.x, own.y / body->moments.y,
+                              own.z / body->moments.z};
+            body->base_spin =
+                kp_add(state->start_spin, kp_mat3_apply(body->axes, kp_mul(change, shares)));
+        }
+        memset(body->u, 0, sizeof body->u);
+    }
+}
+
+void kp_pose_equations(kp_workspace *w) {
+    set_base_velocities(w);
+    for (kp_bond *bond = w->bonds; bond < w->bonds + w->mechanism->bond_count; bond++) {
+        kp_vec3 start[2][2], base[2][2];
+        for (int side = 0; side < 2; side++) {
+            const kp_solver_body *state = &w->solver->bodies.items[bond->slots[side]];
+            const kp_weighed_body *body = &w->bodies[bond->members[side]];
+            bool moves = bond->members[side] != KP_NONE;
+            start[side][0] = state->start_velocity;
+            start[side][1] = state->start_spin;
+            base[side][0] = moves ? body->base_velocity : state->start_velocity;
+            base[side][1] = moves ? body->base_spin : state->start_spin;
+        }
+        bond->bounded = false;
+        for (int i = 0; i < bond->row_count; i++) {
+            const kp_row *row = &w->rows[bond->first_row + i];
+            kp_equation *equation = &w->equations[bond->first_row + i];
+            equation->start_rate = kp_jacobian_rate(&row->jacobian, 0, start[0][0], start[0][1]) +
+                                   kp_jacobian_rate(&row->jacobian, 1, start[1][0], start[1][1]);
+            pose_row(w, bond, i);
+            equation->goal[KP_VELOCITY] -=
+                kp_jacobian_rate(&row->jacobian, 0, base[0][0], base[0][1]) +
+                kp_jacobian_rate(&row->jacobian, 1, base[1][0], base[1][1]);
+            bool usable = equation->response > 0 && !w->redundant[bond->first_row + i];
+            double impulse = usable ? (double)bond->memory[i].impulse * bond->gain : 0;
+            impulse = impulse < equation->low    ? equation->low
+                      : impulse > equation->high ? equation->high
+                                                 : impulse;
+            // A group starts held, which gives the direction of its impulse afresh.
+            equation->held =
+                row->group != 1 || (usable && impulse > equation->low && impulse < equation->high);
+            equation->impulse[KP_VELOCITY] = equation->impulse[KP_SHIFT] = 0;
+            if (impulse != 0) {
+                kp_add_impulse(w, bond, equation, KP_VELOCITY, impulse);
+            }
+            bond->bounded |= row->kind != KP_ROW_LOCK;
+        }
+    }
+}
+
+void kp_take_notes(kp_workspace *w) {
+    for (const kp_node *node = w->nodes; node < w->nodes + w->mechanism->node_count; node++) {
+        const kp_bond *bond = node->bond == KP_NONE ? NULL : &w->bonds[node->bond];
+        for (int i = 0, unknown = 0; bond && bond->bounded && i < bond->row_count; i++) {
+            const kp_row *row = &w->rows[bond->first_row + i];
+            const kp_equation *equation = &w->equations[bond->first_row + i];
+            float *note = &bond->memory[i].note;
+            if (row->kind == KP_ROW_SPRING && equation->held) {
+                double inverse_mass = kp_pivot(w, node, unknown) - equation->softness;
+                *note = kp_clamp((float)inverse_mass, 1e-30f, (float)equation->response);
+            } else if (row->kind != KP_ROW_SPRING) {
+                bool struck = equation->held &&
+                              -equation->start_rate > w->solver->world->settings.bounce_speed;
+                *note = struck && *note == 0 ? -equation->start_rate * row->bounciness : 0;
+            }
+            unknown += equation->held;
+        }
+    }
+}

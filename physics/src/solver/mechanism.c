@@ -1,0 +1,172 @@
+#include "solver/mechanism.h"
+
+#include "solver/active_set.h"
+#include "solver/bodies.h"
+#include "solver/bonds.h"
+#include "solver/closure.h"
+#include "solver/energy.h"
+#include "solver/equations.h"
+
+// A chain that snaps taut has a load that the last substep could not foresee.
+enum {
+    STIFFENINGS = 3,
+    SWEEPS = 2
+};
+
+static void warm_start(kp_workspace *w) {
+    int count = w->mechanism->member_count;
+    kp_write_bonds(w, false);
+    kp_stiffen_bodies(w, false);
+    kp_weigh_bodies(w);
+    for (int i = KP_NONE; i < count; i++) {
+        w->bodies[i].push = w->bodies[i].twist = kp_v3(0, 0, 0);
+    }
+    for (const kp_bond *bond = w->bonds; bond < w->bonds + w->mechanism->bond_count; bond++) {
+        for (int i = 0; i < bond->row_count; i++) {
+            const kp_jacobian *jacobian = &w->rows[bond->first_row + i].jacobian;
+            float impulse = bond->memory[i].impulse * bond->gain;
+            for (int side = 0; side < 2; side++) {
+                kp_weighed_body *body = &w->bodies[bond->members[side]];
+                body->push = kp_add_scaled(body->push, jacobian->linear[side], impulse);
+                body->twist = kp_add_scaled(body->twist, jacobian->angular[side], impulse);
+            }
+        }
+    }
+    for (int i = 0; i < count; i++) {
+        const kp_weighed_body *body = &w->bodies[i];
+        kp_member *member = &w->members[i];
+        kp_vec3 twist = kp_mat3_apply(kp_mat3_transpose(body->axes), body->twist);
+        member->warm_velocity = kp_scale(body->push, 1 / body->mass);
+        member->warm_spin = kp_mat3_apply(
+            body->axes, kp_mul(twist, kp_mul(body->root_moments, body->root_moments)));
+        kp_change_velocity(w->solver, member->slot, member->warm_velocity, member->warm_spin);
+    }
+}
+
+static void remember_impulses(kp_workspace *w, float share_of_shift) {
+    for (const kp_bond *bond = w->bonds; bond < w->bonds + w->mechanism->bond_count; bond++) {
+        const kp_equation *equations = &w->equations[bond->first_row];
+        double scale = 1.0 / bond->gain;
+        for (int i = 0; i < bond->row_count; i++) {
+            double shift = share_of_shift > 0 ? share_of_shift * equations[i].impulse[KP_SHIFT] : 0;
+            bond->memory[i].impulse = (float)((equations[i].impulse[KP_VELOCITY] + shift) * scale);
+        }
+    }
+}
+
+static void solve_velocities(kp_workspace *w) {
+    int systems = w->mechanism->system_count;
+    kp_stiffen_bodies(w, false);
+    for (int tries = 0; tries == 0 || (tries < STIFFENINGS && kp_stiffen_bodies(w, true));
+         tries++) {
+        kp_weigh_bodies(w);
+        kp_weigh_rows(w);
+        kp_pose_equations(w);
+        // The first forest has most of the joints, so it has the last word.
+        for (int sweep = 0; sweep < (systems > 1 ? SWEEPS : 1); sweep++) {
+            for (int i = systems - 1; i >= 0; i--) {
+                kp_solve_bounded(w, &w->systems[i], sweep > 0);
+            }
+        }
+        remember_impulses(w, 0);
+    }
+}
+
+static void move(kp_workspace *w) {
+    for (int i = 0; i < w->mechanism->member_count; i++) {
+        const kp_weighed_body *body = &w->bodies[i];
+        int slot = w->members[i].slot;
+        const kp_motion_row *velocity = &w->solver->velocities.items[slot];
+        kp_motion_row change = kp_unweigh(body, KP_VELOCITY);
+        kp_change_velocity(w->solver, slot,
+                           kp_add(kp_sub(body->base_velocity, velocity->linear), change.linear),
+                           kp_add(kp_sub(body->base_spin, velocity->angular), change.angular));
+        kp_move_body(w->solver, slot);
+    }
+}
+
+static bool has_loops(const kp_workspace *w) {
+    for (int i = 0; i < w->mechanism->system_count; i++) {
+        if (w->systems[i].has_loops) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void solve(kp_workspace *w) {
+    kp_mechanism *mechanism = w->mechanism;
+    if (!mechanism->touched) {
+        kp_write_bonds(w, false);
+    }
+    if (!mechanism->surveyed && has_loops(w)) {
+        kp_find_redundant_rows(w);
+    }
+    mechanism->surveyed = true;
+    solve_velocities(w);
+    move(w);
+    kp_write_bonds(w, true);
+    bool loose = false;
+    float kinetic = kp_kinetic_energy(w);
+    float share = kp_undo_drift(w, kp_affordable_share(w, kinetic), &loose);
+    kp_settle_energy(w, share, kinetic);
+    remember_impulses(w, share);
+    kp_take_notes(w);
+    kp_record_loads(w);
+    if (loose) {
+        kp_tighten(w);
+    }
+}
+
+static void store(kp_workspace *w) {
+    kp_project_bonds(w);
+    for (const kp_bond *bond = w->bonds; bond < w->bonds + w->mechanism->bond_count; bond++) {
+        if (bond->joint) {
+            bond->joint->energy_credit = w->mechanism->energy_credit;
+            return;
+        }
+    }
+}
+
+typedef struct stage_run {
+    kp_solver *solver;
+    kp_mechanism_stage stage;
+} stage_run;
+
+static void run_range(void *context, int begin, int end, int worker) {
+    const stage_run *run = context;
+    for (int i = begin; i < end; i++) {
+        if (run->stage == KP_MECHANISM_WARM_START &&
+            !run->solver->plan.mechanisms.items[i].touched) {
+            continue;
+        }
+        kp_workspace w = kp_open_workspace(run->solver, i, worker);
+        switch (run->stage) {
+        case KP_MECHANISM_LOAD:
+            kp_load_bonds(&w);
+            break;
+        case KP_MECHANISM_WARM_START:
+            warm_start(&w);
+            break;
+        case KP_MECHANISM_SOLVE:
+            solve(&w);
+            break;
+        case KP_MECHANISM_STORE:
+            store(&w);
+            break;
+        }
+    }
+}
+
+void kp_run_mechanisms(kp_solver *solver, kp_mechanism_stage stage) {
+    enum {
+        BONDS_PER_BLOCK = 24
+    };
+    const kp_plan *plan = &solver->plan;
+    if (plan->mechanisms.count) {
+        stage_run run = {solver, stage};
+        int grain =
+            1 + (int)((int64_t)BONDS_PER_BLOCK * plan->mechanisms.count / plan->bonds.count);
+        kp_parallel_for(&solver->world->workers, plan->mechanisms.count, grain, run_range, &run);
+    }
+}

@@ -1,0 +1,144 @@
+#include "solver/promote.h"
+
+#include "solver/contact_rows.h"
+
+// Up to this ratio a soft contact sinks no more than a few millimetres.
+#define HEAVY_RATIO 20.0f
+// How many bodies one heavy load is followed through, not counting those reached by joints.
+enum {
+    FOLLOWED_BODIES = 24
+};
+
+static int dynamic_slot(const kp_solver *solver, int body) {
+    int slot = body == KP_NONE ? 0 : solver->slot_of.items[body];
+    return solver->inverse_masses.items[slot].mass > 0 ? slot : 0;
+}
+
+static bool add_tie(kp_solver *solver, const int bodies[2], int rows, bool locks, int source) {
+    kp_tie tie = {.rows = rows, .locks = locks};
+    for (int side = 0; side < 2; side++) {
+        tie.bodies[side] = dynamic_slot(solver, bodies[side]) ? bodies[side] : KP_NONE;
+    }
+    return KP_PUSH(&solver->world->allocator, solver->plan.ties, tie) &&
+           KP_PUSH(&solver->world->allocator, solver->plan.sources, source);
+}
+
+static bool tie_joints(kp_solver *solver) {
+    const kp_world *world = solver->world;
+    kp_ints *joints = &solver->joints;
+    if (!kp_bits_list(&world->allocator, &world->awake_joints, joints)) {
+        return false;
+    }
+    int listed = joints->count;
+    joints->count = 0;
+    for (int i = 0; i < listed; i++) {
+        const kp_joint *joint = &world->joints.items[joints->items[i]];
+        if (!joint->def.enabled ||
+            !(dynamic_slot(solver, joint->bodies[0]) || dynamic_slot(solver, joint->bodies[1]))) {
+            continue;
+        }
+        joints->items[joints->count++] = joints->items[i];
+        if (!add_tie(solver, joint->bodies, joint->row_count, joint->locks, joints->items[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// Joints and then manifolds, as the edges of one graph over the dynamic slots.
+typedef struct load_graph {
+    const kp_solver *solver;
+    int *first_end, *next_end; // lists of 2 * edge + side, plus 1 so that 0 ends them
+    int *queue;
+    int *pressed; // by slot
+} load_graph;
+
+static int slot_at(const kp_solver *solver, int edge, int side) {
+    if (edge < solver->joints.count) {
+        int body = solver->plan.ties.items[edge].bodies[side];
+        return body == KP_NONE ? 0 : solver->slot_of.items[body];
+    }
+    const kp_solver_manifold *manifold = &solver->manifolds.items[edge - solver->joints.count];
+    return manifold->dynamic[side] ? manifold->slots[side] : 0;
+}
+
+static bool is_far_lighter(const kp_solver *solver, int slot, int than) {
+    const kp_inverse_mass_row *inverse = solver->inverse_masses.items;
+    return than && inverse[slot].mass > HEAVY_RATIO * inverse[than].mass;
+}
+
+// A body with nothing on its other side cannot be squeezed.
+static bool press(load_graph *graph, int slot, int heavy) {
+    if (graph->pressed[slot] || !is_far_lighter(graph->solver, slot, heavy) ||
+        !graph->next_end[graph->first_end[slot]]) {
+        return false;
+    }
+    graph->pressed[slot] = true;
+    return true;
+}
+
+static void follow_load(load_graph *graph, int light, int heavy) {
+    int count = 0, budget = FOLLOWED_BODIES;
+    if (press(graph, light, heavy)) {
+        graph->queue[count++] = light;
+    }
+    for (int at = 0; at < count; at++) {
+        for (int end = graph->first_end[graph->queue[at]]; end; end = graph->next_end[end]) {
+            int edge = (end - 1) / 2, other = slot_at(graph->solver, edge, end % 2);
+            bool by_joint = edge < graph->solver->joints.count;
+            if ((by_joint || budget > 0) && press(graph, other, heavy)) {
+                graph->queue[count++] = other;
+                budget -= !by_joint;
+            }
+        }
+    }
+}
+
+static bool has_heavy_load(const kp_solver *solver, int edges) {
+    for (int edge = 0; edge < edges; edge++) {
+        int a = slot_at(solver, edge, 0), b = slot_at(solver, edge, 1);
+        if (is_far_lighter(solver, a, b) || is_far_lighter(solver, b, a)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool tie_pressed_manifolds(kp_solver *solver) {
+    int edges = solver->joints.count + solver->manifolds.count, slots = solver->bodies.count;
+    if (!solver->manifolds.count || !has_heavy_load(solver, edges)) {
+        return true;
+    }
+    kp_ints *room = &solver->plan.numbers;
+    if (!KP_RESIZE(&solver->world->allocator, *room, 3 * slots + 2 * edges + 1)) {
+        return false;
+    }
+    memset(room->items, 0, room->count * sizeof(int));
+    load_graph graph = {solver, room->items, room->items + 3 * slots, room->items + slots,
+                        room->items + 2 * slots};
+    for (int end = 2 * edges; end > 0; end--) {
+        int slot = slot_at(solver, (end - 1) / 2, (end - 1) % 2);
+        graph.next_end[end] = graph.first_end[slot];
+        graph.first_end[slot] = end;
+    }
+    for (int end = 0; end < 2 * edges; end++) {
+        follow_load(&graph, slot_at(solver, end / 2, end % 2),
+                    slot_at(solver, end / 2, !(end % 2)));
+    }
+    for (int i = 0; i < solver->manifolds.count; i++) {
+        kp_solver_manifold *manifold = &solver->manifolds.items[i];
+        manifold->direct = graph.pressed[manifold->slots[0]] || graph.pressed[manifold->slots[1]];
+        if (manifold->direct &&
+            !add_tie(solver, manifold->bodies,
+                     kp_contact_row_count(&solver->world->patches.items[manifold->patch]), false,
+                     i)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool kp_choose_direct_ties(kp_solver *solver) {
+    solver->plan.ties.count = solver->plan.sources.count = 0;
+    return tie_joints(solver) && tie_pressed_manifolds(solver);
+}

@@ -1,0 +1,8 @@
+// Chooses what the direct solver takes: every joint, and the contacts of any light body that a
+// far heavier one may press on, which iteration would leave crushed.
+#pragma once
+
+#include "solver/solver.h"
+
+// Fills in the plan's ties, and marks the chosen manifolds as direct.
+bool kp_choose_direct_ties(kp_solver *solver);

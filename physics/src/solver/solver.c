@@ -1,0 +1,85 @@
+// The order of a solve.
+#include "solver/solver.h"
+
+#include "solver/bodies.h"
+#include "solver/colors.h"
+#include "solver/impacts.h"
+#include "solver/mechanism.h"
+#include "solver/promote.h"
+
+static const kp_contact_kernel *kernel_for(kp_simd simd) {
+#if defined(KP_X86_KERNELS)
+    if ((simd == KP_SIMD_AUTO || simd == KP_SIMD_AVX2) && __builtin_cpu_supports("avx2")) {
+        return &kp_kernel_avx2;
+    }
+    if (simd == KP_SIMD_AUTO || simd == KP_SIMD_SSE2) {
+        return &kp_kernel_sse2;
+    }
+#endif
+    return simd == KP_SIMD_AUTO || simd == KP_SIMD_SCALAR ? &kp_kernel_scalar : NULL;
+}
+
+bool kp_simd_is_available(kp_simd simd) {
+    return kernel_for(simd) != NULL;
+}
+
+kp_solver *kp_solver_create(kp_world *world, kp_simd simd) {
+    kp_solver *solver = kp_allocate(&world->allocator, sizeof *solver);
+    if (solver) {
+        *solver = (kp_solver){.world = world, .kernel = kernel_for(simd)};
+    }
+    return solver;
+}
+
+void kp_solver_destroy(kp_solver *solver) {
+    if (!solver) {
+        return;
+    }
+    const kp_allocator *allocator = &solver->world->allocator;
+    kp_release_plan(allocator, &solver->plan);
+    KP_RELEASE_ALL(allocator, solver->slot_of.items, solver->bodies.items, solver->velocities.items,
+                   solver->offsets.items, solver->inverse_masses.items, solver->parents.items,
+                   solver->colors_used.items, solver->contacts.items, solver->joints.items,
+                   solver->manifolds.items, solver->ordered.items, solver->spans.items,
+                   solver->bundles.items, solver);
+}
+
+// An implicit spring and damper, written as a push-out speed and a share of the full impulse.
+static void set_softness(kp_solver *solver) {
+    const kp_world_settings *settings = &solver->world->settings;
+    float omega = 2 * KP_PI * kp_min(settings->contact_hertz, 0.25f / solver->substep);
+    float damping = 2 * settings->contact_damping_ratio + solver->substep * omega;
+    float firmness = solver->substep * omega * damping;
+    solver->push_rate = omega / damping;
+    solver->mass_scale = firmness / (1 + firmness);
+}
+
+bool kp_prepare_solve(kp_solver *solver) {
+    const kp_world *world = solver->world;
+    solver->substep = world->seconds / (float)world->settings.substeps;
+    solver->warm_scale = world->substep > 0 ? solver->substep / world->substep : 1;
+    set_softness(solver);
+    return kp_load_bodies(solver) && kp_list_manifolds(solver) && kp_choose_direct_ties(solver) &&
+           kp_color_manifolds(solver) && kp_plan_mechanisms(solver);
+}
+
+void kp_solve(kp_solver *solver) {
+    kp_world *world = solver->world;
+    kp_run_contact_stage(solver, KP_STAGE_PREPARE);
+    kp_run_mechanisms(solver, KP_MECHANISM_LOAD);
+    for (int substep = 0; substep < world->settings.substeps; substep++) {
+        kp_parallel_for(&world->workers, world->awake.count, 256, kp_accelerate_bodies, solver);
+        kp_run_mechanisms(solver, KP_MECHANISM_WARM_START);
+        if (substep == 0) {
+            kp_run_contact_stage(solver, KP_STAGE_WARM_START);
+        }
+        kp_run_contact_stage(solver, KP_STAGE_PUSH);
+        kp_parallel_for(&world->workers, world->awake.count, 256, kp_move_free_bodies, solver);
+        kp_run_mechanisms(solver, KP_MECHANISM_SOLVE);
+        kp_run_contact_stage(solver, KP_STAGE_RELAX);
+    }
+    kp_run_contact_stage(solver, KP_STAGE_STORE);
+    kp_run_mechanisms(solver, KP_MECHANISM_STORE);
+    kp_resolve_impacts(solver);
+    world->substep = solver->substep;
+}

@@ -1,0 +1,111 @@
+// What one step's solve works on. Nothing here outlives the step except as a cache.
+#pragma once
+
+#include "solver/plan.h"
+#include "world/state.h"
+
+// Colours hold manifolds that share no dynamic body. What fits in none is solved one by one.
+enum {
+    KP_COLORS = 64,
+    KP_OVERFLOW = KP_COLORS
+};
+
+// A velocity and a spin, or a move and a turn, as a row of eight floats.
+typedef struct kp_motion_row {
+    _Alignas(32) kp_vec3 linear;
+    float unused_linear;
+    kp_vec3 angular;
+    float unused_angular;
+} kp_motion_row;
+
+// The inertia is in the world's axes as the step began.
+typedef struct kp_inverse_mass_row {
+    _Alignas(32) float xx;
+    float xy, xz, yy, yz, zz, mass, unused;
+} kp_inverse_mass_row;
+
+// An awake body. Slot 0 stands for all that cannot move.
+typedef struct kp_solver_body {
+    kp_quat rotation;
+    // Its velocity less what contacts have added in this substep. The difference is how the next
+    // substep repeats their impulses without visiting them.
+    kp_vec3 own_velocity, own_spin;
+    kp_vec3 start_velocity, start_spin; // as this substep began
+    kp_vec3 acceleration, angular_acceleration;
+    float linear_kept, angular_kept; // by damping, each substep
+    float max_speed, max_spin;
+    kp_quat principal;
+    kp_vec3 moments;
+    float mass; // 0 unless dynamic
+    bool gyroscopic, capped;
+    bool in_mechanism; // which then moves it
+    bool lost;
+} kp_solver_body;
+
+// A patch in this step.
+typedef struct kp_solver_manifold {
+    int patch, contact;
+    int bodies[2], slots[2];
+    bool dynamic[2];
+    uint8_t point_count;
+    uint8_t color;
+    uint8_t loaded; // a bit for each point that bore a load as the step began
+    bool lively;    // it may bounce, or be reported as a hit
+    bool direct;    // solved with a mechanism, and so in no colour
+} kp_solver_manifold;
+
+// As many manifolds as there are SIMD lanes, at most.
+typedef struct kp_bundle_span {
+    int first, count;
+} kp_bundle_span;
+
+typedef struct kp_solver kp_solver;
+
+typedef enum kp_contact_stage {
+    KP_STAGE_PREPARE,
+    KP_STAGE_WARM_START,
+    KP_STAGE_PUSH,  // with the softness that undoes overlap
+    KP_STAGE_RELAX, // after the bodies have moved: takes that push back out, and adds friction
+    KP_STAGE_STORE,
+} kp_contact_stage;
+
+typedef struct kp_contact_kernel {
+    int lanes;
+    size_t bundle_size;
+    void (*run)(kp_solver *solver, kp_contact_stage stage, int begin, int end);
+} kp_contact_kernel;
+
+extern const kp_contact_kernel kp_kernel_scalar, kp_kernel_sse2, kp_kernel_avx2;
+
+struct kp_solver {
+    kp_world *world;
+    const kp_contact_kernel *kernel;
+    float substep;
+    float warm_scale;            // this substep's length over the last step's
+    float push_rate, mass_scale; // the softness of contacts
+
+    kp_ints slot_of; // by body
+    KP_ARRAY(kp_solver_body) bodies;
+    KP_ARRAY(kp_motion_row) velocities, offsets;
+    KP_ARRAY(kp_inverse_mass_row) inverse_masses;
+    kp_ints parents; // room for a union-find, or a flag, for each slot
+    kp_keys colors_used;
+
+    kp_ints contacts, joints; // awake, and with something to solve or report
+    int reporting;            // contacts that may raise events
+    KP_ARRAY(kp_solver_manifold) manifolds;
+    kp_ints ordered; // manifolds, by colour
+    KP_ARRAY(kp_bundle_span) spans;
+    int color_starts[KP_OVERFLOW + 2];
+    KP_ARRAY(char) bundles;
+
+    kp_plan plan;
+};
+
+kp_solver *kp_solver_create(kp_world *world, kp_simd simd);
+void kp_solver_destroy(kp_solver *solver);
+
+// Makes every allocation that the solve needs.
+bool kp_prepare_solve(kp_solver *solver);
+// Leaves the new velocities and the offsets in the solver.
+void kp_solve(kp_solver *solver);

@@ -1,0 +1,21 @@
+// Keeps a contact for every two bodies that may collide and whose padded bounds overlap.
+#pragma once
+
+#include "world/state.h"
+
+static inline kp_tree *kp_tree_for(kp_world *world, kp_body_type type) {
+    return type == KP_BODY_STATIC ? &world->static_tree : &world->moving_tree;
+}
+
+// Needs room in the tree. Neither does anything to a body with no shape.
+void kp_add_leaf(kp_world *world, int index);
+void kp_remove_leaf(kp_world *world, int index);
+// Has the next step look for the body's pairs, though it has not moved.
+void kp_seek_pairs(kp_world *world, int index);
+
+// Pads the bounds for the body's next step. True if they had to change. Safe on any thread.
+bool kp_pad_bounds(kp_body *body, float seconds);
+// Puts into the tree the bounds of the awake bodies whose flag is set.
+void kp_move_leaves(kp_world *world, const int *changed);
+
+bool kp_find_pairs(kp_world *world);

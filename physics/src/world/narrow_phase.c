@@ -1,0 +1,227 @@
+#include "world/narrow_phase.h"
+
+#include "world/patches.h"
+#include "world/sleep.h"
+
+// What a worker leaves for the leader, which alone may change the tables. A number from 0 up is
+// a new count of patches, plus PLACE times where they lie in the spill.
+enum {
+    NOTHING = -1,
+    APART = -2,
+    NO_ROOM = -3,
+    SAME_COUNT = -4,
+    PLACE = KP_MAX_MANIFOLDS + 1
+};
+
+typedef struct contact_pass {
+    kp_world *world;
+    atomic_int spilled;
+} contact_pass;
+
+// How far a pair may drift before its patches are made afresh. Keeping them is Erin Catto's
+// contact recycling. On a curved surface an old point would lie beside the true one and brake it.
+static float drift_allowed(const kp_body *a, const kp_body *b) {
+    return a->shape->round || b->shape->round ? 2e-5f : kp_min(0.01f * b->radius, 0.004f);
+}
+
+static float drift_since(kp_pose then, kp_pose now, float radius) {
+    kp_quat turn = kp_quat_mul(now.rotation, kp_conjugate(then.rotation));
+    return kp_distance(then.position, now.position) +
+           2.2f * radius * kp_length(kp_v3(turn.x, turn.y, turn.z));
+}
+
+static void sense(const kp_encounter *pair) {
+    kp_contact *contact = pair->contact;
+    kp_collision collision;
+    kp_collide(pair->a->shape, pair->b->shape, pair->b_in_a, 0, &contact->cache, &collision);
+    contact->clearance = collision.count ? 0 : collision.clearance;
+    contact->flags &= ~(uint32_t)(KP_CONTACT_STALE | KP_CONTACT_TOUCHING);
+    bool overlaps = collision.count;
+    // A body that would cross a thin sensor within the step counts as being in it.
+    if (!overlaps && kp_length(pair->travel) > pair->b->shape->core_radius) {
+        kp_sweep a = kp_expected_sweep(pair->a, pair->world->seconds);
+        kp_sweep b = kp_expected_sweep(pair->b, pair->world->seconds);
+        overlaps = kp_time_of_impact(pair->a->shape, &a, pair->b->shape, &b,
+                                     kp_graze_depth(pair->a, pair->b)) < 1;
+    }
+    contact->flags |= overlaps ? KP_CONTACT_TOUCHING | KP_CONTACT_STALE : 0;
+}
+
+// Returns NOTHING, APART, or SAME_COUNT with `patches` filled in.
+static int examine(kp_world *world, kp_contact *contact, kp_patch_list *patches) {
+    const kp_body *a = &world->bodies.items[contact->bodies[0]];
+    const kp_body *b = &world->bodies.items[contact->bodies[1]];
+    bool current = !(contact->flags & KP_CONTACT_STALE);
+    double odometers = a->odometer + b->odometer;
+    if (!contact->patch_count) {
+        if (current &&
+            contact->clear_until - odometers > KP_SPECULATIVE_GAP + a->reach + b->reach) {
+            return NOTHING;
+        }
+        if (!kp_aabb_overlap(a->padded_bounds, b->padded_bounds)) {
+            return APART;
+        }
+    }
+    kp_pose centers =
+        kp_pose_relative((kp_pose){a->center, a->rotation}, (kp_pose){b->center, b->rotation});
+    kp_vec3 travel = kp_scale(kp_sub(b->velocity, a->velocity), world->seconds);
+    float turning =
+        (kp_length(a->spin) * a->swing + kp_length(b->spin) * b->swing) * world->seconds;
+    if (current) {
+        float drift = drift_since(contact->collided_at, centers, b->radius);
+        float motion = kp_length(travel) + turning;
+        if (contact->patch_count
+                ? drift < drift_allowed(a, b) && motion < KP_SPECULATIVE_GAP / 4
+                : contact->clearance - 1.5f * drift > KP_SPECULATIVE_GAP + motion) {
+            return NOTHING;
+        }
+    }
+    kp_encounter pair = {world,
+                         contact,
+                         a,
+                         b,
+                         kp_pose_relative(kp_body_pose(a), kp_body_pose(b)),
+                         kp_unrotate(a->rotation, travel),
+                         turning};
+    patches->count = 0;
+    if (contact->flags & KP_CONTACT_SENSOR) {
+        sense(&pair);
+    } else {
+        kp_find_patches(&pair, patches);
+    }
+    contact->flags &= ~(uint32_t)KP_CONTACT_UNSEEN;
+    contact->collided_at = centers;
+    contact->clear_until = odometers + contact->clearance;
+    return SAME_COUNT;
+}
+
+// Kept patches can come to bear a load without being made afresh.
+static void notice_load(const kp_world *world, kp_contact *contact) {
+    if (contact->flags & KP_CONTACT_TOUCHING) {
+        return;
+    }
+    KP_FOR_PATCHES(patch, world, contact) {
+        if (kp_patch_pushed(&world->patches.items[patch]) > 0) {
+            contact->flags |= KP_CONTACT_TOUCHING;
+        }
+    }
+}
+
+static bool wakes_partner(const kp_world *world, const kp_contact *contact) {
+    const kp_body *a = &world->bodies.items[contact->bodies[0]];
+    const kp_body *b = &world->bodies.items[contact->bodies[1]];
+    return kp_binds_sleep(contact) && a->awake != b->awake &&
+           (a->awake ? b : a)->type == KP_BODY_DYNAMIC;
+}
+
+static int update(contact_pass *pass, kp_contact *contact) {
+    kp_world *world = pass->world;
+    kp_patch_list patches;
+    unsigned char before[offsetof(kp_contact, first_patch)];
+    memcpy(before, contact, sizeof before);
+    int outcome = examine(world, contact, &patches);
+    if (outcome == NOTHING && contact->patch_count) {
+        notice_load(world, contact);
+        return wakes_partner(world, contact) ? SAME_COUNT : NOTHING;
+    }
+    if (outcome != SAME_COUNT) {
+        return outcome;
+    }
+    if (patches.count == contact->patch_count) {
+        kp_set_patches(world, contact, patches.items, patches.count);
+        return contact->flags & KP_CONTACT_SENSOR || wakes_partner(world, contact) ? SAME_COUNT
+                                                                                   : NOTHING;
+    }
+    int at = atomic_fetch_add_explicit(&pass->spilled, patches.count, memory_order_relaxed);
+    if (at + patches.count > world->scratch.spill.capacity) {
+        memcpy(contact, before, sizeof before);
+        return NO_ROOM;
+    }
+    for (int i = 0; i < patches.count; i++) {
+        world->scratch.spill.items[at + i] = patches.items[i];
+    }
+    return at * PLACE + patches.count;
+}
+
+static void update_range(void *context, int begin, int end, int worker) {
+    (void)worker;
+    contact_pass *pass = context;
+    kp_world *world = pass->world;
+    for (int i = begin; i < end; i++) {
+        kp_contact *contact = &world->contacts.items[world->scratch.contacts.items[i]];
+        int outcome = contact->round == world->round ? NOTHING : update(pass, contact);
+        world->scratch.outcomes.items[i] = outcome;
+        contact->round = outcome == NO_ROOM ? world->round - 1 : world->round;
+    }
+}
+
+// Returns whether some contact is still to be seen.
+static bool apply_outcomes(kp_world *world) {
+    const kp_collision_scratch *scratch = &world->scratch;
+    bool again = false;
+    for (int i = 0; i < scratch->contacts.count; i++) {
+        int outcome = scratch->outcomes.items[i], index = scratch->contacts.items[i];
+        kp_contact *contact = &world->contacts.items[index];
+        if (outcome == APART) {
+            kp_destroy_contact(world, index);
+        } else if (outcome == NO_ROOM) {
+            again = true;
+        } else if (outcome != NOTHING) {
+            if (outcome >= 0) {
+                kp_set_patches(world, contact, &scratch->spill.items[outcome / PLACE],
+                               outcome % PLACE);
+            }
+            kp_note_interest(world, index);
+        }
+    }
+    return again;
+}
+
+// Only once every contact has been seen, so that how the spill filled up cannot matter.
+static bool wake_partners(kp_world *world, const kp_ints *touched) {
+    bool any = false;
+    for (int i = 0; i < touched->count; i++) {
+        const kp_contact *contact = &world->contacts.items[touched->items[i]];
+        if (wakes_partner(world, contact)) {
+            kp_wake(world, contact->bodies[world->bodies.items[contact->bodies[0]].awake]);
+            any = true;
+        }
+    }
+    return any;
+}
+
+static bool run_pass(kp_world *world, kp_ints *touched, bool *again) {
+    kp_collision_scratch *scratch = &world->scratch;
+    const kp_allocator *allocator = &world->allocator;
+    if (!kp_bits_list(allocator, &world->awake_contacts, &scratch->contacts) ||
+        !KP_RESERVE(allocator, scratch->outcomes, scratch->contacts.count) ||
+        !KP_RESERVE(allocator, *touched, touched->count + scratch->contacts.count) ||
+        !KP_RESERVE(allocator, scratch->spill,
+                    2 * KP_MAX_MANIFOLDS + scratch->contacts.count / 16) ||
+        !kp_reserve_patches(world, scratch->spill.capacity)) {
+        return false;
+    }
+    contact_pass pass = {.world = world};
+    kp_parallel_for(&world->workers, scratch->contacts.count, 64, update_range, &pass);
+    *again = apply_outcomes(world);
+    for (int i = 0; i < scratch->contacts.count; i++) {
+        if (scratch->outcomes.items[i] >= 0 || scratch->outcomes.items[i] == SAME_COUNT) {
+            touched->items[touched->count++] = scratch->contacts.items[i];
+        }
+    }
+    return !*again || KP_RESERVE(allocator, scratch->spill, atomic_load(&pass.spilled) / 2);
+}
+
+bool kp_update_contacts(kp_world *world) {
+    kp_ints *touched = &world->scratch.touched;
+    world->round++;
+    do {
+        touched->count = 0;
+        for (bool again = true; again;) {
+            if (!run_pass(world, touched, &again)) {
+                return false;
+            }
+        }
+    } while (wake_partners(world, touched));
+    return true;
+}

@@ -1,0 +1,281 @@
+#include "world/patches.h"
+
+// The most that speed adds to the margin. A pair that closes faster is swept instead.
+#define MAX_ALLOWANCE 0.25f
+#define SAME_NORMAL 0.999f
+#define LIKE_NORMAL 0.9f
+
+enum {
+    MAX_PROBES = 4
+};
+
+static float combine(float a, float b, kp_combine rule_a, kp_combine rule_b) {
+    switch (rule_a > rule_b ? rule_a : rule_b) {
+    case KP_COMBINE_GEOMETRIC_MEAN:
+        return sqrtf(a * b);
+    case KP_COMBINE_AVERAGE:
+        return (a + b) / 2;
+    case KP_COMBINE_MIN:
+        return kp_min(a, b);
+    case KP_COMBINE_PRODUCT:
+        return a * b;
+    case KP_COMBINE_MAX:
+        break;
+    }
+    return kp_max(a, b);
+}
+
+bool kp_is_continuous(const kp_body *a, const kp_body *b) {
+    if (a->type == KP_BODY_DYNAMIC && b->type == KP_BODY_DYNAMIC) {
+        return a->settings.continuous == KP_CONTINUOUS_ALL ||
+               b->settings.continuous == KP_CONTINUOUS_ALL;
+    }
+    return (a->type > b->type ? a : b)->settings.continuous != KP_CONTINUOUS_OFF;
+}
+
+float kp_graze_depth(const kp_body *a, const kp_body *b) {
+    float depth = 0.004f, cores[2] = {a->shape->core_radius, b->shape->core_radius};
+    for (int side = 0; side < 2; side++) {
+        depth = cores[side] > 0 ? kp_min(depth, cores[side] / 4) : depth;
+    }
+    return kp_max(depth, 0.0005f);
+}
+
+kp_sweep kp_expected_sweep(const kp_body *body, float seconds) {
+    return (kp_sweep){kp_body_pose(body), body->local_center, kp_scale(body->velocity, seconds),
+                      kp_scale(body->spin, seconds)};
+}
+
+static float least_separation(const kp_manifold *manifold) {
+    float least = manifold->separations[0];
+    for (int i = 1; i < manifold->count; i++) {
+        least = kp_min(least, manifold->separations[i]);
+    }
+    return least;
+}
+
+// Friction acts at the middle of the points that are down, or nearly so.
+static void place_friction(kp_patch *patch, const kp_manifold *manifold) {
+    float least = kp_max(least_separation(manifold), 0), total = 0;
+    for (int i = 0; i < manifold->count; i++) {
+        float above = manifold->separations[i] - least;
+        patch->points[i].weight = kp_clamp(2 - above / KP_TOUCH_GAP, 0, 1);
+        total += patch->points[i].weight;
+    }
+    kp_vec3 middle = {0, 0, 0};
+    for (int i = 0; i < manifold->count; i++) {
+        patch->points[i].weight /= total;
+        middle = kp_add_scaled(middle, patch->points[i].arm_b, patch->points[i].weight);
+    }
+    for (int i = 0; manifold->count > 1 && i < manifold->count; i++) {
+        patch->surface.radius +=
+            patch->points[i].weight * kp_distance(patch->points[i].arm_b, middle);
+    }
+}
+
+static kp_patch *add_patch(const kp_encounter *pair, kp_patch_list *list,
+                           const kp_manifold *manifold, kp_pose b_in_a) {
+    const kp_material *one = &pair->a->settings.material, *other = &pair->b->settings.material;
+    kp_patch *patch = &list->items[list->count++];
+    memset(patch, 0, sizeof *patch);
+    patch->surface = (struct kp_patch_surface){
+        .normal = manifold->normal,
+        .friction =
+            combine(one->friction, other->friction, one->friction_rule, other->friction_rule),
+        .rolling_resistance = kp_max(one->rolling_resistance, other->rolling_resistance),
+        .restitution = combine(one->restitution, other->restitution, one->restitution_rule,
+                               other->restitution_rule),
+        .point_count = (float)manifold->count,
+    };
+    for (int i = 0; i < manifold->count; i++) {
+        patch->points[i].arm_a = kp_sub(manifold->points[i], pair->a->local_center);
+        patch->points[i].arm_b =
+            kp_sub(kp_to_local(b_in_a, manifold->points[i]), pair->b->local_center);
+        patch->points[i].gap = manifold->separations[i] + pair->world->settings.rest_overlap;
+    }
+    place_friction(patch, manifold);
+    return patch;
+}
+
+// Each old point's impulse goes to the new point nearest it, so no load is dropped when a
+// manifold gains or loses points.
+static void carry_over(kp_patch *patch, const kp_patch *old) {
+    for (int i = 0; i < kp_point_count(old); i++) {
+        int nearest = 0;
+        float best = INFINITY;
+        for (int j = 0; j < kp_point_count(patch); j++) {
+            float apart = kp_length_squared(kp_sub(patch->points[j].arm_a, old->points[i].arm_a));
+            nearest = apart < best ? j : nearest;
+            best = kp_min(apart, best);
+        }
+        patch->load.normal[nearest] += old->load.normal[i];
+        patch->extra.pushed[nearest] += old->extra.pushed[i];
+    }
+    patch->load.slide = kp_add(patch->load.slide, old->load.slide);
+    patch->load.twist += old->load.twist;
+    patch->extra.roll = kp_add(patch->extra.roll, old->extra.roll);
+}
+
+static int most_alike(const kp_patch_list *list, kp_vec3 normal, float at_least) {
+    int found = KP_NONE;
+    for (int i = 0; i < list->count; i++) {
+        float likeness = kp_dot(list->items[i].surface.normal, normal);
+        found = likeness > at_least ? i : found;
+        at_least = kp_max(likeness, at_least);
+    }
+    return found;
+}
+
+static void inherit_loads(const kp_encounter *pair, kp_patch_list *list) {
+    // A turning A takes the normal with it, as when the larger of the two is a wheel.
+    kp_vec3 turn = kp_scale(kp_unrotate(pair->a->rotation, pair->a->spin), pair->world->seconds);
+    bool rolls = pair->a->shape->round && kp_length_squared(turn) > 0.01f;
+    KP_FOR_PATCHES(index, pair->world, pair->contact) {
+        const kp_patch *old = &pair->world->patches.items[index];
+        kp_vec3 normal = old->surface.normal;
+        if (rolls) {
+            normal = kp_unrotate(kp_quat_from_turn(turn), normal);
+        }
+        int heir = most_alike(list, normal, LIKE_NORMAL);
+        if (heir != KP_NONE) {
+            carry_over(&list->items[heir], old);
+        }
+    }
+}
+
+static float present_gap(const kp_encounter *pair, const kp_patch *patch) {
+    float least = INFINITY;
+    for (int i = 0; i < kp_point_count(patch); i++) {
+        least = kp_min(least, kp_place_point(pair->a, pair->b, patch, i).gap);
+    }
+    return least;
+}
+
+// The solver takes each patch for an endless plane, so an edge that a body is only going to pass,
+// such as the seam of two flush boxes, would trip it. Before a new patch is trusted, B is moved
+// on to where that plane says it would be just inside A. If it is not, the patch is a ghost, and
+// gives way to what is really there. Returns false if there was nothing to test.
+static bool probe(const kp_encounter *pair, kp_patch_list *list, bool *trusted) {
+    float depth = kp_graze_depth(pair->a, pair->b), gap = 0, closing = 0;
+    int suspect = 0;
+    for (; suspect < list->count; suspect++) {
+        const kp_patch *patch = &list->items[suspect];
+        closing = -kp_dot(pair->travel, patch->surface.normal);
+        if (!trusted[suspect] && closing > 1e-5f && kp_patch_pushed(patch) == 0) {
+            gap = present_gap(pair, patch);
+            if (gap < closing && gap > -depth / 2) {
+                break;
+            }
+        }
+    }
+    if (suspect == list->count) {
+        return false;
+    }
+    float latest = kp_max(1, 2.5f * depth / kp_length(pair->travel));
+    float time = kp_min((gap + depth) / closing, latest), expected = gap - closing * time;
+    kp_pose ahead = {kp_add_scaled(pair->b_in_a.position, pair->travel, time),
+                     pair->b_in_a.rotation};
+    kp_collide_cache cache = pair->contact->cache;
+    kp_collision there;
+    kp_collide(pair->a->shape, pair->b->shape, ahead, KP_SPECULATIVE_GAP, &cache, &there);
+    for (int i = 0; i < there.count; i++) {
+        if (kp_dot(there.manifolds[i].normal, list->items[suspect].surface.normal) > SAME_NORMAL &&
+            least_separation(&there.manifolds[i]) < expected / 2) {
+            trusted[suspect] = true;
+            return true;
+        }
+    }
+    list->count--;
+    list->items[suspect] = list->items[list->count];
+    trusted[suspect] = trusted[list->count];
+    for (int i = 0; i < there.count && list->count < KP_MAX_MANIFOLDS; i++) {
+        if (most_alike(list, there.manifolds[i].normal, SAME_NORMAL) == KP_NONE) {
+            trusted[list->count] = least_separation(&there.manifolds[i]) < expected / 2;
+            add_patch(pair, list, &there.manifolds[i], ahead);
+        }
+    }
+    pair->contact->flags |= KP_CONTACT_STALE;
+    return true;
+}
+
+// Restates a patch found at a later time for the present poses, with gaps that the present
+// velocities use up just then. The solver then stops the bodies there, and no time is lost.
+static void rewind_patch(const kp_encounter *pair, kp_patch *patch, const kp_pose later[2],
+                         float seconds) {
+    kp_quat back_a = kp_quat_mul(kp_conjugate(pair->a->rotation), later[0].rotation);
+    kp_quat back_b = kp_quat_mul(kp_conjugate(pair->b->rotation), later[1].rotation);
+    patch->surface.normal = kp_rotate(back_a, patch->surface.normal);
+    for (int i = 0; i < kp_point_count(patch); i++) {
+        kp_patch_point *point = &patch->points[i];
+        point->arm_a = kp_rotate(back_a, point->arm_a);
+        point->arm_b = kp_rotate(back_b, point->arm_b);
+        kp_placed_point now = kp_place_point(pair->a, pair->b, patch, i);
+        float gap = point->gap - kp_parting_speed(pair->a, pair->b, now) * seconds;
+        point->gap += kp_max(gap, 0) - now.gap;
+    }
+}
+
+static void sweep_ahead(const kp_encounter *pair, kp_patch_list *list) {
+    float seconds = pair->world->seconds, depth = kp_graze_depth(pair->a, pair->b);
+    kp_sweep a = kp_expected_sweep(pair->a, seconds), b = kp_expected_sweep(pair->b, seconds);
+    float time = kp_time_of_impact(pair->a->shape, &a, pair->b->shape, &b, depth);
+    if (time >= 1) {
+        return;
+    }
+    kp_pose later[2] = {kp_sweep_pose(&a, time), kp_sweep_pose(&b, time)};
+    kp_pose b_in_a = kp_pose_relative(later[0], later[1]);
+    kp_collide_cache cache = {0};
+    kp_collision there;
+    kp_collide(pair->a->shape, pair->b->shape, b_in_a, KP_SPECULATIVE_GAP, &cache, &there);
+    for (int i = 0; i < there.count && list->count < KP_MAX_MANIFOLDS; i++) {
+        if (least_separation(&there.manifolds[i]) < -4 * depth) {
+            continue; // lies beyond something that a present patch will stop it at
+        }
+        kp_patch *patch = add_patch(pair, list, &there.manifolds[i], b_in_a);
+        rewind_patch(pair, patch, later, time * seconds);
+        pair->contact->flags |= KP_CONTACT_STALE;
+    }
+}
+
+static bool is_touching(const kp_encounter *pair, const kp_patch_list *list) {
+    for (int i = 0; i < list->count; i++) {
+        const kp_patch *patch = &list->items[i];
+        float closing = kp_max(-kp_dot(pair->travel, patch->surface.normal), 0) + pair->turning;
+        if (kp_patch_pushed(patch) > 0 || present_gap(pair, patch) < KP_TOUCH_GAP + closing) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void kp_find_patches(const kp_encounter *pair, kp_patch_list *patches) {
+    kp_contact *contact = pair->contact;
+    float speed = kp_length(pair->travel), allowance = kp_min(speed + pair->turning, MAX_ALLOWANCE);
+    kp_collision collision;
+    kp_collide(pair->a->shape, pair->b->shape, pair->b_in_a, KP_SPECULATIVE_GAP + allowance,
+               &contact->cache, &collision);
+    contact->flags &= ~(uint32_t)(KP_CONTACT_STALE | KP_CONTACT_TOUCHING);
+    contact->clearance = collision.count ? 0 : collision.clearance;
+    patches->count = 0;
+    for (int i = 0; i < collision.count; i++) {
+        const kp_manifold *manifold = &collision.manifolds[i];
+        float closing = kp_max(-kp_dot(pair->travel, manifold->normal), 0) + pair->turning;
+        if (least_separation(manifold) < KP_SPECULATIVE_GAP + closing) {
+            add_patch(pair, patches, manifold, pair->b_in_a);
+        }
+    }
+    inherit_loads(pair, patches);
+
+    // Loose bodies that barely move have no seams to catch on, and a pile has very many of them.
+    bool both_loose = pair->a->type == KP_BODY_DYNAMIC && pair->b->type == KP_BODY_DYNAMIC;
+    if (patches->count && (!both_loose || speed > KP_SPECULATIVE_GAP / 4)) {
+        bool trusted[KP_MAX_MANIFOLDS] = {false};
+        for (int probes = 0; probes < MAX_PROBES && probe(pair, patches, trusted);) {
+            probes++;
+        }
+    }
+    if (speed + pair->turning > MAX_ALLOWANCE && kp_is_continuous(pair->a, pair->b)) {
+        sweep_ahead(pair, patches);
+    }
+    contact->flags |= is_touching(pair, patches) ? KP_CONTACT_TOUCHING : 0;
+}

@@ -1,0 +1,198 @@
+// What a world holds. In each record, the part that a snapshot keeps comes first and the part
+// that can be worked out again comes last. No result may depend on the order of a linked list.
+#pragma once
+
+#include "core/bits.h"
+#include "core/fields.h"
+#include "core/heap.h"
+#include "core/pair_set.h"
+#include "core/thread_pool.h"
+#include "core/tree.h"
+#include "core/workers.h"
+#include "geometry/geometry.h"
+
+#include <karmic/physics.h>
+
+enum {
+    KP_NONE = -1,
+    KP_JOINT_ROWS = 18
+};
+
+// Points this near are handed to the solver, before any allowance for speed.
+#define KP_SPECULATIVE_GAP 0.02f
+// Points this near count as touching.
+#define KP_TOUCH_GAP 0.002f
+
+typedef struct kp_shape_slot {
+    kp_shape *shape; // NULL in a free slot
+    uint32_t generation;
+    int users;  // bodies
+    bool named; // its id has not been destroyed
+} kp_shape_slot;
+
+// Ties a contact or a joint into its two bodies' lists, whose entries are 2 * index + side.
+typedef struct kp_links {
+    int next[2], previous[2];
+} kp_links;
+
+typedef struct kp_body {
+    kp_quat rotation; // this and the next two are loaded as one row of eight floats
+    kp_vec3 center;
+    float radius; // of a ball about the centre that holds the shape
+    kp_vec3 velocity, spin;
+    double odometer; // no point of its surface has come nearer to anything by more than this
+    float reach;     // what the coming step is expected to add to that
+    float swing;     // the most that a radian of turning adds
+    kp_vec3 position, local_center;
+    kp_body_type type;
+    bool awake, reported_awake, capped;
+    bool displaced; // put somewhere by hand, so it wakes what it newly meets
+    kp_aabb bounds, padded_bounds;
+    float mass;
+    kp_vec3 moments; // of inertia, along the principal axes
+    kp_quat principal;
+    kp_vec3 force, torque;
+    float still_seconds;
+    uint32_t generation;
+    int shape_index;
+    kp_body_settings settings;
+
+    const kp_shape *shape;
+    int leaf; // 0 for a body with no shape
+    int first_contact, first_joint;
+    int exclusions; // pairs switched off that it is part of
+    int next_to_wake;
+} kp_body;
+
+typedef struct kp_patch_point {
+    kp_vec3 arm_a, arm_b; // from each centre of mass, in that body's frame
+    float gap;            // when the arms' ends coincide
+    float weight;         // its share in placing the patch's friction
+} kp_patch_point;
+
+// A manifold as the solver wants it: rows of eight floats, which it loads across SIMD lanes.
+typedef struct kp_patch {
+    struct kp_patch_surface {
+        kp_vec3 normal; // in A's frame
+        float friction, rolling_resistance, restitution;
+        float radius;
+        float point_count;
+    } surface;
+    kp_patch_point points[KP_MANIFOLD_POINTS];
+    // Impulses on B in the last substep, in the world.
+    struct kp_patch_load {
+        float normal[KP_MANIFOLD_POINTS];
+        kp_vec3 slide;
+        float twist;
+    } load;
+    struct kp_patch_extra {
+        float pushed[KP_MANIFOLD_POINTS]; // the whole of the last step's normal impulse
+        kp_vec3 roll;
+        float unused;
+    } extra;
+    int next; // of the same contact, or of the free list
+} kp_patch;
+
+enum {
+    KP_CONTACT_SENSOR = 1,
+    KP_CONTACT_UNSEEN = 2,   // never collided, as between bodies that began asleep
+    KP_CONTACT_STALE = 4,    // its patches cannot be kept
+    KP_CONTACT_TOUCHING = 8, // or about to: the bodies sleep and wake together
+    KP_CONTACT_BEGUN = 16,   // a begin event awaits its end
+    KP_CONTACT_REPORTS = 32, // a body wants its events
+};
+
+// Two bodies whose padded bounds overlap. B is the smaller.
+typedef struct kp_contact {
+    int bodies[2];
+    double clear_until; // the sum of their odometers at which they could first touch
+    uint32_t flags;
+    int patch_count;
+    kp_pose collided_at; // B's centre and rotation, seen from A's
+    float clearance;     // at that pose
+    kp_collide_cache cache;
+
+    int first_patch;
+    uint32_t round; // of the narrow phase that last saw it
+    kp_links links;
+} kp_contact;
+
+// What a joint's row carries from one substep to the next.
+typedef struct kp_row_memory {
+    float impulse;
+    // A stop: the speed at which it is about to bounce. A spring: the inverse of the mass it moves.
+    float note;
+} kp_row_memory;
+
+typedef struct kp_joint_load {
+    kp_vec3 force, torque, drive_force, drive_torque;
+} kp_joint_load;
+
+typedef struct kp_joint {
+    uint32_t generation;
+    bool broken;
+    bool driving;    // a motor is turning it
+    double turns[2]; // angles that count whole turns, or a winch's length of rope
+    float energy_credit;
+    kp_joint_load load;
+    kp_joint_def def;
+    kp_row_memory rows[KP_JOINT_ROWS];
+
+    int bodies[2]; // KP_NONE for the world
+    int row_count;
+    bool locks; // some row is a lock
+    kp_links links;
+} kp_joint;
+
+typedef KP_ARRAY(kp_event) kp_events;
+
+typedef struct kp_collision_scratch {
+    kp_keys new_pairs;
+    kp_ints moved_nodes, contacts, touched, outcomes;
+    KP_ARRAY(kp_patch) spill;
+} kp_collision_scratch;
+
+struct kp_world {
+    kp_workers workers;
+    kp_allocator allocator;
+    kp_thread_pool *pool;
+    struct kp_solver *solver;
+
+    // Restoring a snapshot replaces everything from here on.
+    kp_world_settings settings;
+    float seconds, substep; // of the last step
+    uint32_t step_count, round;
+
+    KP_ARRAY(kp_shape_slot) shapes;
+    KP_ARRAY(kp_body) bodies;
+    KP_ARRAY(kp_contact) contacts;
+    KP_ARRAY(kp_joint) joints;
+    KP_ARRAY(kp_patch) patches;
+    kp_slots shape_slots, body_slots, contact_slots, joint_slots;
+    int free_patch, free_patch_count;
+    // A contact or a joint is awake while either of its bodies is.
+    kp_bits awake_bodies, awake_contacts, awake_joints;
+    kp_bits patched_contacts; // see kp_note_interest
+    kp_pair_set pairs, excluded;
+    kp_tree static_tree, moving_tree;
+    int kinematic_count;
+
+    kp_collision_scratch scratch;
+    kp_ints awake; // the bodies of this step, in rising order
+    kp_events events;
+    kp_events pending; // from between steps. It always has room to end every begun contact
+    int begun_count;
+    KP_ARRAY(kp_body_id) moved;
+    kp_step_stats stats;
+};
+
+extern const kp_field kp_world_settings_fields[];
+extern const kp_field kp_body_settings_fields[];
+
+// Frees what the world holds, except its threads and solver.
+void kp_release_contents(kp_world *world);
+
+// The next generation of a slot. Zero is kept for null ids.
+static inline uint32_t kp_next_generation(uint32_t generation) {
+    return generation == UINT32_MAX ? 1 : generation + 1;
+}
