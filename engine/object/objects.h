@@ -6,6 +6,9 @@
 #include <karmic/engine/object.h>
 #include <karmic/engine/registry.h>
 
+// With no class but Object.
+ke_registry *ke_registry_new_bare(ke_log *log);
+
 // Calls `visit` with each KE_ACTOR field that is not None, in arrays, structs and inline objects
 // too. It may overwrite the field.
 typedef void ke_reference_visitor(void *context, ke_object **reference);

@@ -17,7 +17,7 @@ static const ke_class_def root_class = {
 };
 
 static const ke_class_def *const builtin_classes[] = {
-    &root_class,
+
 #define BUILTIN(def) &(def),
 #include "builtin_list.h"
 #undef BUILTIN
@@ -86,15 +86,21 @@ const char *ke_keep_string(ke_registry *registry, const char *text) {
     return ke_keep_span(registry, ke_span_of(text));
 }
 
-ke_registry *ke_registry_new(ke_log *log) {
+ke_registry *ke_registry_new_bare(ke_log *log) {
     ke_registry *registry = ke_alloc(1, sizeof *registry);
     registry->log = log;
-    for (int i = 0; i < KE_COUNT(builtin_classes); i++) {
-        ke_registry_add_class(registry, builtin_classes[i]);
-    }
+    ke_registry_add_class(registry, &root_class);
     ke_text text = {0};
     ke_text_add(&text, root_script);
     ke_registry_add_source(registry, ke_class_file_new(registry, "Object.uc", "Core", -1, text));
+    return registry;
+}
+
+ke_registry *ke_registry_new(ke_log *log) {
+    ke_registry *registry = ke_registry_new_bare(log);
+    for (int i = 0; i < KE_COUNT(builtin_classes); i++) {
+        ke_registry_add_class(registry, builtin_classes[i]);
+    }
     return registry;
 }
 

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "core/memory.h"
+#include "karma/params.h"
+#include "level/level_info.h"
 #include "object/objects.h"
 #include "text/loader.h"
 
@@ -53,15 +55,24 @@ static inline void exercise_class(const ke_class *cls) {
     }
 }
 
-// A class with a variable of every kind.
-static inline ke_registry *registry_with_sample(ke_log *log) {
+// Building every built-in class would take most of each run.
+static inline ke_registry *small_registry(ke_log *log) {
+    ke_registry *registry = ke_registry_new_bare(log);
+    ke_registry_add_class(registry, &ke_actor_class);
+    ke_registry_add_class(registry, &ke_collision_params_class);
+    ke_registry_add_class(registry, &ke_body_params_class);
+    return registry;
+}
+
+// Adds a class with a variable of every kind.
+static inline ke_registry *with_sample(ke_registry *registry) {
     static const char script[] =
-        "class Sample extends KHinge; enum EKind { K_A, K_B };"
+        "class Sample extends Actor; enum EKind { K_A, K_B };"
         "struct Pair { var name Key; var array<float> Values; var EKind Kinds[2]; var Object Held; "
         "};"
         "var array<Pair> Pairs; var array<string> Lines; var string Text; var byte Bytes[3];"
         "var class<Actor> Kind; var Sound Hum; var quat Turn; var array<Object> Things;";
-    ke_registry *registry = ke_registry_new(log);
+
     ke_registry_add_text(registry, "Fuzz/Sample.uc", script, sizeof script - 1);
     return registry;
 }

@@ -3,7 +3,7 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     ke_log log = quiet_log();
-    ke_registry *registry = registry_with_sample(&log);
+    ke_registry *registry = with_sample(small_registry(&log));
     ke_registry_add_text(registry, "fuzz.ini", (const char *)data, size);
     ke_registry_setting(registry, "Karmic.Window", "Width");
     exercise_class(ke_registry_find_class(registry, "Sample"));

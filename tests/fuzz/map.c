@@ -5,7 +5,7 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     ke_log log = quiet_log();
-    ke_registry *registry = registry_with_sample(&log);
+    ke_registry *registry = with_sample(ke_registry_new(&log));
     ke_level *level = ke_level_open_text(registry, "fuzz.t3d", (const char *)data, size, NULL);
     expect(level || log.errors);
     if (level) {

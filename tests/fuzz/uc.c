@@ -3,7 +3,7 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     ke_log log = quiet_log();
-    ke_registry *registry = ke_registry_new(&log);
+    ke_registry *registry = small_registry(&log);
     const char *at = (const char *)data, *end = at + size;
     for (int i = 0; at < end; i++) {
         const char *stop = memchr(at, '\f', (size_t)(end - at));
@@ -13,7 +13,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     }
     for (int i = 0; i < ke_registry_class_count(registry); i++) {
         const ke_class *cls = ke_registry_class(registry, i);
-        if (!ke_class_definition(cls) || ke_same_text(ke_class_name(cls), "KActor")) {
+        if (!ke_class_definition(cls) || ke_same_text(ke_class_name(cls), "Actor")) {
             ke_class_usable(cls, &log, ke_at("fuzz", 1));
             exercise_class(cls);
         }

@@ -35,7 +35,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         "var string Text; var name Tag; var color Tint; var bool bOn;"
         "var class<Actor> Kind; var Sound Hum; var Actor Friend;";
     ke_log log = quiet_log();
-    ke_registry *registry = registry_with_sample(&log);
+    ke_registry *registry = with_sample(small_registry(&log));
     ke_registry_add_text(registry, "Fuzz/Holder.uc", script, sizeof script - 1);
     ke_object *object = ke_object_new(ke_registry_find_class(registry, "Holder"), (ke_name){0});
     char *text = ke_copy_chars((const char *)data, size), *rest = NULL;

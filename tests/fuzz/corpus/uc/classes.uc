@@ -1,5 +1,5 @@
 #exec A\B
-class Lamp extends KActor abstract config(User);
+class Lamp extends Actor abstract config(User);
 const N = 2;
 enum EMood { M_A, M_B };
 struct Base { var() float A, B[N]; var Object O; };
