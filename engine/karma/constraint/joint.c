@@ -124,7 +124,8 @@ static void create_joint(ke_karma *karma, ke_constraint *constraint, const kp_jo
     }
 }
 
-static void define_joint(ke_karma *karma, ke_constraint *constraint, bool wake) {
+// New frames make a new joint, which has no turns counted.
+static void define_joint(ke_karma *karma, ke_constraint *constraint, bool new_frames, bool wake) {
     ke_actor_karma *record = actor_of(constraint)->karma;
     const char *fault = record->kind->fault ? record->kind->fault(constraint) : NULL;
     if (fault) {
@@ -133,7 +134,7 @@ static void define_joint(ke_karma *karma, ke_constraint *constraint, bool wake) 
     }
     kp_joint_def def = definition(constraint, record->kind), old;
     def.wakes_bodies = wake;
-    if (kp_get_joint_def(karma->world, record->joint, &old) == KP_OK &&
+    if (!new_frames && kp_get_joint_def(karma->world, record->joint, &old) == KP_OK &&
         KP_SAME_ID(old.body_a, def.body_a) && KP_SAME_ID(old.body_b, def.body_b)) {
         ke_karma_accepts(record->actor, kp_set_joint_def(karma->world, record->joint, &def),
                          "joint");
@@ -164,10 +165,11 @@ void ke_sync_joint(ke_constraint *constraint, bool wake) {
     if (!record->ends[0]) {
         take_hold(karma, constraint);
     }
-    if (!constraint->placed) {
+    bool new_frames = !constraint->placed;
+    if (new_frames) {
         ke_place_constraint(constraint);
     }
-    define_joint(karma, constraint, wake);
+    define_joint(karma, constraint, new_frames, wake);
 }
 
 void ke_constraint_begins(ke_karma *karma, ke_constraint *constraint) {

@@ -1,0 +1,5 @@
+karmic_engine_test(karma_bodies body_test.c scene.c)
+karmic_engine_test(karma_functions function_test.c scene.c)
+karmic_engine_test(karma_constraints constraint_test.c scene.c)
+karmic_engine_test(karma_mechanisms mechanism_test.c scene.c)
+karmic_engine_test(karma_levels level_test.c scene.c)
