@@ -122,8 +122,10 @@ static void draw_triangle(ke_mesh_builder *builder, const drawn_triangle *drawn,
 static void add_result(ke_mesh_builder *builder, ke_csg_result result, const looks *all,
                        ke_sources *sources) {
     drawn_triangles drawn = {0};
-    add_skin(builder, &drawn, &result.boundary, all, false);
-    add_skin(builder, &drawn, &result.loose, all, true);
+    if (all->items) {
+        add_skin(builder, &drawn, &result.boundary, all, false);
+        add_skin(builder, &drawn, &result.loose, all, true);
+    }
     if (drawn.count > 0) {
         qsort(drawn.items, drawn.count, sizeof(drawn_triangle), by_section_and_order);
     }

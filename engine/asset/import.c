@@ -25,7 +25,7 @@ typedef struct frame {
 typedef struct converter {
     ke_import *import;
     const struct aiScene *scene;
-    bool is_gltf;
+    bool is_gltf, is_stl;
     ke_mesh_builder builder;
     unsigned material; // of the last section
     size_t elements;
@@ -163,7 +163,8 @@ static void add_vertex(converter *c, ke_mesh_builder *builder, const struct aiMe
         fail(c, "a vertex is not a number, or is over 4000000 UU from the origin");
         position = kp_v3(0, 0, 0);
     }
-    kp_vec3 normal = mesh->mNormals ? vector_of(mesh->mNormals[index]) : kp_v3(0, 0, 0);
+    kp_vec3 normal =
+        mesh->mNormals && !c->is_stl ? vector_of(mesh->mNormals[index]) : kp_v3(0, 0, 0);
     kp_vec3 uv =
         mesh->mTextureCoords[0] ? vector_of(mesh->mTextureCoords[0][index]) : kp_v3(0, 1, 0);
     uint32_t added = ke_builder_vertex(builder, position, place_normal(f, normal), uv.x, 1 - uv.y);
@@ -177,7 +178,7 @@ static void add_vertex(converter *c, ke_mesh_builder *builder, const struct aiMe
     }
 }
 
-// Some exporters write normals of zero.
+// Some exporters write normals of zero, and those in STL files are often wrong.
 static void supply_normals(ke_mesh_vertex *vertices, const uint32_t corners[3]) {
     kp_vec3 a = vertices[corners[0]].position;
     kp_vec3 normal = kp_normalize(kp_cross(kp_sub(vertices[corners[1]].position, a),
@@ -281,6 +282,7 @@ static frame root_frame(const converter *c) {
 ke_mesh *ke_import_mesh(ke_import *import) {
     converter c = {.import = import,
                    .scene = ke_import_scene(import),
+                   .is_stl = ke_ends_with(import->path, ".stl"),
                    .is_gltf =
                        ke_ends_with(import->path, ".gltf") || ke_ends_with(import->path, ".glb")};
     if (!c.scene) {

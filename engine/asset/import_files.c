@@ -6,7 +6,6 @@
 #include <assimp/cimport.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
-#include <sys/stat.h>
 
 typedef struct file_system {
     struct aiFileIO io;
@@ -54,14 +53,19 @@ static enum aiReturn file_seek(struct aiFile *file, size_t offset, enum aiOrigin
     return aiReturn_SUCCESS;
 }
 
-// For a file that no registry knows: a plain file, and no link, in the mesh's own folder.
-static bool read_in_same_folder(const file_system *fs, const char *name, ke_text *bytes) {
+// For a mesh that no registry knows: only what is truly in its folder, or below.
+static bool read_within_folder(const file_system *fs, const char *name, ke_text *bytes) {
     const char *path = fs->import->path;
-    char *beside = ke_format("%.*s%s", (int)(fs->own_name - path), path, name);
-    struct stat status;
-    bool read = !strpbrk(name, "/\\") && lstat(beside, &status) == 0 && S_ISREG(status.st_mode) &&
-                ke_read_file(beside, bytes, NULL);
+    char *folder = ke_format("%.*s.", (int)(fs->own_name - path), path);
+    char *beside = ke_format("%s/%s", folder, name);
+    char *real_folder = realpath(folder, NULL), *real = realpath(beside, NULL);
+    size_t length = real_folder ? strlen(real_folder) : 0;
+    bool read = real_folder && real && strncmp(real, real_folder, length) == 0 &&
+                real[length] == '/' && ke_read_file(real, bytes, NULL);
+    free(folder);
     free(beside);
+    free(real_folder);
+    free(real);
     return read;
 }
 
@@ -71,7 +75,7 @@ static bool read_beside(file_system *fs, const char *name, ke_text *bytes) {
         const ke_file *file = ke_find_source_beside(fs->import->sources, fs->import->stem, name);
         read = file && ke_read_file(file->path, bytes, NULL);
     } else {
-        read = read_in_same_folder(fs, name, bytes);
+        read = read_within_folder(fs, name, bytes);
     }
     if (read && ke_ends_with(name, ".mtl")) {
         ke_decode(bytes);

@@ -98,8 +98,8 @@ typedef struct ase_counts {
 } ase_counts;
 
 // assimp sets memory aside for whatever a count promises, and takes a file cut short as whole.
-static bool scan_ase(const ke_import *import, ase_counts *counts) {
-    const char *at = ke_text_string(&import->bytes), *end = at + import->bytes.length;
+static bool scan_ase(ke_import *import, ase_counts *counts) {
+    char *at = import->bytes.chars, *end = at ? at + import->bytes.length : NULL;
     double promised = 0;
     int line = 1, depth = 0;
     for (bool quoted = false; at < end; at++) {
@@ -113,6 +113,11 @@ static bool scan_ase(const ke_import *import, ase_counts *counts) {
         counts->objects += ke_span_is(word, "*GEOMOBJECT");
         counts->vertices += ke_span_is(word, "*MESH_VERTEX");
         counts->faces += ke_span_is(word, "*MESH_FACE");
+        // Vertices are in the scene's space already. assimp would take them to their node's and
+        // back, which rounds them, and fails for the empty matrices that some exporters write.
+        if (strncmp(at, "*TM_ROW", 7) == 0) {
+            at[1] = '_';
+        }
         at += word.length - 1;
         double number = 0;
         if (strncmp(word.chars, "*MESH_NUM", 9) == 0 || ke_span_is(word, "*MATERIAL_COUNT") ||

@@ -2,6 +2,8 @@
 
 #include "level/services.h"
 
+#include <karmic/engine/units.h>
+
 bool ke_mover_accepts(const ke_mover *m, const ke_actor *other) {
     return m->bump_type == KE_ANY_BUMP    ? other != NULL
            : m->bump_type == KE_PAWN_BUMP ? ke_is_pawn(other)
@@ -79,6 +81,15 @@ static void reset(ke_actor *self) {
     }
 }
 
+// Something else has placed the mover, and its keys go with it.
+static void bring_keys_along(ke_mover *m) {
+    const ke_actor *self = &m->brush.actor;
+    kp_pose keyed = ke_mover_pose(m);
+    m->base_pos = kp_add(m->base_pos, kp_sub(self->location, keyed.position));
+    m->base_rot = less(m->base_rot, less(ke_quat_to_rotator(keyed.rotation), self->rotation));
+    m->last_pose = ke_mover_pose(m);
+}
+
 static void tick(ke_actor *self, float seconds) {
     ke_mover *m = (ke_mover *)self;
     if (self->physics != KE_PHYS_MOVING_BRUSH) {
@@ -87,6 +98,9 @@ static void tick(ke_actor *self, float seconds) {
     if (m->has_anchor != ke_is_alive(self->base)) {
         m->has_anchor = ke_is_alive(self->base);
         m->anchor = m->has_anchor ? ke_actor_pose(self->base) : kp_pose_identity();
+        if (!m->has_anchor) {
+            bring_keys_along(m);
+        }
     }
     ke_mover_advance(m, seconds);
 }
@@ -127,10 +141,9 @@ static void changed(ke_object *object, const ke_property *property) {
     }
     if (property->offset == offsetof(ke_mover, key_num)) {
         ke_mover_jump_to(m, m->key_num);
-    } else if (property->offset == offsetof(ke_actor, location)) {
-        // The keys go with it.
-        m->base_pos = kp_add(m->base_pos, kp_sub(self->location, m->last_pose.position));
-        m->last_pose = ke_mover_pose(m);
+    } else if (property->offset == offsetof(ke_actor, location) ||
+               property->offset == offsetof(ke_actor, rotation)) {
+        bring_keys_along(m);
     }
     ke_set_ticking(self, true);
 }

@@ -76,6 +76,34 @@ void ke_box_tree_find(const ke_box_tree *tree, dbox box, ke_index_array *found) 
     }
 }
 
+typedef struct search {
+    const ke_box_tree *tree;
+    dbox box;
+    bool (*accept)(const void *context, int index);
+    const void *context;
+} search;
+
+static bool any_around(const search *s, int node, const item *items, int count) {
+    if (count == 0 || !dbox_holds(s->tree->nodes[node], s->box)) {
+        return false;
+    }
+    if (count > LEAF_SIZE) {
+        return any_around(s, 2 * node + 1, items + count / 2, count - count / 2) ||
+               any_around(s, 2 * node, items, count / 2);
+    }
+    for (int i = count - 1; i >= 0; i--) {
+        if (dbox_holds(items[i].box, s->box) && s->accept(s->context, items[i].index)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool ke_box_tree_any_around(const ke_box_tree *tree, dbox box,
+                            bool (*accept)(const void *context, int index), const void *context) {
+    return any_around(&(search){tree, box, accept, context}, 1, tree->items, tree->count);
+}
+
 void ke_box_tree_free(ke_box_tree *tree) {
     free(tree->items);
     free(tree->nodes);

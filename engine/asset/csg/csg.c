@@ -245,24 +245,62 @@ static void cut_face(cutter *c, const ke_face *face, ke_patches *kept) {
     cut_up(c, whole_face(c));
 }
 
-ke_csg_result ke_csg(const ke_csg_step *steps, int count, bool starts_solid) {
+static bool undoes_step(const void *context, int index) {
+    const cutter *c = context;
+    const ke_solid *outer = c->steps[index].solid, *inner = c->steps[c->step].solid;
+    if (index <= c->step || is_loose(c->steps[index]) || !outer->convex) {
+        return false;
+    }
+    for (int f = 0; f < outer->faces.count; f++) {
+        for (int p = 0; p < inner->points.count; p++) {
+            if (dplane_height(outer->faces.items[f].plane, inner->points.items[p]) > THINNEST_CUT) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static ke_box_tree tree_of(const ke_csg_step *steps, int count) {
     dbox *boxes = ke_alloc(count, sizeof(dbox));
     for (int i = 0; i < count; i++) {
         boxes[i] = steps[i].solid->faces.count > 0 ? steps[i].solid->bounds : (dbox){0};
     }
-    cutter c = {.steps = steps, .starts_solid = starts_solid};
-    c.tree = ke_box_tree_build(boxes, count);
+    ke_box_tree tree = ke_box_tree_build(boxes, count);
     free(boxes);
+    return tree;
+}
 
+// A solid that lies within a later one changes nothing. Left in, a pile of copies would take time
+// in the square of their number.
+static ke_csg_step *steps_that_matter(const ke_csg_step *steps, int *count) {
+    cutter c = {.steps = steps, .tree = tree_of(steps, *count)};
+    ke_csg_step *kept = ke_alloc(*count, sizeof *kept);
+    int kept_count = 0;
+    for (c.step = 0; c.step < *count; c.step++) {
+        if (is_loose(steps[c.step]) ||
+            !ke_box_tree_any_around(&c.tree, steps[c.step].solid->bounds, undoes_step, &c)) {
+            kept[kept_count++] = steps[c.step];
+        }
+    }
+    ke_box_tree_free(&c.tree);
+    *count = kept_count;
+    return kept;
+}
+
+ke_csg_result ke_csg(const ke_csg_step *steps, int count, bool starts_solid) {
+    ke_csg_step *kept = steps_that_matter(steps, &count);
+    cutter c = {.steps = kept, .starts_solid = starts_solid, .tree = tree_of(kept, count)};
     ke_patches boundary = {0}, loose = {0};
     for (c.step = 0; c.step < count; c.step++) {
-        const ke_solid *solid = steps[c.step].solid;
+        const ke_solid *solid = kept[c.step].solid;
         for (int f = 0; f < solid->faces.count; f++) {
-            cut_face(&c, &solid->faces.items[f], is_loose(steps[c.step]) ? &loose : &boundary);
+            cut_face(&c, &solid->faces.items[f], is_loose(kept[c.step]) ? &loose : &boundary);
         }
     }
     ke_box_tree_free(&c.tree);
     ke_array_free(&c.neighbours);
+    free(kept);
     ke_slicer_free(&c.slicer);
     return (ke_csg_result){ke_skin_stitch(&boundary, true), ke_skin_stitch(&loose, false)};
 }

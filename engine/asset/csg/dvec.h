@@ -132,3 +132,7 @@ static inline bool dbox_overlap(dbox a, dbox b) {
     return a.min.x <= b.max.x && b.min.x <= a.max.x && a.min.y <= b.max.y && b.min.y <= a.max.y &&
            a.min.z <= b.max.z && b.min.z <= a.max.z;
 }
+
+static inline bool dbox_holds(dbox outer, dbox inner) {
+    return dbox_overlap(outer, dbox_at(inner.min)) && dbox_overlap(outer, dbox_at(inner.max));
+}

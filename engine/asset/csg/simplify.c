@@ -205,7 +205,8 @@ static bool should_turn(const simplifier *s, int a, wedge own, wedge twin) {
     }
     double before = dmin(own_height, height(s, b, a, d, twin.surface));
     double after = dmin(height(s, a, d, c, twin.surface), height(s, d, b, c, twin.surface));
-    return after > dmin(before + 1e-9, is_bad ? INFINITY : SLIVER) && !are_joined(s, c, d);
+    return after > dmin(before + 1e-9, is_bad ? INFINITY : SLIVER) && c != d &&
+           !are_joined(s, c, d);
 }
 
 static void improve_edge(simplifier *s, int corner) {

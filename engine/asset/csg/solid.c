@@ -11,7 +11,8 @@
 #define FLAT 0.002
 // Telling whether a solid is convex takes faces times points steps.
 enum {
-    MAX_CONVEX_STEPS = 1 << 20
+    MAX_CONVEX_STEPS = 1 << 20,
+    MAX_EAR_SEARCH = 512, // corners
 };
 
 void ke_outlines_close(ke_outlines *polygons, int look) {
@@ -91,10 +92,11 @@ static void add_polygon(ke_solid *solid, ke_index_array *ring, int look) {
     const dvec *points = solid->points.items;
     dvec normal = dnormalize(ring_normal(points, ring->items, ring->count));
     if (!is_flat_and_convex(points, ring->items, ring->count, normal)) {
-        // A polygon that crosses itself runs out of ears, and then any corner will do.
+        // A polygon that crosses itself runs out of ears, and then any corner will do. So it does
+        // in one too large to search: the triangles may overlap, but they enclose the same.
         for (int tip = 1, misses = 0; ring->count > 3; tip %= ring->count) {
             int n = ring->count;
-            if (misses < n && !is_ear(points, ring->items, n, tip, normal)) {
+            if (misses < n && n <= MAX_EAR_SEARCH && !is_ear(points, ring->items, n, tip, normal)) {
                 tip++;
                 misses++;
                 continue;

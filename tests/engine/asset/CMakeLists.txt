@@ -1,1 +1,5 @@
 karmic_engine_test(csg csg_test.c)
+karmic_engine_test(meshes mesh_test.c ../karma/scene.c)
+if(KARMIC_ASSIMP)
+  karmic_engine_test(mesh_files mesh_file_test.c)
+endif()

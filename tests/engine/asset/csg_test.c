@@ -157,7 +157,7 @@ static void assert_agrees_with_brushes(const scene *s, const ke_skin *skin, uint
 }
 
 static double grid_step(uint32_t *seed, int low, int high) {
-    return 32 * floor(random_between(seed, (float)low, (float)high + 1));
+    return 32 * floorf(random_between(seed, (float)low, (float)high + 1));
 }
 
 // On so coarse a grid most brushes share planes, edges and corners with others.
@@ -232,7 +232,8 @@ TEST(rooms_that_nearly_meet_have_no_wall_between) {
 
 TEST(cuts_that_shape_nothing_leave_no_corners) {
     scene *s = ke_alloc(1, sizeof *s);
-    add_box(s, KE_CSG_FILL, (dvec){10, 10, 50}, (dvec){40, 40, 100});
+    add_box(s, KE_CSG_FILL, (dvec){10, 10, 50}, (dvec){40, 40, 120});
+    add_box(s, KE_CSG_CARVE, (dvec){5, 5, 100}, (dvec){45, 45, 130});
     add_box(s, KE_CSG_CARVE, (dvec){60, -20, 60}, (dvec){80, 80, 120});
     add_box(s, KE_CSG_FILL, (dvec){0, 0, 0}, (dvec){100, 100, 100});
     ke_csg_result result = build(s);
@@ -270,6 +271,63 @@ TEST(loose_brushes_show_only_in_the_open_and_change_nothing) {
     free(s);
 }
 
+TEST(any_jumble_of_polygons_gives_a_closed_skin) {
+    enum {
+        SOLIDS = 4
+    };
+    for (uint32_t round = 1; round <= 150; round++) {
+        uint32_t seed = round * 104729;
+        double unit = round % 3 ? 1 : 0.004;
+        ke_solid solids[SOLIDS];
+        ke_csg_step steps[SOLIDS];
+        for (int i = 0; i < SOLIDS; i++) {
+            ke_outlines outlines = {0};
+            for (int polygons = (int)(random_unit(&seed) * 9); polygons > 0; polygons--) {
+                for (int corners = (int)(random_unit(&seed) * 6); corners > 0; corners--) {
+                    dvec p = {grid_step(&seed, 0, 3), grid_step(&seed, 0, 3),
+                              grid_step(&seed, 0, 3)};
+                    ke_array_push(&outlines.corners, dscale(p, unit));
+                }
+                ke_outlines_close(&outlines, 0);
+            }
+            solids[i] = ke_solid_make(&outlines);
+            steps[i] = (ke_csg_step){&solids[i], (ke_csg_role)((round + i) % 3)};
+            ke_outlines_free(&outlines);
+        }
+        ke_csg_result result = ke_csg(steps, SOLIDS, round % 2);
+        assert_watertight(&result.boundary);
+        ke_csg_result_free(&result);
+        for (int i = 0; i < SOLIDS; i++) {
+            ke_solid_free(&solids[i]);
+        }
+    }
+}
+
+TEST(a_box_with_a_face_missing_or_doubled_is_still_a_box) {
+    scene *s = ke_alloc(1, sizeof *s);
+    ke_solid whole = solid_of(add_box(s, KE_CSG_FILL, (dvec){0, 0, 0}, (dvec){10, 20, 30}));
+    for (int faces = 5; faces <= 7; faces += 2) {
+        ke_outlines outlines = {0};
+        for (int f = 0; f < faces; f++) {
+            for (int k = 0; k < 4; k++) {
+                ke_array_push(&outlines.corners,
+                              ke_face_corner(&whole, &whole.faces.items[f % 6], k));
+            }
+            ke_outlines_close(&outlines, f);
+        }
+        ke_solid solid = ke_solid_make(&outlines);
+        ke_csg_result result = ke_csg(&(ke_csg_step){&solid, KE_CSG_CARVE}, 1, true);
+        assert_int_equal(solid.patched, faces == 5);
+        assert_near(area_of(&result.boundary), 2200, 1e-6);
+        assert_near(wraps(&result.boundary, (dvec){5, 5, 5}), -1, 1e-6);
+        ke_csg_result_free(&result);
+        ke_solid_free(&solid);
+        ke_outlines_free(&outlines);
+    }
+    ke_solid_free(&whole);
+    free(s);
+}
+
 TEST(a_concave_solid_knows_its_inside) {
     scene *s = ke_alloc(1, sizeof *s);
     uint32_t seed = 5;
@@ -299,6 +357,8 @@ int main(void) {
         cmocka_unit_test(cuts_that_shape_nothing_leave_no_corners),
         cmocka_unit_test(a_floor_with_many_pillars_has_the_fewest_triangles),
         cmocka_unit_test(loose_brushes_show_only_in_the_open_and_change_nothing),
+        cmocka_unit_test(any_jumble_of_polygons_gives_a_closed_skin),
+        cmocka_unit_test(a_box_with_a_face_missing_or_doubled_is_still_a_box),
         cmocka_unit_test(a_concave_solid_knows_its_inside),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
