@@ -132,7 +132,7 @@ TEST(a_constraint_to_the_world_takes_its_load_along_when_moved) {
 
 TEST(force_exceed_fires_each_time_the_force_rises_past) {
     scene *s =
-        open_scene("", HUNG "KForceThreshold=100 Event=Alarm\nStaticMeshActor Bell Tag=Alarm");
+        open_scene("", HUNG "KForceThreshold=100 Event=Alarm\nTrigger Bell Tag=Alarm");
     for (int round = 1; round <= 2; round++) {
         run(s, 1);
         command(s, "set Load.KParams.KMass 12");
