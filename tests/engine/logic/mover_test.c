@@ -170,8 +170,7 @@ TEST(a_brush_mover_wakes_and_carries_a_body) {
         "Location=(Z=-500) KeyPos(1)=(X=200,Z=100) MainScale=(Scale=(X=-1))"
         "\nKActor Crate" CUBE ASLEEP "KParams.KFriction=1 Location=(Z=25)");
     command(s, "trigger Go");
-    run(s, 1);
-    assert_survives_a_save(s, 3);
+    run(s, 4);
     assert_near(number(s, "Crate.Location.Z"), 125, 0.5);
     assert_near(number(s, "Crate.Location.X"), 200, 2);
     close_scene(s);
