@@ -28,8 +28,10 @@ void ke_file_under_tag(ke_actor *actor) {
         ke_roster_tidy(&tagged->actors, has_tag, &actor->tag.id);
         ke_array_reserve(&tagged->actors, 2 * tagged->actors.count);
     }
+    int count = tagged->actors.count;
+    tagged->untidy |=
+        count > 0 && ke_actor_serial(tagged->actors.items[count - 1]) >= ke_actor_serial(actor);
     ke_array_push(&tagged->actors, actor);
-    tagged->untidy = true;
 }
 
 void ke_tidy_tags(ke_level *level) {
@@ -90,39 +92,39 @@ static void warn_of_loop(const ke_cascade *cascade, const ke_actor *actor) {
 // of it once, so that what hangs off the loop still works and the cascade soon ends.
 static bool may_deliver(ke_cascade *cascade, ke_actor *actor) {
     ke_actor_link *link = actor->link;
-    if (cascade->exhausted) {
-        return false;
-    }
     bool too_deep = cascade->chain.count >= MAX_CHAIN;
     if (!cascade->stopped && link->events_under_way > (too_deep ? 0 : MAX_REENTRY)) {
         warn_of_loop(cascade, actor);
         cascade->stopped = true;
     }
-    if (cascade->stopped) {
-        bool first_time = link->stopped_cascade != cascade->number && !link->events_under_way;
-        link->stopped_cascade = cascade->number;
-        return first_time && !too_deep;
+    if (++cascade->deliveries > MAX_DELIVERIES || too_deep) {
+        if (!cascade->stopped) {
+            ke_actor_warn(cascade->chain.count ? cascade->chain.items[0] : actor,
+                          "stopped the triggers that it set off, which %s with no delay, at %s",
+                          too_deep ? "passed through 2,000 actors" : "came to 2,000,000 events",
+                          ke_actor_name(actor));
+        }
+        cascade->exhausted |= !cascade->stopped || cascade->deliveries > MAX_DELIVERIES;
+        return false;
     }
-    if (too_deep || ++cascade->deliveries > MAX_DELIVERIES) {
-        ke_actor_warn(cascade->chain.items[0],
-                      "stopped the triggers that it set off, which %s with no delay, at %s",
-                      too_deep ? "passed through 2,000 actors" : "came to 2,000,000 events",
-                      ke_actor_name(actor));
-        cascade->exhausted = true;
+    if (!cascade->stopped) {
+        return true;
     }
-    return !cascade->exhausted;
+    bool first_time = link->stopped_cascade != cascade->number && !link->events_under_way;
+    link->stopped_cascade = cascade->number;
+    return first_time;
 }
 
-static void deliver(ke_actor *actor, bool on, ke_actor *other, ke_actor *instigator) {
-    if (!ke_is_alive(actor)) {
-        return;
-    }
-    ke_cascade *cascade = &actor->level->cascade;
-    if (cascade->chain.count == 0) {
+static void enter_cascade(ke_cascade *cascade) {
+    if (cascade->senders++ == 0) {
         cascade->number++;
         cascade->deliveries = 0;
         cascade->stopped = cascade->exhausted = false;
     }
+}
+
+static void deliver(ke_actor *actor, bool on, ke_actor *other, ke_actor *instigator) {
+    ke_cascade *cascade = &actor->level->cascade;
     const ke_handlers *handlers = actor->link->handlers;
     void (*handler)(ke_actor *, ke_actor *, ke_actor *) =
         on ? handlers->trigger : handlers->untrigger;
@@ -140,21 +142,28 @@ static void deliver(ke_actor *actor, bool on, ke_actor *other, ke_actor *instiga
     }
 }
 
-// Those who have the Tag as the event is sent receive it, whatever the handlers do to the list.
+// Actors that the handlers spawn come too late to hear it.
 static void broadcast(ke_level *level, ke_name event, bool on, ke_actor *other,
                       ke_actor *instigator) {
-    const ke_roster *roster = filed_under(level, event);
-    ke_roster *receivers = &level->cascade.receivers;
-    int start = receivers->count;
-    for (int i = 0; i < roster->count; i++) {
-        if (ke_name_equal(roster->items[i]->tag, event)) {
-            ke_array_push(receivers, roster->items[i]);
+    uint64_t newest = (uint64_t)level->info->next_serial;
+    enter_cascade(&level->cascade);
+    for (ke_actor *actor = ke_next_with_tag(level, event, NULL);
+         actor && ke_actor_serial(actor) <= newest && !level->cascade.exhausted;
+         actor = ke_next_with_tag(level, event, actor)) {
+        deliver(actor, on, other, instigator);
+    }
+    level->cascade.senders--;
+}
+
+static void send(ke_actor *actor, bool on, ke_actor *other, ke_actor *instigator) {
+    if (ke_is_alive(actor)) {
+        ke_cascade *cascade = &actor->level->cascade;
+        enter_cascade(cascade);
+        if (!cascade->exhausted) {
+            deliver(actor, on, other, instigator);
         }
+        cascade->senders--;
     }
-    for (int i = start, end = receivers->count; i < end; i++) {
-        deliver(receivers->items[i], on, other, instigator);
-    }
-    receivers->count = start;
 }
 
 void ke_trigger_event(ke_level *level, ke_name event, ke_actor *other, ke_actor *instigator) {
@@ -166,11 +175,11 @@ void ke_untrigger_event(ke_level *level, ke_name event, ke_actor *other, ke_acto
 }
 
 void ke_trigger(ke_actor *actor, ke_actor *other, ke_actor *instigator) {
-    deliver(actor, true, other, instigator);
+    send(actor, true, other, instigator);
 }
 
 void ke_untrigger(ke_actor *actor, ke_actor *other, ke_actor *instigator) {
-    deliver(actor, false, other, instigator);
+    send(actor, false, other, instigator);
 }
 
 void ke_bump(ke_actor *actor, ke_actor *other) {

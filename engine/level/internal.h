@@ -66,8 +66,8 @@ typedef struct ke_tagged {
 // The Trigger and UnTrigger events that follow from one outermost event.
 typedef struct ke_cascade {
     uint64_t number;
-    ke_roster chain;     // who is handling an event, outermost first
-    ke_roster receivers; // a stack of those still to be told
+    ke_roster chain; // who is handling an event, outermost first
+    int senders;     // calls that are sending an event now
     int64_t deliveries;
     bool stopped, exhausted;
 } ke_cascade;
@@ -94,6 +94,7 @@ struct ke_level {
     bool restoring, ticking;
     ke_scope scope; // where mistakes in the running command are reported
     int command_depth, spawn_depth, state_depth;
+    bool commands_stopped; // until the outermost returns
 
     ke_actor *first, *last; // destroyed ones stay until they are collected
     int living, dead;

@@ -1,6 +1,6 @@
 #include "level/command.h"
 
-#define MAX_COMMAND_DEPTH 64
+#define MAX_COMMAND_DEPTH 256
 
 typedef KE_ARRAY(char *) word_list;
 
@@ -106,8 +106,15 @@ static bool run_command(ke_level *level, const ke_command *command, char *argume
         return ke_command_fails(level, "a map or a recording may not run %s, which uses files",
                                 command->info.name);
     }
+    if (level->commands_stopped) {
+        return false;
+    }
     if (level->command_depth > MAX_COMMAND_DEPTH) {
-        return ke_command_fails(level, "stopped a loop of commands with no delay in it");
+        const ke_roster *chain = &level->cascade.chain;
+        level->commands_stopped = true;
+        return ke_command_fails(level, "stopped a loop of commands with no delay in it%s%s",
+                                chain->count ? ", at " : "",
+                                chain->count ? ke_actor_name(chain->items[chain->count - 1]) : "");
     }
     word_list words = {0};
     bool takes_rest = command->flags & KE_COMMAND_TAKES_REST;
@@ -170,7 +177,7 @@ bool ke_level_command_at(ke_level *level, const char *line, ke_command_source so
     level->scope.place = place;
     level->command_depth++;
     bool succeeded = interpret(level, line, source);
-    level->command_depth--;
+    level->commands_stopped &= --level->command_depth > 0;
     level->scope = outer;
     return succeeded;
 }

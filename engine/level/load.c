@@ -166,16 +166,6 @@ static bool start(ke_level *level, const ke_t3d *document) {
     return true;
 }
 
-// An export of a brush or a mesh has its own blocks, but text of any other kind has none.
-static bool looks_like_a_map(const ke_t3d *document, ke_log *log) {
-    bool has_blocks = document->root.first_child || document->polygon_count > 0;
-    if (!has_blocks) {
-        ke_error(log, ke_at(document->path, 0),
-                 "this is not a map: it holds no Begin Map or Begin Actor");
-    }
-    return has_blocks;
-}
-
 // Frees the document, which may be NULL.
 static ke_level *open_document(ke_registry *registry, ke_t3d *document, const char *folder,
                                const ke_level_def *def, bool starts) {
@@ -183,8 +173,7 @@ static ke_level *open_document(ke_registry *registry, ke_t3d *document, const ch
         return NULL;
     }
     ke_level *level = ke_level_new(registry, document->path, def);
-    if (!looks_like_a_map(document, ke_level_log(level)) || !load_actors(level, document, folder) ||
-        (starts && !start(level, document))) {
+    if (!load_actors(level, document, folder) || (starts && !start(level, document))) {
         ke_level_close(level);
         level = NULL;
     }

@@ -21,13 +21,6 @@ TEST(an_empty_map_is_a_level) {
     close_map(test);
 }
 
-TEST(other_text_is_not_a_map) {
-    fixture *test = try_text("time,Door.Location.Z\n0,1\n");
-    assert_null(test->level);
-    assert_said(test, "test.t3d: error: this is not a map");
-    close_map(test);
-}
-
 #define EXPORTED "Level=LevelInfo'myLevel.LevelInfo0'\n"
 
 TEST(unknown_classes_are_kept_and_share_one_line_with_missing_meshes) {
@@ -102,7 +95,6 @@ int run_load_tests(void) {
     const struct CMUnitTest loading[] = {
         cmocka_unit_test(references_point_forward_and_the_level_info_comes_first),
         cmocka_unit_test(an_empty_map_is_a_level),
-        cmocka_unit_test(other_text_is_not_a_map),
         cmocka_unit_test(unknown_classes_are_kept_and_share_one_line_with_missing_meshes),
         cmocka_unit_test(a_name_used_twice_and_a_second_level_info_are_named),
         cmocka_unit_test(each_start_up_event_reaches_all_before_the_next),
