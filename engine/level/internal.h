@@ -91,7 +91,7 @@ struct ke_level {
     ke_karma *karma;
     ke_level_info *info;
     ke_stage stage;
-    bool restoring, ticking;
+    bool restoring, save_differs, ticking;
     ke_scope scope; // where mistakes in the running command are reported
     int command_depth, spawn_depth, state_depth;
     bool commands_stopped; // until the outermost returns

@@ -239,7 +239,8 @@ void ke_destroy(ke_actor *actor) {
     link->dying = true;
     if (link->stage > KE_STAGE_MADE) {
         ke_actor_log_event(actor, "Destroyed", NULL);
-        ke_goto_state(actor, NULL);
+        call(actor->records.state.id && !link->changing_state ? link->handlers->end_state : NULL,
+             actor);
         call(link->handlers->destroyed, actor);
         ke_end_touches(actor);
     } else if (actor->records.serial == level->info->next_serial) {
@@ -250,7 +251,7 @@ void ke_destroy(ke_actor *actor) {
     ke_map_put(&level->by_name, actor->object.name.id, NULL);
     level->living--;
     level->dead++;
-    if (link->stage >= KE_STAGE_EMBODIED) {
+    if (link->stage >= KE_STAGE_EMBODIED || actor->karma) {
         ke_karma_actor_ends(level->karma, actor);
     }
 }

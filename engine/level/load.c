@@ -197,7 +197,11 @@ ke_level *ke_level_open(ke_registry *registry, const char *path, const ke_level_
 }
 
 ke_level *ke_level_load_inert(ke_registry *registry, const char *path) {
-    return open_file(registry, path, NULL, false);
+    ke_level *level = open_file(registry, path, NULL, false);
+    for (ke_actor *actor = level ? level->first : NULL; actor; actor = ke_next_actor(actor)) {
+        ke_file_under_tag(actor);
+    }
+    return level;
 }
 
 ke_level *ke_level_open_text(ke_registry *registry, const char *name, const char *text, size_t size,

@@ -281,16 +281,16 @@ static void play_due_entries(ke_level *level, bool tick_begins) {
     }
 }
 
-bool ke_level_replay(ke_level *level, const char *path) {
+bool ke_level_replay_text(ke_level *level, const char *name, const char *text, size_t size) {
     ke_log *log = ke_level_log(level);
     ke_replay *replay = ke_alloc(1, sizeof *replay);
-    replay->path = ke_copy_string(path);
-    bool usable = ke_read_text_file(path, &replay->text, NULL, log) && check_version(replay, log) &&
-                  read_entries(replay, log);
+    replay->path = ke_copy_string(name);
+    ke_text_add_span(&replay->text, (ke_span){text, size});
+    bool usable = check_version(replay, log) && read_entries(replay, log);
     const entry *first = replay->entries.items;
     if (usable && first->tick != ke_level_ticks(level) &&
         (first->kind == HASH || first->tick < ke_level_ticks(level))) {
-        ke_error(log, ke_at(path, first->line),
+        ke_error(log, ke_at(name, first->line),
                  "the recording starts at %g s, and the level is at %g s; open the map or saved "
                  "game that it was made on",
                  (double)first->tick / KE_TICKS_PER_SECOND,
@@ -306,6 +306,14 @@ bool ke_level_replay(ke_level *level, const char *path) {
     take_input(level, NULL);
     play_due_entries(level, false);
     return true;
+}
+
+bool ke_level_replay(ke_level *level, const char *path) {
+    ke_text text = {0};
+    bool started = ke_read_text_file(path, &text, NULL, ke_level_log(level)) &&
+                   ke_level_replay_text(level, path, ke_text_string(&text), text.length);
+    ke_text_free(&text);
+    return started;
 }
 
 uint64_t ke_level_replay_ticks_left(const ke_level *level) {

@@ -157,7 +157,8 @@ bool ke_check_saved_actors(ke_level *level, const ke_block *header) {
         previous = actor->records.serial;
     }
     ke_mend_touches(level);
-    if (ke_level_hash(level) != header_number(header, "StateHash", 16)) {
+    level->save_differs = ke_level_hash(level) != header_number(header, "StateHash", 16);
+    if (level->save_differs) {
         ke_warning(ke_level_log(level), ke_at(level->path, header->line),
                    "the game was edited, or saved with other mods or another version of Karmic; it "
                    "goes on, but perhaps not as it would have");
@@ -166,6 +167,9 @@ bool ke_check_saved_actors(ke_level *level, const ke_block *header) {
 }
 
 void ke_restore_solver(ke_level *level, const ke_t3d *document) {
+    if (level->save_differs) {
+        return; // the cache would overrule an edited place, or a mod's new mass
+    }
     const ke_block *block = top_block(document, "SolverCache");
     ke_text bytes = {0};
     if (block) {

@@ -1,7 +1,5 @@
 #include "fixture.h"
 
-#include "core/file.h"
-
 #include <unistd.h>
 
 static const char *const busy_map[] = {
@@ -213,17 +211,13 @@ TEST(a_bad_recording_is_refused_and_none_can_touch_files) {
         {"KarmicRecording 1\n60 hash 1\n61 end\n", "starts at 1 s"},
         {"KarmicRecording 1\r\n0 hash 1\r\n1 end\r\n", "diverges from the start"},
         {"KarmicRecording 1\n0 command save /no/such/file\n0 end", "may not run save"}};
-    char *path = temporary_file();
     for (int i = 0; i < KE_COUNT(cases); i++) {
         fixture *test = open_map("");
-        require(ke_write_file(path, cases[i][0], strlen(cases[i][0]), NULL));
-        bool accepted = ke_level_replay(test->level, path);
+        bool accepted = ke_level_replay_text(test->level, "tape", cases[i][0], strlen(cases[i][0]));
         assert_int_equal(accepted, test->log.errors == 0);
         assert_said(test, cases[i][1]);
         close_map(test);
     }
-    unlink(path);
-    free(path);
 }
 
 int run_save_tests(void) {

@@ -125,5 +125,6 @@ KE_API bool ke_level_write_recording(ke_level *level, const char *path);
 // From now on the recording supplies the input and commands. The level must be at the tick where
 // it began. The first hash that differs is reported as a warning.
 KE_API bool ke_level_replay(ke_level *level, const char *path);
+KE_API bool ke_level_replay_text(ke_level *level, const char *name, const char *text, size_t size);
 // 0 when no replay is under way.
 KE_API uint64_t ke_level_replay_ticks_left(const ke_level *level);
