@@ -134,6 +134,7 @@ TEST(numbers_that_are_not_finite_never_reach_a_body) {
 TEST(a_body_with_a_meaningless_value_is_not_made) {
     SCOPED_FIXTURE f = new_fixture();
     kp_body_def good = body_def(f.shape, ZERO, 1);
+    good.mass.inertia = kp_mat3_diagonal(kp_v3(1, 1, 1));
     kp_body_id id;
 #define refused(field, value) refused_with(good, field, value, kp_create_body(f.world, &def, &id))
     refused(type, (kp_body_type)9);
@@ -244,7 +245,7 @@ TEST(a_world_with_meaningless_settings_is_refused) {
     refused(bounce_speed, NAN);
     refused(sleep_speed, -1);
     refused(sleep_seconds, NAN);
-    refused(extent, 0);
+    refused(extent, -1);
 #undef refused
 }
 

@@ -140,6 +140,7 @@ TEST(a_joint_follows_the_type_of_its_body) {
     launch(world, hook, UNIT_Z, ZERO);
     run(world, 1);
     assert_near(position_of(world, load).z, 0, 0.001);
+    assert_vector(velocity_of(world, load), UNIT_Z, 0.001);
     ok(kp_set_body_type(world, hook, KP_BODY_DYNAMIC));
     run(world, 1);
     assert_percent(velocity_of(world, load).z, 1 - G, 0.5);

@@ -84,10 +84,11 @@ void launch(kp_world *world, kp_body_id body, kp_vec3 velocity, kp_vec3 spin);
 // CHANGE_BODY(world, crate, material.friction, 0.2f)
 #define CHANGE_BODY(world, body, field, value)                                                     \
     do {                                                                                           \
+        kp_body_id changed_id = (body);                                                            \
         kp_body_settings changed;                                                                  \
-        ok(kp_get_body_settings(world, body, &changed));                                           \
+        ok(kp_get_body_settings(world, changed_id, &changed));                                     \
         changed.field = (value);                                                                   \
-        ok(kp_set_body_settings(world, body, &changed));                                           \
+        ok(kp_set_body_settings(world, changed_id, &changed));                                     \
     } while (0)
 
 // The def of a joint at a point in the world, with its main axis along `axis`.

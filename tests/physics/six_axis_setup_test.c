@@ -150,8 +150,9 @@ TEST(joined_bodies_collide_only_when_asked_to) {
         rig.placement.connected = add_ball(rig.world, 0.5f, kp_v3(2, 0, 0), 1);
         rig.placement.auto_connected_anchor = false;
         rig.def.six_axis.linear_motion[0] = KP_MOTION_FREE;
-        rig.def.six_axis.linear_drive[0] = uncapped(20, 7);
+        rig.def.six_axis.linear_drive[0] = uncapped(G, 4.5f);
         rig.def.bodies_collide = collide;
+        forbid_sleep(rig.world);
         attach(&rig);
         advance(&rig, 5);
         assert_near(joint_gap(rig.world, rig.joint), collide, REST_LENGTH);
