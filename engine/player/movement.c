@@ -143,7 +143,7 @@ static kp_vec3 deflect(kp_vec3 travel, kp_vec3 normal, kp_vec3 earlier) {
 
 // Covers the level part of `travel`, over slopes and steps and along walls.
 static void stride(move *m, kp_vec3 travel) {
-    kp_vec3 earlier = {0, 0, 0};
+    kp_vec3 earlier = {0, 0, 0}, slope = {0, 0, 1};
     for (int i = 0; i < 2 * MAX_SLIDES; i++) {
         ke_obstacle hit = advance(m, &travel);
         if (!hit.found) {
@@ -151,34 +151,46 @@ static void stride(move *m, kp_vec3 travel) {
         }
         if (hit.normal.z >= m->level_enough) {
             travel.z = -kp_dot(flat(travel), hit.normal) / hit.normal.z + shortest_move;
+            slope = hit.normal;
             continue;
         }
         // Anything steeper is a wall, however it leans.
         kp_vec3 normal = kp_normalize(flat(hit.normal));
         if (!may_climb(m, &hit, normal) || !step_up(m, &travel)) {
             run_into(m, &hit, normal);
-            travel = deflect(flat(travel), normal, earlier);
-            earlier = normal;
+            // The way on lies along both the wall and the slope.
+            kp_vec3 aside =
+                kp_normalize(kp_add_scaled(hit.normal, slope, -kp_dot(hit.normal, slope)));
+            travel = deflect(travel, aside, earlier);
+            earlier = aside;
         }
     }
 }
 
-// Moves through the air or water, and says whether it came down on ground.
-static bool glide(move *m, kp_vec3 travel) {
+// Covers on foot what is left of a fall's travel, so that landing costs no speed.
+static void land(move *m, const ke_obstacle *ground, kp_vec3 rest) {
+    kp_vec3 running = flat(m->velocity);
+    run_into(m, ground, ground->normal);
+    m->velocity = running;
+    m->ground = *ground;
+    m->physics = KE_PHYS_WALKING;
+    stride(m, flat(rest));
+    m->physics = settle(m, m->pawn->max_step_height) ? KE_PHYS_WALKING : KE_PHYS_FALLING;
+}
+
+// Moves through the air or water.
+static void glide(move *m, kp_vec3 travel) {
     kp_vec3 earlier = {0, 0, 0};
     for (int i = 0; i < MAX_SLIDES; i++) {
         ke_obstacle hit = advance(m, &travel);
         if (!hit.found) {
-            break;
+            return;
         }
-        bool lands = m->physics == KE_PHYS_FALLING && hit.normal.z >= m->level_enough;
-        kp_vec3 running = flat(m->velocity);
+        if (m->physics == KE_PHYS_FALLING && hit.normal.z >= m->level_enough) {
+            land(m, &hit, travel);
+            return;
+        }
         run_into(m, &hit, hit.normal);
-        if (lands) {
-            m->velocity = running;
-            m->ground = hit;
-            return true;
-        }
         float rising = kp_max(travel.z, 0);
         travel = deflect(travel, hit.normal, earlier);
         // Steering into a steep slope must not climb it.
@@ -189,7 +201,6 @@ static bool glide(move *m, kp_vec3 travel) {
         }
         earlier = hit.normal;
     }
-    return false;
 }
 
 // The velocity that the input asks for, at most 1 long.
@@ -216,9 +227,9 @@ static void fall(move *m) {
     m->velocity = kp_add_scaled(kp_v3(level.x, level.y, before.z), m->medium.gravity, m->seconds);
     m->velocity = approach(kp_v3(0, 0, 0), m->velocity, m->medium.terminal_velocity);
     kp_vec3 travel = kp_scale(kp_add(before, m->velocity), m->seconds / 2);
-    if (glide(m, travel)) {
-        m->physics = KE_PHYS_WALKING;
-    } else if (m->met_wall && travel.z < 0 && kp_distance(start, m->position) < shortest_move) {
+    glide(m, travel);
+    if (m->physics == KE_PHYS_FALLING && m->met_wall && travel.z < 0 &&
+        kp_distance(start, m->position) < shortest_move) {
         // Wedged between steep slopes, it may at least jump out.
         m->velocity = kp_v3(0, 0, pawn->input_jump ? jump_speed(pawn) : 0);
     }

@@ -44,10 +44,10 @@ typedef struct ke_probe {
 } ke_probe;
 
 typedef struct ke_obstacle {
-    bool found;
     ke_actor *actor; // NULL for the level's brushes
     kp_vec3 point, normal;
     float distance; // along a cast; negative for the depth of an overlap
+    bool found;
 } ke_obstacle;
 
 enum {

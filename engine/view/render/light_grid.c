@@ -6,6 +6,12 @@
 static const float finest_cell = 32;
 static const float most_cells = 400000;
 
+// The bits of `blocked` after the three axes'.
+enum {
+    BEHIND_WALL = 8,
+    BEFORE_WALL = 16,
+};
+
 static float along(kp_vec3 v, int axis) {
     return axis == 0 ? v.x : axis == 1 ? v.y : v.z;
 }
@@ -35,7 +41,9 @@ void kv_light_grid_set_walls(kv_light_grid *grid, kv_triangles walls) {
         kp_vec3 a = walls.vertices[walls.indices[i]].position;
         kp_vec3 b = walls.vertices[walls.indices[i + 1]].position;
         kp_vec3 c = walls.vertices[walls.indices[i + 2]].position;
-        kv_wall wall = {{a, b, c}, {kp_vmin(a, kp_vmin(b, c)), kp_vmax(a, kp_vmax(b, c))}};
+        kv_wall wall = {{a, b, c},
+                        walls.vertices[walls.indices[i]].normal,
+                        {kp_vmin(a, kp_vmin(b, c)), kp_vmax(a, kp_vmax(b, c))}};
         if (!KV_PUSH(grid->walls, wall)) {
             return;
         }
@@ -64,9 +72,12 @@ static void block_rows(kv_light_grid *grid, const kv_wall *wall, int axis) {
             float s = (x * c.y - y * c.x) / area, t = (b.x * y - b.y * x) / area;
             float depth = p[0].z + s * b.z + t * c.z;
             if (s >= -1e-4f && t >= -1e-4f && s + t <= 1.0001f && depth >= 0 &&
-                depth < (float)grid->size[axis]) {
-                int cell = i * stride(grid, u) + j * stride(grid, v);
-                grid->blocked[cell + (int)depth * stride(grid, axis)] |= (uint8_t)(1 << axis);
+                depth < (float)grid->size[axis] - 1) {
+                uint8_t *cell = grid->blocked + i * stride(grid, u) + j * stride(grid, v) +
+                                (int)depth * stride(grid, axis);
+                bool faces_next = along(wall->normal, axis) > 0;
+                cell[0] |= (uint8_t)(1 << axis | (faces_next ? BEHIND_WALL : BEFORE_WALL));
+                cell[stride(grid, axis)] |= faces_next ? BEFORE_WALL : BEHIND_WALL;
             }
         }
     }
@@ -243,7 +254,9 @@ static void encode(kv_light_grid *grid) {
     for (int i = 0; i < count; i++) {
         kv_light_cell cell = grid->cells[i];
         float weight = cell.color.x + cell.color.y + cell.color.z;
-        bool reached = weight > 1e-4f;
+        // Light that has got inside a wall must not bleed out at its corners.
+        bool buried = (grid->blocked[i] & (BEHIND_WALL | BEFORE_WALL)) == BEHIND_WALL;
+        bool reached = weight > 1e-4f && !buried;
         // Crowded lamps are held back as a whole, which keeps their hue.
         float held = 1 / (1 + weight / 9);
         uint8_t *color = grid->texels + 4 * i, *direction = color + 4 * count;

@@ -12,7 +12,7 @@ typedef struct kv_light_cell {
 } kv_light_cell;
 
 typedef struct kv_wall {
-    kp_vec3 corners[3];
+    kp_vec3 corners[3], normal;
     kp_aabb bounds;
 } kv_wall;
 

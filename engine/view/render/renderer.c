@@ -235,6 +235,7 @@ kv_frame_stats kv_render(kv_renderer *renderer, const kv_frame *frame) {
     kv_camera at_origin = frame->camera;
     at_origin.pose.position = kp_v3(0, 0, 0);
     block.clip_to_sky = glms_mat4_inv(camera_matrix(&at_origin, width / height));
+    block.grid_scale.w = frame->camera.flat_height > 0 ? 0 : 1 / (7000 + 2 * frame->camera.focus);
     aim_shadows(&block, frame, renderer->shadow_size);
     unsigned features = (frame->outdoors ? KV_OUTDOORS : 0) | (frame->shadows ? KV_SHADOWS : 0) |
                         (prepare_lights(renderer, &block) ? KV_LIGHTS : 0);

@@ -59,7 +59,9 @@ static kp_vec3 stand_in_color(const char *name) {
 static kp_vec3 section_color(const ke_mesh_section *section, bool textured, bool is_level) {
     kp_vec3 color = {section->color[0], section->color[1], section->color[2]};
     bool white = color.x + color.y + color.z >= 3;
-    color = is_level && !textured && white ? stand_in_color(section->texture_name) : color;
+    if (is_level && !textured && white && !(section->flags & KE_SECTION_UNLIT)) {
+        return stand_in_color(section->texture_name);
+    }
     return kp_vmin(kp_vmax(color, kp_v3(0, 0, 0)), kp_v3(1, 1, 1));
 }
 

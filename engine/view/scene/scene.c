@@ -11,8 +11,7 @@
 // Where a map gives no Color, colour tells what a thing is.
 static const kv_color white = {255, 255, 255, 255}, fixed_color = {200, 198, 192, 255},
                       body_color = {232, 150, 64, 255}, mover_color = {84, 148, 214, 255},
-                      pawn_color = {96, 184, 120, 255}, water_color = {40, 124, 160, 165},
-                      stand_in_color = {224, 72, 200, 255};
+                      pawn_color = {96, 184, 120, 255}, water_color = {40, 124, 160, 165};
 
 typedef struct sprite_image {
     ke_name name;
@@ -49,18 +48,11 @@ void kv_destroy_scene(kv_scene *scene) {
     free(scene);
 }
 
-// The field of a property that only some classes have, or NULL.
-static const void *field(const ke_actor *actor, const char *name, ke_type type) {
-    const ke_property *property = ke_class_find_property(actor->object.cls, name);
-    bool plain = property && !property->compute && !(property->flags & KE_DYNAMIC);
-    return plain && property->type == type && property->offset > 0
-               ? (const char *)actor + property->offset
-               : NULL;
-}
-
+// False too where the actor's class has no such flag.
 static bool has_flag(const ke_actor *actor, const char *name) {
-    const bool *flag = field(actor, name, KE_BOOL);
-    return flag && *flag;
+    const ke_property *property = ke_class_find_property(actor->object.cls, name);
+    return property && property->type == KE_BOOL && property->offset > 0 &&
+           *(const bool *)((const char *)actor + property->offset);
 }
 
 static bool has_color(const ke_actor *actor) {
@@ -129,8 +121,8 @@ static const sprite_image *find_sprite_image(kv_scene *scene, ke_name name) {
 
 // A pixel of its Texture is one UU. With none it shows only if it moves or has a Color, as a disc.
 static void draw_sprite(kv_scene *scene, const ke_actor *actor, kp_vec3 center) {
-    const ke_name *name = field(actor, "Texture", KE_ASSET);
-    const sprite_image *image = name && name->text ? find_sprite_image(scene, *name) : NULL;
+    const sprite_image *image =
+        actor->texture.text ? find_sprite_image(scene, actor->texture) : NULL;
     float scale = fabsf(actor->draw_scale);
     if (image && image->texture.value) {
         kv_draw_sprite(scene->models.renderer, image->texture, center,
@@ -159,8 +151,6 @@ static void draw_solid(kv_scene *scene, const ke_actor *actor, kp_pose pose) {
         float width = actor->collision_radius / 50;
         scale = kp_v3(width, width, actor->collision_height / 100);
         draw_placed(scene, actor, shape(scene, "Shapes.Capsule", scale), pose, &pawn_color);
-    } else if (actor->physics == KE_PHYS_KARMA) {
-        draw_placed(scene, actor, shape(scene, "Shapes.Box", scale), pose, &stand_in_color);
     }
 }
 

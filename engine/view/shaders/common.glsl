@@ -7,7 +7,7 @@ layout(std140) uniform Frame {
     vec4 toward_sun;  // w: the width of a shadow texel, in UU
     vec4 shadow_step; // x: a texel; y: the reach of indoor shadows; both in the map's own units
     vec4 grid_origin; // w: the width of a cell of the light grid, in UU
-    vec4 grid_scale;
+    vec4 grid_scale;  // w: 1 over the distance at which haze hides half
 };
 
 const vec3 horizon = vec3(0.80, 0.87, 0.93);

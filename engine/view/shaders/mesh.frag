@@ -49,8 +49,8 @@ vec3 lamps(vec3 n) {
     vec4 stored = texture(light_colors, at);
     vec3 direction = texture(light_directions, at).xyz * 2.0 - 1.0;
     // Alpha is the share of nearby cells that light reaches. It falls in corners.
-    vec3 root = stored.rgb * 2.0 / max(stored.a, 0.05);
-    return root * root * (0.55 + 0.45 * stored.a) * max(0.5 + 0.5 * dot(n, direction), 0.0);
+    vec3 root = stored.rgb * 2.0 / max(stored.a, 0.1);
+    return root * root * (0.55 + 0.45 * stored.a) * max(0.45 + 0.75 * dot(n, direction), 0.1);
 #else
     return vec3(0.0);
 #endif
@@ -63,12 +63,13 @@ vec3 lighting(vec3 n) {
     return sky + vec3(1.12, 1.0, 0.80) * sun + lamps(n);
 #else
 #ifdef LIGHTS
-    const float ambient = 0.11;
+    const float ambient = 0.1;
 #else
     const float ambient = 0.7;
 #endif
-    float fill = ambient * (1.0 + dot(n, vec3(0.2, 0.1, 0.35)));
-    return (fill + lamps(n)) * (1.0 - 0.55 * max(n.z, 0.0) * (1.0 - unshadowed(n)));
+    // Faces that look different ways differ a little, even in even light.
+    float relief = 1.0 + dot(n, vec3(0.2, 0.1, 0.3));
+    return (ambient + lamps(n)) * relief * (1.0 - 0.55 * max(n.z, 0.0) * (1.0 - unshadowed(n)));
 #endif
 }
 
@@ -94,8 +95,8 @@ void main() {
     }
 #endif
 #ifdef OUTDOORS
-    float haze = range / (range + 14000.0);
-    shown = mix(shown, horizon, haze * haze);
+    float haze = range * grid_scale.w;
+    shown = mix(shown, horizon, haze * haze / (1.0 + haze * haze));
 #endif
     result = vec4(shown, albedo.a);
 }

@@ -1,0 +1,2 @@
+karmic_engine_test(player player_test.c)
+karmic_engine_test(courtyard courtyard_test.c)

@@ -1,0 +1,231 @@
+// Runs karmic play on an X server of its own, with real key presses. Nothing here waits for a set
+// time: each step waits for what the game prints, so a busy machine is only slower.
+#include "engine/player/pilot.h"
+
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+    PATIENCE_MS = 120000,
+    NOT_INSTALLED = 127,
+};
+
+typedef struct child {
+    pid_t id;
+    int output; // both of its streams
+    char text[8192];
+    size_t length, consumed;
+} child;
+
+typedef struct desk {
+    char folder[32];
+    child server, game;
+} desk;
+
+static void start(child *c, char *const arguments[]) {
+    int ends[2];
+    require(pipe(ends) == 0);
+    *c = (child){.id = fork(), .output = ends[0]};
+    require(c->id >= 0);
+    if (c->id == 0) {
+        dup2(ends[1], STDOUT_FILENO);
+        dup2(ends[1], STDERR_FILENO);
+        execvp(arguments[0], arguments);
+        _exit(NOT_INSTALLED);
+    }
+    close(ends[1]);
+}
+
+static bool read_more(child *c) {
+    if (poll(&(struct pollfd){.fd = c->output, .events = POLLIN}, 1, PATIENCE_MS) != 1) {
+        fail_msg("nothing more came after:\n%s", c->text);
+    }
+    ssize_t count = read(c->output, c->text + c->length, sizeof c->text - 1 - c->length);
+    c->length += count > 0 ? (size_t)count : 0;
+    return count > 0;
+}
+
+static void await(child *c, const char *words) {
+    const char *found;
+    while (!(found = strstr(c->text + c->consumed, words))) {
+        if (!read_more(c)) {
+            fail_msg("it ended without saying '%s':\n%s", words, c->text);
+        }
+    }
+    c->consumed = (size_t)(found - c->text) + strlen(words);
+}
+
+static int finish(child *c) {
+    while (read_more(c)) {
+    }
+    int status;
+    require(waitpid(c->id, &status, 0) == c->id);
+    close(c->output);
+    c->id = 0;
+    return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+}
+
+static void stop(child *c, int signal_number) {
+    if (c->id > 0) {
+        kill(c->id, signal_number);
+        waitpid(c->id, NULL, 0);
+        close(c->output);
+    }
+}
+
+#define START(c, ...) start(c, (char *const[]){__VA_ARGS__, NULL})
+#define RUN(...) run((char *const[]){__VA_ARGS__, NULL})
+
+static int run(char *const arguments[]) {
+    child c;
+    start(&c, arguments);
+    return finish(&c);
+}
+
+static void write_file(const char *path, const char *text) {
+    FILE *file = fopen("unfinished", "w");
+    require(file && fputs(text, file) >= 0 && fclose(file) == 0);
+    require(rename("unfinished", path) == 0);
+}
+
+static int set_up(void **state) {
+    desk *d = *state = calloc(1, sizeof *d);
+    require(d);
+    snprintf(d->folder, sizeof d->folder, "/tmp/karmic-play-XXXXXX");
+    require(mkdtemp(d->folder) && chdir(d->folder) == 0 && mkdir("karmic", 0700) == 0);
+    setenv("XDG_CONFIG_HOME", d->folder, 1);
+    setenv("XDG_DATA_HOME", d->folder, 1);
+    setenv("SDL_AUDIODRIVER", "dummy", 1);
+    unsetenv("SDL_VIDEODRIVER");
+    unsetenv("DISPLAY");
+    unsetenv("WAYLAND_DISPLAY");
+    write_file("karmic/Karmic.ini",
+               "[Karmic.Window]\nWidth=320\nHeight=200\nAntiAliasing=0\nbShadows=False\n"
+               "[Karmic.Mouse]\nSensitivity=0\n[Karmic.Keys]\nUse=F\n");
+    return 0;
+}
+
+static int tear_down(void **state) {
+    desk *d = *state;
+    stop(&d->game, SIGKILL);
+    stop(&d->server, SIGTERM);
+    int status = chdir("/") || RUN("rm", "-r", d->folder);
+    free(d);
+    return status;
+}
+
+static void start_server(desk *d) {
+    if (RUN("Xvfb", "-help") == NOT_INSTALLED || RUN("xdotool", "version") == NOT_INSTALLED) {
+        skip();
+    }
+    // It picks a free display, and writes the number once it is ready.
+    START(&d->server, "sh", "-c",
+          "exec Xvfb -displayfd 1 -screen 0 320x200x24 -nolisten tcp -noreset 2>/dev/null");
+    await(&d->server, "\n");
+    char display[16];
+    snprintf(display, sizeof display, ":%ld", strtol(d->server.text, NULL, 10));
+    setenv("DISPLAY", display, 1);
+}
+
+static void quit(desk *d) {
+    assert_int_equal(RUN("xdotool", "key", "Escape", "q"), 0);
+    assert_int_equal(finish(&d->game), 0);
+}
+
+static void real_keys_walk_onto_the_plate_and_the_door_turns(void **state) {
+    desk *d = *state;
+    start_server(d);
+    START(&d->game, KARMIC_PROGRAM, "play", "--record", "walk.replay");
+    await(&d->game, "Welcome");
+    assert_int_equal(RUN("xdotool", "keydown", "w"), 0);
+    await(&d->game, "while you are on the plate");
+    await(&d->game, "Yellow switches");
+    assert_int_equal(RUN("xdotool", "keyup", "w"), 0);
+    quit(d);
+
+    // The recording checks its own hashes, so this is the game that the window showed.
+    pilot *p = pilot_open(NULL);
+    require(ke_level_replay(p->level, "walk.replay"));
+    double widest = 0;
+    while (ke_level_replay_ticks_left(p->level) > 0) {
+        ke_level_tick(p->level);
+        widest = fmax(widest, -pilot_degrees(p, "DoorHinge.KCurrentAngle"));
+    }
+    assert_between(widest, 80, 92);
+    assert_above(pilot_read(p, "Player.Location.X"), 100);
+    pilot_close(p);
+}
+
+static void a_saved_file_shows_in_the_game_and_a_broken_one_is_reported(void **state) {
+    desk *d = *state;
+    start_server(d);
+    require(mkdir("Mod", 0700) == 0 && mkdir("Mod/Classes", 0700) == 0);
+    write_file("Mod/Classes/Oracle.uc",
+               "class Oracle extends ScriptedTrigger;\nvar() string Word;\n"
+               "defaultproperties\n{\nWord=\"before\"\n}\n");
+    write_file("Room.t3d",
+               "Begin Map\nBegin Actor Class=PlayerStart Name=Start\nLocation=(Z=95)\nEnd Actor\n"
+               "Begin Actor Class=CourtBlock Name=Floor\nEnd Actor\n"
+               "Begin Actor Class=UseTrigger Name=Switch\nLocation=(Z=95)\nEvent=Ask\n"
+               "Message=\"Ready\"\nEnd Actor\n"
+               "Begin Actor Class=Oracle Name=Oracle\n"
+               "Begin Object Class=ACTION_WaitForEvent Name=Wait\nExternalEvent=Ask\nEnd Object\n"
+               "Begin Object Class=ACTION_RunCommand Name=Tell\n"
+               "Command=\"get Oracle.Word\"\nEnd Object\n"
+               "Actions(0)=Wait\nActions(1)=Tell\nEnd Actor\nEnd Map\n");
+    START(&d->game, KARMIC_PROGRAM, "play", "Room.t3d", "--mod", "./Mod");
+    await(&d->game, "Ready");
+    write_file("Mod/Classes/Oracle.uc",
+               "class Oracle extends ScriptedTrigger;\nvar() string Word;\n"
+               "defaultproperties\n{\nWord=\"afterwards\"\n}\n");
+    await(&d->game, "Reloaded");
+    write_file("Mod/Classes/Oracle.uc",
+               "class Oracle extends ScriptedTrigger;\ndefaultproperties\n{\nWord=");
+    await(&d->game, "Oracle.uc:");
+    assert_int_equal(RUN("xdotool", "key", "f"), 0);
+    await(&d->game, "afterwards");
+    quit(d);
+}
+
+static void with_no_display_it_writes_a_picture_and_says_where(void **state) {
+    desk *d = *state;
+    START(&d->game, KARMIC_PROGRAM, "play");
+    assert_int_equal(finish(&d->game), 0);
+    char path[64];
+    snprintf(path, sizeof path, "%s/karmic/Courtyard-180.png", d->folder);
+    assert_non_null(strstr(d->game.text, path));
+    struct stat picture;
+    require(stat(path, &picture) == 0);
+    assert_above((double)picture.st_size, 20000); // a blank one packs into far less
+}
+
+static void no_opengl_and_bad_settings_get_clear_messages(void **state) {
+    desk *d = *state;
+    write_file("karmic/Karmic.ini",
+               "[Karmic.Window]\nWidht=9\nHeight=tall\n"
+               "[Karmic.Keys]\nJump=Spcae\n");
+    setenv("SDL_VIDEODRIVER", "dummy", 1);
+    START(&d->game, KARMIC_PROGRAM, "play");
+    await(&d->game,
+          "Karmic.ini:2: warning: [Karmic.Window] has no setting Widht; did you mean Width");
+    await(&d->game, "Karmic.ini:3: warning: Height is 'tall', but needs a number");
+    await(&d->game, "Karmic.ini:5: warning: Jump is 'Spcae'");
+    await(&d->game, "error: drawing needs OpenGL 3.3");
+    assert_int_equal(finish(&d->game), 1);
+}
+
+#define AT_DESK(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        AT_DESK(real_keys_walk_onto_the_plate_and_the_door_turns),
+        AT_DESK(a_saved_file_shows_in_the_game_and_a_broken_one_is_reported),
+        AT_DESK(with_no_display_it_writes_a_picture_and_says_where),
+        AT_DESK(no_opengl_and_bad_settings_get_clear_messages),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
