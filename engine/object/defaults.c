@@ -83,6 +83,13 @@ static void apply_definition(ke_layout *layout, const ke_class_def *def, ke_obje
     free(label);
 }
 
+// [Karmic.Sound] holds settings, even when a game brings a class called Sound.
+static bool is_section_of(const ke_layout *layout, ke_span name) {
+    ke_span rest = name;
+    bool is_setting = ke_span_is(ke_take_word(&rest), "Karmic") && rest.length && !layout->cls->def;
+    return !is_setting && ke_find_layout(layout->cls->registry, name) == layout;
+}
+
 static void apply_layers(ke_layout *layout, ke_object *defaults) {
     if (layout->cls->def && layout->cls->def->defaults) {
         apply_definition(layout, layout->cls->def, defaults);
@@ -97,7 +104,7 @@ static void apply_layers(ke_layout *layout, ke_object *defaults) {
         ke_dictionary_get(&layout->generation->class_sections,
                           ke_span_after_last(ke_span_of(layout->cls->name), '.'));
     for (; list; list = list->next) {
-        if (ke_find_layout(layout->cls->registry, list->section->name) != layout) {
+        if (!is_section_of(layout, list->section->name)) {
             continue;
         }
         builder b = start(layout, KE_BY_MOD);

@@ -113,6 +113,8 @@ FIXTURE_TEST(a_games_engine_package_layers_over_the_built_in_classes) {
     add_text(f, "Engine/Actor.uc",
              "class Actor extends Object; var float Mass, Glow;\n"
              "defaultproperties {\nMass=7\nGlow=2\n}");
+    add_text(f, "Engine/Sound.uc", "class Sound extends Object;");
+    add_text(f, "Karmic.ini", "[Karmic.Sound]\nVolume=1\n");
     add_text(f, "Engine/Machine.uc",
              "class Machine extends Actor; var int Fuel; defaultproperties { Fuel=4 }");
     add_text(f, "Engine/Gadget.uc", "class Gadget extends Machine; defaultproperties { Speed=6 }");
