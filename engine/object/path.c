@@ -76,6 +76,9 @@ static bool replace(ke_reader *reader, const ke_target *target, ke_span text) {
     size_t size = ke_value_size(property);
     if (reader->bare_strings && property->type != KE_STRING) {
         text = ke_before_comment(text);
+        if (property->type != KE_NAME && ke_is_quoted(text)) {
+            text = ke_span_trim((ke_span){text.chars + 1, text.length - 2});
+        }
     }
     if (!check_nesting(reader, target, text) || !ke_spend(reader, size)) {
         return false;

@@ -210,7 +210,9 @@ ke_span ke_before_comment(ke_span value) {
     size_t at = 0;
     for (; at < value.length; at++) {
         char c = value.chars[at];
-        if (c == ';' || (c == '/' && at + 1 < value.length && value.chars[at + 1] == '/')) {
+        bool is_hash = c == '#' && at && ke_is_space(value.chars[at - 1]);
+        if (c == ';' || is_hash ||
+            (c == '/' && at + 1 < value.length && value.chars[at + 1] == '/')) {
             break;
         }
         at = c == '"' ? string_end(value, at) : at;

@@ -39,7 +39,7 @@ bool ke_split_assignment(ke_span text, ke_span *key, ke_span *value);
 bool ke_same_key(ke_span a, ke_span b);
 // How deep its parentheses nest, or -1 if they do not balance.
 int ke_nesting_of(ke_span value);
-// The text before a `;` or `//` outside strings.
+// The text before a `;`, ` #` or `//` outside strings.
 ke_span ke_before_comment(ke_span value);
 
 bool ke_is_quoted(ke_span value);

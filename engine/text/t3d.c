@@ -264,8 +264,10 @@ static ke_t3d *parse(const char *path, ke_text bytes, ke_log *log) {
                               (ke_passage){.text = {bytes.chars, bytes.length}, .line = 1}, &held);
     if (ok && !document->root.first_child && !document->root.polygons.count) {
         ke_error(&held, ke_at(path, 1),
-                 "this is not .t3d text, since no line starts with `Begin`; a binary map has to be "
-                 "exported from its editor first");
+                 !bytes.length ? "the file is empty"
+                               : "this is not .t3d text, since no line starts with `Begin`; a "
+                                 "binary map has to be "
+                                 "exported from its editor first");
         ok = false;
     }
     ke_digest_report(&digest, log, MOST_SHOWN);

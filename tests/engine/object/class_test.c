@@ -90,10 +90,11 @@ FIXTURE_TEST(values_layer_from_parent_to_ini_and_each_object_has_its_own) {
 }
 
 FIXTURE_TEST(a_repeated_key_adds_an_element_and_a_string_is_the_rest_of_the_line) {
-    add_text(f, "a.ini",
-             "[Test.Gadget]\nEvents=Old\n[Test.Gadget]\nEvents=A\nEvents=B\nKeys[2]=(X=1)\n"
-             "Stops=(Event=\"Go\")\nStops=(Angle=2)\nLabel=http://a;b=c\n"
-             "[URL]\nPort=1\nPort=2\n[Left Gadget]\nCount=8\nSpeed=8\n");
+    add_text(
+        f, "a.ini",
+        "[Test.Gadget]\nEvents=Old\n[Test.Gadget]\nEvents=A\nEvents=B\nKeys[2]=\"(X=1)\" # far\n"
+        "Stops=(Event=\"Go\")\nStops=(Angle=2)\nLabel=http://a;b=c\n"
+        "[URL]\nPort=1\nPort=2\n[Left Gadget]\nCount=8\nSpeed=8\n");
     ke_object *gadget = make(f, "Gadget");
     assert_silent(f);
     assert_value(gadget, "Events", "(A,B)");

@@ -129,7 +129,8 @@ FIXTURE_TEST(what_cannot_be_loaded_is_refused_with_its_place) {
         {"Begin Polygon\nVertex 1,5,2,3\nEnd Polygon", "decimal comma"},
         {"Begin Polygon\nVertex 5e6,0,0\nEnd Polygon", "4,000,000 UU"},
         {"Begin Map\nBegin ActorList\nEnd ActorList\nEnd Map", "pre-release"},
-        {"", "not .t3d text"},
+        {"\xc1\x83*\x9e", "not .t3d text"},
+        {"", "the file is empty"},
     };
     for (int i = 0; i < KE_COUNT(cases); i++) {
         ke_text_truncate(&f->said, 0);
