@@ -119,11 +119,27 @@ static int write_and_rename(const char *path, const struct stat *old, const void
     return failure;
 }
 
+// The standard stream that is open on this file, as when the path is /dev/stdout, or NULL.
+static FILE *stream_on(const struct stat *file) {
+    FILE *const streams[] = {stdout, stderr};
+    for (int i = 0; i < 2; i++) {
+        struct stat status;
+        if (fstat(fileno(streams[i]), &status) == 0 && status.st_dev == file->st_dev &&
+            status.st_ino == file->st_ino) {
+            return streams[i];
+        }
+    }
+    return NULL;
+}
+
 bool ke_write_file(const char *path, const void *bytes, size_t size, ke_log *log) {
     struct stat old;
     bool exists = stat(path, &old) == 0;
+    FILE *stream = exists ? stream_on(&old) : NULL;
     int failure;
-    if (exists && !S_ISREG(old.st_mode)) {
+    if (stream) {
+        failure = fflush(stream) != 0 ? errno : write_all(fileno(stream), bytes, size);
+    } else if (exists && !S_ISREG(old.st_mode)) {
         failure = write_in_place(path, bytes, size); // renaming would replace a device or a pipe
     } else {
         char *target = realpath(path, NULL); // a link stays a link

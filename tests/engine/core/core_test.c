@@ -4,6 +4,7 @@
 
 #include <sys/resource.h>
 
+#include <fcntl.h>
 #include <signal.h>
 
 TEST(a_map_agrees_with_an_array_through_random_puts_and_removals) {
@@ -97,6 +98,19 @@ FIXTURE_TEST(a_write_that_fails_leaves_the_old_file_whole) {
     ke_text_free(&text);
 }
 
+FIXTURE_TEST(writing_to_a_redirected_stream_adds_to_it) {
+    int before = dup(STDERR_FILENO), file = open(write_file(f, "out", "a"), O_WRONLY | O_APPEND);
+    dup2(file, STDERR_FILENO);
+    bool written = ke_write_file(f->path, "b", 1, NULL);
+    dup2(before, STDERR_FILENO);
+    close(before);
+    close(file);
+    ke_text text = {0};
+    assert_true(written && ke_read_file(f->path, &text, NULL));
+    assert_string_equal(text.chars, "ab");
+    ke_text_free(&text);
+}
+
 FIXTURE_TEST(a_file_past_the_limit_is_refused_unread) {
     const char *path = write_file(f, "huge.t3d", "");
     assert_int_equal(truncate(path, (off_t)KE_MAX_FILE_SIZE + 1), 0);
@@ -112,6 +126,7 @@ int main(void) {
         cmocka_unit_test(the_nearest_name_is_near_or_absent),
         cmocka_unit_test(every_encoding_decodes_to_the_same_text_and_back),
         WITH_FIXTURE(a_write_that_fails_leaves_the_old_file_whole),
+        WITH_FIXTURE(writing_to_a_redirected_stream_adds_to_it),
         WITH_FIXTURE(a_file_past_the_limit_is_refused_unread),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
