@@ -22,12 +22,19 @@ typedef struct frame {
     kp_vec3 origin;
 } frame;
 
+// One use of one of the scene's meshes, each of which has a single material.
+typedef struct part {
+    const struct aiMesh *mesh;
+    frame frame;
+    int order;
+} part;
+
 typedef struct converter {
     ke_import *import;
     const struct aiScene *scene;
     bool is_gltf, is_stl;
     ke_mesh_builder builder;
-    unsigned material; // of the last section
+    KE_ARRAY(part) drawn;
     size_t elements;
     bool failed;
 } converter;
@@ -241,17 +248,34 @@ static void add_object(converter *c, const struct aiNode *node, const frame *f) 
         add_collision(c, node, f, kind);
         return;
     }
-    for (unsigned i = 0; i < node->mNumMeshes && !c->failed; i++) {
-        const struct aiMesh *mesh = c->scene->mMeshes[node->mMeshes[i]];
-        if (mesh->mPrimitiveTypes & aiPrimitiveType_TRIANGLE) {
-            // Objects in a row with one material share a section, and so a copy of its texture.
-            if (c->builder.sections.count == 0 || mesh->mMaterialIndex != c->material) {
-                c->material = mesh->mMaterialIndex;
-                start_section(c, c->scene->mMaterials[c->material]);
-            }
-            add_triangles(c, &c->builder, mesh, f);
+    for (unsigned i = 0; i < node->mNumMeshes; i++) {
+        part used = {c->scene->mMeshes[node->mMeshes[i]], *f, c->drawn.count};
+        if (used.mesh->mPrimitiveTypes & aiPrimitiveType_TRIANGLE) {
+            ke_array_push(&c->drawn, used);
         }
     }
+}
+
+static int by_material(const void *left, const void *right) {
+    const part *a = left, *b = right;
+    int order = (int)a->mesh->mMaterialIndex - (int)b->mesh->mMaterialIndex;
+    return order ? order : a->order - b->order;
+}
+
+// One section, and so one copy of a texture, for each material.
+static void draw_parts(converter *c) {
+    const part *parts = c->drawn.items;
+    if (c->drawn.count > 0) {
+        qsort(c->drawn.items, c->drawn.count, sizeof(part), by_material);
+    }
+    for (int i = 0; i < c->drawn.count && !c->failed; i++) {
+        unsigned material = parts[i].mesh->mMaterialIndex;
+        if (i == 0 || material != parts[i - 1].mesh->mMaterialIndex) {
+            start_section(c, c->scene->mMaterials[material]);
+        }
+        add_triangles(c, &c->builder, parts[i].mesh, &parts[i].frame);
+    }
+    ke_array_free(&c->drawn);
 }
 
 static void add_node(converter *c, const struct aiNode *node, frame f, int depth) {
@@ -291,6 +315,7 @@ ke_mesh *ke_import_mesh(ke_import *import) {
     if (c.scene->mRootNode) {
         add_node(&c, c.scene->mRootNode, root_frame(&c), 0);
     }
+    draw_parts(&c);
     aiReleaseImport(c.scene);
     if (c.builder.indices.count == 0 && c.builder.primitives.count == 0) {
         fail(&c, "it holds no triangles");

@@ -3,7 +3,7 @@
 static const char *const mesh_extensions[] = {".glb", ".gltf", ".obj", ".ase",
                                               ".stl", ".t3d",  NULL};
 static const char *const image_extensions[] = {".png", ".jpg", ".jpeg", ".tga", ".bmp", NULL};
-static const char *const sound_extensions[] = {".wav", ".ogg", NULL};
+static const char *const sound_extensions[] = {".wav", NULL};
 
 static const ke_file *look_up(ke_registry *registry, const ke_source *source) {
     const char *const only[] = {source->extension, NULL};
