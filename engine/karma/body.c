@@ -54,7 +54,8 @@ static void sync_upright(ke_karma *karma, ke_actor_karma *record) {
         def.frame_a.position = ke_to_metres(record->actor->location);
         def.wakes_bodies = false;
     }
-    kp_drive drive = {params->upright_stiffness, params->upright_damping, INFINITY};
+    kp_drive drive = {ke_gain(params->upright_stiffness), ke_gain(params->upright_damping),
+                      INFINITY};
     def.six_axis.swing_drive = drive;
     def.six_axis.twist_drive = params->allow_rotate ? (kp_drive){.max_force = INFINITY} : drive;
     kp_result result = exists ? kp_set_joint_def(karma->world, record->upright, &def)

@@ -43,6 +43,7 @@ struct ke_actor_karma {
     KE_ARRAY(ke_actor_karma *) constraints; // that hold this actor, in no particular order
 
     const struct ke_joint_kind *kind; // of a constraint that has begun
+    const char *fault;                // the last that was reported, while it stands
     kp_joint_id joint;
     ke_actor_karma *ends[2]; // of a constraint; the second is NULL for the world
     uint64_t read_step;      // when its joint was last read
@@ -137,6 +138,15 @@ static inline bool ke_is_zero(kp_vec3 v) {
 // For the caps and thresholds that 0 switches off.
 static inline float ke_unless_zero(float limit) {
     return limit > 0 ? limit : INFINITY;
+}
+
+// People write the largest float to mean rigid, which is more than the physics takes.
+static inline float ke_gain(float value) {
+    return kp_min(value, 1e15f);
+}
+
+static inline kp_spring ke_spring(kp_spring spring) {
+    return (kp_spring){ke_gain(spring.stiffness), ke_gain(spring.damping)};
 }
 
 static inline kp_shape_id ke_shape_id(const ke_shared_shape *shape) {

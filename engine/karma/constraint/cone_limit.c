@@ -12,7 +12,7 @@ static void define(const ke_constraint *constraint, kp_joint_def *def) {
     float share = ke_has_wiki_rules(constraint) ? 0.5f : 1;
     def->cone.swing_y = kp_min(self->half_angle * share * KE_RADIANS_PER_RU, KP_PI);
     def->cone.swing_z = def->cone.swing_y;
-    def->cone.spring = self->spring;
+    def->cone.spring = ke_spring(self->spring);
     def->cone.shares_point = false;
 }
 

@@ -104,8 +104,6 @@ static kp_six_axis_def in_physics_units(kp_six_axis_def axes) {
     convert_stop(&axes.high_twist, KE_RADIANS_PER_RU);
     convert_stop(&axes.swing_y, KE_RADIANS_PER_RU);
     convert_stop(&axes.swing_z, KE_RADIANS_PER_RU);
-    axes.swing_y.limit = kp_min(axes.swing_y.limit, KP_PI);
-    axes.swing_z.limit = kp_min(axes.swing_z.limit, KP_PI);
     axes.linear_low = ke_to_metres(axes.linear_low);
     axes.linear_high = ke_to_metres(axes.linear_high);
     axes.target_position = ke_to_metres(axes.target_position);
@@ -117,9 +115,35 @@ static kp_six_axis_def in_physics_units(kp_six_axis_def axes) {
     return axes;
 }
 
+static kp_six_axis_def with_sound_limits(kp_six_axis_def given) {
+    kp_six_axis_def axes = given;
+    axes.linear_limit.limit = kp_max(given.linear_limit.limit, 0);
+    axes.linear_low = kp_vmin(given.linear_low, given.linear_high);
+    axes.linear_high = kp_vmax(given.linear_low, given.linear_high);
+    axes.low_twist.limit = kp_min(given.low_twist.limit, given.high_twist.limit);
+    axes.high_twist.limit = kp_max(given.low_twist.limit, given.high_twist.limit);
+    axes.swing_y.limit = kp_clamp(given.swing_y.limit, 0, KP_PI);
+    axes.swing_z.limit = kp_clamp(given.swing_z.limit, 0, KP_PI);
+    return axes;
+}
+
+static void cap_gains(kp_six_axis_def *axes) {
+    axes->linear_limit_spring = ke_spring(axes->linear_limit_spring);
+    axes->twist_limit_spring = ke_spring(axes->twist_limit_spring);
+    axes->swing_limit_spring = ke_spring(axes->swing_limit_spring);
+    kp_drive *const drives[] = {&axes->linear_drive[0], &axes->linear_drive[1],
+                                &axes->linear_drive[2], &axes->twist_drive,
+                                &axes->swing_drive,     &axes->slerp_drive};
+    for (int i = 0; i < KE_COUNT(drives); i++) {
+        drives[i]->spring = ke_gain(drives[i]->spring);
+        drives[i]->damper = ke_gain(drives[i]->damper);
+    }
+}
+
 static void define(const ke_constraint *constraint, kp_joint_def *def) {
     const configurable_joint *self = (const configurable_joint *)constraint;
-    def->six_axis = in_physics_units(self->axes);
+    def->six_axis = with_sound_limits(in_physics_units(self->axes));
+    cap_gains(&def->six_axis);
     def->six_axis.slerp = self->rotation_drive_mode == DRIVE_SLERP;
     def->six_axis.projection = self->projection_mode != PROJECT_NOTHING;
     def->six_axis.owner_is_a = !self->swap_bodies;

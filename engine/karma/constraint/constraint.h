@@ -45,7 +45,8 @@ typedef struct ke_joint_kind {
     void (*read)(ke_constraint *self, const kp_joint_state *state);
     // Hears of a change before the joint does.
     void (*changed)(ke_constraint *self, const char *property);
-    // Why its properties make no joint, or NULL.
+    // What is wrong with its limits, or NULL. That refuses a map. In play it is only a warning, as
+    // the next command may mend it, so `define` must still make a joint.
     const char *(*fault)(const ke_constraint *self);
 } ke_joint_kind;
 
@@ -108,7 +109,7 @@ void ke_swap_ends(kp_joint_def *def);
 // clang-format on
 
 static inline kp_spring ke_unless_slack(kp_spring strength) {
-    return strength.stiffness > 0 ? strength : (kp_spring){0, 0};
+    return strength.stiffness > 0 ? ke_spring(strength) : (kp_spring){0, 0};
 }
 
 // joint.c

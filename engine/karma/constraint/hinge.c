@@ -4,17 +4,13 @@
 // Nobody means a turn in twenty minutes, and few mean more than this in rad/s.
 #define SLOWEST_LIKELY_RU_PER_S 50.0f
 
-static float speed_in_radians(const ke_powered *self) {
-    return ke_has_wiki_rules(&self->constraint) ? self->speed : self->speed * KE_RADIANS_PER_RU;
+static float speed_unit(const ke_constraint *constraint) {
+    return ke_has_wiki_rules(constraint) ? 1 : KE_RADIANS_PER_RU;
 }
 
 static void define(const ke_constraint *constraint, kp_joint_def *def) {
-    const ke_powered *self = (const ke_powered *)constraint;
-    def->hinge = ke_powered_axis(self, KE_RADIANS_PER_RU);
-    if (def->hinge.motor.max_force > 0) {
-        float speed = speed_in_radians(self);
-        def->hinge.motor.speed = def->hinge.motor.servo ? fabsf(speed) : speed;
-    }
+    def->hinge =
+        ke_powered_axis((const ke_powered *)constraint, KE_RADIANS_PER_RU, speed_unit(constraint));
 }
 
 static void read_angle(ke_constraint *constraint, const kp_joint_state *state) {
@@ -36,7 +32,7 @@ static void check(const ke_object *object, ke_log *log) {
     }
     const ke_actor *driven = ke_end_actor(&self->constraint, 0);
     const ke_body_params *params = driven ? ke_body_params_of(driven) : NULL;
-    float speed = fabsf(speed_in_radians(self));
+    float speed = fabsf(self->speed) * speed_unit(&self->constraint);
     if (params && speed > ke_unless_zero(params->max_spin)) {
         ke_warning(log, object->place,
                    "%s aims for %.3g rad/s, but %s is capped at %g; raise its "

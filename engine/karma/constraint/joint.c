@@ -128,10 +128,10 @@ static void create_joint(ke_karma *karma, ke_constraint *constraint, const kp_jo
 static void define_joint(ke_karma *karma, ke_constraint *constraint, bool new_frames, bool wake) {
     ke_actor_karma *record = actor_of(constraint)->karma;
     const char *fault = record->kind->fault ? record->kind->fault(constraint) : NULL;
-    if (fault) {
-        ke_actor_warn(record->actor, "%s; until then the joint stays as it was", fault);
-        return;
+    if (fault && fault != record->fault) {
+        ke_actor_warn(record->actor, "%s; until then the nearest sound limits are used", fault);
     }
+    record->fault = fault;
     kp_joint_def def = definition(constraint, record->kind), old;
     def.wakes_bodies = wake;
     if (!new_frames && kp_get_joint_def(karma->world, record->joint, &old) == KP_OK &&

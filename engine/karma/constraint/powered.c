@@ -7,20 +7,22 @@ float ke_powered_target(const ke_powered *self) {
     return self->use_alt_desired ? self->alt_desired : self->desired;
 }
 
-kp_axis ke_powered_axis(const ke_powered *self, float unit) {
+kp_axis ke_powered_axis(const ke_powered *self, float unit, float speed_unit) {
     kp_axis axis = {.friction = self->friction};
     if (self->limited) {
-        axis.limit = (kp_limit){true, self->low_limit * unit, self->high_limit * unit, {0, 0}, 0};
+        axis.limit = (kp_limit){.enabled = true,
+                                .low = kp_min(self->low_limit, self->high_limit) * unit,
+                                .high = kp_max(self->low_limit, self->high_limit) * unit};
     }
     float target = ke_powered_target(self) * unit;
+    float speed = kp_clamp(self->speed * speed_unit, -KP_MAX_EXTENT, KP_MAX_EXTENT);
     if (self->type == KE_HT_SPRINGY) {
-        axis.spring = (kp_spring){self->stiffness, self->damping};
+        axis.spring = (kp_spring){ke_gain(self->stiffness), ke_gain(self->damping)};
         axis.spring_target = target;
     } else if (self->type == KE_HT_MOTOR) {
-        axis.motor = (kp_motor){.max_force = self->max_force, .speed = self->speed * unit};
+        axis.motor = (kp_motor){.max_force = self->max_force, .speed = speed};
     } else if (self->type == KE_HT_CONTROLLED) {
-        axis.motor = (kp_motor){self->max_force, fabsf(self->speed) * unit, true, target,
-                                self->slow_gap * unit};
+        axis.motor = (kp_motor){self->max_force, fabsf(speed), true, target, self->slow_gap * unit};
     }
     return axis;
 }

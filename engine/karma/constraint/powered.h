@@ -27,8 +27,8 @@ extern const char *const ke_hinge_type_names[];
 extern const ke_state ke_powered_states[];
 
 float ke_powered_target(const ke_powered *self);
-// `unit` is the size of the class's unit in metres or radians.
-kp_axis ke_powered_axis(const ke_powered *self, float unit);
+// The units are the sizes of the class's own, in metres or radians.
+kp_axis ke_powered_axis(const ke_powered *self, float unit, float speed_unit);
 const char *ke_powered_fault(const ke_constraint *constraint);
 // Whether its type or its state will run the motor.
 bool ke_powered_has_motor(const ke_powered *self);

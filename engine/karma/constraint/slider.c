@@ -2,7 +2,7 @@
 #include "karma/constraint/powered.h"
 
 static void define(const ke_constraint *constraint, kp_joint_def *def) {
-    def->slider = ke_powered_axis((const ke_powered *)constraint, ke_metres(1));
+    def->slider = ke_powered_axis((const ke_powered *)constraint, ke_metres(1), ke_metres(1));
 }
 
 static void read_position(ke_constraint *constraint, const kp_joint_state *state) {

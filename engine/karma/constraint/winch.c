@@ -28,13 +28,13 @@ static bool is_locked(const ke_powered *powered) {
 static void define(const ke_constraint *constraint, kp_joint_def *def) {
     const winch *self = (const winch *)constraint;
     const ke_powered *powered = &self->powered;
-    kp_axis rope = ke_powered_axis(powered, ke_metres(1));
+    kp_axis rope = ke_powered_axis(powered, ke_metres(1), ke_metres(1));
     if (ke_powered_target(powered) < 0) {
         rope.motor.target = rope.spring_target = ke_metres(self->placed_length);
     }
-    if (!powered->limited) {
-        rope.limit = (kp_limit){.enabled = true, .high = INFINITY};
-    }
+    rope.limit = (kp_limit){.enabled = true,
+                            .low = kp_max(rope.limit.low, 0),
+                            .high = powered->limited ? kp_max(rope.limit.high, 0) : INFINITY};
     if (is_locked(powered)) {
         rope.limit.high = kp_clamp(ke_metres(self->locked_length), rope.limit.low, rope.limit.high);
     }

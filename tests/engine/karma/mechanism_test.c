@@ -327,6 +327,23 @@ TEST(each_linear_axis_may_have_its_own_range) {
     close_scene(s);
 }
 
+TEST(the_largest_float_as_a_stiffness_is_rigid) {
+    static const char *const cases[] = {
+        BODY "KSpring" HELD "Location=(Z=100) KStiffness=3e38",
+        BODY "KLinearDashpot" HELD "KStiffness=3e38 KDamping=3e38",
+        BODY "KHinge" HELD "Location=(Y=100) KHingeType=HT_Springy KStiffness=3e38",
+        BODY "KHinge" HELD
+             "Location=(Y=100) KHingeType=HT_Controlled KMaxTorque=3e38 "
+             "KDesiredAngVel=3e38 KProportionalGap=0",
+        BODY "KConfigurableJoint" HELD "ZDrive=(PositionSpring=3e38)",
+    };
+    for (int i = 0; i < KE_COUNT(cases); i++) {
+        scene *s = open_scene("", cases[i]);
+        assert_near(watch(s, "A.Location.Z", 1).low, 0, 0.05);
+        close_scene(s);
+    }
+}
+
 TEST(one_call_drives_to_a_rotation_in_the_world) {
     scene *s =
         open_scene(NO_GRAVITY, "KActor A" CUBE "Rotation=(Yaw=30deg)\nKConfigurableJoint" HELD
@@ -357,6 +374,7 @@ int main(void) {
         cmocka_unit_test(the_axes_need_not_be_unit_or_square),
         cmocka_unit_test(the_axis_is_the_owners_unless_configured_in_world_space),
         cmocka_unit_test(each_linear_axis_may_have_its_own_range),
+        cmocka_unit_test(the_largest_float_as_a_stiffness_is_rigid),
         cmocka_unit_test(one_call_drives_to_a_rotation_in_the_world),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
