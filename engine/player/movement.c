@@ -21,7 +21,7 @@ typedef struct move {
     ke_physics physics;
     kp_vec3 position, velocity;
     ke_obstacle ground;
-    bool met_wall;
+    bool wedged; // it fell against two slopes that face each other
     ke_actor *pushed;
     ke_actor *bumped[MAX_BUMPS]; // told afterwards, since their handlers may do anything
     int bump_count;
@@ -127,7 +127,6 @@ static void run_into(move *m, const ke_obstacle *hit, kp_vec3 normal) {
     float yields = ke_meet_body(m->pawn, hit, normal, speed, limit);
     m->velocity = kp_add_scaled(m->velocity, normal, kp_max(kp_min(yields, 0) - speed, 0));
     m->pushed = hit->actor;
-    m->met_wall = m->met_wall || fabsf(normal.z) < m->level_enough;
     note_bump(m, hit->actor);
 }
 
@@ -178,6 +177,16 @@ static void land(move *m, const ke_obstacle *ground, kp_vec3 rest) {
     m->physics = settle(m, m->pawn->max_step_height) ? KE_PHYS_WALKING : KE_PHYS_FALLING;
 }
 
+// Running into a steep slope must not turn into height. `slid` is `before`, turned along the slope.
+static kp_vec3 without_climbing(kp_vec3 slid, kp_vec3 before, kp_vec3 normal) {
+    float gained = slid.z - kp_max(before.z, 0);
+    if (gained <= 0 || normal.z <= 0) {
+        return slid;
+    }
+    kp_vec3 uphill = kp_add_scaled(kp_v3(0, 0, 1), normal, -normal.z);
+    return kp_add_scaled(slid, uphill, -gained / uphill.z);
+}
+
 // Moves through the air or water.
 static void glide(move *m, kp_vec3 travel) {
     kp_vec3 earlier = {0, 0, 0};
@@ -190,14 +199,13 @@ static void glide(move *m, kp_vec3 travel) {
             land(m, &hit, travel);
             return;
         }
+        kp_vec3 velocity = m->velocity, wanted = travel;
         run_into(m, &hit, hit.normal);
-        float rising = kp_max(travel.z, 0);
         travel = deflect(travel, hit.normal, earlier);
-        // Steering into a steep slope must not climb it.
-        if (m->physics == KE_PHYS_FALLING && travel.z > rising) {
-            travel.z = rising;
-            travel = clip(travel, kp_normalize(flat(hit.normal)));
-            m->velocity.z = kp_min(m->velocity.z, rising / m->seconds);
+        if (m->physics == KE_PHYS_FALLING) {
+            m->wedged |= kp_dot(flat(earlier), flat(hit.normal)) < 0;
+            travel = without_climbing(travel, wanted, hit.normal);
+            m->velocity = without_climbing(m->velocity, velocity, hit.normal);
         }
         earlier = hit.normal;
     }
@@ -228,9 +236,9 @@ static void fall(move *m) {
     m->velocity = approach(kp_v3(0, 0, 0), m->velocity, m->medium.terminal_velocity);
     kp_vec3 travel = kp_scale(kp_add(before, m->velocity), m->seconds / 2);
     glide(m, travel);
-    if (m->physics == KE_PHYS_FALLING && m->met_wall && travel.z < 0 &&
-        kp_distance(start, m->position) < shortest_move) {
-        // Wedged between steep slopes, it may at least jump out.
+    if (m->wedged && m->physics == KE_PHYS_FALLING && travel.z < 0 &&
+        start.z - m->position.z < shortest_move) {
+        // It has no ground to walk on, but it may jump out.
         m->velocity = kp_v3(0, 0, pawn->input_jump ? jump_speed(pawn) : 0);
     }
 }

@@ -7,7 +7,7 @@
 #include <karmic/view/renderer.h>
 
 enum {
-    KG_NOTICES = 4
+    KG_NOTICES = 3
 };
 
 typedef struct kg_notice {

@@ -125,7 +125,7 @@ TEST(it_stands_on_a_ramp_of_40_degrees_and_cannot_climb_one_of_55) {
     p->input.buttons = KE_BUTTON_JUMP;
     for (int i = 0; i < 240; i++) {
         pilot_run(p, TICK);
-        assert_below(feet(p), 70);
+        assert_below(feet(p), 61);
     }
     pilot_close(p);
 }
@@ -141,6 +141,24 @@ TEST(it_slides_up_a_ramp_along_a_wall_that_leans_over_it) {
     pilot_run(p, 2);
     assert_above(p->player->location.x, 650);
     assert_below(p->player->location.y, -50);
+    pilot_close(p);
+}
+
+TEST(it_can_jump_out_of_a_steep_groove) {
+    pilot *p = on_a_floor();
+    pilot_command(p,
+                  "spawn CourtBlock Left Location=(X=600,Z=100) Rotation=(Pitch=60deg) "
+                  "DrawScale3D=(X=3,Y=9,Z=0.01)");
+    pilot_command(p,
+                  "spawn CourtBlock Right Location=(X=600,Z=100) Rotation=(Pitch=-60deg) "
+                  "DrawScale3D=(X=3,Y=9,Z=0.01)");
+    pilot_command(p, "set Player.Location (X=620,Y=0,Z=300)");
+    pilot_wait(p, 2);
+    float wedged = feet(p);
+    assert_near(wedged, 126, 1);
+    p->input.buttons = KE_BUTTON_JUMP;
+    pilot_wait(p, 0.35);
+    assert_near(feet(p), wedged + 60, 1);
     pilot_close(p);
 }
 
@@ -288,6 +306,7 @@ int main(void) {
         cmocka_unit_test(it_slides_along_a_wall_and_rests_in_a_corner),
         cmocka_unit_test(it_stands_on_a_ramp_of_40_degrees_and_cannot_climb_one_of_55),
         cmocka_unit_test(it_slides_up_a_ramp_along_a_wall_that_leans_over_it),
+        cmocka_unit_test(it_can_jump_out_of_a_steep_groove),
         cmocka_unit_test(it_pushes_a_light_crate_and_not_a_heavy_one),
         cmocka_unit_test(a_heavy_ball_knocks_it_away_and_a_light_one_is_stopped),
         cmocka_unit_test(it_rides_a_mover_and_a_turntable),
