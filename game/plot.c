@@ -9,8 +9,9 @@
 enum {
     COLUMNS = 1600,
     MAX_WORDS = 8,
-    WIDTH = 960,
-    LEFT = 130,
+    MAX_CURVES = 4, // the members of a quaternion or a colour
+    WIDTH = 1000,
+    LEFT = 170,
     RIGHT = 30,
     PANEL_HEIGHT = 150,
     TITLE_HEIGHT = 36,
@@ -26,12 +27,18 @@ typedef struct column {
     bool used, after_gap;
 } column;
 
+typedef struct curve {
+    column columns[COLUMNS];
+    char member[24]; // "" unless the value is a struct
+    bool continues;  // its last sample was no gap
+} curve;
+
 typedef struct series {
     const char *title;
-    column columns[COLUMNS];
+    curve curves[MAX_CURVES];
     char *words[MAX_WORDS]; // a word is drawn at its index
     int word_count;
-    bool in_gap, incomplete;
+    bool incomplete;
 } series;
 
 struct kg_plot {
@@ -51,7 +58,6 @@ kg_plot *kg_plot_create(const char *const *titles, size_t count, double start, d
     *plot = (kg_plot){ke_alloc(count, sizeof(series)), count, start, end > start ? end : start + 1};
     for (size_t i = 0; i < count; i++) {
         plot->panels[i].title = titles[i];
-        plot->panels[i].in_gap = true;
     }
     return plot;
 }
@@ -69,15 +75,10 @@ void kg_plot_destroy(kg_plot *plot) {
     free(plot);
 }
 
-// NaN for what cannot be drawn.
-static double height_of(series *panel, const char *value) {
-    char *end;
-    double number = strtod(value, &end);
-    if (end != value && !*end && isfinite(number)) {
-        return number;
-    }
+// NaN when the panel has no room for another word.
+static double height_of_word(series *panel, const char *word) {
     for (int i = 0; i < panel->word_count; i++) {
-        if (strcmp(panel->words[i], value) == 0) {
+        if (strcmp(panel->words[i], word) == 0) {
             return i;
         }
     }
@@ -85,25 +86,61 @@ static double height_of(series *panel, const char *value) {
         panel->incomplete = true;
         return NAN;
     }
-    panel->words[panel->word_count] = ke_copy_string(value);
+    panel->words[panel->word_count] = ke_copy_string(word);
     return panel->word_count++;
 }
 
-void kg_plot_add(kg_plot *plot, size_t panel, double time, const char *value) {
-    series *line = &plot->panels[panel];
-    sample point = {time, value ? height_of(line, value) : NAN};
-    if (isnan(point.value)) {
-        line->in_gap = true;
+// Reads "(X=1,Y=2,Z=3)" into a height for each curve.
+static bool read_members(series *panel, const char *at, double *heights) {
+    for (int i = 0; i < MAX_CURVES && *at == (i ? ',' : '('); i++) {
+        const char *name = at + 1, *sign = name + strcspn(name, "=");
+        size_t length = *sign ? ke_read_number(ke_span_of(sign + 1), &heights[i]) : 0;
+        if (length == 0) {
+            break;
+        }
+        snprintf(panel->curves[i].member, sizeof panel->curves[i].member, "%.*s",
+                 (int)(sign - name), name);
+        at = sign + 1 + length;
+    }
+    return strcmp(at, ")") == 0;
+}
+
+static void read_heights(series *panel, const char *value, double *heights) {
+    if (*value == '(') {
+        panel->incomplete |= !read_members(panel, value, heights);
+    } else if (ke_read_number(ke_span_of(value), heights) != strlen(value)) {
+        if (strcmp(value, "True") == 0 || strcmp(value, "False") == 0) {
+            height_of_word(panel, "False"); // whichever comes first, it lies below True
+            height_of_word(panel, "True");
+        }
+        heights[0] = height_of_word(panel, value);
+    }
+}
+
+static void add_sample(curve *line, size_t index, sample point) {
+    column *cell = &line->columns[index];
+    bool continued = line->continues;
+    line->continues = isfinite(point.value);
+    if (!line->continues) {
         return;
     }
-    double place = (time - plot->start) / (plot->end - plot->start) * COLUMNS;
-    column *cell = &line->columns[(size_t)fmin(fmax(place, 0), COLUMNS - 1)];
     if (!cell->used) {
-        *cell = (column){point, point, true, line->in_gap};
+        *cell = (column){point, point, true, !continued};
     }
-    line->in_gap = false;
     cell->low = point.value < cell->low.value ? point : cell->low;
     cell->high = point.value > cell->high.value ? point : cell->high;
+}
+
+void kg_plot_add(kg_plot *plot, size_t panel, double time, const char *value) {
+    double heights[MAX_CURVES] = {NAN, NAN, NAN, NAN};
+    if (value) {
+        read_heights(&plot->panels[panel], value, heights);
+    }
+    double place = (time - plot->start) / (plot->end - plot->start) * COLUMNS;
+    for (int i = 0; i < MAX_CURVES; i++) {
+        add_sample(&plot->panels[panel].curves[i], (size_t)fmin(fmax(place, 0), COLUMNS - 1),
+                   (sample){time, heights[i]});
+    }
 }
 
 bool kg_plot_is_complete(const kg_plot *plot, size_t panel) {
@@ -166,7 +203,8 @@ static long last_mark(axis scale) {
 
 static axis value_axis(const series *line, double top) {
     axis scale = {INFINITY, -INFINITY, 1, top + PANEL_HEIGHT, top};
-    for (const column *cell = line->columns; cell < line->columns + COLUMNS; cell++) {
+    for (int i = 0; i < MAX_CURVES * COLUMNS; i++) {
+        const column *cell = &line->curves[i / COLUMNS].columns[i % COLUMNS];
         if (cell->used) {
             scale.low = fmin(scale.low, cell->low.value);
             scale.high = fmax(scale.high, cell->high.value);
@@ -186,11 +224,17 @@ static axis value_axis(const series *line, double top) {
     return scale;
 }
 
-static void write_curve(ke_text *svg, const series *line, axis time, axis height) {
-    ke_text_add(
-        svg,
-        "<path fill=\"none\" stroke=\"#1565c0\" stroke-width=\"1.6\" stroke-linejoin=\"round\" "
-        "stroke-linecap=\"round\" d=\"");
+static void write_curve(ke_text *svg, const curve *line, int index, axis time, axis height) {
+    static const char *const colours[MAX_CURVES] = {"#1565c0", "#d95f02", "#1b9e77", "#7b3294"};
+    char style[32];
+    snprintf(style, sizeof style, "fill=\"%s\"", colours[index]);
+    if (*line->member) {
+        write_label(svg, time.to - 60 * (MAX_CURVES - index), height.to - 8, style, line->member);
+    }
+    ke_text_printf(svg,
+                   "<path fill=\"none\" stroke=\"%s\" stroke-width=\"1.6\" "
+                   "stroke-linejoin=\"round\" stroke-linecap=\"round\" d=\"",
+                   colours[index]);
     for (const column *cell = line->columns; cell < line->columns + COLUMNS; cell++) {
         if (!cell->used) {
             continue;
@@ -226,7 +270,9 @@ static void write_panel(ke_text *svg, const series *line, axis time, double top)
                    "<rect x=\"%d\" y=\"%.0f\" width=\"%d\" height=\"%d\" fill=\"none\" "
                    "stroke=\"#878d96\"/>\n",
                    LEFT, top, WIDTH - LEFT - RIGHT, PANEL_HEIGHT);
-    write_curve(svg, line, time, height);
+    for (int i = 0; i < MAX_CURVES && (i == 0 || *line->curves[i].member); i++) {
+        write_curve(svg, &line->curves[i], i, time, height);
+    }
 }
 
 void kg_plot_write(const kg_plot *plot, ke_text *svg) {

@@ -103,7 +103,8 @@ static int run_level(run *self) {
     }
     int status = simulate(self, length);
     kg_progress_clear(&session->progress);
-    bool written = write_files(self);
+    bool flushed = fflush(stdout) == 0; // a file may be /dev/stdout
+    bool written = write_files(self) && flushed;
     if (status == KG_EXIT_DONE && session->options.hash) {
         printf("hash: %016" PRIx64 "\n", ke_level_hash(self->level));
     }

@@ -113,7 +113,7 @@ bool kg_watch_report(kg_watch *watch) {
             warn_never_found(watch, options->watches.items[i]);
         } else if (watch->plot && !kg_plot_is_complete(watch->plot, (size_t)i)) {
             ke_warning(&watch->session->log, ke_at(options->plot, 0),
-                       "%s is not a number, and is only partly drawn; watch one member, such as .Z",
+                       "%s is only partly drawn; a plot shows numbers, vectors and a few words",
                        options->watches.items[i]);
         }
     }
