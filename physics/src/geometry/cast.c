@@ -2,7 +2,7 @@
 // function of time, so Newton's method reaches the first touch from below and never overshoots.
 #include "geometry/cast.h"
 
-#include "geometry/parts.h"
+#include "geometry/seams.h"
 #include "geometry/separation.h"
 
 enum {
@@ -45,7 +45,10 @@ static bool settle_normal(const cast *c, const kp_convex *part, const kp_convex 
             return false;
         }
     }
-    return leads_into(c, *normal);
+    float depth = kp_burial_depth(moved);
+    return leads_into(c, *normal) &&
+           !(triangle && fabsf(kp_dot(*normal, part->normal)) > 0.99f &&
+             kp_is_buried_face(&c->target, part, point, *normal, moved->center, depth));
 }
 
 static bool visit_target(void *context, const kp_convex *part) {

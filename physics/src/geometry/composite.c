@@ -1,6 +1,7 @@
 #include "geometry/composite.h"
 
-#include "geometry/gather.h"
+#include "geometry/crossing.h"
+#include "geometry/seams.h"
 
 // How far behind a one-sided triangle a centre is still pushed out, in inner radii.
 #define RESCUE_DEPTH 0.75f
@@ -13,8 +14,9 @@ typedef struct pairing {
     const kp_convex *part_b;
     kp_region region_a, region_b;
     float margin, seam, nearest;
-    bool thin; // triangles have met triangles
-    kp_gather gather;
+    float skin; // above 0 once triangles have met triangles
+    kp_crossing crossing;
+    kp_gather gather, extras;
     // The shallowest way out of an overlap that offered only ghost normals.
     kp_patch last_resort;
     float last_resort_depth;
@@ -22,11 +24,6 @@ typedef struct pairing {
 
 static void reverse(kp_separation *s) {
     *s = (kp_separation){kp_neg(s->normal), s->distance, s->on_b, s->on_a};
-}
-
-static void gather_patch(pairing *p, kp_patch *patch, bool reversed) {
-    patch->normal = reversed ? kp_neg(patch->normal) : patch->normal;
-    kp_gather_patch(&p->gather, patch);
 }
 
 static void keep_as_last_resort(pairing *p, const kp_patch *patch, bool reversed) {
@@ -57,39 +54,99 @@ static kp_separation separation_from_plane(const kp_convex *triangle, const kp_c
                            kp_add_scaled(lowest, normal, -gap), lowest};
 }
 
-// Puts what lies over the piece's own face in place of a contact with a ghost normal.
+// Whether a patch on a triangle's face lies along one side of it, with the viewer beyond that side.
+static bool hugs_a_side(const kp_convex *triangle, const kp_patch *patch, kp_vec3 viewer,
+                        float depth) {
+    kp_sides sides = kp_sides_of(triangle);
+    unsigned hugged = kp_sides_passed(&sides, viewer, 0);
+    kp_quad limit = depth * depth * kp_quad_dots(&sides.outward, &sides.outward);
+    for (int i = 0; hugged && i < patch->count; i++) {
+        kp_quad3 offsets = kp_quad_from(&sides.starts, patch->points[i].position);
+        kp_quad in = kp_quad_dots(&offsets, &sides.outward);
+        hugged &= kp_quad_bits(in * in < limit);
+    }
+    return hugged;
+}
+
+// The patch's normal leads from A to B.
+static bool is_buried(const pairing *p, const kp_convex *own, const kp_convex *other,
+                      const kp_patch *patch, bool reversed) {
+    if (own->core != KP_CORE_TRIANGLE || other->core <= KP_CORE_SEGMENT || patch->count == 0 ||
+        fabsf(kp_dot(own->normal, patch->normal)) < 0.99f) {
+        return false;
+    }
+    const kp_placed *whole = reversed ? p->a : p->b;
+    kp_vec3 viewer = other->core == KP_CORE_TRIANGLE
+                         ? kp_frame_place(&whole->frame, whole->shape->core_center)
+                         : other->center;
+    kp_vec3 normal = reversed ? kp_neg(patch->normal) : patch->normal;
+    kp_vec3 point =
+        kp_add_scaled(patch->points[0].position, normal, -0.5f * patch->points[0].separation);
+    float depth = kp_burial_depth(other) + p->seam;
+    return hugs_a_side(own, patch, viewer, depth) &&
+           kp_is_buried_face(reversed ? p->b : p->a, own, point, normal, viewer, depth);
+}
+
+// Points that fill out a manifold with their normal, but do not justify one.
+static void gather_extras(pairing *p, kp_patch *patch, bool reversed) {
+    patch->normal = reversed ? kp_neg(patch->normal) : patch->normal;
+    if (!p->gather.single_points &&
+        !kp_join_group(&p->gather, patch->normal, patch->points, patch->count)) {
+        kp_gather_patch(&p->extras, patch);
+    }
+}
+
+// Whether the other piece's lowest point is over the triangle. The slack carries a ball over a
+// hairline crack, whose edges are each other's ghosts.
+static bool stands_on(const pairing *p, const kp_convex *triangle, const kp_separation *plane) {
+    return plane->distance <= p->margin && kp_is_over_triangle(triangle, plane->on_b, p->seam) &&
+           kp_distance(plane->on_a, triangle->center) <= triangle->reach + p->seam;
+}
+
+// Takes what lies over the piece's own face, in place of a contact with a ghost normal.
 static void meet_face_instead(pairing *p, const kp_convex *own, const kp_convex *other,
                               const kp_separation *s, bool reversed) {
     kp_patch patch;
     patch.count = 0;
+    bool stands = false;
     if (own->core == KP_CORE_TRIANGLE) {
         kp_separation plane = separation_from_plane(own, other, side_toward(own, other));
-        // The slack carries a ball over a hairline crack, whose edges are each other's ghosts.
-        if (plane.distance <= p->margin && kp_is_over_triangle(own, plane.on_b, p->seam) &&
-            kp_distance(plane.on_a, own->center) <= own->reach + p->seam) {
+        stands = !reversed && stands_on(p, own, &plane);
+        if (stands) {
             kp_make_patch(own, other, &plane, p->margin, &patch);
         } else if (other->core != KP_CORE_POINT) {
             kp_make_face_patch(own, other, plane.normal, p->margin, &patch);
         }
-    } else {
-        if (kp_is_polytope(own)) {
-            kp_feature face;
-            kp_support_feature(own, s->normal, s->on_a, &face);
-            if (face.count > 2 &&
-                !kp_is_ghost_normal(reversed ? p->b : p->a, own, s->on_a, face.normal)) {
-                kp_make_face_patch(own, other, face.normal, p->margin, &patch);
-            }
-        }
-        if (patch.count == 0 && s->distance < 0) {
-            kp_make_patch(own, other, s, p->margin, &patch);
-            keep_as_last_resort(p, &patch, reversed);
-            return;
+    } else if (kp_is_polytope(own)) {
+        kp_feature face;
+        kp_support_feature(own, s->normal, s->on_a, &face);
+        if (face.count > 2 &&
+            !kp_is_ghost_normal(reversed ? p->b : p->a, own, s->on_a, face.normal)) {
+            kp_make_face_patch(own, other, face.normal, p->margin, &patch);
         }
     }
-    if (kp_patch_depth(&patch) <= 2 * kp_max(-s->distance, 0) + p->seam) {
-        gather_patch(p, &patch, reversed);
-    } else if (s->distance < 0) {
+    if (patch.count == 0) {
+        if (s->distance < 0 && own->core != KP_CORE_TRIANGLE) {
+            kp_make_patch(own, other, s, p->margin, &patch);
+            keep_as_last_resort(p, &patch, reversed);
+        }
+        return;
+    }
+    if (!reversed && is_buried(p, own, other, &patch, false)) {
+        return;
+    }
+    if (s->distance < 0) {
         keep_as_last_resort(p, &patch, reversed);
+    }
+    // Anything much deeper than the true overlap is beside a sharp edge, not under the face.
+    float allowed = stands && s->distance < 0 ? kp_burial_depth(other) : 0;
+    if (kp_patch_depth(&patch) > allowed + 2 * kp_max(-s->distance, 0) + p->seam) {
+        return;
+    }
+    if (stands) {
+        kp_gather_patch(&p->gather, &patch);
+    } else {
+        gather_extras(p, &patch, reversed);
     }
 }
 
@@ -104,15 +161,30 @@ static bool is_replaced(pairing *p, const kp_convex *own, const kp_convex *other
         return true;
     }
     kp_vec3 point = triangle ? s->on_a : kp_add_scaled(s->on_a, s->normal, own->radius);
-    kp_vec3 snapped = s->normal;
-    if ((triangle && kp_snap_to_face(own, point, &snapped)) ||
+    kp_vec3 outward = s->normal, inward = kp_neg(s->normal);
+    if ((triangle && kp_snap_to_face(own, point, &outward)) ||
         !kp_is_ghost_normal(reversed ? p->b : p->a, own, point, s->normal)) {
         return false;
+    }
+    // A tilted surface over a flat face is not nearest here, but soon may be.
+    if (kp_snap_to_face(other, s->on_b, &inward)) {
+        kp_patch patch;
+        kp_make_patch(own, other, s, p->margin, &patch);
+        gather_extras(p, &patch, reversed);
     }
     if (other->core != KP_CORE_TRIANGLE || !reversed) {
         meet_face_instead(p, own, other, s, reversed);
     }
     return true;
+}
+
+static void gather_contact(pairing *p, const kp_convex *a, const kp_convex *b,
+                           const kp_separation *s) {
+    kp_patch patch;
+    kp_make_patch(a, b, s, p->margin, &patch);
+    if (!is_buried(p, a, b, &patch, false) && !is_buried(p, b, a, &patch, true)) {
+        kp_gather_patch(&p->gather, &patch);
+    }
 }
 
 static bool is_beside(const kp_convex *triangle, const kp_convex *other, float margin) {
@@ -138,6 +210,10 @@ static bool is_settled_by_plane(pairing *p, const kp_convex *triangle, const kp_
         p->nearest = kp_min(p->nearest, plane.distance);
         return true;
     }
+    // The other piece's lowest point may be a ghost, when it is part of the larger shape.
+    if (reversed) {
+        return false;
+    }
     bool over;
     if (triangle->one_sided && height < 0) {
         over = height > -RESCUE_DEPTH * other->inner_radius &&
@@ -152,9 +228,7 @@ static bool is_settled_by_plane(pairing *p, const kp_convex *triangle, const kp_
         }
     }
     if (over) {
-        kp_patch patch;
-        kp_make_patch(triangle, other, &plane, p->margin, &patch);
-        gather_patch(p, &patch, reversed);
+        gather_contact(p, triangle, other, &plane);
         p->nearest = kp_min(p->nearest, plane.distance);
     }
     return over;
@@ -178,9 +252,7 @@ static void meet_parts(pairing *p, const kp_convex *a, const kp_convex *b) {
     }
     reverse(&s);
     kp_snap_to_face(a, s.on_a, &s.normal);
-    kp_patch patch;
-    kp_make_patch(a, b, &s, p->margin, &patch);
-    gather_patch(p, &patch, false);
+    gather_contact(p, a, b, &s);
 }
 
 static bool visit_part_of_a(void *context, const kp_convex *part) {
@@ -191,8 +263,8 @@ static bool visit_part_of_a(void *context, const kp_convex *part) {
     }
     // A skin keeps two surfaces with no thickness from sinking through each other at rest.
     kp_convex skinned = *p->part_b;
-    skinned.radius = kp_min(kp_seam_width(p->b), p->seam) * 2;
-    p->thin = true;
+    skinned.radius = p->skin = 2 * kp_min(kp_seam_width(p->b), p->seam);
+    kp_note_crossing(&p->crossing, part, &skinned);
     meet_parts(p, part, &skinned);
     for (int i = 0; i < p->gather.count; i++) {
         p->margin = kp_min(p->margin, kp_max(p->gather.groups[i].deepest, 0) + MESH_MARGIN);
@@ -225,17 +297,25 @@ void kp_collide_composite(const kp_placed *a, const kp_placed *b, float margin,
     p.b = b;
     p.margin = p.nearest = margin;
     p.seam = kp_seam_width(a);
-    p.thin = false;
-    p.gather.count = 0;
+    p.skin = 0;
+    p.crossing.count = 0;
+    p.gather.count = p.extras.count = 0;
+    p.extras.single_points = false;
     p.gather.single_points = b->shape->type == KP_SHAPE_SPHERE;
     p.last_resort_depth = INFINITY;
     p.region_b = kp_region_of(kp_frame_place_box(&a->frame, a->shape->bounds), margin + 2 * p.seam);
     kp_visit_parts(b, &p.region_b, visit_part_of_b, &p);
+    for (int i = 0; i < p.extras.count; i++) {
+        const kp_group *extra = &p.extras.groups[i];
+        kp_join_group(&p.gather, extra->normal, extra->points, extra->count);
+    }
+    kp_gather_lenses(&p.crossing, a, b, p.skin, &p.gather);
     if (p.last_resort_depth < INFINITY && !has_overlap(&p.gather)) {
         kp_gather_patch(&p.gather, &p.last_resort);
     }
-    if (p.thin) {
-        kp_drop_opposed_groups(&p.gather, p.seam);
+
+    if (p.skin > 0) {
+        kp_drop_opposed_groups(&p.gather, kp_frame_place(&b->frame, b->shape->core_center), p.seam);
     }
     kp_finish_gather(&p.gather, collision);
     collision->clearance = kp_max(p.nearest, 0);

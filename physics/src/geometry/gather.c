@@ -38,11 +38,34 @@ static void thin_out(kp_group *group) {
     memcpy(group->points, kept, (size_t)group->count * sizeof kept[0]);
 }
 
+static void add_points(kp_group *group, const kp_patch_point *points, int count) {
+    for (int i = 0; i < count; i++) {
+        if (group->count == KP_GROUP_POINTS) {
+            thin_out(group);
+        }
+        group->points[group->count++] = points[i];
+    }
+}
+
+static bool has_normal(const kp_group *group, kp_vec3 normal) {
+    return kp_length_squared(kp_sub(group->normal, normal)) < SAME_NORMAL;
+}
+
+bool kp_join_group(kp_gather *gather, kp_vec3 normal, const kp_patch_point *points, int count) {
+    for (int i = 0; i < gather->count; i++) {
+        if (has_normal(&gather->groups[i], normal)) {
+            add_points(&gather->groups[i], points, count);
+            return true;
+        }
+    }
+    return false;
+}
+
 static kp_group *group_for(kp_gather *gather, kp_vec3 normal, float separation) {
     kp_group *furthest = gather->groups;
     for (int i = 0; i < gather->count; i++) {
         kp_group *group = &gather->groups[i];
-        if (kp_length_squared(kp_sub(group->normal, normal)) < SAME_NORMAL) {
+        if (has_normal(group, normal)) {
             return group;
         }
         furthest = group->deepest > furthest->deepest ? group : furthest;
@@ -71,23 +94,27 @@ void kp_gather_patch(kp_gather *gather, const kp_patch *patch) {
     } else if (gather->single_points) {
         return;
     }
-    for (int i = 0; i < patch->count; i++) {
-        if (group->count == KP_GROUP_POINTS) {
-            thin_out(group);
-        }
-        group->points[group->count++] = patch->points[i];
-    }
+    add_points(group, patch->points, patch->count);
 }
 
-void kp_drop_opposed_groups(kp_gather *gather, float slack) {
+static bool overrules(const kp_group *winner, const kp_group *loser, kp_vec3 center_b,
+                      float slack) {
+    if (!(winner->deepest < -slack && winner->deepest + loser->deepest < slack &&
+          kp_dot(winner->normal, loser->normal) < -0.7f)) {
+        return false;
+    }
+    float lead = loser->deepest - winner->deepest;
+    return fabsf(lead) > slack
+               ? lead > 0
+               : kp_dot(winner->normal, kp_sub(center_b, winner->points[0].position)) > 0 &&
+                     kp_dot(loser->normal, kp_sub(center_b, loser->points[0].position)) < 0;
+}
+
+void kp_drop_opposed_groups(kp_gather *gather, kp_vec3 center_b, float slack) {
     for (int i = 0; i < gather->count; i++) {
-        kp_group *group = &gather->groups[i];
         for (int j = 0; j < gather->count; j++) {
-            const kp_group *deeper = &gather->groups[j];
-            if (deeper->deepest < kp_min(group->deepest, -slack) &&
-                group->deepest + deeper->deepest < slack &&
-                kp_dot(group->normal, deeper->normal) < -0.7f) {
-                group->count = 0;
+            if (overrules(&gather->groups[j], &gather->groups[i], center_b, slack)) {
+                gather->groups[i].count = 0;
             }
         }
     }

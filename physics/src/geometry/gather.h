@@ -23,7 +23,10 @@ typedef struct kp_gather {
 float kp_patch_depth(const kp_patch *patch);
 // When there are too many normals, the furthest group makes way.
 void kp_gather_patch(kp_gather *gather, const kp_patch *patch);
+// Adds the points to a group with their normal. False if there is none.
+bool kp_join_group(kp_gather *gather, kp_vec3 normal, const kp_patch_point *points, int count);
 // Drops what stands in the way of undoing a deeper overlap: a surface that has passed right
-// through another would otherwise be held there from behind.
-void kp_drop_opposed_groups(kp_gather *gather, float slack);
+// through another would otherwise be held there from behind. Of two as deep, the one that pushes B
+// toward its own centre stays.
+void kp_drop_opposed_groups(kp_gather *gather, kp_vec3 center_b, float slack);
 void kp_finish_gather(const kp_gather *gather, kp_collision *collision);

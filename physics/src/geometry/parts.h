@@ -21,8 +21,3 @@ void kp_visit_all_parts(const kp_placed *placed, kp_part_fn *visit, void *contex
 
 // Pieces nearer each other than this are joined.
 float kp_seam_width(const kp_placed *placed);
-// Whether a neighbouring piece carries the surface on past `point`, on the edge of a piece, so
-// that the surface has no such normal there. It needs no adjacency, and so holds at T-junctions,
-// across hairline cracks, and between the children of a compound.
-bool kp_is_ghost_normal(const kp_placed *placed, const kp_convex *part, kp_vec3 point,
-                        kp_vec3 normal);

@@ -5,7 +5,7 @@
 #include "geometry/cast.h"
 
 enum {
-    FLOORS = 6
+    FLOORS = 8
 };
 
 static const kp_vec3 up = {0, 0, 1};
@@ -45,8 +45,10 @@ static kp_shape *build_floor(int kind) {
                                            .columns = 17,
                                            .rows = 17},
                            NULL);
-    } else {
+    } else if (kind == 5) {
         return build_tiles();
+    } else {
+        add_block_floor(&s);
     }
     return build_soup(&s, kind % 2);
 }

@@ -57,6 +57,14 @@ void add_ragged_floor(soup *s) {
     }
 }
 
+void add_block_floor(soup *s) {
+    for (int i = 0; i < 64; i++) {
+        int row = i / 8;
+        add_cuboid(s, kp_v3((float)(i % 8 * 2 - 7), (float)(row * 2 - 7), -0.5f),
+                   kp_v3(1, 1, 0.5f));
+    }
+}
+
 // Turns a stretch of an outline, given as radius and height, about Z.
 static void add_band(soup *s, kp_vec3 low, kp_vec3 high, int around) {
     for (int i = 0; i < around; i++) {

@@ -22,6 +22,8 @@ void add_cuboid(soup *s, kp_vec3 center, kp_vec3 half);
 void add_grid(soup *s, kp_vec3 center, float half, int cells);
 // A flat floor from -8 to 8, cut as CSG would: T-junctions, slivers and hairline cracks.
 void add_ragged_floor(soup *s);
+// A floor from -8 to 8, of flush blocks that keep their sides.
+void add_block_floor(soup *s);
 // A ring about Z.
 void add_torus(soup *s, float major, float minor, int around, int across);
 // An open bowl with a flat foot at Z = 0. It faces outward.

@@ -8,6 +8,7 @@ typedef enum ground {
     RAGGED,
     FIELD,
     TILES,
+    BLOCKS,
     GROUNDS
 } ground;
 
@@ -25,7 +26,7 @@ typedef enum form {
     FORMS
 } form;
 
-static const char *const ground_names[] = {"slab", "grid", "ragged", "field", "tiles"};
+static const char *const ground_names[] = {"slab", "grid", "ragged", "field", "tiles", "blocks"};
 static const char *const form_names[] = {"ball",  "capsule",  "cube",      "drum", "wheel",
                                          "prism", "dumbbell", "mesh cube", "ring", "bowl"};
 
@@ -54,6 +55,10 @@ static void lay_ground(kp_world *world, ground kind) {
     case RAGGED:
         add_ragged_floor(&s);
         add_shaped(world, soup_shape(world, &s, true), ZERO, 0);
+        break;
+    case BLOCKS:
+        add_block_floor(&s);
+        add_shaped(world, soup_shape(world, &s, false), ZERO, 0);
         break;
     case FIELD: {
         kp_shape_def def = {

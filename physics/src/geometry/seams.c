@@ -1,0 +1,89 @@
+#include "geometry/seams.h"
+
+// A neighbour is felt for with a probe this many seam widths long. It counts if the probe's tip is
+// nearest to a point this share of that length away: the sine of the angle that is let through.
+#define PROBE_SEAMS 200
+#define PROBE_LEAN 2e-3f
+
+typedef struct probe {
+    const kp_convex *own;
+    kp_vec3 point, normal;
+    float seam;
+} probe;
+
+static bool is_same_triangle(const kp_convex *a, const kp_convex *b) {
+    return a->core == KP_CORE_TRIANGLE && b->core == KP_CORE_TRIANGLE &&
+           kp_length_squared(kp_sub(a->center, b->center)) == 0 &&
+           kp_length_squared(kp_sub(a->corners[0], b->corners[0])) == 0;
+}
+
+static bool leaves_probe_clear(void *context, const kp_convex *part) {
+    const probe *p = context;
+    float length = PROBE_SEAMS * p->seam;
+    if (part->core == KP_CORE_TRIANGLE) {
+        kp_sides sides = kp_sides_of(part);
+        float height = kp_dot(kp_sub(p->point, part->corners[0]), part->normal);
+        if (fabsf(height) > p->seam || kp_sides_passed(&sides, p->point, p->seam) ||
+            is_same_triangle(part, p->own)) {
+            return true;
+        }
+        // The usual ghost leans over the neighbour's face.
+        kp_vec3 lean = kp_reject(p->normal, part->normal);
+        if (kp_length_squared(lean) > 4 * PROBE_LEAN * PROBE_LEAN &&
+            !kp_sides_passed(&sides, kp_add_scaled(p->point, lean, length), 0) &&
+            !kp_sides_passed(&sides, p->point, 0.01f * p->seam)) {
+            return false;
+        }
+    }
+    kp_nearest foot = kp_convex_nearest(part, p->point);
+    if (fabsf(foot.distance) > p->seam) {
+        return foot.distance > 0;
+    }
+    kp_nearest tip = kp_convex_nearest(part, kp_add_scaled(foot.point, p->normal, length));
+    return tip.distance > 0 && kp_distance(tip.point, foot.point) <= PROBE_LEAN * length;
+}
+
+bool kp_is_ghost_normal(const kp_placed *placed, const kp_convex *part, kp_vec3 point,
+                        kp_vec3 normal) {
+    if (kp_is_convex(placed->shape)) {
+        return false;
+    }
+    probe p = {part, point, normal, kp_seam_width(placed)};
+    kp_region around = kp_region_of((kp_aabb){point, point}, p.seam);
+    return !kp_visit_parts(placed, &around, leaves_probe_clear, &p);
+}
+
+typedef struct burial {
+    probe face;
+    kp_vec3 viewer;
+    float depth;
+} burial;
+
+// The furthest that a triangle rises over a plane.
+static float rise_over(const kp_convex *triangle, kp_vec3 on_plane, kp_vec3 normal) {
+    int index;
+    return kp_dot(kp_sub(kp_support(triangle, normal, &index), on_plane), normal);
+}
+
+static bool leaves_face_open(void *context, const kp_convex *cover) {
+    const burial *b = context;
+    const probe *face = &b->face;
+    if (cover->core != KP_CORE_TRIANGLE) {
+        return true;
+    }
+    kp_vec3 on_cover = cover->corners[0];
+    kp_vec3 up = kp_dot(cover->normal, kp_sub(b->viewer, on_cover)) >= 0 ? cover->normal
+                                                                         : kp_neg(cover->normal);
+    bool under = rise_over(face->own, on_cover, up) <= face->seam &&
+                 rise_over(face->own, on_cover, kp_neg(up)) > face->seam;
+    return !under || fabsf(kp_dot(up, face->normal)) > 0.9f ||
+           rise_over(cover, face->own->corners[0], face->normal) <= 2 * face->seam ||
+           kp_convex_nearest(cover, face->point).distance > b->depth;
+}
+
+bool kp_is_buried_face(const kp_placed *placed, const kp_convex *triangle, kp_vec3 point,
+                       kp_vec3 normal, kp_vec3 viewer, float depth) {
+    burial b = {{triangle, point, normal, kp_seam_width(placed)}, viewer, depth};
+    kp_region around = kp_region_of((kp_aabb){point, point}, depth);
+    return !kp_visit_parts(placed, &around, leaves_face_open, &b);
+}
