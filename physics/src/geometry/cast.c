@@ -11,6 +11,8 @@ enum {
 
 // Travel at a smaller sine than this to a surface that is touched slides along it.
 #define SLIDING 1e-4f
+// The same at a triangle's edge, whose normal may lean a little and still be taken for real.
+#define SLIDING_OVER_EDGE 3e-3f
 
 typedef struct cast {
     kp_placed target;
@@ -20,10 +22,6 @@ typedef struct cast {
     bool found;
     kp_shape_hit hit;
 } cast;
-
-static bool leads_into(const cast *c, kp_vec3 normal) {
-    return kp_dot(c->region.travel, normal) < -SLIDING * c->length;
-}
 
 // At a seam, the normal that counts is the face's.
 static bool settle_normal(const cast *c, const kp_convex *part, const kp_convex *moved,
@@ -45,10 +43,12 @@ static bool settle_normal(const cast *c, const kp_convex *part, const kp_convex 
             return false;
         }
     }
-    float depth = kp_burial_depth(moved);
-    return leads_into(c, *normal) &&
-           !(triangle && fabsf(kp_dot(*normal, part->normal)) > 0.99f &&
-             kp_is_buried_face(&c->target, part, point, *normal, moved->center, depth));
+    float facing = triangle ? fabsf(kp_dot(*normal, part->normal)) : 1;
+    float sliding = facing < 0.99999f ? SLIDING_OVER_EDGE : SLIDING;
+    return kp_dot(c->region.travel, *normal) < -sliding * c->length &&
+           !(triangle && facing > 0.99f &&
+             kp_is_buried_face(&c->target, part, point, *normal, moved->center,
+                               kp_burial_depth(moved)));
 }
 
 static bool visit_target(void *context, const kp_convex *part) {

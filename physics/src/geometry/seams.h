@@ -12,7 +12,7 @@ bool kp_is_ghost_normal(const kp_placed *placed, const kp_convex *part, kp_vec3 
 
 // How far a piece may have sunk into a surface and still count as resting on it.
 static inline float kp_burial_depth(const kp_convex *part) {
-    return 0.25f * part->inner_radius + 0.03f * part->reach;
+    return 0.5f * part->inner_radius + 0.03f * part->reach;
 }
 
 // Whether a triangle within `depth` of the point hides the face that has this normal from `viewer`,
