@@ -1,4 +1,4 @@
 target_sources(karmic-engine PRIVATE
-  body.c body_functions.c body_settings.c events.c kactor.c layer.c mass.c param_functions.c params.c settings.c
+  body.c body_functions.c body_settings.c events.c kactor.c layer.c mass.c moving.c param_functions.c params.c settings.c
   shape.c snapshot.c step.c trace.c)
 add_subdirectory(constraint)

@@ -63,7 +63,7 @@ static void sync_upright(ke_karma *karma, ke_actor_karma *record) {
     ke_karma_accepts(record->actor, result, "bKStayUpright");
 }
 
-static void restore_disabled_pairs(ke_karma *karma, const ke_actor_karma *record) {
+void ke_restore_disabled_pairs(ke_karma *karma, const ke_actor_karma *record) {
     const ke_collision_params *params = ke_collision_params_of(record->actor);
     for (int i = 0; params && i < params->passes_through.count; i++) {
         const ke_actor *other = params->passes_through.items[i];
@@ -91,9 +91,9 @@ static void create_body(ke_karma *karma, ke_actor_karma *record) {
         def.spin = ke_to_radians(actor->k_angular_velocity);
     }
     kp_body_id body;
-    if (ke_karma_accepts(actor, kp_create_body(karma->world, &def, &body), "body")) {
+    if (ke_karma_accepts(actor, kp_create_body(karma->world, &def, &body), "KParams or velocity")) {
         ke_karma_set_body(karma, record, body);
-        restore_disabled_pairs(karma, record);
+        ke_restore_disabled_pairs(karma, record);
     }
 }
 
@@ -136,6 +136,7 @@ void ke_destroy_body(ke_karma *karma, ke_actor_karma *record) {
     kp_destroy_body(karma->world, record->body);
     ke_karma_set_body(karma, record, (kp_body_id){0});
     record->upright = (kp_joint_id){0};
+    record->carrier = (kp_body_id){0};
 }
 
 static bool wants_simulation(const ke_karma *karma, ke_actor *actor) {
@@ -185,10 +186,10 @@ static void begin_simulation(ke_karma *karma, ke_actor_karma *record) {
 void ke_take_start_velocities(ke_actor *actor) {
     ke_body_params *params = ke_body_params_of(actor);
     params->start_is_due = false;
-    if (!ke_is_zero(params->start_velocity)) {
+    if (ke_is_zero(actor->velocity)) {
         actor->velocity = params->start_velocity;
     }
-    if (!ke_is_zero(params->start_spin)) {
+    if (ke_is_zero(actor->k_angular_velocity)) {
         actor->k_angular_velocity = params->start_spin;
     }
 }
@@ -212,12 +213,13 @@ static void set_started(ke_karma *karma, ke_actor_karma *record, bool started) {
 
 void ke_sync_body(ke_karma *karma, ke_actor *actor) {
     bool simulated = wants_simulation(karma, actor);
+    bool has_matter = !ke_constraint_of(actor);
     ke_collision_params *params = ke_collision_params_of(actor);
-    if (params) {
+    if (params && has_matter) {
         params->scale = actor->draw_scale;
         params->scale_3d = actor->draw_scale_3d;
     }
-    bool solid = (simulated || ke_categories_of(actor)) && !ke_constraint_of(actor);
+    bool solid = has_matter && (simulated || ke_categories_of(actor));
     ke_shared_shape *shape = solid ? ke_acquire_shape(karma, actor, simulated) : NULL;
     if (!shape && !simulated && !actor->karma) {
         return;

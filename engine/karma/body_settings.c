@@ -9,6 +9,8 @@
 #define SURFACE_SECONDS 0.05f
 #define SURFACE_SLACK 0.25f
 
+#define MOST_FRICTION 1e6f
+
 enum {
     SOUNDINGS = 10
 };
@@ -104,8 +106,10 @@ static void apply_dynamics(const ke_karma *karma, const ke_actor_karma *record,
     const ke_level_info *info = karma->info;
     const kp_mat3 *inertia = &record->mass.inertia;
     float mean_inertia = (inertia->x.x + inertia->y.y + inertia->z.z) / 3;
-    settings->linear_damping = params->linear_damping + info->k_drag.linear / record->mass.mass;
-    settings->angular_damping = params->angular_damping + info->k_drag.angular / mean_inertia;
+    settings->linear_damping =
+        ke_gain(params->linear_damping + info->k_drag.linear / record->mass.mass);
+    settings->angular_damping =
+        ke_gain(params->angular_damping + info->k_drag.angular / mean_inertia);
     settings->max_speed = ke_metres(kp_min(ke_unless_zero(params->max_speed),
                                            ke_unless_zero(info->k_sim_params.max_karma_speed)));
     settings->max_spin = ke_unless_zero(params->max_spin);
@@ -122,7 +126,7 @@ kp_body_settings ke_body_settings(const ke_karma *karma, const ke_actor_karma *r
     settings.reports_contacts = record->hears_bumps;
     const ke_collision_params *params = ke_collision_params_of(actor);
     if (params) {
-        settings.material.friction = params->friction;
+        settings.material.friction = kp_min(params->friction, MOST_FRICTION);
         settings.material.restitution = params->restitution;
         settings.material.rolling_resistance = ke_metres(params->rolling_friction);
         settings.hit_speed = ke_metres(params->impact_threshold);

@@ -46,7 +46,12 @@ void ke_karma_set_body(ke_karma *karma, ke_actor_karma *record, kp_body_id body)
 }
 
 bool ke_karma_accepts(const ke_actor *actor, kp_result result, const char *what) {
-    if (result != KP_OK) {
+    if (result == KP_ERROR_VALUE) {
+        ke_actor_warn(actor,
+                      "the physics refused its %s, which has a number that is far too large or too "
+                      "small; give it a likelier one",
+                      what);
+    } else if (result != KP_OK) {
         ke_actor_warn(actor, "the physics refused its %s: %s", what, kp_result_text(result));
     }
     return result == KP_OK;
@@ -142,6 +147,9 @@ void ke_karma_actor_begins(ke_karma *karma, ke_actor *actor) {
         note_volume(karma, actor);
     }
     ke_sync_body(karma, actor);
+    if (actor->base || actor->attach_tag.id) {
+        ke_watch_moving(karma, actor);
+    }
 }
 
 void ke_karma_actors_begun(ke_karma *karma) {
@@ -187,6 +195,8 @@ void ke_karma_actor_changed(ke_karma *karma, ke_actor *actor, const char *proper
         ke_constraint_changed(karma, constraint, property);
     } else if (actor == &karma->info->zone.actor) {
         level_info_changed(karma, property);
+    } else if (ke_same_text(property, "Base")) {
+        ke_watch_moving(karma, actor);
     } else if (ke_same_text(property, "Velocity")) {
         give_velocity(karma, actor, false);
     } else if (ke_same_text(property, "KAngularVelocity")) {
@@ -201,38 +211,13 @@ void ke_karma_actor_changed(ke_karma *karma, ke_actor *actor, const char *proper
     }
 }
 
-static void jump(ke_karma *karma, ke_actor_karma *record, kp_body_type type) {
-    ke_actor *actor = record->actor;
-    kp_pose pose = ke_pose_to_metres(ke_actor_pose(actor));
-    ke_karma_accepts(actor, kp_set_body_pose(karma->world, record->body, pose), "place");
-    if (type == KP_BODY_DYNAMIC) {
-        ke_sync_body_settings(karma, record);
-        actor->k_awake = true;
-    }
-}
-
 void ke_karma_actor_moved(ke_karma *karma, ke_actor *actor, bool jumped) {
     note_volume(karma, actor);
     ke_constraint *constraint = ke_constraint_of(actor);
     if (constraint) {
         ke_constraint_moved(constraint, jumped);
     }
-    kp_body_state state;
-    if (!ke_body_state(actor, &state)) {
-        return;
-    }
-    ke_actor_karma *record = actor->karma;
-    if (jumped || state.type == KP_BODY_DYNAMIC) {
-        jump(karma, record, state.type);
-        return;
-    }
-    if (state.type == KP_BODY_STATIC) {
-        kp_set_body_type(karma->world, record->body, KP_BODY_KINEMATIC);
-    }
-    if (record->move_steps == 0) {
-        ke_array_push(&karma->moving, ke_actor_serial(actor));
-    }
-    record->move_steps = 2; // one to get there and one to stop
+    ke_move_body(karma, actor, jumped);
 }
 
 void ke_karma_actor_ends(ke_karma *karma, ke_actor *actor) {

@@ -36,8 +36,9 @@ struct ke_actor_karma {
     ke_shared_shape *shape;
     kp_mass mass;
     kp_joint_id upright;
-    bool started;  // its Physics is PHYS_Karma and has taken effect, even if it is pinned
-    bool scripted; // it is in ke_karma.scripted
+    kp_body_id carrier; // that it is attached to, and so passes through
+    bool started;       // its Physics is PHYS_Karma and has taken effect, even if it is pinned
+    bool scripted;      // it is in ke_karma.scripted
     bool hears_bumps;
     int32_t move_steps; // until a kinematic body stops; above 0 while it is in ke_karma.moving
     KE_ARRAY(ke_actor_karma *) constraints; // that hold this actor, in no particular order
@@ -192,12 +193,23 @@ void ke_sync_body_settings(ke_karma *karma, const ke_actor_karma *record);
 // Makes, changes or destroys the actor's body.
 void ke_sync_body(ke_karma *karma, ke_actor *actor);
 void ke_destroy_body(ke_karma *karma, ke_actor_karma *record);
+void ke_restore_disabled_pairs(ke_karma *karma, const ke_actor_karma *record);
 // False, with the state zeroed, if the actor has no body.
 bool ke_body_state(const ke_actor *actor, kp_body_state *state);
 // Copies the velocities and whether it is awake to the actor.
 void ke_publish_state(ke_actor *actor, const kp_body_state *state);
-// Writes KStartLinVel and KStartAngVel to the actor, but not to its body.
+// Writes KStartLinVel and KStartAngVel to an actor that is still, but not to its body.
 void ke_take_start_velocities(ke_actor *actor);
+
+// moving.c
+// A moved body takes one step to get there and one to stop.
+enum {
+    KE_MOVE_STEPS = 2
+};
+void ke_move_body(ke_karma *karma, ke_actor *actor, bool jumped);
+// Has the next steps look at where the actor is, and what it is attached to.
+void ke_watch_moving(ke_karma *karma, ke_actor *actor);
+void ke_steer_moving_bodies(ke_karma *karma, float seconds);
 
 // events.c
 void ke_post_notice(ke_karma *karma, ke_notice notice);

@@ -198,6 +198,11 @@ static void set_pair_collision(ke_actor *a, ke_actor *b, bool collide) {
     if (a->karma && b->karma) {
         kp_set_pair_collision(ke_level_world(a->level), a->karma->body, b->karma->body, collide);
     }
+    if (collide) {
+        // They may have fallen asleep inside each other.
+        ke_k_wake(a);
+        ke_k_wake(b);
+    }
 }
 
 void ke_k_disable_collision(ke_actor *actor, ke_actor *other) {

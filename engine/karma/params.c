@@ -151,7 +151,8 @@ static const ke_property body_properties[] = {
     {ROW("KStartEnabled", KE_BOOL, start_enabled),
      .help = "Without this it begins asleep, even in mid-air, until it is hit or woken."},
     {ROW("KStartLinVel", KE_VECTOR, start_velocity), .unit = KE_UU_PER_S,
-     .help = "Its first velocity. One that begins asleep gets it on being woken or triggered."},
+     .help = "Its first velocity, unless it has a Velocity. One that begins asleep gets it on "
+             "being woken or triggered."},
     {ROW("KStartAngVel", KE_VECTOR, start_spin), .unit = KE_RU_PER_S,
      .help = "Its first spin, about the world's axes."},
     {ROW("bKNonSphericalInertia", KE_BOOL, non_spherical_inertia),

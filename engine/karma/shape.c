@@ -43,7 +43,7 @@ kp_result ke_create_surface_shape(kp_world *world, const ke_mesh *mesh, kp_shape
 }
 
 static float thicken(float half_size, float scale) {
-    return scale == 0 ? half_size : kp_max(half_size, LEAST_HALF_SIZE / fabsf(scale));
+    return kp_max(half_size, LEAST_HALF_SIZE / fabsf(scale));
 }
 
 // About its own origin.
@@ -153,6 +153,13 @@ static kp_result create_shape(kp_world *world, const ke_mesh *mesh, const ke_sha
                               shape);
 }
 
+// A mesh that is squashed flat keeps a little thickness.
+static kp_vec3 without_zeros(kp_vec3 scale) {
+    const float least = 0.001f;
+    return kp_v3(scale.x == 0 ? least : scale.x, scale.y == 0 ? least : scale.y,
+                 scale.z == 0 ? least : scale.z);
+}
+
 // False if the actor has no shape. `mesh` stays NULL for a collision cylinder.
 static bool find_key(const ke_karma *karma, const ke_actor *actor, bool simulated,
                      ke_shape_key *key, const ke_mesh **mesh) {
@@ -164,7 +171,7 @@ static bool find_key(const ke_karma *karma, const ke_actor *actor, bool simulate
     if (placed.mesh && !actor->use_cylinder_collision && !is_pawn) {
         const ke_collision_params *params = ke_collision_params_of(actor);
         *mesh = placed.mesh;
-        *key = (ke_shape_key){placed.mesh->id, placed.scale, placed.pivot,
+        *key = (ke_shape_key){placed.mesh->id, without_zeros(placed.scale), placed.pivot,
                               params ? (int32_t)params->proxy : KE_PROXY_AUTO,
                               actor->static_mesh.id ? 0 : SOLID};
         if (simulated && key->proxy == KE_PROXY_AUTO && !has_solid_primitives(placed.mesh)) {

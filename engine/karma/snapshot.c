@@ -18,7 +18,7 @@ typedef struct header {
 // What ties an actor to the things in the snapshot.
 typedef struct saved_link {
     uint64_t serial;
-    kp_body_id body;
+    kp_body_id body, carrier;
     kp_shape_id shape;
     kp_joint_id upright, joint;
     int64_t move_steps;
@@ -69,8 +69,9 @@ void *ke_karma_save(ke_karma *karma, size_t *size) {
     for (ke_actor *actor = ke_first_actor(karma->level); actor; actor = ke_next_actor(actor)) {
         const ke_actor_karma *record = actor->karma;
         if (is_linked(record)) {
-            saved_link entry = {ke_actor_serial(actor), record->body,  ke_shape_id(record->shape),
-                                record->upright,        record->joint, record->move_steps};
+            saved_link entry = {ke_actor_serial(actor),     record->body,    record->carrier,
+                                ke_shape_id(record->shape), record->upright, record->joint,
+                                record->move_steps};
             next = put(next, &entry, sizeof entry);
         }
     }
@@ -98,7 +99,7 @@ static bool links_fit(const ke_karma *karma, const char *links, uint32_t count) 
         if ((KP_IS_NULL(entry.body) && !KP_IS_NULL(record->body)) ||
             KP_IS_NULL(entry.joint) != KP_IS_NULL(record->joint) ||
             KP_IS_NULL(entry.shape) != KP_IS_NULL(ke_shape_id(record->shape)) ||
-            entry.move_steps < 0 || entry.move_steps > 2) {
+            entry.move_steps < 0 || entry.move_steps > KE_MOVE_STEPS) {
             return false;
         }
     }
@@ -111,6 +112,7 @@ static void relink(ke_karma *karma, ke_actor *actor, const saved_link *entry) {
     bool exists = kp_get_body_state(karma->world, entry->body, &state) == KP_OK;
     record->body = (kp_body_id){0};
     ke_karma_set_body(karma, record, exists ? entry->body : (kp_body_id){0});
+    record->carrier = entry->carrier;
     record->upright = entry->upright;
     record->joint = entry->joint;
     record->move_steps = (int32_t)entry->move_steps;

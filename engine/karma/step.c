@@ -14,35 +14,6 @@ static void refresh_media(ke_karma *karma) {
     }
 }
 
-// With no time to get there, a body is put in its place.
-static void steer(ke_karma *karma, const ke_actor_karma *record, float seconds) {
-    kp_body_state state;
-    if (!ke_body_state(record->actor, &state) || state.type != KP_BODY_KINEMATIC) {
-        return;
-    }
-    kp_pose pose = ke_pose_to_metres(ke_actor_pose(record->actor));
-    if (record->move_steps == 0) {
-        kp_set_body_velocity(karma->world, record->body, kp_v3(0, 0, 0), kp_v3(0, 0, 0));
-    } else if (seconds <= 0 || kp_steer_body(karma->world, record->body, pose, seconds) != KP_OK) {
-        kp_set_body_pose(karma->world, record->body, pose);
-    }
-}
-
-static void steer_moving_bodies(ke_karma *karma, float seconds) {
-    int kept = 0;
-    for (int i = 0; i < karma->moving.count; i++) {
-        ke_actor_karma *record = ke_karma_find(karma, karma->moving.items[i]);
-        if (record) {
-            record->move_steps--;
-            steer(karma, record, seconds);
-            if (record->move_steps > 0) {
-                karma->moving.items[kept++] = karma->moving.items[i];
-            }
-        }
-    }
-    karma->moving.count = kept;
-}
-
 static void run_script(ke_karma *karma, ke_actor *actor) {
     if (ke_actor_handlers(actor)->k_update_state && ke_k_is_simulated(actor)) {
         ke_rigid_body_state state = ke_k_get_rigid_body_state(actor);
@@ -171,7 +142,7 @@ void ke_karma_step(ke_karma *karma, float seconds) {
     if (karma->media_changed) {
         refresh_media(karma);
     }
-    steer_moving_bodies(karma, seconds);
+    ke_steer_moving_bodies(karma, seconds);
     int force_count = karma->forces.count;
     int steps = seconds > 0 ? ke_karma_step_count(karma, seconds) : 0;
     for (int i = 0; i < steps; i++) {

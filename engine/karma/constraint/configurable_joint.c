@@ -61,6 +61,10 @@ static void place(ke_constraint *constraint, kp_pose frames[2]) {
     }
     find_anchors(self, &frames[0].position, &frames[1].position);
     if (!self->axes_given) {
+        kp_mat3 axes = kp_mat3_from_quat(self->world_space ? constraint->kactor.actor.orientation
+                                                           : frames[0].rotation);
+        self->axis = axes.x;
+        self->secondary_axis = axes.y;
         return;
     }
     if (axes_are_parallel(self)) {

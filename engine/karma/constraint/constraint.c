@@ -1,6 +1,8 @@
 // KConstraint: what every constraint has.
 #include "karma/constraint/constraint.h"
 
+#include "logic/logic.h"
+
 static const ke_joint_kind *const kinds[] = {
     &ke_ball_joint_kind,
     &ke_hinge_kind,
@@ -75,6 +77,7 @@ static void check_constraint(const ke_object *object, ke_log *log) {
     const ke_constraint *constraint = (const ke_constraint *)object;
     const char *name = ke_name_text(object->name), *idle = ke_why_idle(constraint);
     is_sound(constraint, log);
+    ke_check_event(&constraint->kactor.actor, constraint->kactor.actor.event, "Event", log);
     if (idle) {
         ke_warning(log, object->place, "%s does nothing: %s", name, idle);
     } else if (!can_move(constraint->actors[0]) && !can_move(constraint->actors[1])) {

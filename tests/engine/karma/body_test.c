@@ -40,6 +40,8 @@ TEST(rotated_scaled_and_pivoted_meshes_rest_where_they_are_drawn) {
         "Location=(X=1200,Z=40) KParams.KProxy=KP_Hull\n"
         "KActor Concave" CUBE
         "Location=(X=1500,Z=40) KParams.KProxy=KP_Concave\n"
+        "KActor Squashed" CUBE
+        "Location=(X=2100,Z=40) DrawScale3D=(Z=0)\n"
         "KActor Cylinder" CUBE
         "Location=(X=1800,Z=40) bUseCylinderCollision=True CollisionRadius=20 CollisionHeight=10");
     run(s, 2);
@@ -50,6 +52,7 @@ TEST(rotated_scaled_and_pivoted_meshes_rest_where_they_are_drawn) {
     assert_near(number(s, "Hull.Location.Z"), 25, 0.25);
     assert_near(number(s, "Concave.Location.Z"), 25, 0.25);
     assert_near(number(s, "Cylinder.Location.Z"), 10, 0.25);
+    assert_near(number(s, "Squashed.Location.Z"), 0, 0.25);
     command(s, "set Hull.DrawScale 0.2");
     run(s, 1);
     assert_near(number(s, "Hull.Location.Z"), 10, 0.25);
@@ -220,6 +223,23 @@ TEST(a_moved_actor_carries_a_sleeping_body_and_then_lets_it_sleep) {
     close_scene(s);
 }
 
+TEST(an_attached_actor_does_not_push_the_body_that_carries_it) {
+#define FITTING " StaticMesh=Shapes.Box DrawScale=0.2 bStatic=False "
+    scene *s =
+        open_scene("", FLOOR "KActor A" CUBE
+                             "Location=(Z=300) Tag=Cart\n"
+                             "StaticMeshActor Lamp" FITTING
+                             "Location=(X=9,Z=330) AttachTag=Cart\n"
+                             "StaticMeshActor Shade" FITTING "Location=(X=20,Z=310) Base=Lamp");
+    run(s, 3);
+    assert_below(kp_distance(actor(s, "A")->location, kp_v3(0, 0, 25)), 0.25);
+    assert_true(value_is(s, "A.bKAwake", "False"));
+    command(s, "set Shade.Base None");
+    run(s, 2);
+    assert_below(number(s, "A.Location.X"), -10);
+    close_scene(s);
+}
+
 TEST(staying_upright_rights_a_body_and_may_leave_it_to_turn) {
 #define RIGHTED                                                                                    \
     CUBE "Rotation=(Roll=60deg) KParams.bKStayUpright=True KParams.StayUprightDamping=14 "
@@ -339,6 +359,7 @@ int main(void) {
         cmocka_unit_test(a_pinned_body_stands_a_blow_and_falls_when_freed),
         cmocka_unit_test(a_body_falls_when_its_shelf_goes),
         cmocka_unit_test(a_moved_actor_carries_a_sleeping_body_and_then_lets_it_sleep),
+        cmocka_unit_test(an_attached_actor_does_not_push_the_body_that_carries_it),
         cmocka_unit_test(staying_upright_rights_a_body_and_may_leave_it_to_turn),
         cmocka_unit_test(volumes_give_gravity_drag_and_lift),
         cmocka_unit_test(a_buoyant_body_comes_to_rest_at_the_surface),

@@ -20,6 +20,7 @@ static const char *const joint_classes[] = {
 
 // Of Actor's and LevelInfo's own, those that reach the physics.
 static const char *const other_changes[] = {"Physics PHYS_None",
+                                            "Physics PHYS_Falling",
                                             "Physics PHYS_Karma",
                                             "bBlockKarma False",
                                             "bBlockKarma True",
@@ -34,6 +35,8 @@ static const char *const other_changes[] = {"Physics PHYS_None",
                                             "Rotation.Yaw 9000",
                                             "Velocity (X=90)",
                                             "bUseCylinderCollision True",
+                                            "Base A0",
+                                            "Base None",
                                             "KParams None",
                                             "KParams KarmaParamsRBFull",
                                             "KParams KarmaParamsCollision"};

@@ -103,6 +103,9 @@ TEST(one_pair_can_be_made_to_pass_through) {
     assert_near(number(s, "B.Location.Z"), 25, 0.25);
     assert_near(number(s, "C.Location.Z"), 25, 0.25);
     assert_near(ke_k_get_friction(actor(s, "Floor")), 1, 0);
+    ke_k_enable_collision(actor(s, "A"), actor(s, "B"));
+    run(s, 2);
+    assert_above(kp_distance(actor(s, "A")->location, actor(s, "B")->location), 49.5);
     ke_k_set_block_karma(actor(s, "C"), false);
     run(s, 1);
     assert_below(number(s, "C.Location.Z"), -200);
