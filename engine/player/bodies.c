@@ -23,13 +23,13 @@ ke_response ke_body_response(const ke_actor *actor, kp_vec3 point, kp_vec3 direc
     return response;
 }
 
-float ke_meet_body(const ke_pawn *pawn, const ke_obstacle *obstacle, kp_vec3 normal, float speed,
+float ke_meet_body(float pawn_mass, const ke_obstacle *obstacle, kp_vec3 normal, float speed,
                    float limit) {
     ke_response body = ke_body_response(obstacle->actor, obstacle->point, normal);
-    if (body.mass == INFINITY || body.speed <= speed || pawn->actor.mass <= 0) {
+    if (body.mass == INFINITY || body.speed <= speed || pawn_mass <= 0) {
         return body.speed;
     }
-    float impulse = kp_min((body.speed - speed) / (1 / body.mass + 1 / pawn->actor.mass), limit);
+    float impulse = kp_min((body.speed - speed) / (1 / body.mass + 1 / pawn_mass), limit);
     ke_k_add_impulse(obstacle->actor, kp_scale(normal, -impulse), obstacle->point);
     return body.speed - impulse / body.mass;
 }
@@ -52,17 +52,25 @@ void ke_press_on_base(ke_pawn *pawn) {
 
 // The true force is the pawn's mass times gravity plus the foothold's acceleration. Pressing with
 // all of it at once would fire a light body away, so each tick closes only the share of the gap
-// that is exact for a free body. On one that is held up, the force rises to the pawn's whole
-// weight.
+// that is exact for a free body. That share is small for a light one, so while the foothold shows
+// that it is held up, the force also grows by a fixed ratio.
 void ke_feel_base(ke_pawn *pawn, float seconds) {
-    float mass = pawn->actor.mass;
+    const float holding_speed = 10, growth = 1.3f;
+    float mass = pawn->actor.mass, before = pawn->ground_force;
     if (!stands_on_body(pawn) || mass <= 0) {
         pawn->ground_force = 0;
         return;
     }
     ke_response base = base_response(pawn);
-    float rising = (base.speed - pawn->foothold_rise) / seconds;
-    float wanted = mass * (rising - ke_actor_medium(&pawn->actor).gravity.z) / KE_UU_PER_METRE;
-    float share = 1 / (1 + mass / base.mass);
-    pawn->ground_force = kp_max(pawn->ground_force + share * (wanted - pawn->ground_force), 0);
+    float weight = -mass * ke_actor_medium(&pawn->actor).gravity.z / KE_UU_PER_METRE;
+    float wanted = weight + mass * (base.speed - pawn->foothold_rise) / seconds / KE_UU_PER_METRE;
+    float force = kp_max(before + (wanted - before) / (1 + mass / base.mass), 0);
+    if (fabsf(base.speed) < holding_speed && force < weight) {
+        force = kp_min(force * growth, weight);
+    } else if (force < before && base.speed < -holding_speed) {
+        // It gave way, so the last step pressed too hard. Take that back.
+        float excess = (before - force) * seconds * KE_UU_PER_METRE;
+        ke_k_add_impulse(pawn->actor.base, kp_v3(0, 0, excess), pawn->foothold_world);
+    }
+    pawn->ground_force = force;
 }

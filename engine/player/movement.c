@@ -124,7 +124,7 @@ static void run_into(move *m, const ke_obstacle *hit, kp_vec3 normal) {
     float limit = m->physics == KE_PHYS_FALLING
                       ? INFINITY
                       : m->pawn->push_force * m->seconds * KE_UU_PER_METRE;
-    float yields = ke_meet_body(m->pawn, hit, normal, speed, limit);
+    float yields = ke_meet_body(m->pawn->actor.mass, hit, normal, speed, limit);
     m->velocity = kp_add_scaled(m->velocity, normal, kp_max(kp_min(yields, 0) - speed, 0));
     m->pushed = hit->actor;
     note_bump(m, hit->actor);
@@ -289,17 +289,24 @@ static void be_moved(move *m, kp_vec3 travel, const ke_actor *by) {
     m->probe.passes = NULL;
 }
 
+// Gives way to something that has moved into it, and takes its share of the momentum. Where it
+// cannot give way, as under a load or against a wall, it stands firm and works the other out again.
 static void be_struck(move *m, const ke_obstacle *by, kp_vec3 base_velocity) {
-    float speed = kp_dot(kp_add(m->velocity, base_velocity), by->normal);
-    bool braced = m->physics == KE_PHYS_WALKING && by->normal.z < -m->level_enough;
-    // What lies on its head has to be lifted out, since the pawn cannot give way downward.
-    speed += braced ? 0.3f * by->distance / m->seconds : 0;
-    float after = ke_meet_body(m->pawn, by, by->normal, speed, INFINITY);
-    if (!braced && by->normal.z < m->level_enough) {
-        m->velocity = kp_add_scaled(m->velocity, by->normal, kp_max(after - speed, 0));
+    kp_vec3 start = m->position;
+    float depth = skin - by->distance;
+    if (m->physics != KE_PHYS_WALKING || by->normal.z > -m->level_enough) {
+        be_moved(m, kp_scale(by->normal, depth), by->actor);
     }
-    if (!braced) {
-        be_moved(m, kp_scale(by->normal, skin - by->distance), by->actor);
+    float left = depth - kp_dot(kp_sub(m->position, start), by->normal);
+    if (left > depth / 2) {
+        float outward = kp_min(0.3f * (left - skin) / m->seconds, 100);
+        ke_meet_body(INFINITY, by, by->normal, -outward, INFINITY);
+        return;
+    }
+    float speed = kp_dot(kp_add(m->velocity, base_velocity), by->normal);
+    float after = ke_meet_body(m->pawn->actor.mass, by, by->normal, speed, INFINITY);
+    if (by->normal.z < m->level_enough) {
+        m->velocity = kp_add_scaled(m->velocity, by->normal, kp_max(after - speed, 0));
     }
 }
 
@@ -337,6 +344,15 @@ static kp_vec3 ride(move *m) {
     }
     be_moved(m, carried, pawn->actor.base);
     return kp_scale(carried, 1 / m->seconds);
+}
+
+// A base gives the pawn its speed only as fast as its mass allows, so that a crate which tips over
+// flings nobody.
+static kp_vec3 take_up_speed(const move *m, kp_vec3 of_base) {
+    const ke_pawn *pawn = m->pawn;
+    float mass = ke_body_response(pawn->actor.base, pawn->foothold_world, kp_v3(0, 0, 1)).mass;
+    float share = mass < pawn->actor.mass ? mass / pawn->actor.mass : 1;
+    return approach(pawn->base_velocity, of_base, pawn->acceleration * share * m->seconds);
 }
 
 static void choose_medium(move *m) {
@@ -382,7 +398,7 @@ void ke_move_pawn(ke_pawn *pawn, float seconds) {
               .physics = self->physics,
               .position = self->location,
               .velocity = self->velocity};
-    kp_vec3 base_velocity = ride(&m);
+    kp_vec3 base_velocity = take_up_speed(&m, ride(&m));
     get_clear(&m, base_velocity);
     choose_medium(&m);
     if (m.physics == KE_PHYS_WALKING) {
@@ -393,5 +409,6 @@ void ke_move_pawn(ke_pawn *pawn, float seconds) {
         swim_or_fly(&m);
     }
     ke_close_probe(&m.probe);
+    pawn->base_velocity = m.physics == KE_PHYS_WALKING ? base_velocity : kp_v3(0, 0, 0);
     finish(&m);
 }

@@ -108,6 +108,7 @@ static const ke_property properties[] = {
      .help = "How hard it presses on the Karma body that it stands on."},
     {KE_PROPERTY("Foothold", KE_VECTOR, ke_pawn, foothold), .flags = KE_HIDDEN},
     {KE_PROPERTY("FootholdInWorld", KE_VECTOR, ke_pawn, foothold_world), .flags = KE_HIDDEN},
+    {KE_PROPERTY("BaseVelocity", KE_VECTOR, ke_pawn, base_velocity), .flags = KE_HIDDEN},
     {KE_PROPERTY("FootholdRise", KE_FLOAT, ke_pawn, foothold_rise), .flags = KE_HIDDEN},
     {KE_PROPERTY("Pushed", KE_ACTOR, ke_pawn, pushed), .flags = KE_HIDDEN},
     {KE_PROPERTY("ReloadTime", KE_FLOAT, ke_pawn, reload_time), .flags = KE_HIDDEN},

@@ -19,6 +19,7 @@ typedef struct ke_pawn {
 
     kp_vec3 foothold;       // where it stands, in the frame of its Base
     kp_vec3 foothold_world; // the same point when the pawn last moved
+    kp_vec3 base_velocity;  // what it would keep of its Base's, if it left now
     float ground_force;     // N, with which it presses on its Base
     float foothold_rise;    // UU/s, of the foothold before the physics step
     ke_actor *pushed;       // the body that it ran into in the last tick
@@ -71,7 +72,7 @@ typedef struct ke_response {
 ke_response ke_body_response(const ke_actor *actor, kp_vec3 point, kp_vec3 direction);
 // A collision with no bounce, of at most `limit` kg·UU/s. Both `speed`, the pawn's, and the result,
 // the obstacle's afterwards, are along `normal`.
-float ke_meet_body(const ke_pawn *pawn, const ke_obstacle *obstacle, kp_vec3 normal, float speed,
+float ke_meet_body(float pawn_mass, const ke_obstacle *obstacle, kp_vec3 normal, float speed,
                    float limit);
 // Before and after the physics step.
 void ke_press_on_base(ke_pawn *pawn);

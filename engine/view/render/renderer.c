@@ -6,6 +6,8 @@
 #include <string.h>
 
 static const float near_plane = 6, far_plane = 400000;
+// Indoor shadows fall a little aslant, or a crate would hide its own.
+static const kp_vec3 toward_ceiling = {0.35f, 0.25f, 1};
 // How far below a movable thing its shadow shows indoors, in UU.
 static const float indoor_shadow_reach = 160;
 
@@ -132,7 +134,7 @@ static mat4s camera_matrix(const kv_camera *camera, float aspect) {
 
 // Aims the shadow map at what the camera looks at. It moves by whole texels, so edges keep still.
 static void aim_shadows(frame_block *block, const kv_frame *frame, int size) {
-    kp_vec3 toward = frame->outdoors ? kp_normalize(frame->toward_sun) : kp_v3(0, 0, 1);
+    kp_vec3 toward = kp_normalize(frame->outdoors ? frame->toward_sun : toward_ceiling);
     float half = 1.3f * frame->camera.focus, depth = 4 * half, texel = 2 * half / (float)size;
     mat4s view =
         glms_look(GLMS_VEC3_ZERO, to_cglm(kp_neg(toward)), to_cglm(kp_perpendicular(toward)));

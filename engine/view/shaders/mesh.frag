@@ -65,10 +65,10 @@ vec3 lighting(vec3 n) {
 #ifdef LIGHTS
     const float ambient = 0.1;
 #else
-    const float ambient = 0.7;
+    const float ambient = 0.6;
 #endif
     // Faces that look different ways differ a little, even in even light.
-    float relief = 1.0 + dot(n, vec3(0.2, 0.1, 0.3));
+    float relief = 1.0 + dot(n, vec3(0.24, -0.1, 0.38));
     return (ambient + lamps(n)) * relief * (1.0 - 0.55 * max(n.z, 0.0) * (1.0 - unshadowed(n)));
 #endif
 }

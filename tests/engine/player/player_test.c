@@ -191,6 +191,18 @@ TEST(a_heavy_ball_knocks_it_away_and_a_light_one_is_stopped) {
     }
 }
 
+TEST(a_heavy_body_cannot_pass_through_it_or_press_it_through_a_wall) {
+    pilot *p = on_a_floor();
+    pilot_command(p, "spawn CourtBlock Wall Location=(X=40,Z=100) DrawScale3D=(X=0.02,Y=20,Z=4)");
+    pilot_command(p,
+                  "spawn CourtCrate Ram Location=(X=-300,Z=50) DrawScale=1 KParams.KMass=5000 "
+                  "KParams.KStartLinVel=(X=1500)");
+    pilot_wait(p, 1.5);
+    assert_between(p->player->location.x, 0, 14);
+    assert_below(pilot_read(p, "Ram.Location.X"), p->player->location.x - 70);
+    pilot_close(p);
+}
+
 TEST(it_rides_a_mover_and_a_turntable) {
     pilot *p = on_a_floor();
     pilot_command(p, "spawn Mover Lift " BOX
@@ -224,9 +236,13 @@ TEST(its_weight_loads_a_joint_and_does_not_fire_a_light_body_away) {
     pilot_command(p,
                   "spawn KHinge Mount Location=(Z=300) Rotation=(Pitch=90deg) "
                   "KConstraintActor1=Shelf");
+    pilot_command(p, "set Shelf.KParams.KMass 1");
     pilot_command(p, "set Player.Location (X=0,Y=0,Z=350)");
-    pilot_wait(p, 2);
-    assert_near(pilot_read(p, "Mount.KForce"), (80 + 6) * 19, 5);
+    pilot_wait(p, 0.5);
+    assert_near(pilot_read(p, "Mount.KForce"), (80 + 1) * 19, 5);
+    pilot_command(p, "destroy Mount");
+    pilot_wait(p, 0.1);
+    assert_between(pilot_read(p, "Shelf.Velocity.Z"), -120, -80); // a free fall's is -95
 
     pilot_command(p, "spawn CourtCrate Seesaw Location=(X=900,Z=300) DrawScale3D=(X=8,Y=2,Z=0.2)");
     pilot_command(p,
@@ -309,6 +325,7 @@ int main(void) {
         cmocka_unit_test(it_can_jump_out_of_a_steep_groove),
         cmocka_unit_test(it_pushes_a_light_crate_and_not_a_heavy_one),
         cmocka_unit_test(a_heavy_ball_knocks_it_away_and_a_light_one_is_stopped),
+        cmocka_unit_test(a_heavy_body_cannot_pass_through_it_or_press_it_through_a_wall),
         cmocka_unit_test(it_rides_a_mover_and_a_turntable),
         cmocka_unit_test(its_weight_loads_a_joint_and_does_not_fire_a_light_body_away),
         cmocka_unit_test(use_acts_once_a_press_and_only_within_reach),
