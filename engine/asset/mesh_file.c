@@ -1,5 +1,6 @@
 #include "asset/mesh_file.h"
 
+#include "asset/ase.h"
 #include "asset/brush_mesh.h"
 #include "asset/import.h"
 #include "asset/mesh_builder.h"
@@ -93,57 +94,13 @@ static ke_mesh *read_t3d_mesh(const char *path, ke_sources *sources, ke_log *log
     return mesh;
 }
 
-typedef struct ase_counts {
-    size_t objects, vertices, faces;
-} ase_counts;
-
-// assimp sets memory aside for whatever a count promises, and takes a file cut short as whole.
-static bool scan_ase(ke_import *import, ase_counts *counts) {
-    char *at = import->bytes.chars, *end = at ? at + import->bytes.length : NULL;
-    double promised = 0;
-    int line = 1, depth = 0;
-    for (bool quoted = false; at < end; at++) {
-        line += *at == '\n';
-        quoted = *at != '\n' && quoted != (*at == '"');
-        depth += quoted ? 0 : (*at == '{') - (*at == '}');
-        if (*at != '*' || quoted) {
-            continue;
-        }
-        ke_span word = {at, strcspn(at, " \t\r\n{")};
-        counts->objects += ke_span_is(word, "*GEOMOBJECT");
-        counts->vertices += ke_span_is(word, "*MESH_VERTEX");
-        counts->faces += ke_span_is(word, "*MESH_FACE");
-        // Vertices are in the scene's space already. assimp would take them to their node's and
-        // back, which rounds them, and fails for the empty matrices that some exporters write.
-        if (strncmp(at, "*TM_ROW", 7) == 0) {
-            at[1] = '_';
-        }
-        at += word.length - 1;
-        double number = 0;
-        if (strncmp(word.chars, "*MESH_NUM", 9) == 0 || ke_span_is(word, "*MATERIAL_COUNT") ||
-            ke_span_is(word, "*NUMSUBMTLS")) {
-            ke_read_number(ke_span_between(at + 1 + strspn(at + 1, " \t"), end), &number);
-        }
-        promised += fabs(number);
-        if (promised > (double)import->bytes.length / 8 || depth > KE_MAX_NESTING) {
-            ke_error(import->log, ke_at(import->path, line), "%s",
-                     depth > KE_MAX_NESTING ? "blocks are nested more than 64 deep"
-                                            : "this count is more than the file can hold");
-            return false;
-        }
-    }
-    if (depth > 0) {
-        ke_error(import->log, ke_at(import->path, line), "the file is cut short: a { has no }");
-    }
-    return depth <= 0;
-}
-
-static ke_mesh *import_file(ke_import *import, ase_counts *counts) {
+static ke_mesh *import_file(ke_import *import, ke_ase_counts *counts) {
     const char *path = import->path;
     bool is_text = !ke_ends_with(path, ".glb") && !ke_ends_with(path, ".stl");
     bool read = is_text ? ke_read_text_file(path, &import->bytes, NULL, import->log)
                         : ke_read_file(path, &import->bytes, import->log);
-    read = read && (!ke_ends_with(path, ".ase") || scan_ase(import, counts));
+    read = read &&
+           (!ke_ends_with(path, ".ase") || ke_vet_ase(&import->bytes, path, counts, import->log));
     ke_mesh *mesh = read ? ke_import_mesh(import) : NULL;
     ke_text_free(&import->bytes);
     return mesh;
@@ -154,7 +111,7 @@ ke_mesh *ke_read_mesh_file(const char *path, const char *stem, ke_sources *sourc
         return read_t3d_mesh(path, sources, log);
     }
     return import_file(&(ke_import){.path = path, .stem = stem, .sources = sources, .log = log},
-                       &(ase_counts){0});
+                       &(ke_ase_counts){0});
 }
 
 bool ke_is_imported_mesh(const char *path) {
@@ -164,17 +121,18 @@ bool ke_is_imported_mesh(const char *path) {
 
 bool ke_mesh_file_info(const char *path, ke_text *out, ke_log *log) {
     ke_import import = {.path = path, .log = log};
-    ase_counts counts = {0};
+    ke_ase_counts counts = {0};
     ke_mesh *mesh = import_file(&import, &counts);
     if (!mesh) {
         return false;
     }
     if (!ke_ends_with(path, ".ase")) {
-        counts = (ase_counts){import.objects, mesh->surface.point_count, mesh->index_count / 3};
+        counts = (ke_ase_counts){import.objects, (int)mesh->surface.point_count,
+                                 (int)mesh->index_count / 3};
     }
     kp_vec3 size = kp_sub(mesh->bounds.max, mesh->bounds.min);
-    ke_text_printf(out, "objects: %zu\nvertices: %zu\nfaces: %zu\n", counts.objects,
-                   counts.vertices, counts.faces);
+    ke_text_printf(out, "objects: %d\nvertices: %d\nfaces: %d\n", counts.objects, counts.vertices,
+                   counts.faces);
     ke_text_printf(out, "triangles: %u\ncollision shapes: %u\nsize: ", mesh->index_count / 3,
                    mesh->primitive_count);
     const float lengths[3] = {size.x, size.y, size.z};

@@ -236,6 +236,11 @@ TEST(bad_files_are_refused_with_a_cause) {
         "*MESH_NUMVERTEX 2000000000\n}\n}\n");
     put(s, "mod/Pkg/Meshes/Short.ase", "*3DSMAX_ASCIIEXPORT 200\n*GEOMOBJECT {\n");
     put(s, "mod/Pkg/Meshes/Far.obj", OBJ "v 1e9 0 0\nf 1 2 5\n");
+    ke_text wild = {0};
+    add_ase_object(&wild, "Wedge");
+    strstr(wild.chars, "C: 3")[3] = '4';
+    put_and_free(s, "mod/Pkg/Meshes/Wild.ase", wild);
+    assert_true(!find(s, "Pkg.Wild") && said(s, "Wild.ase:19: error: a corner"));
     assert_true(!find(s, "Pkg.Greedy") && said(s, "Greedy.ase:4: error: this count"));
     assert_true(!find(s, "Pkg.Short") && said(s, "cut short"));
     assert_true(!find(s, "Pkg.Far") && said(s, "from the origin"));
