@@ -139,8 +139,13 @@ void ke_destroy_body(ke_karma *karma, ke_actor_karma *record) {
     record->carrier = (kp_body_id){0};
 }
 
+// A constraint or the LevelInfo may be held by a constraint, but has no shape and never moves.
+static bool has_matter(const ke_karma *karma, const ke_actor *actor) {
+    return actor != &karma->info->zone.actor && !ke_constraint_of(actor);
+}
+
 static bool wants_simulation(const ke_karma *karma, ke_actor *actor) {
-    if (actor->physics != KE_PHYS_KARMA || ke_constraint_of(actor)) {
+    if (actor->physics != KE_PHYS_KARMA) {
         return false;
     }
     const ke_body_params *params = ke_require_params(actor, &ke_body_params_class);
@@ -212,14 +217,14 @@ static void set_started(ke_karma *karma, ke_actor_karma *record, bool started) {
 }
 
 void ke_sync_body(ke_karma *karma, ke_actor *actor) {
-    bool simulated = wants_simulation(karma, actor);
-    bool has_matter = !ke_constraint_of(actor);
+    bool material = has_matter(karma, actor),
+         simulated = material && wants_simulation(karma, actor);
     ke_collision_params *params = ke_collision_params_of(actor);
-    if (params && has_matter) {
+    if (params && material) {
         params->scale = actor->draw_scale;
         params->scale_3d = actor->draw_scale_3d;
     }
-    bool solid = has_matter && (simulated || ke_categories_of(actor));
+    bool solid = material && (simulated || ke_categories_of(actor));
     ke_shared_shape *shape = solid ? ke_acquire_shape(karma, actor, simulated) : NULL;
     if (!shape && !simulated && !actor->karma) {
         return;

@@ -41,9 +41,12 @@ static const char *const other_changes[] = {"Physics PHYS_None",
                                             "KParams KarmaParamsRBFull",
                                             "KParams KarmaParamsCollision"};
 static const char *const level_changes[] = {
-    "DefaultGravity -100",      "bWikiKarmaRules True",          "PhysicsDetailLevel PDL_Low",
-    "KDrag.Linear 2",           "PhysicsDetailLevel PDL_High",   "KSimParams.MaxTimeStep 0.009",
-    "KSimParams.Epsilon 0.002", "KSimParams.PenetrationScale 2", "KarmaTimeScale 0.5"};
+    "Physics PHYS_Karma",          "bBlockKarma True",
+    "DefaultGravity -100",         "bWikiKarmaRules True",
+    "PhysicsDetailLevel PDL_Low",  "KDrag.Linear 2",
+    "PhysicsDetailLevel PDL_High", "KSimParams.MaxTimeStep 0.009",
+    "KSimParams.Epsilon 0.002",    "KSimParams.PenetrationScale 2",
+    "KarmaTimeScale 0.5"};
 
 static int pick(uint32_t *seed, int count) {
     return (int)(random_unit(seed) * (float)count);
