@@ -9,6 +9,11 @@
 // nearest pair.
 #define MESH_MARGIN 0.02f
 
+typedef struct contact {
+    kp_convex a, b;
+    kp_separation separation;
+} contact;
+
 typedef struct pairing {
     const kp_placed *a, *b;
     const kp_convex *part_b;
@@ -20,11 +25,8 @@ typedef struct pairing {
     // The shallowest way out of an overlap that offered only ghost normals.
     kp_patch last_resort;
     float last_resort_depth;
+    contact nearest_ghost; // of those that are apart
 } pairing;
-
-static void reverse(kp_separation *s) {
-    *s = (kp_separation){kp_neg(s->normal), s->distance, s->on_b, s->on_a};
-}
 
 static void keep_as_last_resort(pairing *p, const kp_patch *patch, bool reversed) {
     float depth = kp_patch_depth(patch);
@@ -154,12 +156,7 @@ static void meet_face_instead(pairing *p, const kp_convex *own, const kp_convex 
 static bool is_replaced(pairing *p, const kp_convex *own, const kp_convex *other,
                         const kp_separation *s, bool reversed) {
     bool triangle = own->core == KP_CORE_TRIANGLE;
-    if (triangle && own->one_sided && kp_dot(own->normal, s->normal) < -0.01f) {
-        if (s->distance < 0 && height_over(own, other->center) >= 0) {
-            meet_face_instead(p, own, other, s, reversed);
-        }
-        return true;
-    }
+
     kp_vec3 point = triangle ? s->on_a : kp_add_scaled(s->on_a, s->normal, own->radius);
     kp_vec3 outward = s->normal, inward = kp_neg(s->normal);
     if ((triangle && kp_snap_to_face(own, point, &outward)) ||
@@ -234,6 +231,11 @@ static bool is_settled_by_plane(pairing *p, const kp_convex *triangle, const kp_
     return over;
 }
 
+static bool is_from_behind(const kp_convex *own, const kp_separation *s) {
+    return own->core == KP_CORE_TRIANGLE && own->one_sided &&
+           kp_dot(own->normal, s->normal) < -0.01f;
+}
+
 static void meet_parts(pairing *p, const kp_convex *a, const kp_convex *b) {
     if (a->core == KP_CORE_TRIANGLE
             ? is_settled_by_plane(p, a, b, false)
@@ -243,16 +245,21 @@ static void meet_parts(pairing *p, const kp_convex *a, const kp_convex *b) {
     kp_separation s;
     bool near = kp_separate(a, b, p->margin, NULL, &s);
     p->nearest = kp_min(p->nearest, s.distance);
-    if (!near || is_replaced(p, a, b, &s, false)) {
+    if (!near) {
         return;
     }
-    reverse(&s);
-    if (is_replaced(p, b, a, &s, true)) {
-        return;
+    kp_separation from_b = {kp_neg(s.normal), s.distance, s.on_b, s.on_a};
+    if (is_from_behind(a, &s) || is_from_behind(b, &from_b)) {
+        if (s.distance < 0 && is_from_behind(a, &s) && height_over(a, b->center) >= 0) {
+            meet_face_instead(p, a, b, &s, false);
+        }
+    } else if (!is_replaced(p, a, b, &s, false) && !is_replaced(p, b, a, &from_b, true)) {
+        kp_snap_to_face(a, s.on_a, &s.normal);
+        gather_contact(p, a, b, &s);
+    } else if (s.distance > -a->radius - b->radius &&
+               s.distance < p->nearest_ghost.separation.distance) {
+        p->nearest_ghost = (contact){*a, *b, s};
     }
-    reverse(&s);
-    kp_snap_to_face(a, s.on_a, &s.normal);
-    gather_contact(p, a, b, &s);
 }
 
 static bool visit_part_of_a(void *context, const kp_convex *part) {
@@ -266,9 +273,7 @@ static bool visit_part_of_a(void *context, const kp_convex *part) {
     skinned.radius = p->skin = 2 * kp_min(kp_seam_width(p->b), p->seam);
     kp_note_crossing(&p->crossing, part, &skinned);
     meet_parts(p, part, &skinned);
-    for (int i = 0; i < p->gather.count; i++) {
-        p->margin = kp_min(p->margin, kp_max(p->gather.groups[i].deepest, 0) + MESH_MARGIN);
-    }
+    p->margin = kp_min(p->margin, kp_max(kp_least_separation(&p->gather), 0) + MESH_MARGIN);
     p->region_a.margin = p->region_b.margin = p->margin + 2 * p->seam;
     return true;
 }
@@ -282,12 +287,27 @@ static bool visit_part_of_b(void *context, const kp_convex *part) {
     return true;
 }
 
-static bool has_overlap(const kp_gather *gather) {
-    bool overlap = false;
-    for (int i = 0; i < gather->count; i++) {
-        overlap |= gather->groups[i].deepest < 0;
+static void finish(pairing *p, kp_collision *collision) {
+    kp_gather *gather = &p->gather;
+    // Pieces that meet at a sharp point can take each other for ghosts, but the nearest is real.
+    const contact *ghost = &p->nearest_ghost;
+    if (ghost->separation.distance + p->seam < kp_least_separation(gather)) {
+        gather_contact(p, &ghost->a, &ghost->b, &ghost->separation);
     }
-    return overlap;
+    for (int i = 0; i < p->extras.count; i++) {
+        const kp_group *extra = &p->extras.groups[i];
+        kp_join_group(gather, extra->normal, extra->points, extra->count);
+    }
+    kp_gather_lenses(&p->crossing, p->a, p->b, p->skin, gather);
+    if (p->last_resort_depth < INFINITY && kp_least_separation(gather) >= 0) {
+        kp_gather_patch(gather, &p->last_resort);
+    }
+    if (p->skin > 0) {
+        kp_drop_opposed_groups(gather, kp_frame_place(&p->b->frame, p->b->shape->core_center),
+                               p->seam);
+    }
+    kp_finish_gather(gather, collision);
+    collision->clearance = kp_max(p->nearest, 0);
 }
 
 void kp_collide_composite(const kp_placed *a, const kp_placed *b, float margin,
@@ -302,21 +322,8 @@ void kp_collide_composite(const kp_placed *a, const kp_placed *b, float margin,
     p.gather.count = p.extras.count = 0;
     p.extras.single_points = false;
     p.gather.single_points = b->shape->type == KP_SHAPE_SPHERE;
-    p.last_resort_depth = INFINITY;
+    p.last_resort_depth = p.nearest_ghost.separation.distance = INFINITY;
     p.region_b = kp_region_of(kp_frame_place_box(&a->frame, a->shape->bounds), margin + 2 * p.seam);
     kp_visit_parts(b, &p.region_b, visit_part_of_b, &p);
-    for (int i = 0; i < p.extras.count; i++) {
-        const kp_group *extra = &p.extras.groups[i];
-        kp_join_group(&p.gather, extra->normal, extra->points, extra->count);
-    }
-    kp_gather_lenses(&p.crossing, a, b, p.skin, &p.gather);
-    if (p.last_resort_depth < INFINITY && !has_overlap(&p.gather)) {
-        kp_gather_patch(&p.gather, &p.last_resort);
-    }
-
-    if (p.skin > 0) {
-        kp_drop_opposed_groups(&p.gather, kp_frame_place(&b->frame, b->shape->core_center), p.seam);
-    }
-    kp_finish_gather(&p.gather, collision);
-    collision->clearance = kp_max(p.nearest, 0);
+    finish(&p, collision);
 }

@@ -13,6 +13,14 @@ float kp_patch_depth(const kp_patch *patch) {
     return -deepest;
 }
 
+float kp_least_separation(const kp_gather *gather) {
+    float least = INFINITY;
+    for (int i = 0; i < gather->count; i++) {
+        least = kp_min(least, gather->groups[i].deepest);
+    }
+    return least;
+}
+
 // Makes room, and keeps the points that the manifold is likely to want: the present choice, and
 // the outermost in eight directions.
 static void thin_out(kp_group *group) {

@@ -21,6 +21,7 @@ typedef struct kp_gather {
 } kp_gather;
 
 float kp_patch_depth(const kp_patch *patch);
+float kp_least_separation(const kp_gather *gather);
 // When there are too many normals, the furthest group makes way.
 void kp_gather_patch(kp_gather *gather, const kp_patch *patch);
 // Adds the points to a group with their normal. False if there is none.

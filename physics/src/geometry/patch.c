@@ -133,6 +133,18 @@ static float rounding(const kp_convex *a, const kp_convex *b) {
     return 2e-5f * kp_min(a->reach, b->reach) + 2e-7f * kp_max(a->reach, b->reach);
 }
 
+// A wheel just short of a seam is nearest to it a little ahead of its axle, and a point there
+// would steer it.
+static kp_vec3 lowest_near(const kp_convex *cylinder, kp_vec3 up, kp_vec3 point) {
+    kp_vec3 axis = cylinder->frame.axes.z;
+    if (fabsf(kp_dot(axis, up)) > 0.7f) {
+        return point;
+    }
+    kp_vec3 on_axis =
+        kp_add_scaled(cylinder->center, axis, kp_dot(kp_sub(point, cylinder->center), axis));
+    return kp_add_scaled(on_axis, kp_normalize(kp_reject(up, axis)), -cylinder->half_extents.x);
+}
+
 static void add_nearest(const kp_convex *a, const kp_convex *b, const kp_separation *separation,
                         kp_patch *patch) {
     float least = INFINITY;
@@ -144,10 +156,13 @@ static void add_nearest(const kp_convex *a, const kp_convex *b, const kp_separat
     }
     // A ball's own centre is the surer witness.
     bool from_a = a->core == KP_CORE_POINT;
+    kp_vec3 witness = from_a ? separation->on_a
+                      : b->core == KP_CORE_CYLINDER
+                          ? lowest_near(b, separation->normal, separation->on_b)
+                          : separation->on_b;
     float half = 0.5f * separation->distance;
     patch->points[patch->count++] = (kp_patch_point){
-        kp_add_scaled(from_a ? separation->on_a : separation->on_b, separation->normal,
-                      from_a ? a->radius + half : -b->radius - half),
+        kp_add_scaled(witness, separation->normal, from_a ? a->radius + half : -b->radius - half),
         separation->distance};
 }
 

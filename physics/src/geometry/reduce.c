@@ -1,24 +1,26 @@
-// Choosing a manifold's points from a patch. Near ties go to the earlier point, so that a body at
-// rest keeps the same ones.
+// Choosing a manifold's points from a patch. Heights count only where they must, and near ties go
+// to the earlier point: a swaying stack whose points changed would sway the more.
 #include "geometry/patch.h"
 
 #define CLEARLY_MORE 1.0005f
-// As shares of the patch's width: points this close are one, and a point this much higher than the
-// deepest counts half as much.
+// These are shares of the patch's width.
 #define SAME_PLACE 1e-3f
-#define HALF_WEIGHT_HEIGHT 0.01f
+#define LEVEL 2e-3f              // heights that differ by less are alike
+#define HALF_WEIGHT_HEIGHT 0.01f // a point this far above the deepest counts half as much
+#define MISSED_DEPTH 1.5e-4f     // some point kept is this near to the deepest
 
 typedef struct choice {
     kp_vec3 normal;
-    const kp_patch_point *points;
+    const kp_patch_point *points, *deepest;
     int count;
-    float width, deepest;
+    float width;
     kp_manifold *manifold;
 } choice;
 
-static void keep(kp_manifold *manifold, const kp_patch_point *point) {
-    manifold->points[manifold->count] = point->position;
-    manifold->separations[manifold->count++] = point->separation;
+static void keep(kp_manifold *manifold, int place, const kp_patch_point *point) {
+    manifold->points[place] = point->position;
+    manifold->separations[place] = point->separation;
+    manifold->count += place == manifold->count;
 }
 
 static void keep_distinct(const choice *c) {
@@ -31,7 +33,7 @@ static void keep_distinct(const choice *c) {
                         least * least;
         }
         if (distinct) {
-            keep(manifold, &c->points[i]);
+            keep(manifold, manifold->count, &c->points[i]);
         }
     }
 }
@@ -56,64 +58,102 @@ static float gain(const choice *c, kp_vec3 point) {
                                        sign * beyond(c, kept[2], kept[0], point)));
 }
 
-static bool keep_widest(const choice *c) {
-    const kp_patch_point *best = NULL;
-    float best_score = 0, height = HALF_WEIGHT_HEIGHT * c->width, level = SAME_PLACE * c->width;
-    for (int i = 0; i < c->count; i++) {
-        float area = gain(c, c->points[i].position);
-        float score = area / (height + kp_max(c->points[i].separation - c->deepest - level, 0));
-        if (area > (SAME_PLACE * c->width + 1e-5f) * c->width &&
-            score > CLEARLY_MORE * best_score) {
-            best = &c->points[i];
-            best_score = score;
+static void spread_from(const choice *c, const kp_patch_point *next, bool by_height) {
+    float least = (SAME_PLACE * c->width + 1e-5f) * c->width;
+    c->manifold->count = 0;
+    while (next) {
+        keep(c->manifold, c->manifold->count, next);
+        next = NULL;
+        float best = 0;
+        for (int i = 0; i < c->count && c->manifold->count < KP_MANIFOLD_POINTS; i++) {
+            float area = gain(c, c->points[i].position);
+            float height = c->points[i].separation - c->deepest->separation;
+            float score = by_height ? area / (HALF_WEIGHT_HEIGHT * c->width + height) : area;
+            if (area > least && score > CLEARLY_MORE * best) {
+                next = &c->points[i];
+                best = score;
+            }
         }
     }
-    if (best) {
-        keep(c->manifold, best);
+}
+
+// The point furthest in a fixed direction, which is square to no likely edge.
+static const kp_patch_point *first_corner(const choice *c) {
+    const kp_vec3 direction = kp_reject(kp_v3(0.8017f, 0.5345f, 0.2673f), c->normal);
+    const kp_patch_point *best = c->points;
+    for (int i = 1; i < c->count; i++) {
+        if (kp_dot(kp_sub(c->points[i].position, best->position), direction) > 0) {
+            best = &c->points[i];
+        }
     }
     return best;
 }
 
-// Of the points about as deep as the deepest, a corner: far out, and far in a fixed direction.
-static const kp_patch_point *deep_corner(const choice *c) {
-    const kp_vec3 direction = {0.8017f, 0.5345f, 0.2673f};
-    const kp_patch_point *best = c->points;
-    kp_aabb box = {best->position, best->position};
-    for (int i = 1; i < c->count; i++) {
-        box = kp_aabb_include(box, c->points[i].position);
+// Whether the points kept are the corners of one flat face that holds all the rest.
+static bool holds_every_point(const choice *c) {
+    const kp_vec3 *kept = c->manifold->points;
+    int count = c->manifold->count;
+    if (count < 3) {
+        return false;
     }
-    float best_score = -INFINITY;
+    kp_vec3 across = kp_normalize(kp_cross(kp_sub(kept[1], kept[0]), kp_sub(kept[2], kept[0])));
+    bool holds = true;
     for (int i = 0; i < c->count; i++) {
-        kp_vec3 offset = kp_sub(c->points[i].position, kp_aabb_center(box));
-        float score = 2e-4f * (kp_dot(offset, direction) + 2 * kp_length(offset)) -
-                      (c->points[i].separation - c->deepest);
-        if (score > best_score) {
-            best = &c->points[i];
-            best_score = score;
+        holds &=
+            fabsf(kp_dot(kp_sub(c->points[i].position, kept[0]), across)) < LEVEL * c->width / 2;
+    }
+    float slack = 0.01f * c->width * c->width;
+    for (int side = 0; holds && side < count * count; side++) {
+        kp_vec3 from = kept[side / count], to = kept[side % count];
+        bool outer = true;
+        for (int i = 0; i < count; i++) {
+            outer &= beyond(c, from, to, kept[i]) <= slack;
+        }
+        for (int i = 0; outer && i < c->count; i++) {
+            holds &= beyond(c, from, to, c->points[i].position) <= slack;
         }
     }
-    return best;
+    return holds;
+}
+
+// Puts the deepest point in place of the nearest one kept, if they all miss its depth.
+static void admit_deepest(const choice *c) {
+    kp_manifold *manifold = c->manifold;
+    int nearest = 0;
+    for (int i = 0; i < manifold->count; i++) {
+        if (manifold->separations[i] <= c->deepest->separation + MISSED_DEPTH * c->width) {
+            return;
+        }
+        if (kp_distance(manifold->points[i], c->deepest->position) <
+            kp_distance(manifold->points[nearest], c->deepest->position)) {
+            nearest = i;
+        }
+    }
+    keep(manifold, nearest, c->deepest);
 }
 
 void kp_reduce_patch(kp_vec3 normal, const kp_patch_point *points, int count,
                      kp_manifold *manifold) {
     *manifold = (kp_manifold){.normal = normal};
     if (count == 1) {
-        keep(manifold, points);
+        keep(manifold, 0, points);
         return;
     }
-    choice c = {normal, points, count, 0, points[0].separation, manifold};
+    choice c = {normal, points, points, count, 0, manifold};
+    float highest = points->separation;
     for (int i = 1; i < count; i++) {
-        c.width =
-            kp_max(c.width, kp_length_squared(kp_sub(points[i].position, points[0].position)));
-        c.deepest = kp_min(c.deepest, points[i].separation);
+        c.width = kp_max(c.width, kp_length_squared(kp_sub(points[i].position, points->position)));
+        c.deepest = points[i].separation < c.deepest->separation ? &points[i] : c.deepest;
+        highest = kp_max(highest, points[i].separation);
     }
     c.width = sqrtf(c.width);
     if (count <= KP_MANIFOLD_POINTS) {
         keep_distinct(&c);
         return;
     }
-    keep(manifold, deep_corner(&c));
-    while (manifold->count < KP_MANIFOLD_POINTS && keep_widest(&c)) {
+    spread_from(&c, first_corner(&c), false);
+    if (highest - c.deepest->separation > LEVEL * c.width && !holds_every_point(&c)) {
+        spread_from(&c, c.deepest, true);
     }
+    admit_deepest(&c);
 }

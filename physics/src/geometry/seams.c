@@ -72,18 +72,21 @@ static bool leaves_face_open(void *context, const kp_convex *cover) {
         return true;
     }
     kp_vec3 on_cover = cover->corners[0];
-    kp_vec3 up = kp_dot(cover->normal, kp_sub(b->viewer, on_cover)) >= 0 ? cover->normal
-                                                                         : kp_neg(cover->normal);
-    bool under = rise_over(face->own, on_cover, up) <= face->seam &&
+    float viewer_height = kp_dot(cover->normal, kp_sub(b->viewer, on_cover));
+    kp_vec3 up = viewer_height >= 0 ? cover->normal : kp_neg(cover->normal);
+    float depth = kp_max(kp_dot(up, kp_sub(on_cover, face->point)), 0);
+    bool under = depth <= b->depth && rise_over(face->own, on_cover, up) <= face->seam &&
                  rise_over(face->own, on_cover, kp_neg(up)) > face->seam;
-    return !under || fabsf(kp_dot(up, face->normal)) > 0.9f ||
-           rise_over(cover, face->own->corners[0], face->normal) <= 2 * face->seam ||
-           kp_convex_nearest(cover, face->point).distance > b->depth;
+    bool in_front = fabsf(kp_dot(up, face->normal)) < 0.9f &&
+                    rise_over(cover, face->own->corners[0], face->normal) > 2 * face->seam;
+    kp_vec3 sight = kp_lerp(face->point, b->viewer, depth / (depth + fabsf(viewer_height) + 1e-9f));
+    return !(under && in_front && kp_is_over_triangle(cover, sight, face->seam));
 }
 
 bool kp_is_buried_face(const kp_placed *placed, const kp_convex *triangle, kp_vec3 point,
                        kp_vec3 normal, kp_vec3 viewer, float depth) {
     burial b = {{triangle, point, normal, kp_seam_width(placed)}, viewer, depth};
-    kp_region around = kp_region_of((kp_aabb){point, point}, depth);
-    return !kp_visit_parts(placed, &around, leaves_face_open, &b);
+    kp_region sight = {
+        .center = point, .travel = kp_sub(viewer, point), .margin = b.face.seam, .fraction = 1};
+    return !kp_visit_parts(placed, &sight, leaves_face_open, &b);
 }

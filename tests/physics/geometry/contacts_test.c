@@ -199,7 +199,7 @@ TEST(a_cylinder_on_its_side_touches_along_a_line_under_its_axis) {
             assert_below(kp_distance(line->normal, up), 1e-5);
             float low = 0, high = 0;
             for (int j = 0; j < line->count; j++) {
-                assert_near(line->points[j].x, pose.position.x, 0.4 * 0.004);
+                assert_near(line->points[j].x, pose.position.x, 0.4 * 0.003);
                 low = kp_min(low, line->points[j].y - pose.position.y);
                 high = kp_max(high, line->points[j].y - pose.position.y);
             }
