@@ -5,6 +5,7 @@
 #include "support/check.h"
 
 #include <karmic/engine/level.h>
+#include <karmic/engine/trace.h>
 
 #include <ftw.h>
 #include <stdio.h>
@@ -273,6 +274,25 @@ TEST(a_saved_mesh_is_reloaded_and_a_broken_one_is_not) {
     close_site(s);
 }
 
+static bool is_hit_at_height(const site *s, float z) {
+    ke_hit hit;
+    ke_level_tick(s->level);
+    return ke_trace_ray(s->level, kp_v3(-50, -1, z), kp_v3(100, 0, 0), NULL, &hit);
+}
+
+TEST(a_reloaded_mesh_changes_what_its_actors_collide_as) {
+    site *s = new_site();
+    put(s, "mod/Pkg/Meshes/Prop.obj", OBJ);
+    require(find(s, "Pkg.Prop"));
+    assert_true(
+        ke_level_command(s->level, "spawn StaticMeshActor A StaticMesh=Pkg.Prop", KE_FROM_USER));
+    assert_true(is_hit_at_height(s, 10) && !is_hit_at_height(s, 100));
+    put(s, "mod/Pkg/Meshes/Prop.obj", "v 0 0 0\nv 10 0 0\nv 0 20 0\nv 0 0 300\n" OBJ_FACES);
+    assert_int_equal(reload(s), 1);
+    assert_true(is_hit_at_height(s, 100));
+    close_site(s);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_format_gives_the_same_model),
@@ -280,6 +300,7 @@ int main(void) {
         cmocka_unit_test(nothing_outside_the_allowed_folders_is_read),
         cmocka_unit_test(bad_files_are_refused_with_a_cause),
         cmocka_unit_test(a_saved_mesh_is_reloaded_and_a_broken_one_is_not),
+        cmocka_unit_test(a_reloaded_mesh_changes_what_its_actors_collide_as),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
