@@ -210,8 +210,9 @@ TEST(random_free_collisions_keep_momentum_and_gain_no_energy) {
         assert_above(run_counting(world, 1, KP_EVENT_CONTACT_BEGIN), 1);
         totals after = totals_of(world, bodies, count);
         assert_vector(after.momentum, before.momentum, 1e-5 * scale);
-        // As if the momentum had been handed over a centimetre from where the bodies touched.
-        assert_vector(after.angular_momentum, before.angular_momentum, 0.01 * scale);
+        // A contact stays put for a step while the bodies go on at 4 m/s, so momentum is handed
+        // over up to half a step's travel from where they touch.
+        assert_vector(after.angular_momentum, before.angular_momentum, 4 * STEP / 2 * scale);
         assert_below(after.energy, before.energy);
     }
 }

@@ -42,6 +42,9 @@ static energy_shares swing(kp_joint_type type, float stiffness) {
     for (int i = 0; i < 600; i++) {
         step(world);
         kp_vec3 offset = angular ? turn_of(world, bob) : position_of(world, bob);
+        // A velocity is that of the last substep, so it belongs with the pose midway through it.
+        offset = kp_add_scaled(offset, angular ? spin_of(world, bob) : velocity_of(world, bob),
+                               -1.0f / 480);
         double twice = 2 * totals_of(world, &bob, 1).energy + stiffness * kp_length_squared(offset);
         shares.last = twice / (stiffness * kp_length_squared(start));
         shares.most = fmax(shares.most, shares.last);

@@ -68,10 +68,14 @@ void kp_write_no_turn(kp_row_writer *writer) {
     }
 }
 
-void kp_write_no_swing(kp_row_writer *writer) {
-    kp_vec3 swing = kp_quat_to_turn(kp_swing_of(kp_relative_rotation(&writer->view)));
-    for (int axis = 1; axis < 3; axis++) {
-        kp_coordinate part = kp_angle_about(writer, kp_unit_axis(axis), kp_component(swing, axis));
+void kp_write_alignment(kp_row_writer *writer, int axis) {
+    kp_quat q = kp_relative_rotation(&writer->view);
+    const float parts[5] = {q.x, q.y, q.z, q.x, q.y};
+    kp_vec3 swing =
+        kp_quat_to_turn(kp_swing_of((kp_quat){parts[axis], parts[axis + 1], parts[axis + 2], q.w}));
+    for (int i = 1; i < 3; i++) {
+        kp_coordinate part =
+            kp_angle_about(writer, kp_unit_axis((axis + i) % 3), kp_component(swing, i));
         kp_write_lock(writer, &part, 0);
     }
 }
@@ -97,17 +101,19 @@ static void write_cone(kp_row_writer *writer, const kp_swing_range *range) {
     kp_write_stop(writer, &inside, 0, range->spring, bounciness);
 }
 
-// The swing about Y or Z: within that axis's plane if the other swing is locked, and otherwise
-// as a latitude, which the other swing does not change.
-static kp_coordinate measure_swing(kp_row_writer *writer, int axis, bool in_plane) {
+kp_coordinate kp_measure_level_swing(kp_row_writer *writer, int axis) {
     kp_vec3 b = x_axis_of(kp_relative_rotation(&writer->view));
     kp_vec3 toward = kp_cross(kp_unit_axis(axis), kp_unit_axis(0));
-    if (in_plane) {
-        kp_coordinate swing =
-            kp_angle_about(writer, kp_unit_axis(axis), kp_atan2(kp_dot(b, toward), b.x));
-        kp_count_turns(writer, 1, &swing);
-        return swing;
-    }
+    kp_coordinate swing =
+        kp_angle_about(writer, kp_unit_axis(axis), kp_atan2(kp_dot(b, toward), b.x));
+    kp_count_turns(writer, 1, &swing);
+    return swing;
+}
+
+// The swing about Y or Z as a latitude, which the other swing does not change.
+static kp_coordinate measure_latitude(const kp_row_writer *writer, int axis) {
+    kp_vec3 b = x_axis_of(kp_relative_rotation(&writer->view));
+    kp_vec3 toward = kp_cross(kp_unit_axis(axis), kp_unit_axis(0));
     kp_vec3 across = kp_cross(b, toward);
     float cosine = kp_length(across);
     return kp_angle_about(writer,
@@ -124,7 +130,7 @@ void kp_write_swing(kp_row_writer *writer, kp_swing_range range) {
         }
     }
     if (motions[0] == KP_MOTION_LOCKED && motions[1] == KP_MOTION_LOCKED) {
-        kp_write_no_swing(writer);
+        kp_write_alignment(writer, 0);
         return;
     }
     if (motions[0] == KP_MOTION_LIMITED && motions[1] == KP_MOTION_LIMITED) {
@@ -135,7 +141,9 @@ void kp_write_swing(kp_row_writer *writer, kp_swing_range range) {
         if (motions[i] == KP_MOTION_FREE) {
             continue;
         }
-        kp_coordinate swing = measure_swing(writer, i + 1, motions[!i] == KP_MOTION_LOCKED);
+        kp_coordinate swing = motions[!i] == KP_MOTION_LOCKED
+                                  ? kp_measure_level_swing(writer, i + 1)
+                                  : measure_latitude(writer, i + 1);
         kp_limit limit = {true, -range.half_angles[i], range.half_angles[i], range.spring,
                           range.bounciness[i]};
         kp_write_limit(writer, &swing,

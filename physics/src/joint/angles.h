@@ -26,7 +26,10 @@ kp_coordinate kp_measure_twist(kp_row_writer *writer);
 void kp_measure_turn(const kp_row_writer *writer, kp_quat target, kp_coordinate parts[3]);
 
 void kp_write_no_turn(kp_row_writer *writer);
-void kp_write_no_swing(kp_row_writer *writer);
+// Keeps the frames' X, Y or Z axes in line, and leaves the turn about them free.
+void kp_write_alignment(kp_row_writer *writer, int axis);
+// The turn about Y or Z, where the other swing is locked.
+kp_coordinate kp_measure_level_swing(kp_row_writer *writer, int axis);
 
 typedef struct kp_swing_range {
     kp_motion motions[2]; // about Y and about Z

@@ -10,7 +10,7 @@ static bool settle(kp_joint_def *def, const kp_joint_view *view) {
 
 static void write_rows(kp_row_writer *writer) {
     kp_write_shared_point(writer);
-    kp_write_no_swing(writer);
+    kp_write_alignment(writer, 0);
     writer->main = kp_measure_twist(writer);
     kp_write_axis(writer, &writer->main, &writer->joint->def.hinge);
 }

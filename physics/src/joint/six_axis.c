@@ -181,9 +181,33 @@ static void write_twist_and_swing_drives(kp_row_writer *writer, const kp_six_axi
     }
 }
 
+// A hinge about Y or Z. As a swing with its twist locked it could not pass half a turn, where a
+// twist has no meaning.
+static void write_hinge(kp_row_writer *writer, const kp_six_axis_def *six, int axis) {
+    kp_stop stop = axis == 1 ? six->swing_y : six->swing_z;
+    kp_limit limit = {six->angular_motion[axis] == KP_MOTION_LIMITED, -stop.limit, stop.limit,
+                      six->swing_limit_spring, stop.bounciness};
+    kp_quat target = six->target_rotation;
+    kp_write_alignment(writer, axis);
+    writer->main = kp_measure_level_swing(writer, axis);
+    if (!kp_write_limit(writer, &writer->main, &limit)) {
+        kp_coordinate error = writer->main;
+        error.value =
+            kp_wrap_angle(error.value - 2 * kp_atan2(axis == 1 ? target.y : target.z, target.w));
+        write_drive(writer, &error, six->slerp ? six->slerp_drive : six->swing_drive, 0,
+                    kp_component(six->target_spin, axis));
+    }
+}
+
 static void write_rows(kp_row_writer *writer) {
     const kp_six_axis_def *six = &writer->joint->def.six_axis;
     write_linear(writer, six);
+    const kp_motion *motions = six->angular_motion;
+    if (motions[0] == KP_MOTION_LOCKED &&
+        (motions[1] == KP_MOTION_LOCKED) != (motions[2] == KP_MOTION_LOCKED)) {
+        write_hinge(writer, six, motions[1] == KP_MOTION_LOCKED ? 2 : 1);
+        return;
+    }
     writer->main = kp_measure_twist(writer);
     kp_write_swing(writer, (kp_swing_range){{six->angular_motion[1], six->angular_motion[2]},
                                             {six->swing_y.limit, six->swing_z.limit},

@@ -98,10 +98,10 @@ void kp_accelerate_bodies(void *context, int begin, int end, int worker) {
             body->gyroscopic ? precess(body, velocity->angular, substep) : velocity->angular;
         body->start_velocity = velocity->linear;
         body->start_spin = velocity->angular;
-        body->own_velocity = kp_scale(kp_add_scaled(velocity->linear, body->acceleration, substep),
-                                      body->linear_kept);
+        body->own_velocity = kp_add_scaled(kp_scale(velocity->linear, body->linear_kept),
+                                           body->acceleration, substep);
         body->own_spin =
-            kp_scale(kp_add_scaled(spin, body->angular_acceleration, substep), body->angular_kept);
+            kp_add_scaled(kp_scale(spin, body->angular_kept), body->angular_acceleration, substep);
         velocity->linear = kp_add(body->own_velocity, pushed);
         velocity->angular = kp_add(body->own_spin, twisted);
     }

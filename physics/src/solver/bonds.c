@@ -52,6 +52,7 @@ void kp_load_bonds(kp_workspace *w) {
         kp_member *member = &w->members[i];
         *member = (kp_member){
             .body = member->body, .slot = solver->slot_of.items[member->body], .lightness = 1};
+        member->tautness = &solver->world->bodies.items[member->body].tautness;
         solver->bodies.items[member->slot].in_mechanism = true;
         mechanism->touched |= solver->colors_used.items[member->slot] != 0;
         furthest =
@@ -79,6 +80,9 @@ void kp_load_bonds(kp_workspace *w) {
                                  bond->gaps);
         }
         scale_masses(w, bond);
+        for (int side = 0; side < 2; side++) {
+            mechanism->touched |= bond->slots[side] && bond->members[side] == KP_NONE;
+        }
     }
     memset(w->redundant, 0, mechanism->row_count * sizeof(bool));
 }

@@ -2,6 +2,7 @@
 
 #include "solver/bodies.h"
 #include "solver/bonds.h"
+#include "solver/energy.h"
 #include "solver/equations.h"
 #include "solver/factor.h"
 
@@ -96,7 +97,7 @@ static void aim_at_drift(kp_workspace *w, const kp_bond *bond, drift *found) {
     }
 }
 
-float kp_undo_drift(kp_workspace *w, float share, bool *loose) {
+float kp_undo_drift(kp_workspace *w, float kinetic, bool *loose) {
     drift found = {0, 0};
     for (const kp_bond *bond = w->bonds; bond < w->bonds + w->mechanism->bond_count; bond++) {
         aim_at_drift(w, bond, &found);
@@ -113,6 +114,7 @@ float kp_undo_drift(kp_workspace *w, float share, bool *loose) {
     // The factor is of the pose before the move, so the more the bodies turned, the more it misses.
     *loose |= found.largest * (largest_turn(w) + turn) > 4 * TIGHT;
     apply_shift(w, 1);
+    float share = kp_affordable_share(w, kinetic);
     for (int i = 0; i < w->mechanism->member_count; i++) {
         kp_change_velocity(w->solver, w->members[i].slot, kp_scale(w->bodies[i].push, share),
                            kp_scale(w->bodies[i].twist, share));

@@ -6,6 +6,7 @@ static void describe_patch(kp_solver_manifold *manifold, const kp_contact *conta
                            const kp_patch *patch) {
     manifold->point_count = (uint8_t)kp_point_count(patch);
     manifold->lively = (contact->flags & KP_CONTACT_REPORTS) || patch->surface.restitution > 0;
+    manifold->level = contact->flags & KP_CONTACT_LEVEL;
     manifold->loaded = 0;
     for (int i = 0; manifold->lively && i < manifold->point_count; i++) {
         manifold->loaded |= (uint8_t)((patch->load.normal[i] > 0) << i);

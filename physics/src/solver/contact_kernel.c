@@ -12,6 +12,7 @@ typedef struct wide_point {
     wide3 spin_a, spin_b;     // that it causes
     wide mass, gap, impulse;
     wide start_gap, pushed;
+    wide weight, give; // its share of an impulse at the middle; the inverse of its mass
 } wide_point;
 
 typedef struct bundle {
@@ -20,6 +21,8 @@ typedef struct bundle {
     bool rolls;
     wide3 normal;
     wide inverse_mass_a, inverse_mass_b;
+    wide3 middle_torque_a, middle_torque_b;
+    wide middle_masses[2]; // rigid, and soft; 0 where there is only one point
     wide_point points[KP_MANIFOLD_POINTS];
     wide_symmetric inverse_inertia_a, inverse_inertia_b;
     wide3 arm_a, arm_b; // to where friction acts
@@ -141,7 +144,7 @@ static void prepare(const kp_solver *solver, bundle *c, kp_bundle_span span) {
 
     wide3 normal = wide3_rotate(a, wide3_at(row)),
           apart = wide3_sub(wide3_at(b + 4), wide3_at(a + 4));
-    wide point_count = row[7];
+    wide point_count = row[7], spread = zero;
     c->normal = normal;
     c->friction = row[3];
     c->rolling_resistance = row[4];
@@ -163,6 +166,9 @@ static void prepare(const kp_solver *solver, bundle *c, kp_bundle_span span) {
             row[6] + wide3_dot(wide3_add(apart, wide3_sub(arm_b, arm_a)), normal);
         point->impulse = load[i] * warm;
         point->pushed = zero;
+        point->weight = row[7];
+        point->give = response;
+        spread += row[7] * row[7] * response;
         c->arm_a = wide3_add_scaled(c->arm_a, arm_a, row[7]);
         c->arm_b = wide3_add_scaled(c->arm_b, arm_b, row[7]);
     }
@@ -176,6 +182,13 @@ static void prepare(const kp_solver *solver, bundle *c, kp_bundle_span span) {
             wide3_scale(wide3_at(row + 4), wide_if_above(c->rolling_resistance, zero, warm, zero));
     }
     prepare_friction(c);
+    c->middle_torque_a = wide3_cross(c->arm_a, normal);
+    c->middle_torque_b = wide3_cross(c->arm_b, normal);
+    wide give = c->inverse_mass_a + c->inverse_mass_b +
+                angular_response(c, c->middle_torque_a, c->middle_torque_b);
+    c->middle_masses[0] = wide_if_above(point_count, wide_all(1), wide_inverse(give), zero);
+    c->middle_masses[1] = wide_if_above(
+        point_count, wide_all(1), wide_inverse(give + spread * wide_all(solver->softness)), zero);
 }
 
 WIDE_INLINE void apply_turn(const bundle *c, wide_motion *a, wide_motion *b, wide3 on_a,
@@ -208,32 +221,65 @@ WIDE_INLINE void warm_start(const bundle *c, wide_motion *a, wide_motion *b) {
     apply_friction(c, a, b, c->slide, wide3_add_scaled(c->roll, c->normal, c->twist));
 }
 
+// A point that is still apart may close its gap and no more. One that overlaps is pushed out.
+WIDE_INLINE wide bias_of(const kp_solver *solver, const wide_point *point, bool pushes) {
+    wide zero = wide_all(0), closing = wide_max(point->gap, zero) * wide_all(1 / solver->substep);
+    wide push =
+        wide_max(point->gap * wide_all(solver->push_rate), wide_all(-solver->max_push_speed));
+    return pushes ? wide_if_above(point->gap, zero, closing, push) : closing;
+}
+
+// Raises or lowers all the points' impulses together. Taken one by one from the start, the first
+// corner of a flat landing would get too much, and the body would skid.
+WIDE_INLINE wide solve_middle(const kp_solver *solver, bundle *c, wide_motion *a, wide_motion *b,
+                              wide parting, bool pushes) {
+    wide zero = wide_all(0), spare = wide_all(1e30f);
+    wide excess = parting + wide3_dot(c->middle_torque_b, b->angular) -
+                  wide3_dot(c->middle_torque_a, a->angular);
+    for (int i = 0; i < c->point_count; i++) {
+        const wide_point *point = &c->points[i];
+        wide bias = bias_of(solver, point, pushes);
+        if (pushes) {
+            bias += wide_if_above(point->gap, zero, zero,
+                                  point->impulse * point->give * wide_all(solver->softness));
+        }
+        excess += point->weight * bias;
+        spare = wide_if_above(
+            point->weight, zero,
+            wide_min(spare, point->impulse / wide_max(point->weight, wide_all(1e-9f))), spare);
+    }
+    wide change = wide_max(-c->middle_masses[pushes] * excess, -spare);
+    for (int i = 0; i < c->point_count; i++) {
+        c->points[i].impulse += c->points[i].weight * change;
+    }
+    apply_turn(c, a, b, wide3_scale(c->middle_torque_a, change),
+               wide3_scale(c->middle_torque_b, change));
+    return change;
+}
+
 // Returns the whole normal impulse.
 WIDE_INLINE wide solve_normals(const kp_solver *solver, bundle *c, wide_motion *a, wide_motion *b,
                                bool pushes) {
-    wide zero = wide_all(0), rate = wide_all(1 / solver->substep);
+    wide zero = wide_all(0), inverse_masses = c->inverse_mass_a + c->inverse_mass_b, total = zero;
     wide parting = wide3_dot(c->normal, wide3_sub(b->linear, a->linear));
-    wide inverse_masses = c->inverse_mass_a + c->inverse_mass_b, added = zero, total = zero;
+    wide added = c->point_count > 1 ? solve_middle(solver, c, a, b, parting, pushes) : zero;
     for (int i = 0; i < c->point_count; i++) {
-        wide_point *point = &c->points[i];
-        wide speed = parting + wide3_dot(point->torque_b, b->angular) -
-                     wide3_dot(point->torque_a, a->angular);
-        // A point that is still apart may close its gap and no more.
-        wide bias = wide_max(point->gap, zero) * rate, mass = point->mass, kept = point->impulse;
+        // The two passes go opposite ways. In one order only, a stack's rocking would grow.
+        wide_point *point = &c->points[pushes ? i : c->point_count - 1 - i];
+        wide speed =
+            parting + inverse_masses * added +
+            (wide3_dot(point->torque_b, b->angular) - wide3_dot(point->torque_a, a->angular));
+        wide impulse = point->impulse - point->mass * (speed + bias_of(solver, point, pushes));
         if (pushes) {
-            wide push = wide_max(point->gap * wide_all(solver->push_rate),
-                                 wide_all(-solver->world->settings.max_push_speed));
-            bias = wide_if_above(point->gap, zero, bias, push);
-            mass = wide_if_above(point->gap, zero, mass, mass * wide_all(solver->mass_scale));
-            kept = wide_if_above(point->gap, zero, kept, kept * wide_all(solver->mass_scale));
+            impulse = wide_if_above(point->gap, zero, impulse,
+                                    impulse * wide_all(1 / (1 + solver->softness)));
         }
-        wide impulse = wide_max(kept - mass * (speed + bias), zero),
-             change = impulse - point->impulse;
+        impulse = wide_max(impulse, zero);
+        wide change = impulse - point->impulse;
         point->impulse = impulse;
         if (!pushes) {
             point->pushed += impulse;
         }
-        parting += inverse_masses * change;
         a->angular = wide3_sub_scaled(a->angular, point->spin_a, change);
         b->angular = wide3_add_scaled(b->angular, point->spin_b, change);
         added += change;
@@ -315,11 +361,19 @@ static void store(const kp_solver *solver, const bundle *c, kp_bundle_span span)
     wide load[8] = {
         zero,           zero, zero, zero, c->slide.x + zero, c->slide.y + zero, c->slide.z + zero,
         c->twist + zero};
-    wide extra[8] = {zero, zero, zero, zero, c->roll.x + zero, c->roll.y + zero, c->roll.z + zero,
-                     zero};
+    wide extra[8] = {zero,
+                     zero,
+                     zero,
+                     zero,
+                     c->roll.x + zero,
+                     c->roll.y + zero,
+                     c->roll.z + zero,
+                     c->points[0].gap + zero};
     for (int i = 0; i < c->point_count; i++) {
         load[i] = c->points[i].impulse;
         extra[i] = c->points[i].pushed;
+        extra[7] = wide_if_above(c->points[i].mass, zero,
+                                 wide_min(extra[7], c->points[i].gap + zero), extra[7]);
     }
     wide_scatter(loads, load);
     wide_scatter(extras, extra);

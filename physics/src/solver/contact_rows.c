@@ -81,9 +81,11 @@ void kp_store_contact_rows(const kp_solver *solver, const kp_solver_manifold *ma
     kp_patch *patch = &solver->world->patches.items[manifold->patch];
     patch->load = (struct kp_patch_load){0};
     patch->extra.roll = kp_v3(0, 0, 0);
+    patch->extra.gap = INFINITY;
     int at = 0;
     for (; at < manifold->point_count; at++) {
         patch->load.normal[at] = kp_max(memory[at].impulse, 0);
+        patch->extra.gap = kp_min(patch->extra.gap, rows[at].error);
         patch->extra.pushed[at] += patch->load.normal[at];
     }
     for (int i = 0; slides(patch) && i < 2; i++, at++) {

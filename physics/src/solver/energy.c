@@ -1,21 +1,35 @@
 #include "solver/energy.h"
 
+#include "solver/bodies.h"
 #include "solver/equations.h"
 
-// As shares of the kinetic energy: the debt that is only the ripple of a good integrator, and the
-// most that a loss, such as an impact's, entitles a mechanism to gain later.
+// As shares of the kinetic energy: the debt that is only the ripple of a good integrator; the most
+// that a loss, such as an impact's, entitles a mechanism to gain later; and the most that a true
+// centripetal impulse holds.
 #define RIPPLE 0.002f
-#define MOST_CREDIT 0.01f
-// Contacts' impulses muddle the account, so an old debt is let lapse.
-#define LAPSE_SECONDS 1.0f
+#define MOST_CREDIT 0.005f
+#define MOST_CENTRIPETAL 0.1f
+
+static kp_vec3 mean_velocity(const kp_workspace *w) {
+    kp_vec3 momentum = {0, 0, 0};
+    float total = 0;
+    for (int i = 0; !w->mechanism->anchored && i < w->mechanism->member_count; i++) {
+        float mass = w->solver->bodies.items[w->members[i].slot].mass / w->members[i].lightness;
+        momentum =
+            kp_add_scaled(momentum, w->solver->velocities.items[w->members[i].slot].linear, mass);
+        total += mass;
+    }
+    return total > 0 ? kp_scale(momentum, 1 / total) : momentum;
+}
 
 float kp_kinetic_energy(const kp_workspace *w) {
+    kp_vec3 mean = mean_velocity(w);
     float twice = 0;
     for (int i = 0; i < w->mechanism->member_count; i++) {
         const kp_solver_body *body = &w->solver->bodies.items[w->members[i].slot];
         const kp_motion_row *velocity = &w->solver->velocities.items[w->members[i].slot];
         kp_vec3 spin = kp_mat3_apply(kp_mat3_transpose(w->bodies[i].axes), velocity->angular);
-        twice += (body->mass * kp_length_squared(velocity->linear) +
+        twice += (body->mass * kp_length_squared(kp_sub(velocity->linear, mean)) +
                   kp_dot(spin, kp_mul(body->moments, spin))) /
                  w->members[i].lightness;
     }
@@ -24,7 +38,12 @@ float kp_kinetic_energy(const kp_workspace *w) {
 
 float kp_affordable_share(const kp_workspace *w, float kinetic) {
     float debt = -w->mechanism->energy_credit, ripple = RIPPLE * kinetic;
-    return debt <= ripple ? 1 : debt >= 2 * ripple ? 0 : 2 - debt / ripple;
+    float share = debt <= ripple ? 1 : debt >= 2 * ripple ? 0 : 2 - debt / ripple;
+    double energy = 0;
+    for (int i = 0; i < w->mechanism->member_count; i++) {
+        energy += kp_dot6(w->bodies[i].u[KP_SHIFT], w->bodies[i].u[KP_SHIFT]) / 2;
+    }
+    return energy <= MOST_CENTRIPETAL * kinetic ? share : 0;
 }
 
 // An impulse does work at the mean of the rates before and after it.
@@ -34,8 +53,13 @@ static double work_of_rows(const kp_workspace *w, float share) {
         for (int i = 0; bond->joint && i < bond->row_count; i++) {
             const kp_row *row = &w->rows[bond->first_row + i];
             const kp_equation *equation = &w->equations[bond->first_row + i];
-            if (equation->held && row->kind <= KP_ROW_STOP && !row->is_drive &&
-                !kp_is_rebounding(row, &bond->memory[i])) {
+            if (row->kind == KP_ROW_MOTOR && equation->held) {
+                // A motor works at its own speed. Only more than that is counted.
+                double impulse = equation->impulse[KP_VELOCITY],
+                       surplus = impulse * (equation->start_rate - equation->target) / 2;
+                work += surplus > 0 ? surplus : 0;
+            } else if (equation->held && row->kind <= KP_ROW_STOP && !row->is_drive &&
+                       !kp_is_rebounding(row, &bond->memory[i])) {
                 double impulse =
                     equation->impulse[KP_VELOCITY] + share * equation->impulse[KP_SHIFT];
                 work +=
@@ -61,7 +85,11 @@ static double work_on_bodies(const kp_workspace *w, float share) {
             kp_mat3 to_axes = kp_mat3_transpose(body->axes);
             kp_vec3 before = kp_mat3_apply(to_axes, state->start_spin),
                     after = kp_mat3_apply(to_axes, velocity->angular);
-            work -= kp_dot(borrowed, kp_mul(kp_sub(after, before), kp_add(after, before))) / 2;
+            work -= kp_dot(borrowed,
+                           kp_mul(kp_sub(after,
+                                         kp_mat3_apply(to_axes, w->members[i].tautness->mean_spin)),
+                                  kp_add(after, before))) /
+                    2;
         }
         work -= (body->mass - mass) *
                 (kp_length_squared(velocity->linear) - kp_length_squared(state->start_velocity)) /
@@ -71,10 +99,28 @@ static double work_on_bodies(const kp_workspace *w, float share) {
     return work;
 }
 
+static void slow_down(kp_workspace *w, float energy) {
+    float kinetic = kp_kinetic_energy(w);
+    float change = energy < kinetic ? sqrtf(1 - energy / kinetic) - 1 : -1;
+    kp_vec3 mean = mean_velocity(w);
+    for (int i = 0; i < w->mechanism->member_count; i++) {
+        const kp_motion_row *velocity = &w->solver->velocities.items[w->members[i].slot];
+        kp_change_velocity(w->solver, w->members[i].slot,
+                           kp_scale(kp_sub(velocity->linear, mean), change),
+                           kp_scale(velocity->angular, change));
+    }
+}
+
 void kp_settle_energy(kp_workspace *w, float share, float kinetic) {
     kp_mechanism *mechanism = w->mechanism;
-    float credit =
-        mechanism->energy_credit - (float)(work_of_rows(w, share) + work_on_bodies(w, share));
-    credit /= 1 + w->solver->substep / LAPSE_SECONDS;
-    mechanism->energy_credit = isfinite(credit) ? kp_min(credit, MOST_CREDIT * kinetic) : 0;
+    double work = work_of_rows(w, share);
+    // What others did to the bodies since the last solve passes for work of the joints, so for a
+    // touched mechanism only the rest is known to be a gain.
+    work = (mechanism->touched && work > 0 ? 0 : work) + work_on_bodies(w, share);
+    float credit = mechanism->energy_credit - (float)work, least = -3 * RIPPLE * kinetic;
+    if (credit < least) {
+        slow_down(w, least - credit);
+    }
+    mechanism->energy_credit =
+        isfinite(credit) ? kp_clamp(credit, least, MOST_CREDIT * kinetic) : 0;
 }

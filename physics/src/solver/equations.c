@@ -7,15 +7,20 @@
 #define TREE_PADDING 1e-13
 #define LOCK_PADDING 1e-10
 #define BOUNDED_PADDING 1e-8
-#define CONTACT_PADDING 1e-6
+#define CONTACT_PADDING 1e-5
 
 // A light link under a heavy load is like a taut string: it would ring far faster than a substep
-// can follow, and explode. Giving it, for the solve only, inertia of the substep squared times
-// that stiffness slows just such motion and damps nothing (Tournier and others, "Stable Constrained
-// Dynamics", 2015). Half of its own inertia counts toward that, so ordinary bodies get none.
-static kp_vec3 stiffened(kp_vec3 own, kp_vec3 asked) {
-    return kp_vmax(own, kp_add_scaled(asked, own, 0.5f));
+// can follow, and explode. So it borrows, for the solve only, inertia in proportion to the substep
+// squared times that stiffness (Tournier and others, "Stable Constrained Dynamics", 2015). Half of
+// its own inertia counts toward that, so ordinary bodies borrow none.
+static float stiffened(float own, float asked) {
+    // The cap is for joints that cannot all be closed, whose load has no limit.
+    return own + kp_min(2 * kp_max(asked - own / 2, 0), 1e6f * own);
 }
+
+// The borrowed part moves at the body's recent mean speed, which follows by this share a substep.
+// That damps the ringing, which a changing load would otherwise pump up, and spares the swing.
+#define MEAN_RATE 0.1f
 
 static kp_vec3 own_moments(const kp_workspace *w, int member) {
     return kp_scale(w->solver->bodies.items[w->members[member].slot].moments,
@@ -54,8 +59,15 @@ static void add_stiffness(kp_workspace *w, const kp_bond *bond) {
     for (int side = 0; side < 2; side++) {
         kp_weighed_body *body = &w->bodies[bond->members[side]];
         float push = kp_length(pushes[side]) * scale;
+        // Pinned to something immovable, a body cannot turn without swinging its whole mass.
+        bool pinned =
+            bond->joint->locks && bond->members[!side] == KP_NONE && bond->members[side] != KP_NONE;
+        float unmet = pinned ? kp_max(push - own_mass(w, bond->members[side]) *
+                                                 kp_length(bond->levers[side]) / 4,
+                                      0)
+                             : push;
         kp_vec3 asked =
-            kp_add_scaled(kp_scale(kp_vabs(along_axes(&body->axes, bond->levers[side])), push),
+            kp_add_scaled(kp_scale(kp_vabs(along_axes(&body->axes, bond->levers[side])), unmet),
                           kp_vabs(along_axes(&body->axes, bending)), scale / 2);
         // Turning about an axis moves only what lies off that axis.
         body->twist =
@@ -101,8 +113,10 @@ static void take_roots(kp_weighed_body *body) {
 void kp_weigh_bodies(kp_workspace *w) {
     for (int i = 0; i < w->mechanism->member_count; i++) {
         kp_weighed_body *body = &w->bodies[i];
-        body->moments = stiffened(own_moments(w, i), body->stiff_moments);
-        body->mass = kp_max(own_mass(w, i), body->stiff_mass + own_mass(w, i) / 2);
+        kp_vec3 own = own_moments(w, i), asked = body->stiff_moments;
+        body->moments =
+            kp_v3(stiffened(own.x, asked.x), stiffened(own.y, asked.y), stiffened(own.z, asked.z));
+        body->mass = stiffened(own_mass(w, i), body->stiff_mass);
         take_roots(body);
     }
 }
@@ -202,7 +216,7 @@ static void pose_row(const kp_workspace *w, const kp_bond *bond, int index) {
     const kp_row_memory *memory = &bond->memory[index];
     kp_equation *equation = &w->equations[bond->first_row + index];
     float h = w->solver->substep;
-    equation->softness = 0;
+    equation->softness = equation->yield = 0;
     equation->start_error = row->error;
     equation->target = row->speed;
     if (row->kind == KP_ROW_STOP) {
@@ -228,16 +242,21 @@ static void set_base_velocities(kp_workspace *w) {
         kp_vec3 own = own_moments(w, i);
         body->base_velocity = kp_sub(velocity->linear, member->warm_velocity);
         body->base_spin = kp_sub(velocity->angular, member->warm_spin);
+        if (!member->tautness->borrows) {
+            member->tautness->mean_velocity = state->start_velocity;
+            member->tautness->mean_spin = state->start_spin;
+        }
         if (body->mass > own_mass(w, i)) {
-            body->base_velocity =
-                kp_lerp(state->start_velocity, body->base_velocity, own_mass(w, i) / body->mass);
+            body->base_velocity = kp_lerp(member->tautness->mean_velocity, body->base_velocity,
+                                          own_mass(w, i) / body->mass);
         }
         if (body->moments.x > own.x || body->moments.y > own.y || body->moments.z > own.z) {
-            kp_vec3 change = along_axes(&body->axes, kp_sub(body->base_spin, state->start_spin));
+            kp_vec3 change =
+                along_axes(&body->axes, kp_sub(body->base_spin, member->tautness->mean_spin));
             kp_vec3 shares = {own.x / body->moments.x, own.y / body->moments.y,
                               own.z / body->moments.z};
-            body->base_spin =
-                kp_add(state->start_spin, kp_mat3_apply(body->axes, kp_mul(change, shares)));
+            body->base_spin = kp_add(member->tautness->mean_spin,
+                                     kp_mat3_apply(body->axes, kp_mul(change, shares)));
         }
         memset(body->u, 0, sizeof body->u);
     }
@@ -271,7 +290,7 @@ void kp_pose_equations(kp_workspace *w) {
             impulse = impulse < equation->low    ? equation->low
                       : impulse > equation->high ? equation->high
                                                  : impulse;
-            // A group starts held, which gives the direction of its impulse afresh.
+
             equation->held =
                 row->group != 1 || (usable && impulse > equation->low && impulse < equation->high);
             equation->impulse[KP_VELOCITY] = equation->impulse[KP_SHIFT] = 0;
@@ -284,6 +303,14 @@ void kp_pose_equations(kp_workspace *w) {
 }
 
 void kp_take_notes(kp_workspace *w) {
+    for (int i = 0; i < w->mechanism->member_count; i++) {
+        kp_tautness *tautness = w->members[i].tautness;
+        const kp_motion_row *velocity = &w->solver->velocities.items[w->members[i].slot];
+        kp_vec3 borrowed = kp_sub(w->bodies[i].moments, own_moments(w, i));
+        tautness->borrows = !kp_is_bounded(borrowed, 0) || w->bodies[i].mass > own_mass(w, i);
+        tautness->mean_velocity = kp_lerp(tautness->mean_velocity, velocity->linear, MEAN_RATE);
+        tautness->mean_spin = kp_lerp(tautness->mean_spin, velocity->angular, MEAN_RATE);
+    }
     for (const kp_node *node = w->nodes; node < w->nodes + w->mechanism->node_count; node++) {
         const kp_bond *bond = node->bond == KP_NONE ? NULL : &w->bonds[node->bond];
         for (int i = 0, unknown = 0; bond && bond->bounded && i < bond->row_count; i++) {

@@ -96,12 +96,9 @@ static void report(kp_world *world, const kp_solver_manifold *manifold, const im
                               manifold->bodies[1]);
     }
     kp_placed_point point = blow->points[blow->fastest];
-    kp_vec3 on_a = kp_add(a->center, point.arm_a), on_b = kp_add(b->center, point.arm_b);
-    // Each arm ends midway across the gap that there was. The slower body moved less meanwhile.
+    // The slower body is the nearer to where they met.
     bool by_a = kp_length_squared(a->velocity) <= kp_length_squared(b->velocity);
-    float built_gap = point.gap - kp_dot(kp_sub(on_b, on_a), point.normal);
-    (*event)->point =
-        kp_add_scaled(by_a ? on_a : on_b, point.normal, (by_a ? -built_gap : built_gap) / 2);
+    (*event)->point = by_a ? kp_add(a->center, point.arm_a) : kp_add(b->center, point.arm_b);
     (*event)->normal = point.normal;
     (*event)->value = speed;
 }

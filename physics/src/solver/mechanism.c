@@ -108,7 +108,7 @@ static void solve(kp_workspace *w) {
     kp_write_bonds(w, true);
     bool loose = false;
     float kinetic = kp_kinetic_energy(w);
-    float share = kp_undo_drift(w, kp_affordable_share(w, kinetic), &loose);
+    float share = kp_undo_drift(w, kinetic, &loose);
     kp_settle_energy(w, share, kinetic);
     remember_impulses(w, share);
     kp_take_notes(w);

@@ -154,6 +154,7 @@ static bool replan(kp_solver *solver) {
     plan->workspace_size = 0;
     if (!KP_RESIZE(p.allocator, plan->numbers, 5 * ((int64_t)slots + ties) + 1) ||
         !KP_RESERVE(p.allocator, plan->bonds, ties) ||
+        !KP_RESERVE(p.allocator, plan->edges, ties) ||
         !KP_RESERVE(p.allocator, plan->members, 2 * ties < slots ? 2 * ties : slots)) {
         return false;
     }
@@ -184,7 +185,7 @@ static bool replan(kp_solver *solver) {
     return KP_RESERVE(p.allocator, plan->rows, plan->rows.count + 1) &&
            KP_RESERVE(p.allocator, plan->contact_memory, plan->rows.count + 1) &&
            KP_RESERVE(p.allocator, plan->redundant, plan->rows.count + 1) &&
-           KP_RESERVE(p.allocator, plan->edges, 1) &&
+
            KP_RESERVE(p.allocator, plan->workspaces,
                       (int64_t)plan->workspace_size * solver->world->workers.count);
 }

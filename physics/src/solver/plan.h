@@ -49,6 +49,7 @@ typedef struct kp_bond {
 
 typedef struct kp_member {
     int body, slot;
+    kp_tautness *tautness;
     float lightness;                  // from mass scales
     kp_vec3 warm_velocity, warm_spin; // lent to it while the coloured contacts are solved
 } kp_member;
@@ -86,7 +87,7 @@ typedef struct kp_mechanism {
     int tile_count, unknown_count;
     bool anchored;
     // Set each step.
-    bool touched;  // by a coloured contact
+    bool touched;  // by a coloured contact or a kinematic body, which move before it does
     bool surveyed; // its redundant rows are known
     float energy_credit, rounding;
 } kp_mechanism;

@@ -8,6 +8,18 @@
 enum {
     FOLLOWED_BODIES = 24
 };
+#define SAFE_SHARE_OF_BUCKLING 0.25f
+enum {
+    SHORTEST_COLUMN = 3
+};
+
+// NULL when memory has run out.
+static int *cleared_numbers(kp_solver *solver, int count) {
+    kp_ints *room = &solver->plan.numbers;
+    return KP_RESIZE(&solver->world->allocator, *room, count)
+               ? memset(room->items, 0, count * sizeof(int))
+               : NULL;
+}
 
 static int dynamic_slot(const kp_solver *solver, int body) {
     int slot = body == KP_NONE ? 0 : solver->slot_of.items[body];
@@ -104,18 +116,16 @@ static bool has_heavy_load(const kp_solver *solver, int edges) {
     return false;
 }
 
-static bool tie_pressed_manifolds(kp_solver *solver) {
+static bool mark_pressed(kp_solver *solver) {
     int edges = solver->joints.count + solver->manifolds.count, slots = solver->bodies.count;
-    if (!solver->manifolds.count || !has_heavy_load(solver, edges)) {
+    if (!has_heavy_load(solver, edges)) {
         return true;
     }
-    kp_ints *room = &solver->plan.numbers;
-    if (!KP_RESIZE(&solver->world->allocator, *room, 3 * slots + 2 * edges + 1)) {
+    int *room = cleared_numbers(solver, 3 * slots + 2 * edges + 1);
+    if (!room) {
         return false;
     }
-    memset(room->items, 0, room->count * sizeof(int));
-    load_graph graph = {solver, room->items, room->items + 3 * slots, room->items + slots,
-                        room->items + 2 * slots};
+    load_graph graph = {solver, room, room + 3 * slots, room + slots, room + 2 * slots};
     for (int end = 2 * edges; end > 0; end--) {
         int slot = slot_at(solver, (end - 1) / 2, (end - 1) % 2);
         graph.next_end[end] = graph.first_end[slot];
@@ -127,7 +137,61 @@ static bool tie_pressed_manifolds(kp_solver *solver) {
     }
     for (int i = 0; i < solver->manifolds.count; i++) {
         kp_solver_manifold *manifold = &solver->manifolds.items[i];
-        manifold->direct = graph.pressed[manifold->slots[0]] || graph.pressed[manifold->slots[1]];
+        manifold->direct |= graph.pressed[manifold->slots[0]] || graph.pressed[manifold->slots[1]];
+    }
+    return true;
+}
+
+// Soft contacts make a column elastic, and it buckles under its own weight once the cube of its
+// count of bodies passes about omega^2 * width / gravity (Greenhill's formula).
+static bool could_buckle(const kp_solver *solver, const kp_solver_manifold *manifold, int count) {
+    const kp_world *world = solver->world;
+    float width = world->patches.items[manifold->patch].surface.radius, height = (float)count;
+    return height * height * height * kp_length(world->settings.gravity) >
+           SAFE_SHARE_OF_BUCKLING * solver->omega * solver->omega * width;
+}
+
+// A column is bodies that each lie flat on one and carry no more than one.
+static bool mark_columns(kp_solver *solver) {
+    int slots = solver->bodies.count, *faces = cleared_numbers(solver, 3 * slots);
+    if (!faces) {
+        return false;
+    }
+    int *columns = faces + slots, *counts = faces + 2 * slots;
+    kp_solver_manifold *first = solver->manifolds.items, *end = first + solver->manifolds.count;
+    for (const kp_solver_manifold *m = first; m < end; m++) {
+        faces[m->slots[0]] += m->level;
+        faces[m->slots[1]] += m->level;
+    }
+    bool any = false;
+    for (int slot = 0; slot < slots; slot++) {
+        bool counted = faces[slot] == 2 && solver->inverse_masses.items[slot].mass > 0;
+        columns[slot] = slot;
+        faces[slot] = counted;
+    }
+    for (const kp_solver_manifold *m = first; m < end; m++) {
+        if (m->level && faces[m->slots[0]] && faces[m->slots[1]]) {
+            any |= kp_unite(columns, m->slots[0], m->slots[1]);
+        }
+    }
+    for (int slot = 0; any && slot < slots; slot++) {
+        counts[kp_find_root(columns, slot)] += faces[slot];
+    }
+    for (kp_solver_manifold *m = first; any && m < end; m++) {
+        int count = counts[kp_find_root(columns, m->slots[faces[m->slots[1]]])];
+        m->direct |= m->level && count >= SHORTEST_COLUMN && could_buckle(solver, m, count + 1);
+    }
+    return true;
+}
+
+bool kp_choose_direct_ties(kp_solver *solver) {
+    solver->plan.ties.count = solver->plan.sources.count = 0;
+    if (!tie_joints(solver) ||
+        (solver->manifolds.count && !(mark_pressed(solver) && mark_columns(solver)))) {
+        return false;
+    }
+    for (int i = 0; i < solver->manifolds.count; i++) {
+        const kp_solver_manifold *manifold = &solver->manifolds.items[i];
         if (manifold->direct &&
             !add_tie(solver, manifold->bodies,
                      kp_contact_row_count(&solver->world->patches.items[manifold->patch]), false,
@@ -136,9 +200,4 @@ static bool tie_pressed_manifolds(kp_solver *solver) {
         }
     }
     return true;
-}
-
-bool kp_choose_direct_ties(kp_solver *solver) {
-    solver->plan.ties.count = solver->plan.sources.count = 0;
-    return tie_joints(solver) && tie_pressed_manifolds(solver);
 }

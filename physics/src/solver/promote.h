@@ -1,5 +1,5 @@
-// Chooses what the direct solver takes: every joint, and the contacts of any light body that a
-// far heavier one may press on, which iteration would leave crushed.
+// Chooses what the direct solver takes: every joint; the contacts of any light body that a far
+// heavier one may press on, which iteration would leave crushed; and those of tall columns.
 #pragma once
 
 #include "solver/solver.h"

@@ -44,14 +44,15 @@ void kp_solver_destroy(kp_solver *solver) {
                    solver->bundles.items, solver);
 }
 
-// An implicit spring and damper, written as a push-out speed and a share of the full impulse.
 static void set_softness(kp_solver *solver) {
     const kp_world_settings *settings = &solver->world->settings;
     float omega = 2 * KP_PI * kp_min(settings->contact_hertz, 0.25f / solver->substep);
     float damping = 2 * settings->contact_damping_ratio + solver->substep * omega;
-    float firmness = solver->substep * omega * damping;
+
+    solver->omega = omega;
     solver->push_rate = omega / damping;
-    solver->mass_scale = firmness / (1 + firmness);
+    solver->softness = 1 / (solver->substep * omega * damping);
+    solver->max_push_speed = settings->max_push_speed;
 }
 
 bool kp_prepare_solve(kp_solver *solver) {

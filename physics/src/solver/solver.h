@@ -50,6 +50,7 @@ typedef struct kp_solver_manifold {
     uint8_t point_count;
     uint8_t color;
     uint8_t loaded; // a bit for each point that bore a load as the step began
+    bool level;     // as KP_CONTACT_LEVEL
     bool lively;    // it may bounce, or be reported as a hit
     bool direct;    // solved with a mechanism, and so in no colour
 } kp_solver_manifold;
@@ -81,8 +82,12 @@ struct kp_solver {
     kp_world *world;
     const kp_contact_kernel *kernel;
     float substep;
-    float warm_scale;            // this substep's length over the last step's
-    float push_rate, mass_scale; // the softness of contacts
+    float warm_scale; // this substep's length over the last step's
+    // Contacts as springs: their frequency, the speed at which they undo a metre of overlap, and
+    // how
+    // much they give, as a share of what their bodies do.
+    float omega, push_rate, softness;
+    float max_push_speed;
 
     kp_ints slot_of; // by body
     KP_ARRAY(kp_solver_body) bodies;

@@ -17,6 +17,7 @@ typedef struct kp_equation {
     double g[2][6];
     double goal[2], impulse[2]; // G u + softness * impulse = goal
     double softness;
+    double yield;    // the part of the softness that keeps a group within its bound
     double response; // the rate that a unit impulse gives, were the bodies otherwise free
     double padding;  // added to its pivot, so that rows that repeat each other can be solved
     double low, high;

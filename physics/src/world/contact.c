@@ -64,7 +64,7 @@ void kp_enter_contact(kp_world *world, int index) {
     kp_contact *contact = &world->contacts.items[index];
     contact->first_patch = KP_NONE;
     contact->patch_count = 0;
-    contact->round = world->round;
+    contact->seen = world->step_count - 1;
     kp_slots_take(&world->contact_slots, index);
     if (index >= world->contacts.count) {
         world->contacts.count = index + 1;
@@ -138,6 +138,7 @@ static void review(kp_world *world, int index) {
         !((roles ^ contact->flags) & KP_CONTACT_SENSOR)) {
         contact->flags =
             (contact->flags & ~(uint32_t)KP_CONTACT_REPORTS) | roles | KP_CONTACT_STALE;
+        contact->seen = world->step_count - 1;
         return;
     }
     if (kp_binds_sleep(contact)) {
@@ -173,9 +174,11 @@ void kp_review_pair(kp_world *world, int a, int b) {
 }
 
 void kp_forget_loads(kp_world *world, int body) {
+    world->bodies.items[body].tautness = (kp_tautness){0};
     KP_FOR_LINKS(entry, world->bodies.items[body].first_contact, world->contacts) {
         kp_contact *contact = &world->contacts.items[entry / 2];
         contact->flags |= KP_CONTACT_STALE;
+        contact->seen = world->step_count - 1;
         KP_FOR_PATCHES(patch, world, contact) {
             world->patches.items[patch].load = (struct kp_patch_load){0};
             world->patches.items[patch].extra.roll = kp_v3(0, 0, 0);
@@ -193,18 +196,20 @@ static kp_contact_info describe(const kp_world *world, const kp_contact *contact
                                 const kp_patch *patch) {
     const kp_body *a = &world->bodies.items[contact->bodies[0]];
     const kp_body *b = &world->bodies.items[contact->bodies[1]];
+    // The arms turn with their bodies, so those of a rolling one have already left the patch.
+    bool by_b = !b->shape->round;
     kp_contact_info info = {
         .other = kp_body_id_of(world, contact->bodies[!side]),
-        .point = b->center,
+        .point = by_b ? b->center : a->center,
         .normal = kp_scale(kp_rotate(a->rotation, patch->surface.normal), side ? 1.0f : -1.0f),
         .radius = patch->surface.radius,
-        .depth = -INFINITY,
+        .depth = -patch->extra.gap,
         .force = kp_patch_pushed(patch) / world->seconds,
     };
     for (int i = 0; i < kp_point_count(patch); i++) {
         kp_placed_point point = kp_place_point(a, b, patch, i);
-        info.point = kp_add_scaled(info.point, point.arm_b, patch->points[i].weight);
-        info.depth = kp_max(info.depth, -point.gap);
+        info.point =
+            kp_add_scaled(info.point, by_b ? point.arm_b : point.arm_a, patch->points[i].weight);
     }
     return info;
 }

@@ -92,9 +92,7 @@ void kp_report_contact(kp_world *world, kp_contact *contact) {
     if (a->settings.reports_contacts || b->settings.reports_contacts) {
         KP_FOR_PATCHES(index, world, contact) {
             const kp_patch *patch = &world->patches.items[index];
-            for (int i = 0; !touching && i < kp_point_count(patch); i++) {
-                touching = patch->extra.pushed[i] > 0 || kp_place_point(a, b, patch, i).gap <= near;
-            }
+            touching |= kp_patch_pushed(patch) > 0 || patch->extra.gap <= near;
         }
     }
     kp_report_touch(world, &world->events, contact, touching);

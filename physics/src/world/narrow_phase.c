@@ -149,9 +149,9 @@ static void update_range(void *context, int begin, int end, int worker) {
     kp_world *world = pass->world;
     for (int i = begin; i < end; i++) {
         kp_contact *contact = &world->contacts.items[world->scratch.contacts.items[i]];
-        int outcome = contact->round == world->round ? NOTHING : update(pass, contact);
+        int outcome = contact->seen == world->step_count ? NOTHING : update(pass, contact);
         world->scratch.outcomes.items[i] = outcome;
-        contact->round = outcome == NO_ROOM ? world->round - 1 : world->round;
+        contact->seen = outcome == NO_ROOM ? world->step_count - 1 : world->step_count;
     }
 }
 
@@ -178,15 +178,17 @@ static bool apply_outcomes(kp_world *world) {
 }
 
 // Only once every contact has been seen, so that how the spill filled up cannot matter.
-static bool wake_partners(kp_world *world, const kp_ints *touched) {
+static bool wake_partners(kp_world *world, kp_ints *touched) {
     bool any = false;
     for (int i = 0; i < touched->count; i++) {
         const kp_contact *contact = &world->contacts.items[touched->items[i]];
-        if (wakes_partner(world, contact)) {
+        if (kp_bits_has(&world->contact_slots.used, touched->items[i]) &&
+            wakes_partner(world, contact)) {
             kp_wake(world, contact->bodies[world->bodies.items[contact->bodies[0]].awake]);
             any = true;
         }
     }
+    touched->count = 0;
     return any;
 }
 
@@ -214,9 +216,7 @@ static bool run_pass(kp_world *world, kp_ints *touched, bool *again) {
 
 bool kp_update_contacts(kp_world *world) {
     kp_ints *touched = &world->scratch.touched;
-    world->round++;
     do {
-        touched->count = 0;
         for (bool again = true; again;) {
             if (!run_pass(world, touched, &again)) {
                 return false;

@@ -88,11 +88,15 @@ static kp_patch *add_patch(const kp_encounter *pair, kp_patch_list *list,
         .point_count = (float)manifold->count,
     };
     for (int i = 0; i < manifold->count; i++) {
-        patch->points[i].arm_a = kp_sub(manifold->points[i], pair->a->local_center);
-        patch->points[i].arm_b =
-            kp_sub(kp_to_local(b_in_a, manifold->points[i]), pair->b->local_center);
-        patch->points[i].gap = manifold->separations[i] + pair->world->settings.rest_overlap;
+        // Across a gap each arm ends on its own surface, so that they meet when the bodies do.
+        float gap = manifold->separations[i], half = kp_max(gap, 0) / 2;
+        kp_vec3 on_a = kp_add_scaled(manifold->points[i], manifold->normal, -half);
+        kp_vec3 on_b = kp_add_scaled(manifold->points[i], manifold->normal, half);
+        patch->points[i].arm_a = kp_sub(on_a, pair->a->local_center);
+        patch->points[i].arm_b = kp_sub(kp_to_local(b_in_a, on_b), pair->b->local_center);
+        patch->points[i].gap = kp_min(gap, 0) + pair->world->settings.rest_overlap;
     }
+    patch->extra.gap = least_separation(manifold);
     place_friction(patch, manifold);
     return patch;
 }
@@ -151,19 +155,25 @@ static float present_gap(const kp_encounter *pair, const kp_patch *patch) {
     return least;
 }
 
+// How many steps ahead the solver looks: its last substep already heeds the next.
+static float horizon_of(const kp_encounter *pair) {
+    return 1.1f + 1 / (float)pair->world->settings.substeps;
+}
+
 // The solver takes each patch for an endless plane, so an edge that a body is only going to pass,
 // such as the seam of two flush boxes, would trip it. Before a new patch is trusted, B is moved
 // on to where that plane says it would be just inside A. If it is not, the patch is a ghost, and
 // gives way to what is really there. Returns false if there was nothing to test.
 static bool probe(const kp_encounter *pair, kp_patch_list *list, bool *trusted) {
     float depth = kp_graze_depth(pair->a, pair->b), gap = 0, closing = 0;
+    float horizon = horizon_of(pair);
     int suspect = 0;
     for (; suspect < list->count; suspect++) {
         const kp_patch *patch = &list->items[suspect];
         closing = -kp_dot(pair->travel, patch->surface.normal);
         if (!trusted[suspect] && closing > 1e-5f && kp_patch_pushed(patch) == 0) {
             gap = present_gap(pair, patch);
-            if (gap < closing && gap > -depth / 2) {
+            if (gap < closing * horizon && gap > -depth / 2) {
                 break;
             }
         }
@@ -171,7 +181,7 @@ static bool probe(const kp_encounter *pair, kp_patch_list *list, bool *trusted) 
     if (suspect == list->count) {
         return false;
     }
-    float latest = kp_max(1, 2.5f * depth / kp_length(pair->travel));
+    float latest = kp_max(horizon, 2.5f * depth / kp_length(pair->travel));
     float time = kp_min((gap + depth) / closing, latest), expected = gap - closing * time;
     kp_pose ahead = {kp_add_scaled(pair->b_in_a.position, pair->travel, time),
                      pair->b_in_a.rotation};
@@ -241,11 +251,21 @@ static bool is_touching(const kp_encounter *pair, const kp_patch_list *list) {
     for (int i = 0; i < list->count; i++) {
         const kp_patch *patch = &list->items[i];
         float closing = kp_max(-kp_dot(pair->travel, patch->surface.normal), 0) + pair->turning;
-        if (kp_patch_pushed(patch) > 0 || present_gap(pair, patch) < KP_TOUCH_GAP + closing) {
+        if (kp_patch_pushed(patch) > 0 ||
+            present_gap(pair, patch) < KP_TOUCH_GAP + closing * horizon_of(pair)) {
             return true;
         }
     }
     return false;
+}
+
+static bool is_level(const kp_encounter *pair, const kp_patch_list *list) {
+    if (list->count != 1 || kp_point_count(list->items) < 3) {
+        return false;
+    }
+    kp_vec3 gravity = pair->world->settings.gravity;
+    float along = kp_dot(kp_rotate(pair->a->rotation, list->items->surface.normal), gravity);
+    return along * along > 0.8f * kp_length_squared(gravity);
 }
 
 void kp_find_patches(const kp_encounter *pair, kp_patch_list *patches) {
@@ -254,7 +274,7 @@ void kp_find_patches(const kp_encounter *pair, kp_patch_list *patches) {
     kp_collision collision;
     kp_collide(pair->a->shape, pair->b->shape, pair->b_in_a, KP_SPECULATIVE_GAP + allowance,
                &contact->cache, &collision);
-    contact->flags &= ~(uint32_t)(KP_CONTACT_STALE | KP_CONTACT_TOUCHING);
+    contact->flags &= ~(uint32_t)(KP_CONTACT_STALE | KP_CONTACT_TOUCHING | KP_CONTACT_LEVEL);
     contact->clearance = collision.count ? 0 : collision.clearance;
     patches->count = 0;
     for (int i = 0; i < collision.count; i++) {
@@ -278,4 +298,5 @@ void kp_find_patches(const kp_encounter *pair, kp_patch_list *patches) {
         sweep_ahead(pair, patches);
     }
     contact->flags |= is_touching(pair, patches) ? KP_CONTACT_TOUCHING : 0;
+    contact->flags |= is_level(pair, patches) ? KP_CONTACT_LEVEL : 0;
 }

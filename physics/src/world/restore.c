@@ -34,6 +34,7 @@ static const kp_field body_fields[] = {
     KP_ROTATION(kp_body, principal),
     KP_REAL(kp_body, force),
     KP_REAL(kp_body, torque),
+    KP_BYTES(kp_body, tautness),
     KP_CAP(kp_body, still_seconds),
     KP_BYTES(kp_body, shape_index),
     KP_STRUCT(kp_body, settings, kp_body_settings, kp_body_settings_fields),

@@ -35,6 +35,12 @@ typedef struct kp_links {
     int next[2], previous[2];
 } kp_links;
 
+// What the direct solver remembers of a light body under a heavy load.
+typedef struct kp_tautness {
+    kp_vec3 mean_velocity, mean_spin; // over the last few substeps
+    uint32_t borrows;                 // it took more inertia than its own in the last one
+} kp_tautness;
+
 typedef struct kp_body {
     kp_quat rotation; // this and the next two are loaded as one row of eight floats
     kp_vec3 center;
@@ -52,6 +58,7 @@ typedef struct kp_body {
     kp_vec3 moments; // of inertia, along the principal axes
     kp_quat principal;
     kp_vec3 force, torque;
+    kp_tautness tautness;
     float still_seconds;
     uint32_t generation;
     int shape_index;
@@ -88,7 +95,7 @@ typedef struct kp_patch {
     struct kp_patch_extra {
         float pushed[KP_MANIFOLD_POINTS]; // the whole of the last step's normal impulse
         kp_vec3 roll;
-        float unused;
+        float gap; // the least, as the step ended
     } extra;
     int next; // of the same contact, or of the free list
 } kp_patch;
@@ -100,6 +107,7 @@ enum {
     KP_CONTACT_TOUCHING = 8, // or about to: the bodies sleep and wake together
     KP_CONTACT_BEGUN = 16,   // a begin event awaits its end
     KP_CONTACT_REPORTS = 32, // a body wants its events
+    KP_CONTACT_LEVEL = 64,   // one face lies flat on another
 };
 
 // Two bodies whose padded bounds overlap. B is the smaller.
@@ -113,7 +121,7 @@ typedef struct kp_contact {
     kp_collide_cache cache;
 
     int first_patch;
-    uint32_t round; // of the narrow phase that last saw it
+    uint32_t seen; // the step that last collided it; a step that is tried again skips it
     kp_links links;
 } kp_contact;
 
@@ -161,7 +169,7 @@ struct kp_world {
     // Restoring a snapshot replaces everything from here on.
     kp_world_settings settings;
     float seconds, substep; // of the last step
-    uint32_t step_count, round;
+    uint32_t step_count;
 
     KP_ARRAY(kp_shape_slot) shapes;
     KP_ARRAY(kp_body) bodies;

@@ -25,7 +25,7 @@ typedef struct kp_world_settings {
     int substeps;    // 4
     // Contacts are springs of this frequency, or a quarter of the substep rate if that is less.
     float contact_hertz;         // 60
-    float contact_damping_ratio; // higher undoes overlap more slowly; 10
+    float contact_damping_ratio; // higher undoes overlap more slowly; 20
     float max_push_speed;        // at which overlap is undone; 3
     float rest_overlap;          // left alone; 0
     float joint_compliance;      // metres or radians that a joint gives per N or N m; 0
