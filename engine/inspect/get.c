@@ -101,6 +101,22 @@ static const ke_layout *take_class(ke_registry *registry, ke_span *query) {
     return plain;
 }
 
+static bool leads_through_none(const ke_object *defaults, ke_span path, ke_log *log) {
+    bool none = false;
+    for (size_t dot = 0; dot < path.length && !none; dot++) {
+        char *start = ke_copy_chars(path.chars, dot);
+        char *value = path.chars[dot] == '.' ? ke_object_get(defaults, start, NULL) : NULL;
+        none = value && strcmp(value, "None") == 0;
+        if (none) {
+            ke_error(log, ke_at(NULL, 0), "the %s of class %s is None, so it has no %s", start,
+                     defaults->cls->name, path.chars + dot + 1);
+        }
+        free(value);
+        free(start);
+    }
+    return none;
+}
+
 bool ke_print_defaults(ke_registry *registry, const char *query, FILE *out) {
     ke_registry_update(registry);
     ke_span path = ke_span_of(query);
@@ -113,7 +129,7 @@ bool ke_print_defaults(ke_registry *registry, const char *query, FILE *out) {
         return true;
     }
     char *value = ke_object_get(layout->defaults, path.chars, &(ke_scope){.log = registry->log});
-    bool found = value != NULL;
+    bool found = value && (*value || !leads_through_none(layout->defaults, path, registry->log));
     if (found) {
         fprintf(out, "%s\n", value);
     }

@@ -155,7 +155,7 @@ static void report_cycle(ke_layout *start) {
     do {
         at = at->parent;
         ke_text_printf(&chain, " extends %s", at->cls->name);
-    } while (at != start && chain.length < 400);
+    } while (at != start && at->parent && chain.length < 400);
     ke_fault(start, place_of(start), "class %s inherits from itself: %s%s%s", start->cls->name,
              start->cls->name, chain.chars, at == start ? "" : "...");
     ke_text_free(&chain);
@@ -195,7 +195,7 @@ static void order_classes(ke_generation *generation, layout_list *order) {
             at->visiting = true;
             ke_array_push(&chain, at);
         }
-        if (at && at->visiting) {
+        if (at && at->visiting && at->parent) {
             report_cycle(at);
         }
         while (chain.count) {

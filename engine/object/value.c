@@ -125,6 +125,7 @@ void ke_value_resize(const ke_property *property, void *value, int count) {
     for (int i = count; i < array.count && holds_pointers(property); i++) {
         clear_element(property, array.items + i * size);
     }
+    // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it takes an element for the array that holds it
     array.items = ke_array_set_count(array.items, &array.count, &array.capacity, count, size);
     memcpy(value, &array, sizeof array);
 }

@@ -62,6 +62,8 @@ FIXTURE_TEST(get_prints_one_value_alone_or_all_with_their_sources) {
         assert_said(f, line);
         free(line);
     }
+    assert_false(run(f, ke_print_defaults, "Gadget.Part.Grip"));
+    assert_said(f, "the Part of class Gadget is None");
     assert_false(run(f, ke_print_defaults, "Bx.Speed"));
     assert_said(f, "no class is called Bx; did you mean Box?");
 }

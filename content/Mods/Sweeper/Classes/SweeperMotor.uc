@@ -7,5 +7,5 @@ defaultproperties
     Tag=Sweep
     InitialState=ControlMotor
     KDesiredAngVel=20rpm
-    KMaxTorque=5000Nm
+    KMaxTorque=40000Nm
 }

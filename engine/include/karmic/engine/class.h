@@ -116,8 +116,8 @@ typedef struct ke_struct {
 typedef struct ke_property {
     const char *name;
     ke_type type;
-    size_t offset, size; // of the whole field; see KE_PROPERTY
     int count;           // of a fixed array
+    size_t offset, size; // of the whole field; see KE_PROPERTY
     unsigned flags;
     ke_unit unit;    // members of a struct with no unit or range of their own take these
     ke_bounds range; // excludes only what is meaningless
