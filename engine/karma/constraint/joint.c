@@ -1,6 +1,8 @@
 // The life of the joint that a constraint stands for.
 #include "karma/constraint/constraint.h"
 
+#include <float.h>
+
 static ke_actor *actor_of(ke_constraint *constraint) {
     return &constraint->kactor.actor;
 }
@@ -236,6 +238,11 @@ void ke_constraint_moved(ke_constraint *constraint, bool jumped) {
     ke_sync_joint(constraint, true);
 }
 
+// Finite even for a joint that is asked the impossible, or a saved game could not hold it.
+static float load_size(kp_vec3 load) {
+    return kp_min(kp_length(load), FLT_MAX);
+}
+
 void ke_read_joint(ke_karma *karma, ke_actor_karma *record) {
     kp_joint_state state;
     if (record->read_step == karma->steps ||
@@ -245,8 +252,8 @@ void ke_read_joint(ke_karma *karma, ke_actor_karma *record) {
     record->read_step = karma->steps;
     ke_constraint *constraint = (ke_constraint *)record->actor;
     read_position(constraint, &state);
-    constraint->force = constraint->enabled ? kp_length(state.force) : 0;
-    constraint->torque = constraint->enabled ? kp_length(state.torque) : 0;
+    constraint->force = constraint->enabled ? load_size(state.force) : 0;
+    constraint->torque = constraint->enabled ? load_size(state.torque) : 0;
 
     bool exceeded = constraint->force > ke_unless_zero(constraint->force_threshold);
     if (exceeded && !constraint->exceeded) {
