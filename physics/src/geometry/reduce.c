@@ -27,13 +27,15 @@ static void keep_distinct(const choice *c) {
     float least = SAME_PLACE * c->width + 1e-5f;
     kp_manifold *manifold = c->manifold;
     for (int i = 0; i < c->count; i++) {
-        bool distinct = true;
+        const kp_patch_point *point = &c->points[i];
+        int place = manifold->count;
         for (int j = 0; j < manifold->count; j++) {
-            distinct &= kp_length_squared(kp_sub(c->points[i].position, manifold->points[j])) >
-                        least * least;
+            place = kp_length_squared(kp_sub(point->position, manifold->points[j])) > least * least
+                        ? place
+                        : j;
         }
-        if (distinct) {
-            keep(manifold, manifold->count, &c->points[i]);
+        if (place == manifold->count || point->separation < manifold->separations[place]) {
+            keep(manifold, place, point);
         }
     }
 }

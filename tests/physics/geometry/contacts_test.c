@@ -257,6 +257,35 @@ TEST(one_sided_triangles_push_to_the_front_and_two_sided_to_the_nearer_side) {
     free(shapes[1]);
 }
 
+TEST(closed_meshes_that_have_sunk_into_each_other_are_pushed_back_the_way_they_came) {
+    soup s = {0};
+    add_torus(&s, 0.4f, 0.1f, 32, 16);
+    kp_shape *ring = build_soup(&s, false);
+    uint32_t seed = 8;
+    for (int i = 0; i < 60; i++) {
+        kp_pose pose = random_pose(&seed, 0);
+        kp_vec3 travel = kp_scale(random_direction(&seed), -2);
+        kp_shape_hit hit;
+        pose.position = kp_neg(travel);
+        if (!kp_shape_cast(ring, ring, pose, travel, &hit)) {
+            continue;
+        }
+        pose.position =
+            kp_add_scaled(kp_add_scaled(pose.position, travel, hit.fraction), hit.normal, -0.02f);
+        kp_collision found = collide(ring, ring, pose, 0.02f);
+        float pushed = 0;
+        for (int j = 0; j < found.count; j++) {
+            kp_collision one = {1, 0, {found.manifolds[j]}};
+            float along = kp_dot(found.manifolds[j].normal, hit.normal),
+                  gap = least_separation(&one);
+            pushed = along > 0.9f ? kp_max(pushed, -gap) : pushed;
+            assert_true(along >= 0 || gap > -0.02f * along);
+        }
+        assert_between(pushed, 0.01, 0.04);
+    }
+    free(ring);
+}
+
 TEST(a_bullet_meets_a_thin_wall_at_the_right_time) {
     kp_shape *floor = build_floor(2), *ball = build_round(KP_SHAPE_SPHERE, 0.05f, 0);
     kp_sweep still = {.start = kp_pose_identity()};
@@ -289,6 +318,8 @@ int main(void) {
         cmocka_unit_test(a_cylinder_on_its_side_touches_along_a_line_under_its_axis),
         cmocka_unit_test(a_real_edge_and_corner_keep_their_normals),
         cmocka_unit_test(one_sided_triangles_push_to_the_front_and_two_sided_to_the_nearer_side),
+        cmocka_unit_test(
+            closed_meshes_that_have_sunk_into_each_other_are_pushed_back_the_way_they_came),
         cmocka_unit_test(a_bullet_meets_a_thin_wall_at_the_right_time),
         cmocka_unit_test(a_spinning_rod_meets_the_floor_though_both_its_poses_are_clear),
     };

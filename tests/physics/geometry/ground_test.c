@@ -296,6 +296,43 @@ TEST(a_chain_of_interlocked_rings_hangs_together) {
     assert_below(kp_length(velocity_of(world, links[4])), 0.3);
 }
 
+TEST(no_shape_falls_through_rough_ground_and_all_come_to_rest) {
+    enum {
+        SIDE = 25,
+        COUNT = 3 * FORMS
+    };
+    uint32_t seed = 2;
+    float heights[SIDE * SIDE];
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        int x = i % SIDE - SIDE / 2, y = i / SIDE - SIDE / 2;
+        heights[i] = 0.015f * (float)(x * x + y * y) + random_between(&seed, 0, 0.2f);
+    }
+    SCOPED_WORLD world = earth_world();
+    kp_shape_def field = {
+        KP_SHAPE_HEIGHT_FIELD, {0.6f, -0.6f, 1}, .heights = heights, .columns = SIDE, .rows = SIDE};
+    kp_body_id terrain = add_shaped(world, add_shape(world, &field), kp_v3(-7.2f, 7.2f, 0), 0);
+    CHANGE_BODY(world, terrain, filter.category, 2);
+    kp_body_id bodies[COUNT];
+    for (int i = 0; i < COUNT; i++) {
+        int row = i / 4 % 4, layer = i / 16;
+        kp_vec3 place = {(float)(i % 4) - 1.5f, (float)row - 1.5f, (float)layer + 2};
+        kp_body_def def = body_def(form_shape(world, (form)(i % FORMS)), kp_scale(place, 1.6f), 10);
+        def.pose.rotation = random_rotation(&seed);
+        def.velocity.z = layer ? -3 : -30;
+        def.settings.material.rolling_resistance = 0.02f;
+        bodies[i] = add_body(world, &def);
+    }
+    run(world, 15);
+    for (int i = 0; i < COUNT; i++) {
+        kp_body_state end = body_state(world, bodies[i]);
+        kp_query_filter ground_only = {.mask = 2};
+        kp_hit below;
+        ok(kp_cast_ray(world, end.center, kp_v3(0, 0, -2), &ground_only, &below));
+        assert_false(KP_IS_NULL(below.body));
+        assert_false(end.awake);
+    }
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_shape_lands_and_sleeps_where_it_fell),
@@ -306,6 +343,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_slow_wheel_dips_into_a_gap_no_more_than_its_curve_allows),
         cmocka_unit_test(a_loose_bowl_holds_balls_and_a_smaller_bowl),
         cmocka_unit_test(a_chain_of_interlocked_rings_hangs_together),
+        cmocka_unit_test(no_shape_falls_through_rough_ground_and_all_come_to_rest),
     };
     return RUN_TESTS(tests, argc, argv);
 }

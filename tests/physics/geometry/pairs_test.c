@@ -130,6 +130,52 @@ TEST(all_pairs_find_their_nearest_points) {
     for_each_pair(SHAPE_TYPES, 6, check_near);
 }
 
+static void check_coincident(uint32_t *seed, const model *a, const model *b) {
+    const kp_shape *other = a->shape->type == b->shape->type ? a->shape : b->shape;
+    kp_pose pose = {{0, 0, 0},
+                    random_unit(seed) < 0.5f ? kp_quat_identity() : random_rotation(seed)};
+    pose.position = kp_sub(a->shape->core_center, kp_rotate(pose.rotation, other->core_center));
+    kp_collision collision = collide(a->shape, other, pose, 0.02f);
+    if (!is_surface(a) && !is_surface(b)) {
+        assert_below(least_separation(&collision), 0);
+    }
+    for (int i = 0; i < collision.count; i++) {
+        assert_near(kp_length(collision.manifolds[i].normal), 1, 1e-5);
+        assert_below(kp_length(collision.manifolds[i].points[0]), 3);
+        assert_between(collision.manifolds[i].separations[0], -3, 0.02);
+    }
+}
+
+TEST(shapes_with_one_centre_are_given_a_way_apart) {
+    for_each_pair(SHAPE_TYPES, 12, check_coincident);
+}
+
+static kp_shape *scaled_copy(const kp_shape *shape, float scale) {
+    kp_child_shape child = {.pose = kp_pose_identity()};
+    kp_shape_def def = {
+        KP_SHAPE_COMPOUND, {scale, scale, scale}, .children = &child, .child_count = 1};
+    return build_shape(&def, &shape);
+}
+
+static void check_scaled(uint32_t *seed, const model *a, const model *b) {
+    kp_pose pose = pose_at_distance(seed, a, b, random_rotation(seed), 0.02f);
+    kp_collision plain = collide(a->shape, b->shape, pose, 0.05f);
+    float scale = random_unit(seed) < 0.5f ? 0.01f : 500;
+    kp_shape *first = scaled_copy(a->shape, scale), *second = scaled_copy(b->shape, scale);
+    pose.position = kp_scale(pose.position, scale);
+    kp_collision scaled = collide(first, second, pose, 0.05f * scale);
+    if (least_separation(&plain) > 0.01f && plain.count) {
+        double slack = 5 * EXACT + (is_surface(a) && is_surface(b)) * 3 * MESH_SKIN;
+        assert_near(least_separation(&scaled) / scale, least_separation(&plain), slack);
+    }
+    free(first);
+    free(second);
+}
+
+TEST(distances_hold_from_a_centimetre_to_half_a_kilometre) {
+    for_each_pair(SHAPE_TYPES, 12, check_scaled);
+}
+
 static kp_pose moved(kp_pose pose, kp_vec3 travel, float fraction) {
     return (kp_pose){kp_add_scaled(pose.position, travel, fraction), pose.rotation};
 }
@@ -226,6 +272,8 @@ int main(void) {
         cmocka_unit_test(convex_pairs_have_the_true_distance_and_normal),
         cmocka_unit_test(the_cache_does_not_change_the_answer),
         cmocka_unit_test(all_pairs_find_their_nearest_points),
+        cmocka_unit_test(shapes_with_one_centre_are_given_a_way_apart),
+        cmocka_unit_test(distances_hold_from_a_centimetre_to_half_a_kilometre),
         cmocka_unit_test(casts_stop_at_the_first_touch),
         cmocka_unit_test(rays_balls_and_nearest_points_match_the_reference),
         cmocka_unit_test(time_of_impact_is_a_touch_with_nothing_deep_before_it),
