@@ -127,8 +127,10 @@ static void query_tier(const ke_grid *grid, int tier, kp_aabb box, ke_grid_visit
 }
 
 void ke_grid_query(const ke_grid *grid, kp_aabb box, ke_grid_visitor *visit, void *context) {
-    for (int tier = 0; tier < KE_GRID_TIERS; tier++) {
+    size_t left = grid->count;
+    for (int tier = 0; left > 0; tier++) {
         if (grid->tiers[tier].count > 0) {
+            left -= (size_t)grid->tiers[tier].count;
             query_tier(grid, tier, box, visit, context);
         }
     }

@@ -50,6 +50,7 @@ typedef struct ke_actor_link {
     ke_actor *base;  // the one that lists it as attached
     ke_roster attached;
     ke_touch_shape shape;
+    ke_grid *grid; // that holds the entry
     ke_grid_entry entry;
 
     ke_actor *next;
@@ -110,7 +111,7 @@ struct ke_level {
 
     ke_roster unsettled; // moved or changed since touches were last found
     ke_roster scratch;
-    ke_grid solids, sensors;
+    ke_grid solids[2], sensors[2]; // those that stay put, and those that roam
     KE_ARRAY(ke_touch_change) touch_changes;
     ke_touch_change half_told; // while the first of a pair handles Touch
 

@@ -43,8 +43,10 @@ void ke_level_close(ke_level *level) {
     }
     ke_free_class_tables(level);
     ke_free_recordings(level);
-    ke_grid_free(&level->solids);
-    ke_grid_free(&level->sensors);
+    for (int i = 0; i < KE_COUNT(level->solids); i++) {
+        ke_grid_free(&level->solids[i]);
+        ke_grid_free(&level->sensors[i]);
+    }
     ke_map_free(&level->by_name);
     ke_map_free(&level->warnings_given);
     ke_array_free(&level->by_tag);

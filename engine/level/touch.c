@@ -5,8 +5,15 @@
 #define BOX_MARGIN 32.0f // UU
 #define LEAST_SWEEP 1.0f // UU in a tick; what moves less cannot have passed through anything
 
+static bool roams(const ke_actor *actor) {
+    return !actor->is_static && (actor->physics != KE_PHYS_NONE || actor->records.has_moved);
+}
+
+// NULL for an actor that touches nothing.
 static ke_grid *grid_of(const ke_actor *actor) {
-    return actor->link->role == KE_TOUCH_SOLID ? &actor->level->solids : &actor->level->sensors;
+    ke_touch_role role = actor->link->role;
+    ke_grid *grids = role == KE_TOUCH_SOLID ? actor->level->solids : actor->level->sensors;
+    return role == KE_TOUCH_NONE ? NULL : &grids[roams(actor)];
 }
 
 static ke_touch_role role_of(const ke_actor *actor) {
@@ -53,27 +60,28 @@ static bool fits_snugly(kp_aabb outer, kp_aabb inner) {
 
 void ke_touch_follow(ke_actor *actor) {
     ke_actor_link *link = actor->link;
-    if (link->role == KE_TOUCH_NONE) {
+    ke_grid *grid = grid_of(actor);
+    if (grid != link->grid) {
+        ke_grid_remove(link->grid, &link->entry);
+        link->grid = grid;
+    }
+    if (!grid) {
         return;
     }
     kp_aabb box = swept_box(actor);
     if (!link->entry.link || !fits_snugly(link->entry.box, box)) {
-        ke_grid_place(grid_of(actor), &link->entry, widen(box, BOX_MARGIN));
+        ke_grid_place(grid, &link->entry, widen(box, BOX_MARGIN));
         link->near_sensor = true;
     }
 }
 
 void ke_touch_refresh(ke_actor *actor) {
     ke_actor_link *link = actor->link;
-    ke_touch_role role = role_of(actor);
-    if (role != link->role) {
-        ke_grid_remove(grid_of(actor), &link->entry);
-        link->role = role;
-    }
-    if (role != KE_TOUCH_NONE) {
+    link->role = role_of(actor);
+    if (link->role != KE_TOUCH_NONE) {
         link->shape = ke_touch_shape_of(actor);
-        ke_touch_follow(actor);
     }
+    ke_touch_follow(actor);
 }
 
 void ke_unsettle(ke_actor *actor) {
@@ -81,10 +89,6 @@ void ke_unsettle(ke_actor *actor) {
         actor->records.unsettled = true;
         ke_array_push(&actor->level->unsettled, actor);
     }
-}
-
-static bool roams(const ke_actor *actor) {
-    return !actor->is_static && (actor->physics != KE_PHYS_NONE || actor->records.has_moved);
 }
 
 static bool may_touch(const ke_actor *a, const ke_actor *b) {
@@ -150,9 +154,12 @@ static void find_changes(ke_actor *actor) {
         return;
     }
     link->near_sensor = false;
-    ke_grid_query(&actor->level->sensors, link->entry.box, consider, actor);
-    if (link->role != KE_TOUCH_SOLID) {
-        ke_grid_query(&actor->level->solids, link->entry.box, consider, actor);
+    // Two actors that both stay put never touch.
+    for (int roaming = !roams(actor); roaming < 2; roaming++) {
+        ke_grid_query(&actor->level->sensors[roaming], link->entry.box, consider, actor);
+        if (link->role != KE_TOUCH_SOLID) {
+            ke_grid_query(&actor->level->solids[roaming], link->entry.box, consider, actor);
+        }
     }
 }
 
@@ -285,5 +292,7 @@ static void visit_if_inside(void *context, void *owner) {
 void ke_level_volumes_at(const ke_level *level, kp_vec3 point, ke_actor_visitor *visit,
                          void *context) {
     volume_search search = {point, visit, context};
-    ke_grid_query(&level->sensors, (kp_aabb){point, point}, visit_if_inside, &search);
+    for (int roaming = 0; roaming < 2; roaming++) {
+        ke_grid_query(&level->sensors[roaming], (kp_aabb){point, point}, visit_if_inside, &search);
+    }
 }
