@@ -200,6 +200,9 @@ ke_level *ke_level_load_inert(ke_registry *registry, const char *path) {
     ke_level *level = open_file(registry, path, NULL, false);
     for (ke_actor *actor = level ? level->first : NULL; actor; actor = ke_next_actor(actor)) {
         ke_file_under_tag(actor);
+        if (!level->restoring) {
+            actor->orientation = ke_rotator_to_quat(actor->rotation);
+        }
     }
     return level;
 }

@@ -169,6 +169,7 @@ TEST(bad_input_exits_with_1_and_doubtful_input_warns) {
 
 TEST(what_cannot_be_written_is_reported) {
     expect_message("karmic run map.t3d --seconds 1e8 --events no/e.csv", 1, "cannot write");
+    expect_message("karmic run map.t3d --events ./map.t3d", 1, "write over a file");
     expect_message("karmic run map.t3d --events /dev/full", 1, "No space left");
     expect_message("karmic run map.t3d >/dev/full", 1, "cannot write to standard output");
     expect_message("(karmic run map.t3d --seconds 1e8 --every tick; echo status $? >&2) | head -1",
