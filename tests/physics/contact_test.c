@@ -207,12 +207,19 @@ TEST(random_free_collisions_keep_momentum_and_gain_no_energy) {
             scale += kp_length(totals_of(world, &bodies[i], 1).momentum);
         }
         totals before = totals_of(world, bodies, count);
-        assert_above(run_counting(world, 1, KP_EVENT_CONTACT_BEGIN), 1);
+        float seconds = round % 4 ? STEP : STEP / 16;
+        int touches = 0;
+        for (int i = 0; (float)i * seconds < 1; i++) {
+            ok(kp_step(world, seconds));
+            touches += count_events(world, KP_EVENT_CONTACT_BEGIN);
+        }
+        assert_above(touches, 1);
         totals after = totals_of(world, bodies, count);
         assert_vector(after.momentum, before.momentum, 1e-5 * scale);
-        // A contact stays put for a step while the bodies go on at 4 m/s, so momentum is handed
+        // A contact stays put for a step while the bodies pass at up to 8 m/s, so momentum is
+        // handed
         // over up to half a step's travel from where they touch.
-        assert_vector(after.angular_momentum, before.angular_momentum, 4 * STEP / 2 * scale);
+        assert_vector(after.angular_momentum, before.angular_momentum, 8 * seconds / 2 * scale);
         assert_below(after.energy, before.energy);
     }
 }

@@ -53,13 +53,8 @@ static double work_of_rows(const kp_workspace *w, float share) {
         for (int i = 0; bond->joint && i < bond->row_count; i++) {
             const kp_row *row = &w->rows[bond->first_row + i];
             const kp_equation *equation = &w->equations[bond->first_row + i];
-            if (row->kind == KP_ROW_MOTOR && equation->held) {
-                // A motor works at its own speed. Only more than that is counted.
-                double impulse = equation->impulse[KP_VELOCITY],
-                       surplus = impulse * (equation->start_rate - equation->target) / 2;
-                work += surplus > 0 ? surplus : 0;
-            } else if (equation->held && row->kind <= KP_ROW_STOP && !row->is_drive &&
-                       !kp_is_rebounding(row, &bond->memory[i])) {
+            if (equation->held && row->kind <= KP_ROW_STOP && !row->is_drive &&
+                !kp_is_rebounding(row, &bond->memory[i])) {
                 double impulse =
                     equation->impulse[KP_VELOCITY] + share * equation->impulse[KP_SHIFT];
                 work +=
@@ -92,7 +87,8 @@ static double work_on_bodies(const kp_workspace *w, float share) {
                     2;
         }
         work -= (body->mass - mass) *
-                (kp_length_squared(velocity->linear) - kp_length_squared(state->start_velocity)) /
+                kp_dot(kp_sub(velocity->linear, w->members[i].tautness->mean_velocity),
+                       kp_add(velocity->linear, state->start_velocity)) /
                 2;
         work -= (1 - share) * w->solver->substep * mass * kp_dot(state->acceleration, body->push);
     }

@@ -41,6 +41,7 @@ kp_result kp_set_body_velocity(kp_world *world, kp_body_id body, kp_vec3 velocit
     }
     found->velocity = velocity;
     found->spin = spin;
+    found->tautness = (kp_tautness){0};
     if (!kp_is_bounded(velocity, 0) || !kp_is_bounded(spin, 0)) {
         kp_wake(world, (int)body.index);
     }
