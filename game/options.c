@@ -7,7 +7,7 @@
 #include <karmic/physics.h>
 
 #define FOR_LEVELS (KG_FOR_RUN | KG_FOR_PLAY)
-#define FOR_ALL (FOR_LEVELS | KG_FOR_OTHERS)
+#define FOR_ALL (FOR_LEVELS | KG_FOR_OTHERS | KG_FOR_IMPORT)
 #define FIELD(name) offsetof(kg_options, name)
 
 // Stores the values in the field. Returns NULL, or what the option wants instead.
@@ -123,6 +123,8 @@ static const option all_options[] = {
      "threads for the physics; never changes the result"},
     {"--simd", "PATH", 1, FOR_LEVELS, read_simd, FIELD(simd),
      "auto, avx2, sse2 or scalar; never changes the result"},
+    {"--display", "MODEL", 1, KG_FOR_IMPORT, read_file_name, FIELD(display),
+     "the model whose objects show the bodies of the same names"},
     {"--mod", "DIR", 1, FOR_ALL, read_word, FIELD(mods),
      "add a folder of classes, settings and meshes; repeatable"},
     {"--help", "", 0, FOR_ALL, read_flag, FIELD(help), "print this help"},
@@ -158,7 +160,10 @@ static char *parse_option(kg_options *options, unsigned subcommand, int count, c
         return describe_unknown(name, subcommand);
     }
     if (!(row->subcommands & subcommand)) {
-        return ke_format("%s is an option of karmic run", row->name);
+        return ke_format("%s is an option of karmic %s", row->name,
+                         row->subcommands & KG_FOR_RUN    ? "run"
+                         : row->subcommands & KG_FOR_PLAY ? "play"
+                                                          : "import");
     }
     if (equals && row->value_count == 0) {
         return ke_format("%s takes no value", row->name);

@@ -10,6 +10,7 @@ enum {
     KG_FOR_RUN = 1 << 0,
     KG_FOR_PLAY = 1 << 1,
     KG_FOR_OTHERS = 1 << 2,
+    KG_FOR_IMPORT = 1 << 3,
 };
 
 typedef KE_ARRAY(const char *) kg_words;
@@ -27,6 +28,7 @@ typedef struct kg_options {
     double seconds; // negative if not given
     double every;   // seconds between rows
     const char *events, *screenshot, *plot, *record, *replay;
+    const char *display;
     int threads, simd;
     bool hash, help, version;
 } kg_options;

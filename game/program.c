@@ -51,6 +51,8 @@ static const subcommand subcommands[] = {
     {"get", "CLASS[.PATH]", 1, 1, KG_FOR_OTHERS, get,
      "print one default, or all of them with where each came from"},
     {"info", "FILE", 1, 1, KG_FOR_OTHERS, info, "count what a file holds"},
+    {"import", "FILE OUT", 1, 2, KG_FOR_IMPORT, kg_import,
+     "make a map from a Havok scene or a model"},
 };
 
 static void print_overview(FILE *out) {

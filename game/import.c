@@ -1,0 +1,21 @@
+// karmic import: turns another tool's file into one of ours.
+#include "core/text.h"
+#include "program.h"
+
+static int refuse_usage(const char *mistake) {
+    fprintf(stderr, "karmic: error: %s\nSee \"karmic import --help\".\n", mistake);
+    return KG_EXIT_BAD_USAGE;
+}
+
+static int import_map(kg_session *session) {
+    const kg_words *files = &session->options.operands;
+    if (files->count < 2 || !ke_ends_with(files->items[1], ".t3d")) {
+        return refuse_usage("import needs FILE and then the map to write, OUT.t3d");
+    }
+    ke_error(&session->log, ke_at(files->items[0], 0), "this kind of file cannot be imported");
+    return KG_EXIT_BAD_INPUT;
+}
+
+int kg_import(kg_session *session) {
+    return import_map(session);
+}
