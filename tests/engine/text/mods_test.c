@@ -165,6 +165,25 @@ FIXTURE_TEST(on_the_moon_a_body_gains_81_uu_a_second) {
     assert_near(after(f, 60, "Ball.Velocity.Z"), -81, 0.1);
 }
 
+FIXTURE_TEST(a_reload_reaches_the_bodies_of_a_running_level) {
+    write_file(f, "Mod/Gravity.ini", "[Engine.LevelInfo]\nDefaultGravity=0\n");
+    assert_true(ke_registry_add_folder(f->registry, path_to(f, "Mod")));
+    assert_true(
+        open_map(f,
+                 "Begin Actor Class=KActor "
+                 "Name=Ball\nStaticMesh=Shapes.Sphere\nKParams.KLinearDamping=0\nEnd Actor\n"));
+    assert_near(after(f, 60, "Ball.Velocity.Z"), 0, 0);
+    write_file(
+        f, "Mod/Gravity.ini",
+        "[Engine.LevelInfo]\nDefaultGravity=-100\n[Engine.KarmaParams]\nKActorGravScale=2\n");
+    assert_true(ke_registry_poll(f->registry));
+    for (ke_actor *actor = ke_first_actor(f->level); actor; actor = ke_next_actor(actor)) {
+        ke_object_refresh(&actor->object);
+    }
+    assert_near(after(f, 60, "Ball.Velocity.Z"), -200, 0.1);
+    assert_silent(f);
+}
+
 FIXTURE_TEST(a_traffic_cone_lands_on_its_foot) {
 #if !KARMIC_HAS_IMPORTER
     skip();
@@ -190,6 +209,7 @@ int main(void) {
         WITH_FIXTURE(assets_are_found_in_any_case_and_never_outside_their_folder),
         WITH_FIXTURE(the_users_settings_win_and_list_the_mods),
         WITH_FIXTURE(on_the_moon_a_body_gains_81_uu_a_second),
+        WITH_FIXTURE(a_reload_reaches_the_bodies_of_a_running_level),
         WITH_FIXTURE(a_traffic_cone_lands_on_its_foot),
         WITH_FIXTURE(the_sweeper_swats_a_crate_once_triggered),
     };

@@ -1,4 +1,4 @@
-// A prop with a mesh of its own, Meshes/Cone.obj. Its weight is low, so it rocks back upright.
+// A prop with a mesh of its own, Meshes/Cone.obj. Most of its weight is in its foot.
 class TrafficCone extends KActor;
 
 defaultproperties
