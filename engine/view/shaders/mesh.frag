@@ -17,8 +17,10 @@ const float GRID = 1.0, BLOCK = 2.0, WATER = 3.0, UNLIT = 4.0;
 float markings() {
     vec2 pixel = fwidth(ruled) + 1e-4;
     vec2 from_line = abs(fract(ruled / 50.0 + 0.5) - 0.5) * 50.0;
-    vec2 lines = clamp((0.6 - from_line) / pixel + 0.5, 0.0, 1.0) * clamp(1.2 - pixel / 12.0, 0.0, 1.0);
-    vec2 squares = clamp((abs(fract(ruled / 400.0 + 0.25) - 0.5) - 0.25) * 400.0 / pixel, -1.0, 1.0);
+    vec2 lines = clamp((0.6 - from_line) / pixel + 0.5, 0.0, 1.0);
+    lines *= clamp(1.2 - pixel / 12.0, 0.0, 1.0);
+    vec2 into_square = (abs(fract(ruled / 400.0 + 0.25) - 0.5) - 0.25) * 400.0;
+    vec2 squares = clamp(into_square / pixel, -1.0, 1.0);
     float grid = 1.0 - 0.2 * max(lines.x, lines.y) + 0.035 * squares.x * squares.y;
     vec2 rim = clamp((abs(ruled) - face.xy + min(face.xy * 0.15, 1.6)) / pixel + 0.5, 0.0, 1.0);
     return face.z == GRID ? grid : face.z == BLOCK ? 1.0 - 0.38 * max(rim.x, rim.y) : 1.0;
@@ -34,7 +36,8 @@ float unshadowed(vec3 n) {
     float lit = 0.5 * (texture(shadow_map, at + apart) + texture(shadow_map, at - apart));
 #else
     // Only what is just overhead counts, or a crate would darken every floor below it.
-    float lit = 1.0 + texture(shadow_map, at) - texture(shadow_map, at - vec3(0.0, 0.0, shadow_step.y));
+    vec3 higher = at - vec3(0.0, 0.0, shadow_step.y);
+    float lit = 1.0 + texture(shadow_map, at) - texture(shadow_map, higher);
 #endif
     return max(lit, faded);
 #else
@@ -82,7 +85,8 @@ void main() {
 #endif
     vec3 to_eye = eye.xyz - world;
     float range = length(to_eye);
-    vec3 shown = face.z == UNLIT ? sqrt(albedo.rgb) : develop(albedo.rgb * markings() * lighting(n));
+    vec3 lit = develop(albedo.rgb * markings() * lighting(n));
+    vec3 shown = face.z == UNLIT ? sqrt(albedo.rgb) : lit;
 #ifdef BLENDED
     if (face.z == WATER) {
         vec2 wave = sin(world.xy * 0.045 + sin(world.yx * 0.031 + eye.w) * 1.7 + eye.w * 1.3);

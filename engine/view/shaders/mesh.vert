@@ -34,7 +34,8 @@ void main() {
     gl_Position = world_to_clip * vec4(world, 1.0);
 #endif
     vec3 scaled_normal = normal * scale.yzx * scale.zxy;
-    world_normal = rotate(normalize(scaled_normal)) * (scale.x * scale.y * scale.z < 0.0 ? -1.0 : 1.0);
+    bool mirrored = scale.x * scale.y * scale.z < 0.0;
+    world_normal = rotate(normalize(mirrored ? -scaled_normal : scaled_normal));
     uv = texture_place;
     ruled = across((scale.w == 2.0 ? position - mesh_center : position) * scale.xyz, normal);
     face = vec3(across(mesh_extent * abs(scale.xyz), normal), scale.w);
