@@ -113,7 +113,8 @@ static void meet_face_instead(pairing *p, const kp_convex *own, const kp_convex 
     bool stands = false;
     if (own->core == KP_CORE_TRIANGLE) {
         kp_separation plane = separation_from_plane(own, other, side_toward(own, other));
-        stands = !reversed && stands_on(p, own, &plane);
+        // A triangle is too thin for its centre to say which side it belongs on.
+        stands = !reversed && other->core != KP_CORE_TRIANGLE && stands_on(p, own, &plane);
         if (stands) {
             kp_make_patch(own, other, &plane, p->margin, &patch);
         } else if (other->core != KP_CORE_POINT) {
@@ -289,9 +290,11 @@ static bool visit_part_of_b(void *context, const kp_convex *part) {
 
 static void finish(pairing *p, kp_collision *collision) {
     kp_gather *gather = &p->gather;
-    // Pieces that meet at a sharp point can take each other for ghosts, but the nearest is real.
+    // Pieces that meet at a sharp point can take each other for ghosts, but the nearest is real,
+    // so long as the surfaces have not crossed.
     const contact *ghost = &p->nearest_ghost;
-    if (ghost->separation.distance + p->seam < kp_least_separation(gather)) {
+    if (p->crossing.count == 0 &&
+        ghost->separation.distance + p->seam < kp_least_separation(gather)) {
         gather_contact(p, &ghost->a, &ghost->b, &ghost->separation);
     }
     for (int i = 0; i < p->extras.count; i++) {

@@ -262,7 +262,9 @@ TEST(closed_meshes_that_have_sunk_into_each_other_are_pushed_back_the_way_they_c
     add_torus(&s, 0.4f, 0.1f, 32, 16);
     kp_shape *ring = build_soup(&s, false);
     uint32_t seed = 8;
-    for (int i = 0; i < 60; i++) {
+    for (int i = 0; i < 180; i++) {
+        static const float depths[] = {0.0002f, 0.004f, 0.02f};
+        float depth = depths[i % 3], skin = 0.001f;
         kp_pose pose = random_pose(&seed, 0);
         kp_vec3 travel = kp_scale(random_direction(&seed), -2);
         kp_shape_hit hit;
@@ -271,7 +273,7 @@ TEST(closed_meshes_that_have_sunk_into_each_other_are_pushed_back_the_way_they_c
             continue;
         }
         pose.position =
-            kp_add_scaled(kp_add_scaled(pose.position, travel, hit.fraction), hit.normal, -0.02f);
+            kp_add_scaled(kp_add_scaled(pose.position, travel, hit.fraction), hit.normal, -depth);
         kp_collision found = collide(ring, ring, pose, 0.02f);
         float pushed = 0;
         for (int j = 0; j < found.count; j++) {
@@ -279,9 +281,9 @@ TEST(closed_meshes_that_have_sunk_into_each_other_are_pushed_back_the_way_they_c
             float along = kp_dot(found.manifolds[j].normal, hit.normal),
                   gap = least_separation(&one);
             pushed = along > 0.9f ? kp_max(pushed, -gap) : pushed;
-            assert_true(along >= 0 || gap > -0.02f * along);
+            assert_true(along >= 0 || gap > -depth * along);
         }
-        assert_between(pushed, 0.01, 0.04);
+        assert_between(pushed, depth / 2, 2 * (depth + skin));
     }
     free(ring);
 }
