@@ -3,7 +3,7 @@
 #include "core/array.h"
 
 #define FINEST_CELL 128.0f // UU; each tier's cells are four times as wide as the last's
-#define COST_OF_A_CELL 4   // to look up, in box tests
+#define COST_OF_A_CELL 2   // to look up, in box tests
 
 static float cell_width(int tier) {
     return FINEST_CELL * (float)(1 << (2 * tier));

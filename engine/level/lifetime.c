@@ -280,12 +280,13 @@ void ke_collect_actors(ke_level *level) {
     for (ke_actor *actor = level->first; actor; actor = actor->link->next) {
         ke_object_visit_references(&actor->object, clear_if_destroyed, NULL);
     }
-    level->last = level->first;
-    for (ke_actor *actor; (actor = level->last->link->next) != NULL;) {
+    for (ke_actor **slot = &level->first; *slot;) {
+        ke_actor *actor = *slot;
         if (ke_is_alive(actor)) {
             level->last = actor;
+            slot = &actor->link->next;
         } else {
-            level->last->link->next = actor->link->next;
+            *slot = actor->link->next;
             free_actor(actor);
         }
     }

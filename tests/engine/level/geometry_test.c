@@ -35,6 +35,10 @@ TEST(a_rotation_survives_being_a_rotator_even_at_the_poles) {
         kp_quat q = ke_rotator_to_quat(r), back = ke_rotator_to_quat(ke_quat_to_rotator(q));
         assert_below(kp_length(kp_quat_to_turn(kp_quat_mul(q, kp_conjugate(back)))), 3e-4);
     }
+    for (int32_t yaw = -32767; yaw <= 32768; yaw++) {
+        ke_rotator flat = ke_quat_to_rotator(ke_rotator_to_quat((ke_rotator){0, yaw, 0}));
+        require(flat.pitch == 0 && flat.yaw == yaw && flat.roll == 0);
+    }
     ke_rotator plain = ke_quat_to_rotator(ke_rotator_to_quat((ke_rotator){1000, 32768, -3000}));
     assert_int_equal(plain.pitch, 1000);
     assert_int_equal(plain.yaw, 32768);

@@ -29,10 +29,10 @@ static const char *const busy_map[] = {
 
 static const char *const meddling[] = {
     "trigger Beat",
-    "spawn KActor StaticMesh=Shapes.Sphere DrawScale=0.3 Location=(X=5,Y=3,Z=300) LifeSpan=1.5 "
-    "KParams.KStartEnabled=True",
-    "spawn Probe Physics=PHYS_Falling bCollideWorld=True bCollideActors=True Location=(Z=500) "
-    "Tag=Beat Period=0.11 LifeSpan=2 Owner=Gate",
+    ("spawn KActor StaticMesh=Shapes.Sphere DrawScale=0.3 Location=(X=5,Y=3,Z=300) LifeSpan=1.5 "
+     "KParams.KStartEnabled=True"),
+    ("spawn Probe Physics=PHYS_Falling bCollideWorld=True bCollideActors=True Location=(Z=500) "
+     "Tag=Beat Period=0.11 LifeSpan=2 Owner=Gate"),
     "impulse Low (X=-40,Z=250) (X=1,Y=9,Z=0)",
     "set High.Location (X=0,Y=-0,Z=300)",
     "set Low.KParams.KMass 3",
