@@ -37,6 +37,8 @@ static void adopt(kp_tree_node *nodes, int parent, int left, int right) {
     node->box = kp_aabb_union(a->box, b->box);
     node->height = 1 + (a->height > b->height ? a->height : b->height);
     node->moved = a->moved || b->moved;
+    node->filter =
+        (kp_filter){a->filter.category | b->filter.category, a->filter.mask | b->filter.mask};
 }
 
 // Where one child is much the taller, its own taller child changes places with the other.
@@ -74,10 +76,10 @@ static float growth(const kp_tree_node *node, kp_aabb box) {
     return area - 0.9f * kp_aabb_half_area(node->box);
 }
 
-int kp_tree_insert(kp_tree *tree, kp_aabb box, int item) {
+int kp_tree_insert(kp_tree *tree, kp_aabb box, kp_filter filter, int item) {
     kp_tree_node *nodes = tree->nodes.items;
     int leaf = take_node(tree), sibling = tree->root;
-    nodes[leaf] = (kp_tree_node){.box = box, .item = item, .moved = true};
+    nodes[leaf] = (kp_tree_node){.box = box, .item = item, .filter = filter, .moved = true};
     tree->leaf_count++;
     if (!sibling) {
         tree->root = leaf;

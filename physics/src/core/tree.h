@@ -5,6 +5,8 @@
 #include "core/aabb.h"
 #include "core/memory.h"
 
+#include <karmic/physics/body.h>
+
 // No walk goes deeper than this.
 enum {
     KP_TREE_DEPTH = 128
@@ -16,8 +18,9 @@ typedef struct kp_tree_node {
     int parent;
     int item;
     int height;
-    bool moved; // a leaf here or below has moved since kp_tree_settle
-    bool stale; // or has done so since this node was built
+    kp_filter filter; // all the bits of the leaves below
+    bool moved;       // a leaf here or below has moved since kp_tree_settle
+    bool stale;       // or has done so since this node was built
 } kp_tree_node;
 
 typedef struct kp_tree_item {
@@ -36,7 +39,7 @@ bool kp_tree_reserve(const kp_allocator *allocator, kp_tree *tree);
 void kp_tree_release(const kp_allocator *allocator, kp_tree *tree);
 
 // Returns the leaf, which counts as moved.
-int kp_tree_insert(kp_tree *tree, kp_aabb box, int item);
+int kp_tree_insert(kp_tree *tree, kp_aabb box, kp_filter filter, int item);
 void kp_tree_remove(kp_tree *tree, int leaf);
 // The boxes above the leaf are wrong until kp_tree_refit.
 void kp_tree_move(kp_tree *tree, int leaf, kp_aabb box);

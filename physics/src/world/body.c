@@ -237,7 +237,8 @@ kp_result kp_set_body_settings(kp_world *world, kp_body_id body, const kp_body_s
     memcpy(&found->settings, checked, sizeof checked);
     kp_review_contacts(world, (int)body.index);
     if (refilters) {
-        kp_seek_pairs(world, (int)body.index);
+        kp_remove_leaf(world, (int)body.index);
+        kp_insert_leaf(world, (int)body.index);
     }
     return KP_OK;
 }

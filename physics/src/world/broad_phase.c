@@ -13,12 +13,18 @@ static kp_aabb padded(const kp_body *body, kp_aabb bounds) {
                         body->type == KP_BODY_STATIC ? 0 : kp_min(0.1f * body->radius, 0.04f));
 }
 
-void kp_add_leaf(kp_world *world, int index) {
+void kp_insert_leaf(kp_world *world, int index) {
     kp_body *body = &world->bodies.items[index];
     if (body->shape) {
-        body->padded_bounds = padded(body, kp_aabb_grow(body->bounds, KP_SPECULATIVE_GAP / 2));
-        body->leaf = kp_tree_insert(kp_tree_for(world, body->type), body->padded_bounds, index);
+        body->leaf = kp_tree_insert(kp_tree_for(world, body->type), body->padded_bounds,
+                                    body->settings.filter, index);
     }
+}
+
+void kp_add_leaf(kp_world *world, int index) {
+    kp_body *body = &world->bodies.items[index];
+    body->padded_bounds = padded(body, kp_aabb_grow(body->bounds, KP_SPECULATIVE_GAP / 2));
+    kp_insert_leaf(world, index);
 }
 
 void kp_remove_leaf(kp_world *world, int index) {
@@ -84,7 +90,8 @@ static void offer(pair_search *search, int a, int b) {
 }
 
 static bool may_hold_pair(const kp_tree_node *a, const kp_tree_node *b) {
-    return (a->moved | b->moved) & kp_aabb_overlap(a->box, b->box);
+    return (a->moved | b->moved) & !!(a->filter.mask & b->filter.category) &
+           !!(b->filter.mask & a->filter.category) & kp_aabb_overlap(a->box, b->box);
 }
 
 // Finds the pairs of a leaf under `a` and a leaf under `b`, of which at least one has moved.

@@ -7,7 +7,9 @@ static inline kp_tree *kp_tree_for(kp_world *world, kp_body_type type) {
     return type == KP_BODY_STATIC ? &world->static_tree : &world->moving_tree;
 }
 
-// Needs room in the tree. Neither does anything to a body with no shape.
+// Adding needs room in the tree, and pads the bounds afresh, which inserting does not. None of
+// these does anything to a body with no shape.
+void kp_insert_leaf(kp_world *world, int index);
 void kp_add_leaf(kp_world *world, int index);
 void kp_remove_leaf(kp_world *world, int index);
 // Has the next step look for the body's pairs, though it has not moved.

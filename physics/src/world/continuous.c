@@ -46,16 +46,15 @@ typedef struct stray {
 } stray;
 
 // Its core must not enter even what the body already touches, as when it is squeezed at a wall.
-static float core_time(const kp_body *body, const kp_sweep *sweep, const kp_body *other,
-                       const kp_sweep *other_sweep) {
+static float core_time(const kp_body *body, float radius, const kp_sweep *sweep,
+                       const kp_body *other, const kp_sweep *other_sweep) {
     kp_vec3 core = body->shape->core_center;
     kp_vec3 from = kp_to_local(other_sweep->start, kp_to_world(sweep->start, core));
     kp_vec3 to =
         kp_to_local(kp_sweep_pose(other_sweep, 1), kp_to_world(kp_sweep_pose(sweep, 1), core));
     kp_shape_hit hit;
     bool hits = body->shape->core_radius > 0 &&
-                kp_shape_cast_ball(other->shape, from, body->shape->core_radius / 4,
-                                   kp_sub(to, from), &hit);
+                kp_shape_cast_ball(other->shape, from, radius, kp_sub(to, from), &hit);
     return hits && hit.fraction > 0 ? hit.fraction : 1;
 }
 
@@ -72,7 +71,8 @@ static float visit(void *context, int index) {
         !kp_is_bounded(other_sweep.turn, KP_MAX_EXTENT)) {
         return 1;
     }
-    float time = core_time(body, &s->sweep, other, &other_sweep);
+    float time = core_time(body, s->jointed ? 0 : body->shape->core_radius / 4, &s->sweep, other,
+                           &other_sweep);
     // Holding one part back opens its joints, so that is done only to keep it from passing through.
     if (!s->jointed || time < 1) {
         time = kp_min(time, kp_time_of_impact(other->shape, &other_sweep, body->shape, &s->sweep,

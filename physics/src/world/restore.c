@@ -125,9 +125,7 @@ static bool read_body(input *in, int index) {
     kp_slots_take(&world->body_slots, index);
     kp_bits_put(&world->awake_bodies, index, body->awake);
     world->kinematic_count += body->type == KP_BODY_KINEMATIC;
-    if (body->shape) {
-        body->leaf = kp_tree_insert(kp_tree_for(world, body->type), body->padded_bounds, index);
-    }
+    kp_insert_leaf(world, index);
     return true;
 }
 
