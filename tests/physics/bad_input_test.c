@@ -278,7 +278,7 @@ TEST(null_pointers_are_refused) {
 }
 
 TEST(every_result_has_a_sentence_of_its_own) {
-    for (int result = KP_OK; result <= KP_ERROR_SNAPSHOT; result++) {
+    for (int result = KP_OK; result <= KP_ERROR_BUSY; result++) {
         assert_string_not_equal(kp_result_text(result), kp_result_text(result + 1));
     }
 }

@@ -14,6 +14,8 @@ const char *kp_result_text(kp_result result) {
         return "memory ran out; free some and try again";
     case KP_ERROR_SNAPSHOT:
         return "the snapshot is damaged or was made by another version of the library";
+    case KP_ERROR_BUSY:
+        return "a substep callback may only read, push and wake bodies; do this after the step";
     }
     return "an unknown error";
 }

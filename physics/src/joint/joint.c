@@ -122,6 +122,9 @@ static void announce(kp_world *world, const kp_joint *joint, bool wakes) {
 }
 
 kp_result kp_create_joint(kp_world *world, const kp_joint_def *def, kp_joint_id *joint) {
+    if (kp_is_busy(world)) {
+        return KP_ERROR_BUSY;
+    }
     kp_joint_def kept;
     kp_result result = joint ? kp_accept_joint_def(world, def, &kept) : KP_ERROR_VALUE;
     if (result != KP_OK) {
@@ -156,6 +159,9 @@ void kp_remove_joint(kp_world *world, int index) {
 }
 
 kp_result kp_destroy_joint(kp_world *world, kp_joint_id joint) {
+    if (kp_is_busy(world)) {
+        return KP_ERROR_BUSY;
+    }
     const kp_joint *found = find_joint(world, joint);
     if (!found) {
         return KP_ERROR_ID;
@@ -180,6 +186,9 @@ static void forget_rows(kp_joint *joint) {
 }
 
 kp_result kp_set_joint_def(kp_world *world, kp_joint_id joint, const kp_joint_def *def) {
+    if (kp_is_busy(world)) {
+        return KP_ERROR_BUSY;
+    }
     kp_joint *found = find_joint(world, joint);
     kp_joint_def kept;
     kp_result result = found ? kp_accept_joint_def(world, def, &kept) : KP_ERROR_ID;
@@ -209,6 +218,9 @@ kp_result kp_set_joint_def(kp_world *world, kp_joint_id joint, const kp_joint_de
 }
 
 kp_result kp_set_joint_turns(kp_world *world, kp_joint_id joint, kp_vec3 angles) {
+    if (kp_is_busy(world)) {
+        return KP_ERROR_BUSY;
+    }
     kp_joint *found = find_joint(world, joint);
     if (!found || !kp_is_bounded(angles, 1e12f)) {
         return found ? KP_ERROR_VALUE : KP_ERROR_ID;

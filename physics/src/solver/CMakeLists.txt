@@ -1,5 +1,5 @@
 target_sources(karmic-physics PRIVATE
-  bodies.c colors.c impacts.c solver.c
+  bodies.c colors.c impacts.c solver.c substep.c
   active_set.c bonds.c closure.c contact_rows.c energy.c equations.c factor.c mechanism.c
   ordering.c plan.c promote.c workspace.c)
 

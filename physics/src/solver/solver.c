@@ -6,6 +6,7 @@
 #include "solver/impacts.h"
 #include "solver/mechanism.h"
 #include "solver/promote.h"
+#include "solver/substep.h"
 
 static const kp_contact_kernel *kernel_for(kp_simd simd) {
 #if defined(KP_X86_KERNELS)
@@ -41,7 +42,7 @@ void kp_solver_destroy(kp_solver *solver) {
                    solver->offsets.items, solver->inverse_masses.items, solver->parents.items,
                    solver->colors_used.items, solver->contacts.items, solver->joints.items,
                    solver->manifolds.items, solver->ordered.items, solver->spans.items,
-                   solver->bundles.items, solver);
+                   solver->bundles.items, solver->steady.items, solver->roused.items, solver);
 }
 
 static void set_softness(kp_solver *solver) {
@@ -61,7 +62,7 @@ bool kp_prepare_solve(kp_solver *solver) {
     solver->warm_scale = world->substep > 0 ? solver->substep / world->substep : 1;
     set_softness(solver);
     return kp_load_bodies(solver) && kp_list_manifolds(solver) && kp_choose_direct_ties(solver) &&
-           kp_color_manifolds(solver) && kp_plan_mechanisms(solver);
+           kp_color_manifolds(solver) && kp_plan_mechanisms(solver) && kp_prepare_callback(solver);
 }
 
 void kp_solve(kp_solver *solver) {
@@ -69,6 +70,7 @@ void kp_solve(kp_solver *solver) {
     kp_run_contact_stage(solver, KP_STAGE_PREPARE);
     kp_run_mechanisms(solver, KP_MECHANISM_LOAD);
     for (int substep = 0; substep < world->settings.substeps; substep++) {
+        kp_run_callback(solver, substep);
         kp_parallel_for(&world->workers, world->awake.count, 256, kp_accelerate_bodies, solver);
         kp_run_mechanisms(solver, KP_MECHANISM_WARM_START);
         if (substep == 0) {

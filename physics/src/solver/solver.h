@@ -104,6 +104,11 @@ struct kp_solver {
     int color_starts[KP_OVERFLOW + 2];
     KP_ARRAY(char) bundles;
 
+    // For a substep callback: each slot's accelerations without it, and the sleepers it pushed.
+    KP_ARRAY(kp_motion_row) steady;
+    kp_bits roused;
+    bool any_roused;
+
     kp_plan plan;
 };
 

@@ -11,8 +11,8 @@ static const kp_field material_fields[] = {
     KP_FLOAT(kp_material, friction, 0, 1e9f),
     KP_FLOAT(kp_material, restitution, 0, 1e9f),
     KP_FLOAT(kp_material, rolling_resistance, 0, KP_MAX_EXTENT),
-    KP_INT(kp_material, friction_rule, 0, KP_COMBINE_MAX),
-    KP_INT(kp_material, restitution_rule, 0, KP_COMBINE_MAX),
+    KP_INT(kp_material, friction_rule, 0, KP_COMBINE_ROOT_SUM_SQUARE),
+    KP_INT(kp_material, restitution_rule, 0, KP_COMBINE_ROOT_SUM_SQUARE),
     {0},
 };
 
@@ -69,6 +69,9 @@ bool kp_reserve_body(kp_world *world, int index, kp_body_type type) {
 }
 
 kp_result kp_create_body(kp_world *world, const kp_body_def *def, kp_body_id *body) {
+    if (kp_is_busy(world)) {
+        return KP_ERROR_BUSY;
+    }
     if (!world || !def || !body) {
         return KP_ERROR_VALUE;
     }
@@ -141,6 +144,9 @@ static void withdraw(kp_world *world, int index) {
 }
 
 kp_result kp_destroy_body(kp_world *world, kp_body_id body) {
+    if (kp_is_busy(world)) {
+        return KP_ERROR_BUSY;
+    }
     kp_body *found = kp_find_body(world, body);
     if (!found) {
         return KP_ERROR_ID;
@@ -178,6 +184,9 @@ void kp_change_body_type(kp_world *world, int index, kp_body_type type) {
 }
 
 kp_result kp_set_body_type(kp_world *world, kp_body_id body, kp_body_type type) {
+    if (kp_is_busy(world)) {
+        return KP_ERROR_BUSY;
+    }
     const kp_body *found = kp_find_body(world, body);
     if (!found || !is_type(type)) {
         return found ? KP_ERROR_VALUE : KP_ERROR_ID;
@@ -192,6 +201,9 @@ kp_result kp_set_body_type(kp_world *world, kp_body_id body, kp_body_type type) 
 }
 
 kp_result kp_set_body_shape(kp_world *world, kp_body_id body, kp_shape_id shape) {
+    if (kp_is_busy(world)) {
+        return KP_ERROR_BUSY;
+    }
     kp_body *found = kp_find_body(world, body);
     if (!found || (!KP_IS_NULL(shape) && !kp_find_shape(world, shape))) {
         return KP_ERROR_ID;
@@ -217,6 +229,9 @@ kp_result kp_get_body_settings(const kp_world *world, kp_body_id body, kp_body_s
 }
 
 kp_result kp_set_body_settings(kp_world *world, kp_body_id body, const kp_body_settings *settings) {
+    if (kp_is_busy(world)) {
+        return KP_ERROR_BUSY;
+    }
     kp_body *found = kp_find_body(world, body);
     if (!found || !settings) {
         return found ? KP_ERROR_VALUE : KP_ERROR_ID;
@@ -244,6 +259,9 @@ kp_result kp_set_body_settings(kp_world *world, kp_body_id body, const kp_body_s
 }
 
 kp_result kp_set_pair_collision(kp_world *world, kp_body_id a, kp_body_id b, bool collide) {
+    if (kp_is_busy(world)) {
+        return KP_ERROR_BUSY;
+    }
     kp_body *body_a = kp_find_body(world, a), *body_b = kp_find_body(world, b);
     if (!body_a || !body_b || body_a == body_b) {
         return body_a && body_b ? KP_ERROR_VALUE : KP_ERROR_ID;

@@ -1,4 +1,5 @@
 // Reading and changing where a body is and how it moves.
+#include "solver/substep.h"
 #include "world/body.h"
 #include "world/broad_phase.h"
 #include "world/contact.h"
@@ -11,10 +12,16 @@ kp_result kp_get_body_state(const kp_world *world, kp_body_id body, kp_body_stat
     }
     *state = (kp_body_state){found->type, kp_body_pose(found), found->center, found->velocity,
                              found->spin, found->awake,        found->capped};
+    if (kp_is_busy(world)) {
+        kp_read_midstep(world, (int)body.index, state);
+    }
     return KP_OK;
 }
 
 kp_result kp_set_body_pose(kp_world *world, kp_body_id body, kp_pose pose) {
+    if (kp_is_busy(world)) {
+        return KP_ERROR_BUSY;
+    }
     kp_body *found = kp_find_body(world, body);
     if (!found || !kp_is_pose(pose)) {
         return found ? KP_ERROR_VALUE : KP_ERROR_ID;
@@ -39,6 +46,10 @@ kp_result kp_set_body_velocity(kp_world *world, kp_body_id body, kp_vec3 velocit
     if (found->type == KP_BODY_STATIC) {
         return KP_OK;
     }
+    if (kp_is_busy(world)) {
+        kp_set_velocity_midstep(world, (int)body.index, velocity, spin);
+        return KP_OK;
+    }
     found->velocity = velocity;
     found->spin = spin;
     found->tautness = (kp_tautness){0};
@@ -49,6 +60,9 @@ kp_result kp_set_body_velocity(kp_world *world, kp_body_id body, kp_vec3 velocit
 }
 
 kp_result kp_steer_body(kp_world *world, kp_body_id body, kp_pose pose, float seconds) {
+    if (kp_is_busy(world)) {
+        return KP_ERROR_BUSY;
+    }
     const kp_body *found = kp_find_body(world, body);
     if (!found || !kp_is_pose(pose) || !kp_is_within(seconds, 1e-9f, KP_HUGE)) {
         return found ? KP_ERROR_VALUE : KP_ERROR_ID;
@@ -70,7 +84,12 @@ kp_result kp_set_body_awake(kp_world *world, kp_body_id body, bool awake) {
     if (!found) {
         return KP_ERROR_ID;
     }
-    if (awake) {
+    if (kp_is_busy(world) && !awake) {
+        return KP_ERROR_BUSY;
+    }
+    if (kp_is_busy(world)) {
+        kp_wake_midstep(world, (int)body.index);
+    } else if (awake) {
         kp_wake(world, (int)body.index);
     } else {
         kp_put_to_sleep(world, (int)body.index);
@@ -85,7 +104,12 @@ static kp_result push(kp_world *world, kp_body_id id, kp_vec3 linear, const kp_v
         return KP_ERROR_ID;
     }
     if (point) {
-        angular = kp_cross(kp_sub(*point, body->center), linear);
+        kp_body_state now;
+        kp_get_body_state(world, id, &now);
+        angular = kp_cross(kp_sub(*point, now.center), linear);
+    }
+    if (kp_is_busy(world)) {
+        return kp_push_midstep(world, (int)id.index, linear, angular, at_once);
     }
     kp_vec3 velocity = body->velocity, spin = body->spin, force = body->force,
             torque = body->torque;

@@ -19,6 +19,12 @@ static bool joint_forbids(const kp_world *world, int a, int b) {
     return false;
 }
 
+bool kp_pair_is_enabled(const kp_world *world, int a, int b) {
+    return !(world->bodies.items[a].exclusions &&
+             kp_pair_set_has(&world->excluded, kp_pair_key(a, b))) &&
+           !joint_forbids(world, a, b);
+}
+
 bool kp_may_collide(const kp_world *world, int a, int b) {
     const kp_body *body_a = &world->bodies.items[a], *body_b = &world->bodies.items[b];
     const kp_body_settings *one = &body_a->settings, *other = &body_b->settings;
@@ -32,8 +38,7 @@ bool kp_may_collide(const kp_world *world, int a, int b) {
                : livelier != KP_BODY_DYNAMIC) {
         return false;
     }
-    return !(body_a->exclusions && kp_pair_set_has(&world->excluded, kp_pair_key(a, b))) &&
-           !joint_forbids(world, a, b);
+    return kp_pair_is_enabled(world, a, b);
 }
 
 bool kp_reserve_contact(kp_world *world, int index) {

@@ -88,7 +88,7 @@ void kp_report_contact(kp_world *world, kp_contact *contact) {
     const kp_body *b = &world->bodies.items[contact->bodies[1]];
     bool touching = (contact->flags & KP_CONTACT_SENSOR) && (contact->flags & KP_CONTACT_TOUCHING);
     // A touch ends further out than it begins, so that one at the threshold does not flicker.
-    float near = contact->flags & KP_CONTACT_BEGUN ? KP_TOUCH_GAP : 0;
+    float near = world->settings.tolerance + (contact->flags & KP_CONTACT_BEGUN ? KP_TOUCH_GAP : 0);
     if (a->settings.reports_contacts || b->settings.reports_contacts) {
         KP_FOR_PATCHES(index, world, contact) {
             const kp_patch *patch = &world->patches.items[index];

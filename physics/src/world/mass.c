@@ -123,6 +123,9 @@ kp_result kp_get_body_mass(const kp_world *world, kp_body_id body, kp_mass *mass
 }
 
 kp_result kp_set_body_mass(kp_world *world, kp_body_id body, const kp_mass *mass) {
+    if (kp_is_busy(world)) {
+        return KP_ERROR_BUSY;
+    }
     kp_body *found = kp_find_body(world, body);
     kp_mass resolved;
     if (!found || !mass || !kp_resolve_mass(found->shape, *mass, 0, &resolved)) {

@@ -19,6 +19,8 @@ static float combine(float a, float b, kp_combine rule_a, kp_combine rule_b) {
         return kp_min(a, b);
     case KP_COMBINE_PRODUCT:
         return a * b;
+    case KP_COMBINE_ROOT_SUM_SQUARE:
+        return sqrtf(a * a + b * b);
     case KP_COMBINE_MAX:
         break;
     }

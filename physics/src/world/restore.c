@@ -36,6 +36,7 @@ static const kp_field body_fields[] = {
     KP_REAL(kp_body, torque),
     KP_BYTES(kp_body, tautness),
     KP_CAP(kp_body, still_seconds),
+    KP_BYTES(kp_body, drift),
     KP_BYTES(kp_body, shape_index),
     KP_STRUCT(kp_body, settings, kp_body_settings, kp_body_settings_fields),
     {0},
@@ -252,6 +253,9 @@ static bool read_world(input *in) {
 }
 
 kp_result kp_restore_world(kp_world *world, const void *snapshot, size_t size) {
+    if (kp_is_busy(world)) {
+        return KP_ERROR_BUSY;
+    }
     if (!world || !snapshot) {
         return KP_ERROR_VALUE;
     }

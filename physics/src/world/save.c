@@ -101,6 +101,9 @@ static void put_world(output *out, const kp_world *world) {
 }
 
 size_t kp_save_world(const kp_world *world, void *buffer, size_t capacity) {
+    if (kp_is_busy(world)) {
+        return 0;
+    }
     if (!world) {
         return 0;
     }

@@ -7,7 +7,7 @@
 static void enqueue(kp_world *world, int index, int *queue) {
     kp_body *body = &world->bodies.items[index];
     body->awake = true;
-    body->still_seconds = 0;
+    body->still_seconds = body->drift.seconds = 0;
     body->reach = KP_MAX_EXTENT; // not known until the broad phase has seen it
     body->next_to_wake = *queue;
     *queue = index;
@@ -21,7 +21,7 @@ static bool is_sleeper(const kp_world *world, int index) {
 
 void kp_wake(kp_world *world, int index) {
     kp_body *body = &world->bodies.items[index];
-    body->still_seconds = 0;
+    body->still_seconds = body->drift.seconds = 0;
     if (body->awake || body->type == KP_BODY_STATIC) {
         return;
     }

@@ -41,6 +41,12 @@ typedef struct kp_tautness {
     uint32_t borrows;                 // it took more inertia than its own in the last one
 } kp_tautness;
 
+// A body's net motion, and for how long that has stayed within the settle distance.
+typedef struct kp_drift {
+    kp_vec3 move, turn;
+    float seconds;
+} kp_drift;
+
 typedef struct kp_body {
     kp_quat rotation; // this and the next two are loaded as one row of eight floats
     kp_vec3 center;
@@ -60,6 +66,7 @@ typedef struct kp_body {
     kp_vec3 force, torque;
     kp_tautness tautness;
     float still_seconds;
+    kp_drift drift;
     uint32_t generation;
     int shape_index;
     kp_body_settings settings;
@@ -165,6 +172,9 @@ struct kp_world {
     kp_allocator allocator;
     kp_thread_pool *pool;
     struct kp_solver *solver;
+    kp_substep_fn *on_substep;
+    void *substep_user;
+    bool in_callback;
 
     // Restoring a snapshot replaces everything from here on.
     kp_world_settings settings;
@@ -199,6 +209,11 @@ extern const kp_field kp_body_settings_fields[];
 
 // Frees what the world holds, except its threads and solver.
 void kp_release_contents(kp_world *world);
+
+// While it is, whatever would change the step's bodies, contacts or joints is refused.
+static inline bool kp_is_busy(const kp_world *world) {
+    return world && world->in_callback;
+}
 
 // The next generation of a slot. Zero is kept for null ids.
 static inline uint32_t kp_next_generation(uint32_t generation) {

@@ -1,6 +1,7 @@
 // The order of a step, and handing its outcome to the bodies.
 #include "joint/joint.h"
 #include "solver/solver.h"
+#include "solver/substep.h"
 #include "world/broad_phase.h"
 #include "world/contact.h"
 #include "world/continuous.h"
@@ -70,6 +71,20 @@ static void check_range(void *context, int begin, int end, int worker) {
     }
 }
 
+// A body that trembles on the spot for long enough counts as having been still.
+static void watch_drift(const kp_world *world, kp_body *body, const kp_motion_row *offset) {
+    const kp_world_settings *settings = &world->settings;
+    kp_drift drift = {kp_add(body->drift.move, offset->linear),
+                      kp_add(body->drift.turn, offset->angular),
+                      body->drift.seconds + world->seconds};
+    float reach = kp_length(drift.move) + kp_length(drift.turn) * body->radius;
+    body->drift = reach < settings->settle_distance && drift.seconds > 0 ? drift : (kp_drift){0};
+    if (body->drift.seconds > settings->settle_seconds) {
+        body->still_seconds =
+            kp_max(body->still_seconds, kp_min(settings->sleep_seconds, KP_HUGE) + world->seconds);
+    }
+}
+
 static void commit(const kp_world *world, kp_body *body, int slot) {
     const kp_solver *solver = world->solver;
     const kp_motion_row *velocity = &solver->velocities.items[slot],
@@ -95,6 +110,9 @@ static void commit(const kp_world *world, kp_body *body, int slot) {
     bool still = kp_max(speed, (moved + turned * body->radius) / world->seconds) <
                  world->settings.sleep_speed;
     body->still_seconds = still ? body->still_seconds + world->seconds : 0;
+    if (world->settings.settle_distance > 0) {
+        watch_drift(world, body, offset);
+    }
 }
 
 static void commit_range(void *context, int begin, int end, int worker) {
@@ -196,8 +214,11 @@ static bool run(kp_world *world) {
 }
 
 kp_result kp_step(kp_world *world, float seconds) {
+    if (kp_is_busy(world)) {
+        return KP_ERROR_BUSY;
+    }
     if (!world || !kp_is_within(seconds, 1e-7f, 1e3f)) {
-        return KP_ERROR_VALUE;
+        return world && seconds == 0 ? KP_OK : KP_ERROR_VALUE;
     }
     world->seconds = seconds;
     world->events.count = world->moved.count = 0;
@@ -207,5 +228,6 @@ kp_result kp_step(kp_world *world, float seconds) {
     for (int i = 0; i < world->awake.count && world->awake.items[i] < slot_of->count; i++) {
         slot_of->items[world->awake.items[i]] = 0;
     }
+    kp_wake_roused(world->solver);
     return done ? KP_OK : KP_ERROR_MEMORY;
 }

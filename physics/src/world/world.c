@@ -14,6 +14,9 @@ const kp_field kp_world_settings_fields[] = {
     KP_CAP(kp_world_settings, bounce_speed),
     KP_CAP(kp_world_settings, sleep_speed),
     KP_CAP(kp_world_settings, sleep_seconds),
+    KP_CAP(kp_world_settings, settle_distance),
+    KP_CAP(kp_world_settings, settle_seconds),
+    KP_FLOAT(kp_world_settings, tolerance, 0, KP_SPECULATIVE_GAP),
     KP_BOOL(kp_world_settings, can_sleep),
     KP_FLOAT(kp_world_settings, extent, 0, KP_MAX_EXTENT),
     {0},
@@ -31,6 +34,7 @@ kp_world_def kp_default_world_def(void) {
                 .bounce_speed = 0.5f,
                 .sleep_speed = 0.02f,
                 .sleep_seconds = 0.5f,
+                .settle_seconds = 10,
                 .can_sleep = true,
                 .extent = KP_MAX_EXTENT,
             },
@@ -93,7 +97,7 @@ void kp_release_contents(kp_world *world) {
 }
 
 void kp_destroy_world(kp_world *world) {
-    if (!world) {
+    if (!world || kp_is_busy(world)) {
         return;
     }
     kp_allocator allocator = world->allocator;
@@ -108,6 +112,9 @@ kp_world_settings kp_get_world_settings(const kp_world *world) {
 }
 
 kp_result kp_set_world_settings(kp_world *world, const kp_world_settings *settings) {
+    if (kp_is_busy(world)) {
+        return KP_ERROR_BUSY;
+    }
     kp_world_settings checked;
     if (!world || !settings || !kp_copy_fields(kp_world_settings_fields, &checked, settings)) {
         return KP_ERROR_VALUE;

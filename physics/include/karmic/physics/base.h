@@ -16,6 +16,7 @@ typedef enum kp_result {
     KP_ERROR_DEGENERATE, // a shape with no size
     KP_ERROR_MEMORY,
     KP_ERROR_SNAPSHOT, // damaged, or from another version of the library
+    KP_ERROR_BUSY,     // not allowed inside a substep callback
 } kp_result;
 
 // One sentence on the cause and what to do.

@@ -16,6 +16,7 @@ typedef enum kp_combine {
     KP_COMBINE_MIN,
     KP_COMBINE_PRODUCT,
     KP_COMBINE_MAX,
+    KP_COMBINE_ROOT_SUM_SQUARE, // the root of the sum of the squares
 } kp_combine;
 
 typedef enum kp_continuous {

@@ -37,3 +37,11 @@ KP_API kp_result kp_overlap_shape(const kp_world *world, kp_shape_id shape, kp_p
                                   int capacity, int *count);
 KP_API kp_result kp_closest_point(const kp_world *world, kp_vec3 point, float max_distance,
                                   const kp_query_filter *filter, kp_hit *hit);
+
+// These two try a body at another pose, and find only what it collides with: its filter, its
+// disabled pairs and its joints all count. Mere touching is free. `obstacle` is null for none.
+KP_API kp_result kp_overlap_body(const kp_world *world, kp_body_id body, kp_pose pose,
+                                 kp_body_id *obstacle);
+// The body's origin goes straight from where it is, while it turns by the shortest way.
+KP_API kp_result kp_cast_body(const kp_world *world, kp_body_id body, kp_pose pose, float *fraction,
+                              kp_body_id *obstacle);

@@ -28,13 +28,17 @@ typedef struct kp_world_settings {
     float contact_damping_ratio; // higher undoes overlap more slowly; 20
     float max_push_speed;        // at which overlap is undone; 3
     float rest_overlap;          // left alone; 0
-    float joint_compliance;      // metres or radians that a joint gives per N or N m; 0
-    float bounce_speed;          // slower impacts, in contacts and at limits, do not bounce; 0.5
+    float tolerance;        // bodies this near count as touching, though none hovers; 0, up to 0.02
+    float joint_compliance; // metres or radians that a joint gives per N or N m; 0
+    float bounce_speed;     // slower impacts, in contacts and at limits, do not bounce; 0.5
     // An island sleeps once every point has been slower than sleep_speed for sleep_seconds.
     float sleep_speed;   // 0.02
     float sleep_seconds; // 0.5
-    bool can_sleep;      // true
-    float extent;        // a body further than this along an axis is lost; KP_MAX_EXTENT
+    // Or once, however it trembles, it has stayed within settle_distance for settle_seconds.
+    float settle_distance; // 0, which is off
+    float settle_seconds;  // 10
+    bool can_sleep;        // true
+    float extent;          // a body further than this along an axis is lost; KP_MAX_EXTENT
 } kp_world_settings;
 
 typedef struct kp_world_def {
@@ -53,8 +57,18 @@ KP_API kp_world_settings kp_get_world_settings(const kp_world *world);
 // A change of gravity wakes every body.
 KP_API kp_result kp_set_world_settings(kp_world *world, const kp_world_settings *settings);
 
-// If memory runs out, nothing has moved and the step can be tried again.
+// If memory runs out, nothing has moved and the step can be tried again. A step of 0 seconds
+// does nothing.
 KP_API kp_result kp_step(kp_world *world, float seconds);
+
+// Runs before each substep, on the thread that called kp_step. Inside it:
+// - kp_get_body_state gives the present pose and velocity; queries see the step's start.
+// - Impulses and kp_set_body_velocity act at once, and forces act for this substep.
+// - A sleeping body that is pushed wakes for the next step. It keeps impulses, but not forces.
+// - Any other change is refused with KP_ERROR_BUSY, and the world cannot be saved or destroyed.
+typedef void kp_substep_fn(void *user, kp_world *world, float seconds);
+// NULL removes it. A snapshot neither holds it nor replaces it.
+KP_API kp_result kp_set_substep_callback(kp_world *world, kp_substep_fn *callback, void *user);
 
 typedef enum kp_event_type {
     KP_EVENT_CONTACT_BEGIN,
