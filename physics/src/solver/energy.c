@@ -104,6 +104,9 @@ static void slow_down(kp_workspace *w, float energy) {
         kp_change_velocity(w->solver, w->members[i].slot,
                            kp_scale(kp_sub(velocity->linear, mean), change),
                            kp_scale(velocity->angular, change));
+        // Borrowed inertia would otherwise drive it back up to speed.
+        w->members[i].tautness->mean_velocity = velocity->linear;
+        w->members[i].tautness->mean_spin = velocity->angular;
     }
 }
 

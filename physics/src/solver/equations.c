@@ -15,7 +15,7 @@
 // its own inertia counts toward that, so ordinary bodies borrow none.
 static float stiffened(float own, float asked) {
     // The cap is for joints that cannot all be closed, whose load has no limit.
-    return own + kp_min(2 * kp_max(asked - own / 2, 0), 1e6f * own);
+    return own + kp_min(2 * kp_max(asked - own / 2, 0), 1e5f * own);
 }
 
 // The borrowed part moves at the body's recent mean speed, which follows by this share a substep.
