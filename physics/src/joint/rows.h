@@ -21,7 +21,7 @@ typedef enum kp_row_kind {
     KP_ROW_STOP,     // error is 0 or more
     KP_ROW_SPRING,   // force is stiffness * -error + damping * (speed - rate)
     KP_ROW_MOTOR,    // rate is speed
-    KP_ROW_FRICTION, // rate is 0; `high` is a multiple of what the same contact's stops bear
+    KP_ROW_FRICTION, // rate is 0, or force / damping; `high` is a multiple of the contact's load
 } kp_row_kind;
 
 typedef struct kp_row {

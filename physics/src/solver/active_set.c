@@ -54,7 +54,7 @@ static double radius_of(const proposal *p, int first) {
         return p->equations[first].high;
     }
     double load = 0;
-    for (int i = 0; i < first && p->rows[i].kind == KP_ROW_STOP; i++) {
+    for (int i = 0; i < first && p->rows[i].kind != KP_ROW_FRICTION; i++) {
         load += p->impulses[i];
     }
     return load > 0 ? load * p->rows[first].high : 0;

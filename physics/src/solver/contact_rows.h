@@ -4,6 +4,8 @@
 #include "solver/solver.h"
 
 int kp_contact_row_count(const kp_patch *patch);
+// Whichever of its bodies is a tyre, or NULL.
+const kp_body *kp_tire_of(const kp_world *world, const kp_solver_manifold *manifold);
 // `memory` gets the patch's last impulses.
 void kp_load_contact_rows(const kp_solver *solver, const kp_solver_manifold *manifold, kp_row *rows,
                           kp_row_memory *memory, float gaps[KP_MANIFOLD_POINTS]);

@@ -228,6 +228,9 @@ static void pose_row(const kp_workspace *w, const kp_bond *bond, int index) {
         pose_spring(equation, row, memory->note, h, bond->gain);
     }
     bool by_load = row->kind == KP_ROW_FRICTION;
+    if (by_load && row->spring.damping > 0) {
+        equation->softness = 1 / ((double)h * row->spring.damping * bond->gain);
+    }
     equation->low = by_load ? -INFINITY : (double)(row->low * h) * bond->gain;
     equation->high = by_load ? INFINITY : (double)(row->high * h) * bond->gain;
 }

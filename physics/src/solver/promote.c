@@ -191,7 +191,8 @@ bool kp_choose_direct_ties(kp_solver *solver) {
         return false;
     }
     for (int i = 0; i < solver->manifolds.count; i++) {
-        const kp_solver_manifold *manifold = &solver->manifolds.items[i];
+        kp_solver_manifold *manifold = &solver->manifolds.items[i];
+        manifold->direct |= solver->world->tire_count && kp_tire_of(solver->world, manifold);
         if (manifold->direct &&
             !add_tie(solver, manifold->bodies,
                      kp_contact_row_count(&solver->world->patches.items[manifold->patch]), false,

@@ -16,8 +16,23 @@ static const kp_field material_fields[] = {
     {0},
 };
 
+static const kp_field tire_fields[] = {
+    KP_PLACE(kp_tire, axle),
+    KP_FLOAT(kp_tire, roll_grip, 0, 1e9f),
+    KP_FLOAT(kp_tire, lateral_grip, 0, 1e9f),
+    KP_AMOUNT(kp_tire, roll_slip),
+    KP_AMOUNT(kp_tire, lateral_slip),
+    KP_AMOUNT(kp_tire, min_slip),
+    KP_AMOUNT(kp_tire, slip_rate),
+    KP_AMOUNT(kp_tire, stiffness),
+    KP_AMOUNT(kp_tire, damping),
+    KP_AMOUNT(kp_tire, adhesion),
+    {0},
+};
+
 const kp_field kp_body_settings_fields[] = {
     KP_STRUCT(kp_body_settings, material, kp_material, material_fields),
+    KP_STRUCT(kp_body_settings, tire, kp_tire, tire_fields),
     KP_BYTES(kp_body_settings, filter),
     KP_AMOUNT(kp_body_settings, linear_damping),
     KP_AMOUNT(kp_body_settings, angular_damping),
@@ -44,6 +59,7 @@ kp_body_def kp_default_body_def(void) {
         .settings =
             {
                 .material = {.friction = 0.6f, .restitution_rule = KP_COMBINE_MAX},
+                .tire = {.roll_grip = 1, .lateral_grip = 1},
                 .filter = {1, UINT32_MAX},
                 .max_speed = INFINITY,
                 .max_spin = INFINITY,
@@ -94,6 +110,7 @@ kp_result kp_create_body(kp_world *world, const kp_body_def *def, kp_body_id *bo
     kp_slots_take(&world->body_slots, index);
     world->bodies.count += index == world->bodies.count;
     world->kinematic_count += def->type == KP_BODY_KINEMATIC;
+    world->tire_count += kp_is_tire(&settings);
 
     kp_body *made = &world->bodies.items[index];
     uint32_t generation = kp_next_generation(made->generation);
@@ -159,6 +176,7 @@ kp_result kp_destroy_body(kp_world *world, kp_body_id body) {
     forget_exclusions(world, index);
     kp_use_shape(world, found, KP_NONE);
     world->kinematic_count -= found->type == KP_BODY_KINEMATIC;
+    world->tire_count -= kp_is_tire(&found->settings);
     kp_bits_put(&world->awake_bodies, index, false);
     kp_slots_free(&world->body_slots, index);
     return KP_OK;
@@ -249,6 +267,7 @@ kp_result kp_set_body_settings(kp_world *world, kp_body_id body, const kp_body_s
                      old.mask != settings->filter.mask ||
                      found->settings.sensor != settings->sensor;
     kp_disturb(world, (int)body.index);
+    world->tire_count += kp_is_tire(settings) - kp_is_tire(&found->settings);
     memcpy(&found->settings, checked, sizeof checked);
     kp_review_contacts(world, (int)body.index);
     if (refilters) {

@@ -23,6 +23,10 @@ static inline kp_vec3 kp_point_velocity(kp_vec3 velocity, kp_vec3 spin, kp_vec3 
     return kp_add(velocity, kp_cross(spin, arm));
 }
 
+static inline bool kp_is_tire(const kp_body_settings *settings) {
+    return !kp_is_bounded(settings->tire.axle, 0);
+}
+
 static inline float kp_inverse_mass(const kp_body *body) {
     return body->type == KP_BODY_DYNAMIC ? 1 / body->mass : 0;
 }

@@ -126,6 +126,7 @@ static bool read_body(input *in, int index) {
     kp_slots_take(&world->body_slots, index);
     kp_bits_put(&world->awake_bodies, index, body->awake);
     world->kinematic_count += body->type == KP_BODY_KINEMATIC;
+    world->tire_count += kp_is_tire(&body->settings);
     kp_insert_leaf(world, index);
     return true;
 }

@@ -193,7 +193,7 @@ struct kp_world {
     kp_bits patched_contacts; // see kp_note_interest
     kp_pair_set pairs, excluded;
     kp_tree static_tree, moving_tree;
-    int kinematic_count;
+    int kinematic_count, tire_count;
 
     kp_collision_scratch scratch;
     kp_ints awake; // the bodies of this step, in rising order

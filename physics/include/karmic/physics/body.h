@@ -34,6 +34,19 @@ typedef struct kp_material {
     kp_combine restitution_rule; // max
 } kp_material;
 
+// A surface that grips differently along and across the way it rolls, and gives under load. Its
+// contacts are solved together with the joints. Where two tyres meet, one of them decides.
+typedef struct kp_tire {
+    kp_vec3 axle;                  // in the body's frame; zero for a body that is no tyre
+    float roll_grip, lateral_grip; // multiply the pair's friction; 1
+    // Slip is the speed of sliding for each newton of friction. It is min_slip, plus slip_rate for
+    // each rad/s of spin, up to the bound for that direction. Below 1 rad/s it fades out, so that
+    // a wheel at rest does not creep.
+    float roll_slip, lateral_slip, min_slip, slip_rate;
+    float stiffness, damping; // along the normal, in N/m and N s/m; with no damping it is rigid
+    float adhesion;           // the force with which it can pull on what it touches
+} kp_tire;
+
 // Two bodies collide when each one's mask shares a bit with the other's category.
 typedef struct kp_filter {
     uint32_t category; // 1
@@ -42,6 +55,7 @@ typedef struct kp_filter {
 
 typedef struct kp_body_settings {
     kp_material material;
+    kp_tire tire;
     kp_filter filter;
     float linear_damping, angular_damping; // per second; 0
     float max_speed, max_spin;             // INFINITY
