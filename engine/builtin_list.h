@@ -55,6 +55,13 @@ BUILTIN(ke_spring_class)
 BUILTIN(ke_linear_dashpot_class)
 BUILTIN(ke_angular_dashpot_class)
 BUILTIN(ke_configurable_joint_class)
+BUILTIN(ke_wheel_joint_class)
+BUILTIN(ke_tire_class)
+BUILTIN(ke_repulsor_class)
+BUILTIN(ke_vehicle_class)
+BUILTIN(ke_karma_vehicle_class)
+BUILTIN(ke_car_class)
+BUILTIN(ke_hovercraft_class)
 
 // player/
 BUILTIN(ke_light_class)

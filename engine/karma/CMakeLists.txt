@@ -2,3 +2,4 @@ target_sources(karmic-engine PRIVATE
   body.c body_functions.c body_settings.c events.c kactor.c layer.c mass.c moving.c param_functions.c params.c settings.c
   shape.c snapshot.c step.c trace.c)
 add_subdirectory(constraint)
+add_subdirectory(vehicle)

@@ -156,7 +156,8 @@ static bool wants_simulation(const ke_karma *karma, ke_actor *actor) {
 
 static void enlist_script(ke_karma *karma, ke_actor_karma *record) {
     const ke_actor *actor = record->actor;
-    if (record->scripted || (!may_handle(actor, offsetof(ke_handlers, k_apply_force)) &&
+    if (record->scripted || (ke_body_params_of(actor)->repulsors.count == 0 &&
+                             !may_handle(actor, offsetof(ke_handlers, k_apply_force)) &&
                              !may_handle(actor, offsetof(ke_handlers, k_update_state)))) {
         return;
     }
@@ -174,12 +175,8 @@ static void enlist_script(ke_karma *karma, ke_actor_karma *record) {
 static void begin_simulation(ke_karma *karma, ke_actor_karma *record) {
     ke_actor *actor = record->actor;
     ke_body_params *params = ke_body_params_of(actor);
-    enlist_script(karma, record);
     if (ke_level_is_restoring(karma->level)) {
         return;
-    }
-    if (params->repulsors.count > 0) {
-        ke_actor_warn(actor, "KParams.Repulsors are not supported, and hold nothing up");
     }
     actor->k_awake = params->start_enabled || !ke_is_zero(actor->velocity);
     params->start_is_due = !actor->k_awake;
@@ -203,6 +200,9 @@ static void set_started(ke_karma *karma, ke_actor_karma *record, bool started) {
     ke_actor *actor = record->actor;
     bool was_started = record->started;
     record->started = started;
+    if (started) {
+        enlist_script(karma, record);
+    }
     if (started && !was_started) {
         begin_simulation(karma, record);
     }

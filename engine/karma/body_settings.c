@@ -1,5 +1,6 @@
 // A body's settings: its surface, what it collides with, and what the volume around it does to it.
 #include "karma/layer.h"
+#include "karma/vehicle/wheel.h"
 #include "logic/physics_volume.h"
 #include "logic/volume.h"
 
@@ -45,7 +46,7 @@ static void note_water(void *context, ke_actor *volume) {
                         ((ke_physics_volume *)volume)->water;
 }
 
-static bool is_wet(const ke_actor *actor, kp_vec3 up, float height) {
+bool ke_is_wet(const ke_actor *actor, kp_vec3 up, float height) {
     bool wet = false;
     ke_level_volumes_at(actor->level, kp_add_scaled(actor->location, up, height), note_water, &wet);
     return wet;
@@ -53,10 +54,10 @@ static bool is_wet(const ke_actor *actor, kp_vec3 up, float height) {
 
 // Of the actor's Location, and no more than `most`.
 static float depth_in_water(const ke_actor *actor, kp_vec3 up, float most) {
-    float wet = is_wet(actor, up, most) ? most : 0, dry = most;
+    float wet = ke_is_wet(actor, up, most) ? most : 0, dry = most;
     for (int i = 0; i < SOUNDINGS && wet < dry; i++) {
         float middle = (wet + dry) / 2;
-        *(is_wet(actor, up, middle) ? &wet : &dry) = middle;
+        *(ke_is_wet(actor, up, middle) ? &wet : &dry) = middle;
     }
     return wet;
 }
@@ -133,6 +134,7 @@ kp_body_settings ke_body_settings(const ke_karma *karma, const ke_actor_karma *r
     }
     if (record->started) {
         apply_dynamics(karma, record, &settings);
+        ke_apply_wheel_settings(record, &settings);
     }
     return settings;
 }

@@ -92,7 +92,7 @@ struct ke_karma {
 
     // Lists hold serials, so an actor can go without leaving them.
     ke_serials starting; // constraints that wait for the rest of their batch
-    ke_serials scripted; // with a KApplyForce or KUpdateState handler, in order of creation
+    ke_serials scripted; // with repulsors, KApplyForce or KUpdateState, in order of creation
     ke_serials moving;   // kinematic bodies under way
     KE_ARRAY(ke_force) forces;
     KE_ARRAY(ke_notice) notices;
@@ -188,6 +188,8 @@ uint32_t ke_categories_of(const ke_actor *actor);
 kp_body_settings ke_fixed_body_settings(void);
 kp_body_settings ke_body_settings(const ke_karma *karma, const ke_actor_karma *record);
 void ke_sync_body_settings(ke_karma *karma, const ke_actor_karma *record);
+// Whether there is water that far from the actor's Location.
+bool ke_is_wet(const ke_actor *actor, kp_vec3 up, float height);
 
 // body.c
 // Makes, changes or destroys the actor's body.

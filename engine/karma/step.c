@@ -1,6 +1,7 @@
 // One tick of the physics. Its cost follows the bodies that are awake.
 #include "karma/constraint/constraint.h"
 #include "karma/layer.h"
+#include "karma/vehicle/repulsor.h"
 #include "logic/volume.h"
 
 static void refresh_media(ke_karma *karma) {
@@ -33,7 +34,7 @@ static void run_script(ke_karma *karma, ke_actor *actor) {
     }
 }
 
-static void run_scripts(ke_karma *karma) {
+static void run_scripts(ke_karma *karma, float seconds) {
     int kept = 0;
     for (int i = 0; i < karma->scripted.count; i++) {
         if (ke_karma_find(karma, karma->scripted.items[i])) {
@@ -44,6 +45,7 @@ static void run_scripts(ke_karma *karma) {
     for (int i = 0; i < kept; i++) {
         const ke_actor_karma *record = ke_karma_find(karma, karma->scripted.items[i]);
         if (record) {
+            ke_run_repulsors(record->actor, seconds);
             run_script(karma, record->actor);
         }
     }
@@ -128,7 +130,7 @@ static void report_motion(ke_karma *karma, float seconds) {
 
 static void take_step(ke_karma *karma, float seconds, int force_count) {
     karma->steps++;
-    run_scripts(karma);
+    run_scripts(karma, seconds);
     apply_forces(karma, force_count);
     if (ke_karma_accepts(&karma->info->zone.actor, kp_step(karma->world, seconds), "step")) {
         ke_collect_events(karma);

@@ -5,12 +5,14 @@
 #include "logic/actions.h"
 #include "player/pawn.h"
 
+#include <karmic/engine/vehicle.h>
+
 bool ke_is_pawn(const ke_actor *actor) {
     return actor && ke_object_is(&actor->object, &ke_pawn_class);
 }
 
 bool ke_is_player_pawn(const ke_actor *actor) {
-    return actor && ke_object_is(&actor->object, &ke_player_pawn_class);
+    return ke_is_player(actor) || ke_is_player(ke_vehicle_driver(actor));
 }
 
 ke_actor *ke_instigator_of(ke_actor *other) {

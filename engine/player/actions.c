@@ -2,6 +2,7 @@
 #include "player/pawn.h"
 
 #include <karmic/engine/trace.h>
+#include <karmic/engine/vehicle.h>
 
 // How far along a ray it enters an actor's collision cylinder, or INFINITY.
 static float distance_to_cylinder(const ke_actor *actor, kp_vec3 from, kp_vec3 direction) {
@@ -65,6 +66,9 @@ static void use(ke_pawn *pawn) {
             i = (size_t)-1;
         }
     }
+    if (!seen || !ke_actor_handlers(seen)->used_by) {
+        seen = next_serial == 0 ? ke_vehicle_in_reach(self) : NULL;
+    }
     if (seen) {
         ke_use(seen, self);
     }
@@ -86,11 +90,14 @@ static void shoot(ke_pawn *pawn) {
 void ke_pawn_act(ke_pawn *pawn, float seconds) {
     bool pressed = pawn->input_use && !pawn->was_using;
     pawn->was_using = pawn->input_use;
-    if (pressed) {
+    ke_actor *vehicle = ke_driven_vehicle(&pawn->actor);
+    if (pressed && vehicle) {
+        ke_use(vehicle, &pawn->actor);
+    } else if (pressed) {
         use(pawn);
     }
     pawn->reload_time = kp_max(pawn->reload_time - seconds, 0);
-    if (pawn->input_fire && pawn->reload_time < 1e-4f && pawn->shot_range > 0) {
+    if (pawn->input_fire && !vehicle && pawn->reload_time < 1e-4f && pawn->shot_range > 0) {
         pawn->reload_time = pawn->shot_interval;
         shoot(pawn);
     }

@@ -1,5 +1,7 @@
 #include "player/pawn.h"
 
+#include <karmic/engine/vehicle.h>
+
 bool ke_is_player(const ke_actor *actor) {
     return actor && ke_object_is(&actor->object, &ke_player_pawn_class);
 }
@@ -36,7 +38,9 @@ static void begin_play(ke_actor *self) {
 
 static void tick(ke_actor *self, float seconds) {
     (void)seconds;
-    ke_press_on_base((ke_pawn *)self);
+    if (!ke_driven_vehicle(self)) {
+        ke_press_on_base((ke_pawn *)self);
+    }
 }
 
 // After the physics, so that the pawn is placed against where things now are.
@@ -106,6 +110,8 @@ static const ke_property properties[] = {
     {KE_PROPERTY("GroundForce", KE_FLOAT, ke_pawn, ground_force), .unit = KE_N,
      .flags = KE_READ_ONLY, .category = "Movement",
      .help = "How hard it presses on the Karma body that it stands on."},
+    {KE_PROPERTY("DrivenVehicle", KE_ACTOR, ke_pawn, vehicle), .class_name = "Vehicle",
+     .flags = KE_READ_ONLY, .category = "Actions", .help = "The vehicle that it is driving."},
     {KE_PROPERTY("Foothold", KE_VECTOR, ke_pawn, foothold), .flags = KE_HIDDEN},
     {KE_PROPERTY("FootholdInWorld", KE_VECTOR, ke_pawn, foothold_world), .flags = KE_HIDDEN},
     {KE_PROPERTY("BaseVelocity", KE_VECTOR, ke_pawn, base_velocity), .flags = KE_HIDDEN},
@@ -144,10 +150,9 @@ static void go_to_start(ke_actor *self) {
     }
 }
 
-static void take_input(ke_actor *self, float seconds) {
-    ke_pawn *pawn = (ke_pawn *)self;
-    const ke_input *input = ke_level_input(self->level);
-    if (input) {
+void ke_pawn_takes_input(ke_pawn *pawn) {
+    const ke_input *input = ke_level_input(pawn->actor.level);
+    if (input && ke_is_player(&pawn->actor)) {
         pawn->input_forward = kp_clamp(input->forward, -1, 1);
         pawn->input_right = kp_clamp(input->right, -1, 1);
         pawn->view_rotation = (ke_rotator){.pitch = input->pitch, .yaw = input->yaw};
@@ -155,6 +160,10 @@ static void take_input(ke_actor *self, float seconds) {
         pawn->input_use = input->buttons & KE_BUTTON_USE;
         pawn->input_fire = input->buttons & KE_BUTTON_FIRE;
     }
+}
+
+static void take_input(ke_actor *self, float seconds) {
+    ke_pawn_takes_input((ke_pawn *)self);
     tick(self, seconds);
 }
 

@@ -25,9 +25,13 @@ typedef struct ke_pawn {
     ke_actor *pushed;       // the body that it ran into in the last tick
     float reload_time;
     bool was_using;
+    ke_actor *vehicle; // that it drives
 } ke_pawn;
 
 extern const ke_class_def ke_pawn_class, ke_player_pawn_class;
+
+// pawn.c: sets a PlayerPawn's Input properties from the level's input, if there is any.
+void ke_pawn_takes_input(ke_pawn *pawn);
 
 // probe.c: the physics library's queries, in UU.
 

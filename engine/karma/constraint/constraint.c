@@ -15,6 +15,7 @@ static const ke_joint_kind *const kinds[] = {
     &ke_linear_dashpot_kind,
     &ke_angular_dashpot_kind,
     &ke_configurable_joint_kind,
+    &ke_wheel_joint_kind,
 };
 
 ke_constraint *ke_constraint_of(const ke_actor *actor) {

@@ -39,6 +39,8 @@ typedef struct ke_joint_kind {
     void (*place)(ke_constraint *self, kp_pose frames[2]);
     // Notes whatever is "as placed", once the frames are settled for a new pair of actors.
     void (*measure)(ke_constraint *self);
+    // Its hold on its second actor has begun, changed or ended, and the joint is yet to follow.
+    void (*holds)(ke_constraint *self, ke_actor *second);
     // Fills in the rest of a joint whose A is the second actor and whose B is the first.
     void (*define)(const ke_constraint *self, kp_joint_def *def);
     // Writes the outputs.
@@ -53,7 +55,7 @@ typedef struct ke_joint_kind {
 extern const ke_class_def ke_constraint_class;
 extern const ke_joint_kind ke_ball_joint_kind, ke_cone_limit_kind, ke_hinge_kind, ke_slider_kind,
     ke_winch_kind, ke_weld_kind, ke_pulley_kind, ke_spring_kind, ke_linear_dashpot_kind,
-    ke_angular_dashpot_kind, ke_configurable_joint_kind;
+    ke_angular_dashpot_kind, ke_configurable_joint_kind, ke_wheel_joint_kind;
 
 #define KE_ANY_PLACE KE_BETWEEN(-KE_WORLD_LIMIT, KE_WORLD_LIMIT)
 

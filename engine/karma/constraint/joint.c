@@ -22,6 +22,7 @@ void ke_release_joint(ke_karma *karma, ke_actor_karma *record) {
     ke_k_wake(record->actor);
     kp_destroy_joint(karma->world, record->joint);
     record->joint = (kp_joint_id){0};
+    ke_actor *second = record->ends[1] ? record->ends[1]->actor : NULL;
     for (int end = 0; end < 2; end++) {
         if (record->ends[end]) {
             let_go(record->ends[end], record);
@@ -31,6 +32,9 @@ void ke_release_joint(ke_karma *karma, ke_actor_karma *record) {
     ke_constraint *constraint = ke_constraint_of(record->actor);
     constraint->placed = constraint->exceeded = false;
     constraint->force = constraint->torque = 0;
+    if (record->kind->holds && ke_is_alive(second)) {
+        record->kind->holds(constraint, second);
+    }
 }
 
 static int newest_last(const void *left, const void *right) {
@@ -170,6 +174,9 @@ void ke_sync_joint(ke_constraint *constraint, bool wake) {
     bool new_frames = !constraint->placed;
     if (new_frames) {
         ke_place_constraint(constraint);
+    }
+    if (record->kind->holds && record->ends[1]) {
+        record->kind->holds(constraint, record->ends[1]->actor);
     }
     define_joint(karma, constraint, new_frames, wake);
 }
