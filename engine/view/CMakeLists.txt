@@ -24,7 +24,7 @@ endforeach()
 file(CONFIGURE OUTPUT ${generated}/include/shader_text.h CONTENT "${shader_text}")
 
 add_library(karmic-view
-  sound.c support.c window.c
+  sound.c support.c pads.c window.c
   render/font.c render/instances.c render/light_grid.c render/overlay.c render/png.c
   render/programs.c
   render/renderer.c render/resources.c render/target.c

@@ -1,3 +1,4 @@
+#include "pads.h"
 #include "support.h"
 
 #include <SDL.h>
@@ -8,6 +9,7 @@ struct kv_window {
     SDL_Window *sdl;
     SDL_GLContext context;
     bool on_screen;
+    kv_pads pads;
 };
 
 // Mouse buttons are numbered after the keyboard's keys.
@@ -72,6 +74,9 @@ kv_window *kv_open_window(const kv_window_def *def, kv_error *error) {
     }
     SDL_GL_SetSwapInterval(def->vsync);
     SDL_StopTextInput();
+    if (window->on_screen) {
+        kv_open_pads(&window->pads);
+    }
     return window;
 }
 
@@ -79,6 +84,7 @@ void kv_close_window(kv_window *window) {
     if (!window) {
         return;
     }
+    kv_close_pads(&window->pads);
     if (window->context) {
         SDL_GL_DeleteContext(window->context);
     }
@@ -142,12 +148,16 @@ static bool translate(const SDL_Event *from, kv_event *to) {
 
 bool kv_poll_event(kv_window *window, kv_event *event) {
     SDL_Event raw;
-    while (window->on_screen && SDL_PollEvent(&raw)) {
+    while (!kv_next_pad_event(&window->pads, event)) {
+        if (!window->on_screen || !SDL_PollEvent(&raw)) {
+            return false;
+        }
         if (translate(&raw, event)) {
             return true;
         }
+        kv_note_pad_event(&window->pads, &raw);
     }
-    return false;
+    return true;
 }
 
 int kv_key_from_name(const char *name) {
@@ -158,5 +168,6 @@ int kv_key_from_name(const char *name) {
             return MOUSE_KEYS + SDL_BUTTON_LEFT + i;
         }
     }
-    return (int)SDL_GetScancodeFromName(name);
+    int pad_key = kv_pad_key_from_name(name);
+    return pad_key ? pad_key : (int)SDL_GetScancodeFromName(name);
 }

@@ -1,4 +1,4 @@
-// Turns keys and the mouse into the input of a tick.
+// Turns keys, the mouse and a game controller into the input of a tick.
 #pragma once
 
 #include "play/settings.h"
@@ -8,15 +8,19 @@
 
 // Starts zeroed.
 typedef struct kg_controls {
-    uint8_t held[KG_ACTION_COUNT]; // a bit for each of the action's keys
-    bool tapped[KG_ACTION_COUNT];  // pressed since the last tick, so that no short press is lost
-    float yaw, pitch;              // RU
+    float held[KG_ACTION_COUNT][KG_KEYS_PER_ACTION]; // how far each key is down, from 0 to 1
+    bool tapped[KG_ACTION_COUNT]; // pressed since the last tick, so that no short press is lost
+    float yaw, pitch;             // RU
+    bool driving;
+    float looking; // seconds until a chase camera goes back behind its vehicle
 } kg_controls;
 
 // Returns a bit for each kg_action that the event starts.
 unsigned kg_take_event(kg_controls *controls, const kg_settings *settings, const kv_event *event);
 // Turns the view by the keys held for `seconds`, and gives what the player now asks for.
 ke_input kg_steer(kg_controls *controls, float seconds);
+// Before kg_steer: swings the view round behind the player's vehicle, which is NULL on foot.
+void kg_chase(kg_controls *controls, const ke_actor *vehicle, float blend, float seconds);
 // After a tick has had the input.
 void kg_forget_taps(kg_controls *controls);
 void kg_release_keys(kg_controls *controls);

@@ -1,6 +1,7 @@
 #include "play/hud.h"
 
 #include <karmic/engine/player.h>
+#include <karmic/engine/vehicle.h>
 
 #include <stdio.h>
 #include <string.h>
@@ -118,23 +119,49 @@ static void draw_sight(const canvas *on, const kg_hud_state *state) {
     kv_hud_box(on->renderer, x - dot - 1, y - dot - 1, 2 * dot + 2, 2 * dot + 2,
                (kv_color){0, 0, 0, 110});
     kv_hud_box(on->renderer, x - dot, y - dot, 2 * dot, 2 * dot, plain);
-    if (can_use_something(state->player)) {
+    const ke_actor *vehicle = ke_vehicle_in_reach(state->player);
+    const char *deed = can_use_something(state->player) ? "use"
+                       : ke_is_overturned(vehicle)      ? "turn it over"
+                       : vehicle                        ? "drive"
+                                                        : NULL;
+    if (deed) {
         char text[64];
-        snprintf(text, sizeof text, "Press %s to use", state->settings->bindings[KG_USE].label);
+        snprintf(text, sizeof text, "Press %s to %s", state->settings->bindings[KG_USE].label,
+                 deed);
         plate(on, text, 22, prompt, 1, 0.5f, y + 48 * on->unit, false);
     }
+}
+
+static void draw_dashboard(const canvas *on, const ke_actor *vehicle, const kg_binding *keys) {
+    char text[400];
+    snprintf(text, sizeof text, "%.0f km/h",
+             (double)(kp_length(vehicle->velocity) / KE_UU_PER_METRE * 3.6f));
+    plate(on, text, 32, plain, 1, 1, on->height - 10 * on->unit, true);
+    if (ke_is_overturned(vehicle)) {
+        snprintf(text, sizeof text, "Press %s to turn it over", keys[KG_JUMP].label);
+        plate(on, text, 22, prompt, 1, 0.5f, 0.3f * on->height, false);
+    }
+    snprintf(text, sizeof text, "%s %s %s %s: drive     %s: handbrake     %s: get out",
+             keys[KG_ACCELERATE].label, keys[KG_STEER_LEFT].label, keys[KG_BRAKE].label,
+             keys[KG_STEER_RIGHT].label, keys[KG_JUMP].label, keys[KG_USE].label);
+    // It fades as the vehicle gathers speed.
+    plate(on, text, 17, plain, 2 - kp_length(vehicle->velocity) / 200, 0.5f,
+          on->height - 10 * on->unit, true);
 }
 
 void kg_draw_hud(const kg_hud *hud, const kg_hud_state *state, kv_renderer *renderer,
                  const kv_frame *frame) {
     canvas on = {renderer, (float)frame->width, (float)frame->height, (float)frame->height / 720};
     const kg_binding *keys = state->settings->bindings;
+    const ke_actor *vehicle = ke_driven_vehicle(state->player);
     char text[400];
     if (state->paused) {
         kv_hud_box(renderer, 0, 0, on.width, on.height, (kv_color){8, 10, 16, 110});
         snprintf(text, sizeof text, "%s: go on      %s: restart      %s: quit",
                  keys[KG_PAUSE].label, keys[KG_RESTART].label, keys[KG_QUIT].label);
         plate(&on, text, 24, prompt, 1, 0.5f, 0.44f * on.height, false);
+    } else if (vehicle) {
+        draw_dashboard(&on, vehicle, keys);
     } else if (state->player) {
         draw_sight(&on, state);
     }
@@ -144,7 +171,7 @@ void kg_draw_hud(const kg_hud *hud, const kg_hud_state *state, kv_renderer *rend
     }
     if (state->replaying) {
         plate(&on, "Replay", 17, prompt, 1, 1, 8 * on.unit, false);
-    } else {
+    } else if (!vehicle) {
         snprintf(text, sizeof text,
                  "%s %s %s %s: walk     %s: jump     %s: use     %s: shoot     %s: pause",
                  keys[KG_FORWARD].label, keys[KG_LEFT].label, keys[KG_BACK].label,

@@ -11,6 +11,7 @@
 #include <karmic/engine/mesh.h>
 #include <karmic/engine/player.h>
 #include <karmic/engine/units.h>
+#include <karmic/engine/vehicle.h>
 
 #include <time.h>
 
@@ -208,6 +209,7 @@ static bool advance(game *self, float seconds) {
     }
     bool was_replaying = is_replaying(self);
     uint64_t ticks = ke_level_ticks(self->level);
+    kg_chase(&self->controls, ke_driven_vehicle(ke_find_player(self->level)), self->blend, seconds);
     ke_input input = kg_steer(&self->controls, seconds);
     ke_level_set_input(self->level, &input);
     self->blend = ke_level_advance(self->level, seconds);
@@ -231,6 +233,10 @@ static kp_pose view_of(game *self, const ke_actor *player, float seconds) {
     kp_pose view = ke_eye_pose(player, self->blend);
     view.rotation = ke_rotator_to_quat(
         (ke_rotator){.pitch = (int32_t)self->controls.pitch, .yaw = (int32_t)self->controls.yaw});
+    const ke_actor *vehicle = ke_driven_vehicle(player);
+    if (vehicle) {
+        return ke_chase_pose(vehicle, self->blend, view.rotation);
+    }
     float behind = view.position.z - self->eye_height;
     bool eases = player->physics == KE_PHYS_WALKING && fabsf(behind) < 64;
     self->eye_height = view.position.z - (eases ? behind * expf(-18 * seconds) : 0);
@@ -251,7 +257,7 @@ static bool draw(game *self, float seconds) {
     } else {
         kv_choose_camera(self->level, &frame.camera);
     }
-    kv_draw_scene(self->scene, self->blend, player, &frame);
+    kv_draw_scene(self->scene, self->blend, ke_driven_vehicle(player) ? NULL : player, &frame);
     kg_hud_state state = {&self->settings, player, self->paused, is_replaying(self),
                           ke_level_has_ended(self->level)};
     kg_draw_hud(&self->hud, &state, renderer, &frame);

@@ -2,6 +2,7 @@
 #include <karmic/engine/player.h>
 #include <karmic/engine/trace.h>
 #include <karmic/engine/units.h>
+#include <karmic/engine/vehicle.h>
 #include <karmic/view/scene.h>
 
 static void include(kp_aabb *bounds, ke_placed_mesh placed, kp_pose pose) {
@@ -33,6 +34,12 @@ static kp_aabb subject(const ke_level *level) {
 const ke_actor *kv_choose_camera(const ke_level *level, kv_camera *camera) {
     const ke_actor *from = ke_find_actor(level, "Camera");
     from = from ? from : ke_find_player(level);
+    const ke_actor *vehicle = ke_driven_vehicle(from);
+    if (vehicle) {
+        ke_rotator gaze = {.pitch = KE_CHASE_PITCH, .yaw = (int32_t)ke_vehicle_heading(vehicle, 1)};
+        camera->pose = ke_chase_pose(vehicle, 1, ke_rotator_to_quat(gaze));
+        return NULL;
+    }
     if (from) {
         camera->pose = ke_eye_pose(from, 1);
         kp_vec3 gaze = kp_rotate(camera->pose.rotation, kp_v3(20000, 0, 0));

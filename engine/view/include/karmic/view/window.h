@@ -22,16 +22,19 @@ typedef struct kv_window_def {
 
 typedef enum kv_event_type {
     KV_EVENT_QUIT,
-    KV_EVENT_KEY_DOWN, // mouse buttons are keys too, and a held key does not repeat
+    KV_EVENT_KEY_DOWN, // buttons are keys too, and a held key does not repeat
     KV_EVENT_KEY_UP,
     KV_EVENT_MOUSE_MOVE,
     KV_EVENT_FOCUS_LOST,
+    // A game controller's triggers, and each direction of its sticks, are keys that go part way.
+    KV_EVENT_KEY_PRESSURE,
 } kv_event_type;
 
 typedef struct kv_event {
     kv_event_type type;
     int key;
-    float dx, dy; // rightward and downward
+    float dx, dy;   // rightward and downward
+    float pressure; // 0 to 1
 } kv_event;
 
 KV_API kv_window_def kv_default_window_def(void);
@@ -50,6 +53,6 @@ KV_API void kv_swap_window(kv_window *window);
 
 // False when no event is waiting.
 KV_API bool kv_poll_event(kv_window *window, kv_event *event);
-// Takes "W", "Space", "Left Shift", "F11", "LeftMouse" and so on, in any letter case. A key is a
-// place on the keyboard, named after the US layout. 0 for an unknown name.
+// Takes "W", "Space", "Left Shift", "LeftMouse", "PadA" and so on, in any letter case. A key is
+// a place on the keyboard, named after the US layout. 0 for an unknown name.
 KV_API int kv_key_from_name(const char *name);

@@ -1,0 +1,108 @@
+#include "pads.h"
+
+// The share of its travel through which a stick or a trigger at rest may wander.
+#define DEAD_ZONE 0.18f
+
+enum {
+    FIRST_KEY = 2 * SDL_NUM_SCANCODES // past the keyboard's and the mouse's
+};
+
+// In the order of SDL's buttons, and then of its axes.
+static const char *const names[KV_PAD_KEYS] = {"PadA",
+                                               "PadB",
+                                               "PadX",
+                                               "PadY",
+                                               "PadBack",
+                                               "PadGuide",
+                                               "PadStart",
+                                               "PadLeftStick",
+                                               "PadRightStick",
+                                               "PadLeftShoulder",
+                                               "PadRightShoulder",
+                                               "PadUp",
+                                               "PadDown",
+                                               "PadLeft",
+                                               "PadRight",
+                                               "PadLeftStickLeft",
+                                               "PadLeftStickRight",
+                                               "PadLeftStickUp",
+                                               "PadLeftStickDown",
+                                               "PadRightStickLeft",
+                                               "PadRightStickRight",
+                                               "PadRightStickUp",
+                                               "PadRightStickDown",
+                                               "PadLeftTrigger",
+                                               "PadRightTrigger"};
+
+void kv_open_pads(kv_pads *pads) {
+    pads->open = SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER) == 0;
+}
+
+// This closes each controller too.
+void kv_close_pads(kv_pads *pads) {
+    if (pads->open) {
+        SDL_QuitSubSystem(SDL_INIT_GAMECONTROLLER);
+    }
+}
+
+static float pressure_of(float tilt) {
+    return kp_clamp((tilt - DEAD_ZONE) / (1 - DEAD_ZONE), 0, 1);
+}
+
+static void note_axis(kv_pads *pads, int axis, float tilt) {
+    float *keys = &pads->pressures[KV_PAD_BUTTONS];
+    if (axis < SDL_CONTROLLER_AXIS_TRIGGERLEFT) {
+        keys[2 * axis] = pressure_of(-tilt);
+        keys[2 * axis + 1] = pressure_of(tilt);
+    } else if (axis <= SDL_CONTROLLER_AXIS_TRIGGERRIGHT) {
+        keys[SDL_CONTROLLER_AXIS_TRIGGERLEFT + axis] = pressure_of(tilt);
+    }
+}
+
+void kv_note_pad_event(kv_pads *pads, const SDL_Event *event) {
+    switch (event->type) {
+    case SDL_CONTROLLERDEVICEADDED:
+        SDL_GameControllerOpen(event->cdevice.which);
+        break;
+    case SDL_CONTROLLERDEVICEREMOVED:
+        SDL_GameControllerClose(SDL_GameControllerFromInstanceID(event->cdevice.which));
+        SDL_zeroa(pads->pressures);
+        break;
+    case SDL_CONTROLLERBUTTONDOWN:
+    case SDL_CONTROLLERBUTTONUP:
+        if (event->cbutton.button < KV_PAD_BUTTONS) {
+            pads->pressures[event->cbutton.button] = event->cbutton.state == SDL_PRESSED;
+        }
+        break;
+    case SDL_CONTROLLERAXISMOTION:
+        note_axis(pads, event->caxis.axis, (float)event->caxis.value / SDL_JOYSTICK_AXIS_MAX);
+        break;
+    default:
+        break;
+    }
+}
+
+bool kv_next_pad_event(kv_pads *pads, kv_event *event) {
+    for (int i = 0; i < KV_PAD_KEYS; i++) {
+        float pressure = pads->pressures[i];
+        if (pressure != pads->reported[i]) {
+            pads->reported[i] = pressure;
+            *event = (kv_event){.type = i >= KV_PAD_BUTTONS ? KV_EVENT_KEY_PRESSURE
+                                        : pressure > 0      ? KV_EVENT_KEY_DOWN
+                                                            : KV_EVENT_KEY_UP,
+                                .key = FIRST_KEY + i,
+                                .pressure = pressure};
+            return true;
+        }
+    }
+    return false;
+}
+
+int kv_pad_key_from_name(const char *name) {
+    for (int i = 0; i < KV_PAD_KEYS; i++) {
+        if (SDL_strcasecmp(name, names[i]) == 0) {
+            return FIRST_KEY + i;
+        }
+    }
+    return 0;
+}
