@@ -1,4 +1,5 @@
 // An actor's body. It has one while it is simulated, blocks something, or is held by a constraint.
+#include "karma/by_hand.h"
 #include "karma/constraint/constraint.h"
 #include "karma/layer.h"
 
@@ -154,13 +155,19 @@ static bool wants_simulation(const ke_karma *karma, ke_actor *actor) {
     return detail_allows && !karma->info->k_no_init;
 }
 
-static void enlist_script(ke_karma *karma, ke_actor_karma *record) {
-    const ke_actor *actor = record->actor;
-    if (record->scripted || (ke_body_params_of(actor)->repulsors.count == 0 &&
-                             !may_handle(actor, offsetof(ke_handlers, k_apply_force)) &&
-                             !may_handle(actor, offsetof(ke_handlers, k_update_state)))) {
+void ke_enlist_script(ke_karma *karma, ke_actor *actor) {
+    if (actor->karma && actor->karma->scripted) {
         return;
     }
+    bool has_body_script = actor->karma && actor->karma->started &&
+                           (ke_body_params_of(actor)->corrector.enabled ||
+                            ke_body_params_of(actor)->repulsors.count > 0 ||
+                            may_handle(actor, offsetof(ke_handlers, k_apply_force)) ||
+                            may_handle(actor, offsetof(ke_handlers, k_update_state)));
+    if (!has_body_script && !may_handle(actor, offsetof(ke_handlers, k_substep))) {
+        return;
+    }
+    ke_actor_karma *record = ke_karma_record(karma, actor);
     record->scripted = true;
     uint64_t serial = ke_actor_serial(actor);
     ke_array_push(&karma->scripted, serial);
@@ -183,6 +190,7 @@ static void begin_simulation(ke_karma *karma, ke_actor_karma *record) {
     if (actor->k_awake) {
         ke_take_start_velocities(actor);
     }
+    ke_mark_reset_state(actor);
 }
 
 void ke_take_start_velocities(ke_actor *actor) {
@@ -200,9 +208,6 @@ static void set_started(ke_karma *karma, ke_actor_karma *record, bool started) {
     ke_actor *actor = record->actor;
     bool was_started = record->started;
     record->started = started;
-    if (started) {
-        enlist_script(karma, record);
-    }
     if (started && !was_started) {
         begin_simulation(karma, record);
     }
@@ -235,6 +240,7 @@ void ke_sync_body(ke_karma *karma, ke_actor *actor) {
     record->shape = shape;
     record->hears_bumps = may_handle(actor, offsetof(ke_handlers, bump));
     set_started(karma, record, simulated);
+    ke_enlist_script(karma, actor);
     record->mass = simulated ? ke_body_mass(karma, record) : (kp_mass){0};
 
     if (!shape && !simulated && record->constraints.count == 0) {

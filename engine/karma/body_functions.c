@@ -83,17 +83,11 @@ void ke_k_add_angular_impulse(ke_actor *actor, kp_vec3 impulse) {
     }
 }
 
-void ke_k_add_force(ke_actor *actor, kp_vec3 force, kp_vec3 position) {
-    if (kp_is_finite(force) && kp_is_finite(position) && ke_k_is_simulated(actor)) {
-        ke_karma *karma = ke_level_karma(actor->level);
-        ke_array_push(&karma->forces, (ke_force){ke_actor_serial(actor), force, position});
-    }
-}
-
 ke_rigid_body_state ke_k_get_rigid_body_state(const ke_actor *actor) {
     kp_body_state state;
-    ke_body_state(actor, &state);
-    return (ke_rigid_body_state){actor->location, actor->orientation, ke_to_uu(state.velocity),
+    bool midstep = ke_body_state(actor, &state) && ke_level_karma(actor->level)->in_substep;
+    kp_pose pose = midstep ? ke_pose_to_uu(state.pose) : ke_actor_pose(actor);
+    return (ke_rigid_body_state){pose.position, pose.rotation, ke_to_uu(state.velocity),
                                  ke_to_ru(state.spin)};
 }
 
@@ -117,7 +111,7 @@ void ke_k_set_rigid_body_state(ke_actor *actor, const ke_rigid_body_state *state
 }
 
 kp_quat ke_k_get_rb_quaternion(const ke_actor *actor) {
-    return actor->orientation;
+    return ke_k_get_rigid_body_state(actor).rotation;
 }
 
 kp_vec3 ke_k_get_com_position(const ke_actor *actor) {

@@ -1,4 +1,5 @@
 // A body's settings: its surface, what it collides with, and what the volume around it does to it.
+#include "karma/interest.h"
 #include "karma/layer.h"
 #include "karma/vehicle/wheel.h"
 #include "logic/physics_volume.h"
@@ -118,6 +119,23 @@ static void apply_dynamics(const ke_karma *karma, const ke_actor_karma *record,
     apply_medium(karma, record->actor, params, settings);
 }
 
+static void apply_rules(const ke_level_info *info, kp_material *material) {
+    material->friction_rule = (kp_combine)info->k_friction_rule;
+    material->restitution_rule = (kp_combine)info->k_restitution_rule;
+}
+
+void ke_sync_surface_rules(ke_karma *karma) {
+    for (int i = -1; i < karma->owners.count; i++) {
+        const ke_actor_karma *record = i < 0 ? NULL : karma->owners.items[i];
+        kp_body_id body = record ? record->body : karma->brushes;
+        kp_body_settings settings;
+        if (kp_get_body_settings(karma->world, body, &settings) == KP_OK) {
+            apply_rules(karma->info, &settings.material);
+            kp_set_body_settings(karma->world, body, &settings);
+        }
+    }
+}
+
 kp_body_settings ke_body_settings(const ke_karma *karma, const ke_actor_karma *record) {
     const ke_actor *actor = record->actor;
     kp_body_settings settings = ke_fixed_body_settings();
@@ -132,6 +150,8 @@ kp_body_settings ke_body_settings(const ke_karma *karma, const ke_actor_karma *r
         settings.material.rolling_resistance = ke_metres(params->rolling_friction);
         settings.hit_speed = ke_metres(params->impact_threshold);
     }
+    apply_rules(karma->info, &settings.material);
+    ke_apply_interests(record, &settings);
     if (record->started) {
         apply_dynamics(karma, record, &settings);
         ke_apply_wheel_settings(record, &settings);

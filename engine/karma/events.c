@@ -1,6 +1,7 @@
 // The Karma events. They are gathered during a step and sent after it, so that a handler may spawn
 // and destroy anything.
 #include "karma/constraint/constraint.h"
+#include "karma/interest.h"
 #include "karma/layer.h"
 
 void ke_post_notice(ke_karma *karma, ke_notice notice) {
@@ -61,9 +62,11 @@ static void collect_event(ke_karma *karma, const kp_event *event) {
     if (event->type == KP_EVENT_HIT) {
         note_impact(karma, a, b, event, kp_neg(event->normal));
         note_impact(karma, b, a, event, event->normal);
+        ke_note_collision(karma, event);
     } else if (event->type == KP_EVENT_CONTACT_BEGIN) {
         note_bump(karma, a, b);
         note_bump(karma, b, a);
+        ke_note_collision(karma, event);
     } else if ((event->type == KP_EVENT_SLEEP || event->type == KP_EVENT_WAKE) && a) {
         a->k_awake = ke_k_is_awake(a);
     } else if (event->type == KP_EVENT_BODY_LOST && a) {
@@ -131,6 +134,9 @@ static void send_notice(const ke_notice *notice) {
         break;
     case KE_NOTICE_BUMP:
         ke_bump(actor, notice->impact.other);
+        break;
+    case KE_NOTICE_COLLISION:
+        ke_send_collision(ke_level_karma(actor->level), notice);
         break;
     case KE_NOTICE_SLOW:
         announce(actor, "KVelDropBelow", handlers->k_vel_drop_below);

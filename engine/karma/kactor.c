@@ -1,7 +1,9 @@
 #include "karma/kactor.h"
 
+#include "karma/by_hand.h"
 #include "karma/constraint/constraint.h"
 #include "karma/layer.h"
+#include "karma/network/network.h"
 
 #include <karmic/engine/registry.h>
 
@@ -55,7 +57,8 @@ static void respond_to_impact(ke_actor *self, const ke_impact *impact) {
 static void check_kactor(const ke_object *object, ke_log *log) {
     const ke_actor *actor = (const ke_actor *)object;
     const ke_kactor *kactor = (const ke_kactor *)object;
-    if (actor->physics != KE_PHYS_KARMA || ke_object_is(object, &ke_constraint_class)) {
+    if (actor->physics != KE_PHYS_KARMA || ke_object_is(object, &ke_knot_class) ||
+        ke_object_is(object, &ke_constraint_class)) {
         return;
     }
     const char *name = ke_actor_name(actor);
@@ -94,6 +97,7 @@ static const ke_property kactor_properties[] = {
 
 static const ke_handlers kactor_handlers = {
     .trigger = wake,
+    .reset = ke_reset_body,
     .take_damage = take_shot,
     .k_impact = respond_to_impact,
 };
@@ -101,7 +105,9 @@ static const ke_handlers kactor_handlers = {
 const ke_class_def ke_kactor_class = {
     .name = "KActor",
     .parent = "Actor",
-    .help = "A rigid body with the shape of its StaticMesh. A trigger wakes it.",
+    .help =
+        "A rigid body with the shape of its StaticMesh. A trigger wakes it, and Reset puts it back "
+        "as it began.",
     .size = sizeof(ke_kactor),
     .properties = kactor_properties,
     .defaults =

@@ -1,7 +1,9 @@
 // The life of the Karma layer and of its records, as the level drives it.
 #include "karma/layer.h"
 
+#include "karma/by_hand.h"
 #include "karma/constraint/constraint.h"
+#include "karma/interest.h"
 
 #include <karmic/engine/registry.h>
 
@@ -62,6 +64,7 @@ static void free_record(ke_karma *karma, ke_actor_karma *record) {
     ke_map_put(&karma->records, ke_actor_serial(record->actor), NULL);
     record->actor->karma = NULL;
     ke_array_free(&record->constraints);
+    ke_array_free(&record->interests);
     free(record);
 }
 
@@ -103,6 +106,7 @@ ke_karma *ke_karma_start(ke_level *level) {
     if (result == KP_OK) {
         ke_karma_sync_world(karma);
         result = create_brushes(karma);
+        ke_sync_surface_rules(karma);
     }
     if (result != KP_OK) {
         ke_error(ke_level_log(level), ke_at(ke_level_path(level), 0),
@@ -128,6 +132,9 @@ void ke_karma_stop(ke_karma *karma) {
     ke_array_free(&karma->moving);
     ke_array_free(&karma->forces);
     ke_array_free(&karma->notices);
+    ke_array_free(&karma->deferred);
+    ke_array_free(&karma->collisions);
+    ke_map_free(&karma->reported);
     free(karma);
 }
 
@@ -138,6 +145,10 @@ static void note_volume(ke_karma *karma, const ke_actor *actor) {
 }
 
 void ke_karma_actor_begins(ke_karma *karma, ke_actor *actor) {
+    if (ke_defer(karma, (ke_deferred){.kind = KE_DEFER_BEGIN, .actor = actor})) {
+        return;
+    }
+    ke_enlist_script(karma, actor);
     if (ke_constraint_of(actor)) {
         ke_karma_record(karma, actor);
         ke_array_push(&karma->starting, ke_actor_serial(actor));
@@ -152,7 +163,26 @@ void ke_karma_actor_begins(ke_karma *karma, ke_actor *actor) {
     }
 }
 
+// A map need list a pair on only one of its actors.
+static void complete_disabled_pairs(ke_actor *actor) {
+    const ke_collision_params *params = ke_collision_params_of(actor);
+    ke_actor_list others = {0};
+    for (int i = 0; params && i < params->passes_through.count; i++) {
+        ke_array_push(&others, params->passes_through.items[i]);
+    }
+    for (int i = 0; i < others.count; i++) {
+        ke_k_disable_collision(actor, others.items[i]);
+    }
+    ke_array_free(&others);
+}
+
 void ke_karma_actors_begun(ke_karma *karma) {
+    if (!karma->has_begun && !ke_level_is_restoring(karma->level)) {
+        for (ke_actor *actor = ke_first_actor(karma->level); actor; actor = ke_next_actor(actor)) {
+            complete_disabled_pairs(actor);
+        }
+    }
+    karma->has_begun = true;
     for (int i = 0; i < karma->starting.count; i++) {
         ke_actor_karma *record = ke_karma_find(karma, karma->starting.items[i]);
         if (record) {
@@ -163,6 +193,9 @@ void ke_karma_actors_begun(ke_karma *karma) {
 }
 
 static void level_info_changed(ke_karma *karma, const char *property) {
+    if (ke_ends_with(property, "Rule")) {
+        ke_sync_surface_rules(karma);
+    }
     if (ke_same_text(property, "PhysicsDetailLevel") || ke_same_text(property, "bKNoInit") ||
         ke_same_text(property, "bWikiKarmaRules")) {
         for (ke_actor *actor = ke_first_actor(karma->level); actor; actor = ke_next_actor(actor)) {
@@ -190,6 +223,9 @@ static void give_velocity(ke_karma *karma, ke_actor *actor, bool is_spin) {
 }
 
 void ke_karma_actor_changed(ke_karma *karma, ke_actor *actor, const char *property) {
+    if (ke_defer(karma, (ke_deferred){KE_DEFER_CHANGE, actor, .property = property})) {
+        return;
+    }
     ke_constraint *constraint = ke_constraint_of(actor);
     if (constraint) {
         ke_constraint_changed(karma, constraint, property);
@@ -212,6 +248,9 @@ void ke_karma_actor_changed(ke_karma *karma, ke_actor *actor, const char *proper
 }
 
 void ke_karma_actor_moved(ke_karma *karma, ke_actor *actor, bool jumped) {
+    if (ke_defer(karma, (ke_deferred){KE_DEFER_MOVE, actor, .jumped = jumped})) {
+        return;
+    }
     note_volume(karma, actor);
     ke_constraint *constraint = ke_constraint_of(actor);
     if (constraint) {
@@ -221,11 +260,15 @@ void ke_karma_actor_moved(ke_karma *karma, ke_actor *actor, bool jumped) {
 }
 
 void ke_karma_actor_ends(ke_karma *karma, ke_actor *actor) {
+    if (ke_defer(karma, (ke_deferred){.kind = KE_DEFER_END, .actor = actor})) {
+        return;
+    }
     note_volume(karma, actor);
     ke_actor_karma *record = actor->karma;
     if (!record) {
         return;
     }
+    ke_drop_interests(record);
     ke_release_joint(karma, record);
     ke_sever_constraints(karma, record);
     ke_destroy_body(karma, record);

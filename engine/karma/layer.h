@@ -42,6 +42,7 @@ struct ke_actor_karma {
     bool hears_bumps;
     int32_t move_steps; // until a kinematic body stops; above 0 while it is in ke_karma.moving
     KE_ARRAY(ke_actor_karma *) constraints; // that hold this actor, in no particular order
+    ke_actor_list interests;                // that name this actor, in order of creation
 
     const struct ke_joint_kind *kind; // of a constraint that has begun
     const char *fault;                // the last that was reported, while it stands
@@ -54,12 +55,13 @@ typedef KE_ARRAY(uint64_t) ke_serials;
 
 typedef struct ke_force {
     uint64_t serial;
-    kp_vec3 force, position;
+    kp_vec3 force, torque;
 } ke_force;
 
 typedef enum ke_notice_kind {
     KE_NOTICE_IMPACT,
     KE_NOTICE_BUMP,
+    KE_NOTICE_COLLISION,
     KE_NOTICE_SLOW,
     KE_NOTICE_PENETRATION,
     KE_NOTICE_SIM_ERROR,
@@ -72,9 +74,31 @@ typedef struct ke_notice {
     ke_notice_kind kind;
     ke_actor *actor;
     ke_impact impact;
+    ke_collision collision;
     float force;
     int order;
 } ke_notice;
+
+typedef enum ke_deferred_kind {
+    KE_DEFER_BEGIN,
+    KE_DEFER_CHANGE,
+    KE_DEFER_MOVE,
+    KE_DEFER_END,
+    KE_DEFER_FUNCTION,
+    KE_DEFER_PAIR,
+} ke_deferred_kind;
+
+// A call that was made in a substep, and waits for the end of the step.
+typedef struct ke_deferred {
+    ke_deferred_kind kind;
+    ke_actor *actor, *other;
+    union {
+        const char *property;
+        bool jumped;
+        void (*function)(ke_actor *actor);
+        void (*pair_function)(ke_actor *actor, ke_actor *other);
+    };
+} ke_deferred;
 
 struct ke_karma {
     ke_level *level;
@@ -92,10 +116,16 @@ struct ke_karma {
 
     // Lists hold serials, so an actor can go without leaving them.
     ke_serials starting; // constraints that wait for the rest of their batch
-    ke_serials scripted; // with repulsors, KApplyForce or KUpdateState, in order of creation
+    ke_serials scripted; // with work to do before a step or a substep, in order of creation
     ke_serials moving;   // kinematic bodies under way
     KE_ARRAY(ke_force) forces;
     KE_ARRAY(ke_notice) notices;
+    KE_ARRAY(ke_deferred) deferred;
+    KE_ARRAY(ke_collision) collisions; // of this tick
+    ke_map reported;                   // the pairs that have been, in this tick
+    bool in_substep, has_callback;
+    bool has_begun;     // the map's own actors have their bodies
+    bool from_snapshot; // the world is a saved game's own
     bool media_changed; // every body's gravity, drag and caps are due to be worked out again
     bool double_rate;   // a body with bKDoubleTickRate is awake
 };
@@ -190,10 +220,14 @@ kp_body_settings ke_body_settings(const ke_karma *karma, const ke_actor_karma *r
 void ke_sync_body_settings(ke_karma *karma, const ke_actor_karma *record);
 // Whether there is water that far from the actor's Location.
 bool ke_is_wet(const ke_actor *actor, kp_vec3 up, float height);
+// Has the brushes and every body combine their surfaces by the LevelInfo's rules.
+void ke_sync_surface_rules(ke_karma *karma);
 
 // body.c
 // Makes, changes or destroys the actor's body.
 void ke_sync_body(ke_karma *karma, ke_actor *actor);
+// Lists the actor as scripted, if it has a reason to be.
+void ke_enlist_script(ke_karma *karma, ke_actor *actor);
 void ke_destroy_body(ke_karma *karma, ke_actor_karma *record);
 void ke_restore_disabled_pairs(ke_karma *karma, const ke_actor_karma *record);
 // False, with the state zeroed, if the actor has no body.

@@ -1,4 +1,5 @@
 // The Karma functions that read and write an actor's KParams.
+#include "karma/by_hand.h"
 #include "karma/layer.h"
 
 static bool is_amount(float value) {
@@ -191,6 +192,11 @@ static void list_pair(ke_actor *actor, ke_actor *other, bool collide) {
 
 static void set_pair_collision(ke_actor *a, ke_actor *b, bool collide) {
     if (!ke_is_alive(a) || !ke_is_alive(b) || a == b) {
+        return;
+    }
+    ke_deferred later = {KE_DEFER_PAIR, a, b,
+                         .pair_function = collide ? ke_k_enable_collision : ke_k_disable_collision};
+    if (ke_defer(ke_level_karma(a->level), later)) {
         return;
     }
     list_pair(a, b, collide);

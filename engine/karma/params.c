@@ -83,6 +83,24 @@ static void is_capped(const ke_object *params, void *value) {
     *(bool *)value = owner && ke_body_state(owner, &state) && state.capped;
 }
 
+static void momentum(const ke_object *params, void *value) {
+    const ke_actor *owner = owner_in_play(params);
+    kp_vec3 angular;
+    *(kp_vec3 *)value = kp_v3(0, 0, 0);
+    if (owner) {
+        ke_k_get_momentum(owner, value, &angular);
+    }
+}
+
+static void angular_momentum(const ke_object *params, void *value) {
+    const ke_actor *owner = owner_in_play(params);
+    kp_vec3 linear;
+    *(kp_vec3 *)value = kp_v3(0, 0, 0);
+    if (owner) {
+        ke_k_get_momentum(owner, &linear, value);
+    }
+}
+
 static const char *const proxy_names[] = {"KP_Auto", "KP_Box",     "KP_Sphere",
                                           "KP_Hull", "KP_Concave", NULL};
 
@@ -107,7 +125,9 @@ static const ke_property collision_properties[] = {
     {ROW("KScale3D", KE_VECTOR, scale_3d), .flags = KE_READ_ONLY, .help = "Follows DrawScale3D."},
     {ROW("KAcceleration", KE_VECTOR, acceleration), .unit = KE_UU_PER_S2, .flags = KE_READ_ONLY,
      .help = "Over the last step."},
-    {ROW("KPassesThrough", KE_ACTOR, passes_through), .flags = KE_DYNAMIC | KE_HIDDEN},
+    {ROW("KPassesThrough", KE_ACTOR, passes_through), .flags = KE_DYNAMIC | KE_READ_ONLY,
+     .help = "The actors that it does not collide with. A map may list them; in play, use the "
+             "collide command."},
     {OUTPUT("bContactingLevel", KE_BOOL, is_contacting),
      .help = "Whether it touches a brush or an actor with bWorldGeometry."},
     {OUTPUT("ContactRegionCenter", KE_VECTOR, region_center), .unit = KE_UU,
@@ -135,6 +155,31 @@ const ke_class_def ke_collision_params_class = {
 
 #undef ROW
 #define ROW(name, type, field) KE_PROPERTY(name, type, ke_body_params, field), .category = "Body"
+
+#define MEMBER(name, type, field) KE_PROPERTY(name, type, ke_corrector, field)
+
+static const ke_property corrector_members[] = {
+    {MEMBER("bEnabled", KE_BOOL, enabled), .help = "Starts it. It turns itself off on arriving."},
+    {MEMBER("Location", KE_VECTOR, location), .unit = KE_UU,
+     .range = KE_BETWEEN(-KE_WORLD_LIMIT, KE_WORLD_LIMIT),
+     .help = "Where the actor's origin should be."},
+    {MEMBER("Rotation", KE_ROTATOR, rotation), .unit = KE_RU, .help = "How it should be turned."},
+    {MEMBER("Velocity", KE_VECTOR, velocity), .unit = KE_UU_PER_S,
+     .help = "That it should have there."},
+    {MEMBER("AngularVelocity", KE_VECTOR, spin), .unit = KE_RU_PER_S,
+     .help = "That it should have there."},
+    {MEMBER("Multiplier", KE_FLOAT, multiplier), .unit = KE_PER_S, .range = KE_AT_LEAST(0),
+     .help = "It closes at this times the way that is left."},
+    {MEMBER("Threshold", KE_FLOAT, threshold), .unit = KE_UU, .range = KE_AT_LEAST(0),
+     .help = "It has arrived when it is this near. A radian counts as 50 UU."},
+    {MEMBER("bHold", KE_BOOL, hold), .help = "It stays on after arriving."},
+    {MEMBER("MaxTries", KE_INT, max_tries), .range = KE_AT_LEAST(0),
+     .help = "After so many steps it jumps there, if the place is free; 0 is never."},
+    {MEMBER("MaxDistance", KE_FLOAT, max_distance), .unit = KE_UU, .range = KE_AT_LEAST(0),
+     .help = "From further than this it jumps too; 0 is never."},
+    {0},
+};
+static const ke_struct corrector_struct = {"KCorrector", sizeof(ke_corrector), corrector_members};
 
 static const ke_property body_properties[] = {
     {ROW("KMass", KE_FLOAT, mass), .unit = KE_KG, .range = KE_ABOVE(0),
@@ -191,6 +236,23 @@ static const ke_property body_properties[] = {
      .help = "However fast, it cannot pass through other bodies. None can through the level."},
     {ROW("Repulsors", KE_ACTOR, repulsors), .flags = KE_DYNAMIC, .class_name = "KRepulsor",
      .help = "The rays that hold it off the ground."},
+    {ROW("KCorrector", KE_STRUCT, corrector), .structure = &corrector_struct,
+     .help = "Steers it to a pose, colliding as it goes."},
+    {.name = "KMomentum",
+     .type = KE_VECTOR,
+     .compute = momentum,
+     .category = "Body",
+     .help = "In kg UU/s."},
+    {.name = "KAngularMomentum",
+     .type = KE_VECTOR,
+     .compute = angular_momentum,
+     .category = "Body",
+     .help = "In N·m·s, about the world's axes."},
+    {ROW("KCorrectorTries", KE_INT, corrector_tries), .flags = KE_HIDDEN},
+    {ROW("KResetLocation", KE_VECTOR, reset_state.position), .flags = KE_HIDDEN},
+    {ROW("KResetRotation", KE_QUAT, reset_state.rotation), .flags = KE_HIDDEN},
+    {ROW("KResetVelocity", KE_VECTOR, reset_state.linear_velocity), .flags = KE_HIDDEN},
+    {ROW("KResetSpin", KE_VECTOR, reset_state.angular_velocity), .flags = KE_HIDDEN},
     {ROW("bKStartIsDue", KE_BOOL, start_is_due), .flags = KE_HIDDEN},
     {ROW("KNextImpactTime", KE_DOUBLE, next_impact_time), .flags = KE_HIDDEN},
     {0},
@@ -209,6 +271,7 @@ const ke_class_def ke_body_params_class = {
         "KActorGravScale=1\n"
         "KVelDropBelowThreshold=1000000\n"
         "KMaxSpeed=2500\n"
+        "KCorrector=(Multiplier=5,Threshold=0.5)\n"
         "KMaxAngularSpeed=10\n"
         "bHighDetailOnly=True\n"
         "bClientOnly=True\n"

@@ -20,6 +20,14 @@ typedef struct ke_collision_params {
     KE_ARRAY(ke_actor *) passes_through;
 } ke_collision_params;
 
+typedef struct ke_corrector {
+    bool enabled, hold;
+    kp_vec3 location, velocity, spin;
+    ke_rotator rotation;
+    float multiplier, threshold, max_distance;
+    int32_t max_tries;
+} ke_corrector;
+
 typedef struct ke_body_params {
     ke_collision_params collision;
     float mass, density;
@@ -32,9 +40,12 @@ typedef struct ke_body_params {
     float upright_stiffness, upright_damping;
     bool destroy_on_sim_error, destroy_on_world_penetrate, do_safetime;
     KE_ARRAY(ke_actor *) repulsors;
+    ke_corrector corrector;
 
     bool start_is_due; // it began asleep, and has not yet had its start velocities
     double next_impact_time;
+    int32_t corrector_tries;
+    ke_rigid_body_state reset_state;
 } ke_body_params;
 
 typedef struct ke_full_params {

@@ -49,6 +49,10 @@ void ke_karma_sync_world(ke_karma *karma) {
     settings.can_sleep = info->k_allow_sleep;
     settings.sleep_speed = ke_metres(info->k_sleep_speed);
     settings.sleep_seconds = info->k_sleep_time;
+    settings.settle_distance = ke_metres(info->k_settle_distance);
+    settings.settle_seconds = info->k_settle_time;
+    settings.tolerance = ke_metres(info->k_tolerance);
+    settings.substeps = info->k_substeps;
     apply_sim_params(&settings, &info->k_sim_params);
     if (karma->double_rate) {
         settings.substeps *= 2;

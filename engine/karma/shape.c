@@ -1,5 +1,6 @@
 // Collision shapes, made from meshes and shared by the actors of one mesh and scale.
 #include "karma/layer.h"
+#include "karma/network/network.h"
 
 // Half the thickness that a flat box is given, in UU.
 #define LEAST_HALF_SIZE 0.05f
@@ -138,6 +139,9 @@ static kp_result create_shape(kp_world *world, const ke_mesh *mesh, const ke_sha
             .kind = key->flags & CAPSULE ? KE_PRIMITIVE_CAPSULE : KE_PRIMITIVE_CYLINDER,
             .half_size = key->scale,
         };
+        if (key->flags & CAPSULE && key->scale.z <= key->scale.x) {
+            upright.kind = KE_PRIMITIVE_SPHERE;
+        }
         return create_primitive(world, &upright, kp_v3(1, 1, 1), shape);
     }
     if (key->proxy == KE_PROXY_BOX || key->proxy == KE_PROXY_SPHERE) {
@@ -185,7 +189,8 @@ static bool find_key(const ke_karma *karma, const ke_actor *actor, bool simulate
         return false;
     }
     float radius = actor->collision_radius, height = actor->collision_height;
-    *key = (ke_shape_key){.scale = {radius, radius, height}, .flags = is_pawn ? CAPSULE : CYLINDER};
+    bool round = is_pawn || ke_object_is(&actor->object, &ke_knot_class);
+    *key = (ke_shape_key){.scale = {radius, radius, height}, .flags = round ? CAPSULE : CYLINDER};
     return radius > 0 && height > 0;
 }
 

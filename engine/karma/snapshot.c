@@ -152,6 +152,7 @@ bool ke_karma_restore(ke_karma *karma, const void *bytes, size_t size) {
     next = take(karma->moving.items, next, head.moving_count * sizeof(uint64_t));
     ke_array_resize(&karma->forces, (int)head.force_count);
     take(karma->forces.items, next, head.force_count * sizeof(ke_force));
+    karma->from_snapshot = true;
     karma->brushes = head.brushes;
     karma->media_changed = head.media_changed;
     karma->double_rate = head.double_rate;

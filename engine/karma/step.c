@@ -1,4 +1,5 @@
 // One tick of the physics. Its cost follows the bodies that are awake.
+#include "karma/by_hand.h"
 #include "karma/constraint/constraint.h"
 #include "karma/layer.h"
 #include "karma/vehicle/repulsor.h"
@@ -16,6 +17,7 @@ static void refresh_media(ke_karma *karma) {
 }
 
 static void run_script(ke_karma *karma, ke_actor *actor) {
+    ke_review_corrector(actor);
     if (ke_actor_handlers(actor)->k_update_state && ke_k_is_simulated(actor)) {
         ke_rigid_body_state state = ke_k_get_rigid_body_state(actor);
         if (ke_actor_handlers(actor)->k_update_state(actor, &state)) {
@@ -56,9 +58,8 @@ static void apply_forces(ke_karma *karma, int count) {
         const ke_force *force = &karma->forces.items[i];
         const ke_actor_karma *record = ke_karma_find(karma, force->serial);
         if (record) {
-            kp_vec3 point = ke_to_metres(force->position);
-            kp_apply_force(karma->world, record->body, force->force,
-                           ke_is_zero(point) ? NULL : &point);
+            kp_apply_force(karma->world, record->body, force->force, NULL);
+            kp_apply_torque(karma->world, record->body, force->torque);
         }
     }
 }
@@ -132,8 +133,10 @@ static void take_step(ke_karma *karma, float seconds, int force_count) {
     karma->steps++;
     run_scripts(karma, seconds);
     apply_forces(karma, force_count);
+    ke_choose_substep_callback(karma);
     if (ke_karma_accepts(&karma->info->zone.actor, kp_step(karma->world, seconds), "step")) {
         ke_collect_events(karma);
+        ke_run_deferred(karma);
         report_motion(karma, seconds);
     }
     ke_send_notices(karma);

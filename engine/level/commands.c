@@ -1,5 +1,7 @@
 #include "level/command.h"
 
+#include <karmic/engine/karma.h>
+
 #include <limits.h>
 
 static void print(const ke_level *level, const char *format, ...) KE_PRINTF(2);
@@ -107,13 +109,12 @@ static bool save(const ke_command_call *call) {
 }
 
 static const ke_property push_argument = {.name = "the impulse", .type = KE_VECTOR};
+static const ke_property point_argument = {.name = "the point",
+                                           .type = KE_VECTOR,
+                                           .unit = KE_UU,
+                                           .range = KE_BETWEEN(-KE_WORLD_LIMIT, KE_WORLD_LIMIT)};
 
 static bool impulse(const ke_command_call *call) {
-    static const ke_property point_argument = {.name = "the point",
-                                               .type = KE_VECTOR,
-                                               .unit = KE_UU,
-                                               .range =
-                                                   KE_BETWEEN(-KE_WORLD_LIMIT, KE_WORLD_LIMIT)};
     ke_actor *actor = actor_argument(call, 0);
     kp_vec3 push = {0}, point = {0};
     if (!actor || !value_argument(call, 1, push_argument, &push) ||
@@ -124,6 +125,66 @@ static bool impulse(const ke_command_call *call) {
         ke_warning(call->level->scope.log, call->level->scope.place,
                    "%s is not a simulated body, so the impulse does nothing", ke_actor_name(actor));
     }
+    return true;
+}
+
+static bool put_to_sleep(const ke_command_call *call) {
+    ke_actor *actor = actor_argument(call, 0);
+    if (actor && !ke_k_is_simulated(actor)) {
+        ke_warning(call->level->scope.log, call->level->scope.place,
+                   "%s has no simulated body to put to sleep", ke_actor_name(actor));
+    } else if (actor) {
+        ke_k_sleep(actor);
+    }
+    return actor != NULL;
+}
+
+static bool move(const ke_command_call *call) {
+    static const char *const rules[] = {"free", "near", "touch", NULL};
+    static const ke_property rule_argument = {.name = "the rule", .type = KE_ENUM, .values = rules};
+    static const ke_property turn_argument = {
+        .name = "the rotation", .type = KE_ROTATOR, .unit = KE_RU};
+    ke_actor *actor = actor_argument(call, 0);
+    if (!actor) {
+        return false;
+    }
+    ke_move_rule rule = KE_MOVE_IF_FREE;
+    kp_pose pose = ke_actor_pose(actor);
+    ke_rotator rotation = actor->rotation;
+    if (!value_argument(call, 1, rule_argument, &rule) ||
+        !value_argument(call, 2, point_argument, &pose.position) ||
+        !value_argument(call, 3, turn_argument, &rotation)) {
+        return false;
+    }
+    if (KP_IS_NULL(ke_actor_body(actor))) {
+        return ke_command_fails(call->level, "%s has no body to test; set its Location instead",
+                                ke_actor_name(actor));
+    }
+    pose.rotation = call->count > 3 ? ke_rotator_to_quat(rotation) : pose.rotation;
+    float fraction = ke_k_move_to(actor, pose, rule);
+    print(call->level, "%s went %d%% of the way", ke_actor_name(actor), (int)(100 * fraction));
+    return true;
+}
+
+static bool rotate(const ke_command_call *call) {
+    static const ke_property turn_argument = {.name = "the turn", .type = KE_VECTOR, .unit = KE_RU};
+    ke_actor *actor = actor_argument(call, 0);
+    kp_vec3 turn = {0};
+    if (!actor || !value_argument(call, 1, turn_argument, &turn)) {
+        return false;
+    }
+    ke_k_rotate_by(actor, turn);
+    return true;
+}
+
+static bool collide(const ke_command_call *call) {
+    static const ke_property switch_argument = {.name = "the switch", .type = KE_BOOL};
+    ke_actor *actor = actor_argument(call, 0), *other = actor ? actor_argument(call, 1) : NULL;
+    bool collides = true;
+    if (!other || !value_argument(call, 2, switch_argument, &collides)) {
+        return false;
+    }
+    (collides ? ke_k_enable_collision : ke_k_disable_collision)(actor, other);
     return true;
 }
 
@@ -248,6 +309,14 @@ static const ke_command commands[] = {
     {{"destroy", "ACTOR", "remove an actor"}, 1, 1, 0, destroy},
     {{"wake", "ACTOR", "wake a body, or those of a constraint"}, 1, 1, 0, wake},
     {{"impulse", "ACTOR VECTOR [WORLD-POINT]", "push a body, in kg UU/s"}, 2, 3, 0, impulse},
+    {{"sleep", "ACTOR", "put a body to sleep"}, 1, 1, 0, put_to_sleep},
+    {{"move", "ACTOR RULE PLACE [ROTATION]", "move a body; RULE is free, near or touch"},
+     3,
+     4,
+     0,
+     move},
+    {{"rotate", "ACTOR VECTOR", "turn an actor about the world's axes"}, 2, 2, 0, rotate},
+    {{"collide", "ACTOR OTHER True|False", "switch collision for one pair"}, 3, 3, 0, collide},
     {{"damage", "ACTOR AMOUNT [DIRECTION]", "hit an actor as a shot would"}, 2, 3, 0, damage},
     {{"use", "ACTOR [USER]", "press Use on an actor"}, 1, 2, 0, use},
     {{"reset", "[ACTOR]", "send Reset to an actor, or to all"}, 0, 1, 0, reset},

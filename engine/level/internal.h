@@ -88,6 +88,7 @@ struct ke_level {
     ke_registry *registry;
     ke_level_def def;
     char *path;
+    ke_text source; // of a level that was opened from memory
     ke_assets *assets;
     ke_karma *karma;
     ke_level_info *info;

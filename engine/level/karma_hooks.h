@@ -32,6 +32,8 @@ void ke_karma_actor_moved(ke_karma *karma, ke_actor *actor, bool jumped);
 // After the actor's Destroyed handler. ke_is_alive is already false.
 void ke_karma_actor_ends(ke_karma *karma, ke_actor *actor);
 
+// Before anything else in a tick, while the last one's destroyed actors still have their memory.
+void ke_karma_tick_begins(ke_karma *karma);
 // Advances by `seconds` of game time (TimeDilation is in it, KarmaTimeScale is not), calls
 // ke_actor_report_motion for the bodies that moved, and then sends the Karma events.
 void ke_karma_step(ke_karma *karma, float seconds);

@@ -56,6 +56,7 @@ void ke_level_close(ke_level *level) {
     ke_array_free(&level->touch_changes);
     ke_array_free(&level->storage);
     free(level->path);
+    ke_text_free(&level->source);
     free(level);
 }
 

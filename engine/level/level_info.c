@@ -57,6 +57,8 @@ static const ke_property drag_members[] = {
     {0}};
 static const ke_struct drag_struct = {"KDrag", sizeof(ke_drag), drag_members};
 
+static const char *const rule_names[] = {
+    "KC_GeometricMean", "KC_Average", "KC_Min", "KC_Product", "KC_Max", "KC_RootSumSquare", NULL};
 static const char *const detail_names[] = {"PDL_Low", "PDL_Medium", "PDL_High", NULL};
 
 static const ke_property properties[] = {
@@ -108,6 +110,19 @@ static const ke_property properties[] = {
      .category = "Karma", .help = "A body rests while every point of it is slower than this."},
     {ROW("KSleepTime", KE_FLOAT, k_sleep_time), .unit = KE_SECONDS, .range = KE_AT_LEAST(0),
      .category = "Karma", .help = "How long bodies must rest before they sleep."},
+    {ROW("KSettleDistance", KE_FLOAT, k_settle_distance), .unit = KE_UU, .range = KE_AT_LEAST(0),
+     .category = "Karma",
+     .help = "Bodies that tremble within this for KSettleTime sleep too; 0 is off."},
+    {ROW("KSettleTime", KE_FLOAT, k_settle_time), .unit = KE_SECONDS, .range = KE_AT_LEAST(0),
+     .category = "Karma", .help = "How long they must stay within it."},
+    {ROW("KTolerance", KE_FLOAT, k_tolerance), .unit = KE_UU, .range = KE_BETWEEN(0, 1),
+     .category = "Karma", .help = "Bodies this near count as touching, though none hovers."},
+    {ROW("KSubsteps", KE_INT, k_substeps), .range = KE_BETWEEN(1, 512), .category = "Karma",
+     .help = "Into how many parts the solver cuts each step."},
+    {ROW("KFrictionRule", KE_ENUM, k_friction_rule), .values = rule_names, .category = "Karma",
+     .help = "How two surfaces' KFriction values make a contact's."},
+    {ROW("KRestitutionRule", KE_ENUM, k_restitution_rule), .values = rule_names,
+     .category = "Karma", .help = "The same for KRestitution."},
 
     {ROW("TickCount", KE_INT64, ticks), COUNTER},
     {ROW("GameTicks", KE_DOUBLE, game_ticks), COUNTER},
@@ -142,6 +157,10 @@ const ke_class_def ke_level_info_class = {
         "KSimParams=(GammaPerSec=6,Epsilon=0.001,PenetrationOffset=0.01,PenetrationScale=1,"
         "ContactSoftness=0.01,MaxPenetration=0.1,MaxTimeStep=0.04)\n"
         "bKAllowSleep=True\n"
+        "KSettleTime=10\n"
+        "KSubsteps=4\n"
+        "KFrictionRule=KC_Product\n"
+        "KRestitutionRule=KC_Product\n"
         "KSleepSpeed=1\n"
         "KSleepTime=0.5\n",
     .changed = changed,

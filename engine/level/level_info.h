@@ -37,6 +37,9 @@ typedef struct ke_level_info {
     ke_drag k_drag;
     bool k_allow_sleep;
     float k_sleep_speed, k_sleep_time;
+    float k_settle_distance, k_settle_time, k_tolerance;
+    int32_t k_substeps;
+    int k_friction_rule, k_restitution_rule; // each a kp_combine
 
     bool level_ended;
     char *next_map;

@@ -210,5 +210,24 @@ ke_level *ke_level_load_inert(ke_registry *registry, const char *path) {
 ke_level *ke_level_open_text(ke_registry *registry, const char *name, const char *text, size_t size,
                              const ke_level_def *def) {
     ke_t3d *document = ke_t3d_parse(name, text, size, ke_registry_log(registry));
-    return open_document(registry, document, NULL, def, true);
+    ke_level *level = open_document(registry, document, NULL, def, true);
+    if (level) {
+        ke_text_add_span(&level->source, (ke_span){text, size});
+    }
+    return level;
+}
+
+ke_level *ke_level_restart(ke_level *level) {
+    if (level->ticking || !ke_level_has_begun(level)) {
+        ke_error(level->scope.log, level->scope.place, "a level can restart only between ticks");
+        return NULL;
+    }
+    const ke_text *source = &level->source;
+    ke_level *fresh = source->chars ? ke_level_open_text(level->registry, level->path,
+                                                         source->chars, source->length, &level->def)
+                                    : ke_level_open(level->registry, level->path, &level->def);
+    if (fresh) {
+        ke_level_close(level);
+    }
+    return fresh;
 }

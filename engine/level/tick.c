@@ -157,6 +157,7 @@ void ke_level_tick(ke_level *level) {
         return;
     }
     ke_recordings_before_tick(level);
+    ke_karma_tick_begins(level->karma);
     ke_collect_actors(level);
     level->ticking = true;
     level->frame++;

@@ -28,7 +28,7 @@ add_library(karmic-view
   render/font.c render/instances.c render/light_grid.c render/overlay.c render/png.c
   render/programs.c
   render/renderer.c render/resources.c render/target.c
-  scene/camera.c scene/models.c scene/scene.c
+  scene/camera.c scene/models.c scene/networks.c scene/scene.c
   ${generated}/src/gl.c)
 add_library(karmic::view ALIAS karmic-view)
 karmic_target(karmic-view)

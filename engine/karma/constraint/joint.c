@@ -1,6 +1,8 @@
 // The life of the joint that a constraint stands for.
 #include "karma/constraint/constraint.h"
 
+#include "karma/by_hand.h"
+
 #include <float.h>
 
 static ke_actor *actor_of(ke_constraint *constraint) {
@@ -273,7 +275,8 @@ void ke_read_joint(ke_karma *karma, ke_actor_karma *record) {
 
 void ke_k_update_constraint_params(ke_actor *constraint) {
     ke_constraint *self = ke_constraint_of(constraint);
-    if (self) {
+    ke_deferred later = {KE_DEFER_FUNCTION, constraint, .function = ke_k_update_constraint_params};
+    if (self && !ke_defer(ke_level_karma(constraint->level), later)) {
         self->placed &= !self->force_frame_update;
         ke_sync_joint(self, false);
     }

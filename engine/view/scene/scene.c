@@ -1,5 +1,6 @@
 // Decides how each actor looks.
 #include "scene/models.h"
+#include "scene/networks.h"
 
 #include <karmic/engine/player.h>
 #include <karmic/engine/registry.h>
@@ -21,6 +22,7 @@ typedef struct sprite_image {
 
 struct kv_scene {
     kv_models models;
+    kv_networks networks;
     KV_LIST(sprite_image) sprites;
     const ke_class *pawn_class;
     uint64_t walls_id; // of the level's mesh, as the renderer last had it
@@ -43,6 +45,7 @@ void kv_destroy_scene(kv_scene *scene) {
     for (int i = 0; i < scene->sprites.count; i++) {
         kv_remove_texture(scene->models.renderer, scene->sprites.items[i].texture);
     }
+    kv_free_networks(&scene->networks, scene->models.renderer);
     kv_free_models(&scene->models);
     free(scene->sprites.items);
     free(scene);
@@ -138,6 +141,14 @@ static ke_placed_mesh shape(kv_scene *scene, const char *name, kp_vec3 scale) {
     return (ke_placed_mesh){.mesh = ke_find_mesh(scene->models.level, name), .scale = scale};
 }
 
+static bool draw_network(kv_scene *scene, const ke_actor *actor, float blend) {
+    const sprite_image *image =
+        actor->texture.text ? find_sprite_image(scene, actor->texture) : NULL;
+    kv_instance look = {.texture = image ? image->texture : (kv_texture_id){0}};
+    look.color = color_or(actor, look.texture.value ? white : body_color);
+    return kv_draw_network(&scene->networks, scene->models.renderer, actor, blend, look);
+}
+
 static void draw_solid(kv_scene *scene, const ke_actor *actor, kp_pose pose) {
     kp_vec3 scale = kp_scale(actor->draw_scale_3d, actor->draw_scale);
     ke_placed_mesh placed = ke_actor_mesh(actor);
@@ -169,7 +180,8 @@ static void draw_actor(kv_scene *scene, const ke_actor *actor, float blend) {
         kv_draw_label(scene->models.renderer, pose, line_height, color_or(actor, white), text);
     } else if (actor->draw_type == KE_DT_SPRITE) {
         draw_sprite(scene, actor, pose.position);
-    } else if (actor->draw_type != KE_DT_NONE && actor->draw_type != KE_DT_ANTI_PORTAL) {
+    } else if (actor->draw_type != KE_DT_NONE && actor->draw_type != KE_DT_ANTI_PORTAL &&
+               (actor->static_mesh.text || !draw_network(scene, actor, blend))) {
         draw_solid(scene, actor, pose);
     }
 }
@@ -196,6 +208,7 @@ void kv_draw_scene(kv_scene *scene, float blend, const ke_actor *viewer, kv_fram
     frame->outdoors = !has_flag(ke_first_actor(level), "bStartsSolid");
     frame->toward_sun = kv_default_frame().toward_sun;
     frame->seconds = (float)fmod(ke_level_time(level), 3600);
+    kv_forget_networks(&scene->networks, scene->models.renderer);
     draw_brushes(scene);
     for (const ke_actor *actor = ke_first_actor(level); actor; actor = ke_next_actor(actor)) {
         ke_glow glow;

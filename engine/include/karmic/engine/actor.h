@@ -123,6 +123,14 @@ typedef struct ke_impact {
     kp_vec3 position, velocity, normal;
 } ke_impact;
 
+// A report to a KCollisionInterest.
+typedef struct ke_collision {
+    ke_actor *actor, *other; // `other` is NULL for the level's brushes
+    kp_vec3 position;
+    kp_vec3 normal; // from the other toward the actor
+    float speed;    // of closing, before the bounce
+} ke_collision;
+
 typedef struct ke_rigid_body_state {
     kp_vec3 position;
     kp_quat rotation;
@@ -169,6 +177,11 @@ typedef struct ke_handlers {
     void (*k_break)(ke_actor *self);
     void (*k_skel_convulse)(ke_actor *self);
     void (*sim_error)(ke_actor *self);
+    // Reaches a KCollisionInterest and then its Owner.
+    void (*k_collision)(ke_actor *self, const ke_collision *collision);
+    // Before each substep, for any actor. The Karma functions read the present state, impulses act
+    // at once and forces act for this substep. Other changes reach the physics after the step.
+    void (*k_substep)(ke_actor *self, float seconds);
 
     // For a class that moves itself: whether it carries out this mode. The level then
     // neither moves it, even with its Base, nor reports the mode as unsupported.

@@ -12,6 +12,13 @@ KE_API bool ke_k_is_simulated(const ke_actor *actor);
 // For a constraint, wakes both of its bodies.
 KE_API void ke_k_wake(ke_actor *actor);
 KE_API bool ke_k_is_awake(const ke_actor *actor);
+// Stops it, until something awake touches it or is joined to it.
+KE_API void ke_k_sleep(ke_actor *actor);
+
+// In order of creation, from 0: the bodies, fixed ones too, or with a class its bodies and working
+// constraints. NULL past the last. Each call walks the level.
+KE_API int ke_k_count(const ke_level *level, const ke_class *cls);
+KE_API ke_actor *ke_k_find(const ke_level *level, const ke_class *cls, int index);
 
 // In kg UU/s, at a point in the world. The point (0, 0, 0) means the centre of mass.
 KE_API void ke_k_add_impulse(ke_actor *actor, kp_vec3 impulse, kp_vec3 position);
@@ -19,6 +26,29 @@ KE_API void ke_k_add_impulse(ke_actor *actor, kp_vec3 impulse, kp_vec3 position)
 KE_API void ke_k_add_angular_impulse(ke_actor *actor, kp_vec3 impulse);
 // Acts through the next tick. The point is as for an impulse.
 KE_API void ke_k_add_force(ke_actor *actor, kp_vec3 force, kp_vec3 position);
+KE_API void ke_k_add_torque(ke_actor *actor, kp_vec3 torque);
+// The offset is in the actor's frame. The push is still along the world's axes.
+KE_API void ke_k_add_impulse_at_offset(ke_actor *actor, kp_vec3 impulse, kp_vec3 offset);
+KE_API void ke_k_add_force_at_offset(ke_actor *actor, kp_vec3 force, kp_vec3 offset);
+// What has been added for the next tick, about the centre of mass.
+KE_API void ke_k_get_added_force(const ke_actor *actor, kp_vec3 *force, kp_vec3 *torque);
+// In the units of the two impulses, along the world's axes.
+KE_API void ke_k_get_momentum(const ke_actor *actor, kp_vec3 *linear, kp_vec3 *angular);
+KE_API void ke_k_set_momentum(ke_actor *actor, kp_vec3 linear, kp_vec3 angular);
+
+typedef enum ke_move_rule {
+    KE_MOVE_IF_FREE,     // all the way or not at all; the path is not tested
+    KE_MOVE_NEAR,        // all the way if the end is free, and otherwise as the next rule
+    KE_MOVE_UNTIL_TOUCH, // stops at the first touch on the way
+} ke_move_rule;
+
+// Puts the actor's origin at the pose, or as near as the rule allows, and returns the fraction of
+// the way that it went. It works for fixed and pinned bodies too, and keeps the velocity.
+KE_API float ke_k_move_to(ke_actor *actor, kp_pose pose, ke_move_rule rule);
+// Turns any actor about its origin, with no test. `turn` is an axis in the world times any angle.
+KE_API void ke_k_rotate_by(ke_actor *actor, kp_vec3 turn);
+// Sets the target of KParams.KCorrector and starts it. NULL stops it.
+KE_API void ke_k_steer_to(ke_actor *actor, const ke_rigid_body_state *target);
 
 KE_API ke_rigid_body_state ke_k_get_rigid_body_state(const ke_actor *actor);
 KE_API void ke_k_set_rigid_body_state(ke_actor *actor, const ke_rigid_body_state *state);
@@ -58,6 +88,15 @@ KE_API void ke_k_set_block_karma(ke_actor *actor, bool block);
 KE_API void ke_k_disable_collision(ke_actor *actor, ke_actor *other);
 KE_API void ke_k_enable_collision(ke_actor *actor, ke_actor *other);
 
+// Spawns a KCollisionInterest. A NULL `other` means all; `listener`, which may be NULL, becomes its
+// Owner. Returns NULL if it is refused.
+KE_API ke_actor *ke_k_register_interest(ke_actor *actor, ke_actor *other, float threshold,
+                                        float frequency, ke_actor *listener);
+// Destroys the oldest whose KActor1 is this actor. False if there is none.
+KE_API bool ke_k_remove_interest(ke_actor *actor);
+// What the interests reported in the last tick, once for each pair. It lasts until the next begins.
+KE_API const ke_collision *ke_k_get_collisions(const ke_level *level, int *count);
+
 // Where a body touches the brushes and the actors with bWorldGeometry.
 typedef struct ke_contact_region {
     bool touching;
@@ -76,6 +115,17 @@ KE_API kp_vec3 ke_k_get_constraint_torque(const ke_actor *constraint);
 // Sets a KConfigurableJoint's TargetRotation so that its drive turns its first actor to a rotation
 // in the world. False for any other actor.
 KE_API bool ke_k_drive_to_rotation(ke_actor *joint, kp_quat rotation);
+
+// A KCloth is a grid of points, row by row. A KRope is one row, with both ends of each link.
+typedef struct ke_network_shape {
+    int columns, rows;
+    float thickness;
+} ke_network_shape;
+
+// False for any other actor. Unless `points` is NULL it receives columns * rows points to draw,
+// with `blend` as for ke_actor_drawn_pose. Those of a knot that has been destroyed are not finite.
+KE_API bool ke_k_get_network(const ke_actor *actor, float blend, ke_network_shape *shape,
+                             kp_vec3 *points);
 
 KE_API ke_sim_params ke_k_get_sim_params(const ke_level *level);
 KE_API void ke_k_set_sim_params(ke_level *level, const ke_sim_params *params);

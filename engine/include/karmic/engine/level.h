@@ -40,6 +40,9 @@ KE_API ke_level *ke_level_open(ke_registry *registry, const char *path, const ke
 KE_API ke_level *ke_level_open_text(ke_registry *registry, const char *name, const char *text,
                                     size_t size, const ke_level_def *def);
 KE_API void ke_level_close(ke_level *level);
+// Between ticks: opens the level's file or text afresh, closes the level and returns the new one.
+// After an error it returns NULL, and the level stays as it was.
+KE_API ke_level *ke_level_restart(ke_level *level);
 KE_API ke_registry *ke_level_registry(const ke_level *level);
 KE_API ke_log *ke_level_log(const ke_level *level);
 // The path or name that it was opened with.

@@ -1,0 +1,1 @@
+target_sources(karmic-engine PRIVATE cloth.c network.c rope.c)

@@ -1,0 +1,49 @@
+// KNetwork: an actor that makes many small bodies, its knots, and joins them. The knots are actors,
+// so whatever can push, hold or watch a body can do so to one of them.
+#pragma once
+
+#include "karma/layer.h"
+
+#include <stdio.h>
+
+typedef struct ke_network {
+    ke_actor actor;
+    float thickness;
+    ke_actor_list knots, ties;
+    KE_ARRAY(int64_t) joints; // ids, in the order that the kind's `join` gives
+    bool built;
+
+    int joined; // so far, while `join` runs
+} ke_network;
+
+typedef struct ke_network_kind {
+    // Makes the knots and ties.
+    void (*build)(ke_network *self);
+    // Calls ke_join_knots for each joint, always in the same order.
+    void (*join)(ke_network *self);
+    // As ke_k_get_network.
+    ke_network_shape (*shape)(const ke_network *self, float blend, kp_vec3 *points);
+} ke_network_kind;
+
+extern const ke_class_def ke_network_class, ke_knot_class, ke_cloth_class, ke_rope_class;
+extern const ke_network_kind ke_cloth_kind, ke_rope_kind;
+
+// Properties of this category lay the network out afresh when they change.
+#define KE_LAYOUT "Layout"
+
+typedef struct ke_knot_def {
+    char suffix[24]; // of its name
+    kp_pose pose;
+    float radius, half_height; // of a capsule along Z, with its caps
+    float mass, inertia;       // the inertia is for a mass of 1
+} ke_knot_def;
+
+// Both add to the network's lists. A tie holds a point of a knot to another actor, or for NULL to
+// the network itself.
+ke_actor *ke_add_knot(ke_network *self, const ke_knot_def *def);
+void ke_tie_knot(ke_network *self, ke_actor *knot, kp_vec3 point, ke_actor *holder);
+// NULL for one that has been destroyed.
+ke_actor *ke_knot_at(const ke_network *self, int index);
+// Makes or changes the next joint.
+void ke_join_knots(ke_network *self, int first, int second, kp_joint_def *def);
+float ke_network_mass(const ke_network *self);
