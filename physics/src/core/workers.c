@@ -44,7 +44,7 @@ static bool run_blocks(kp_workers *workers, int worker) {
         }
     }
     if (finished) {
-        atomic_fetch_sub_explicit(&workers->unfinished, finished, memory_order_release);
+        atomic_fetch_sub_explicit(&workers->unfinished.blocks, finished, memory_order_release);
     }
     return finished;
 }
@@ -83,13 +83,13 @@ void kp_parallel_for(kp_workers *workers, int count, int grain, kp_loop_fn *loop
     workers->context = context;
     workers->item_count = count;
     workers->block_count = blocks;
-    atomic_store_explicit(&workers->unfinished, blocks, memory_order_relaxed);
+    atomic_store_explicit(&workers->unfinished.blocks, blocks, memory_order_relaxed);
     for (int i = 0; i < workers->count; i++) {
         unsigned first = blocks * i / workers->count, end = blocks * (i + 1) / workers->count;
         atomic_store_explicit(&workers->shares[i].blocks, first << 16 | end, memory_order_release);
     }
     run_blocks(workers, 0);
-    for (int spins = 0; atomic_load_explicit(&workers->unfinished, memory_order_acquire);) {
+    for (int spins = 0; atomic_load_explicit(&workers->unfinished.blocks, memory_order_acquire);) {
         idle(&spins);
     }
 }

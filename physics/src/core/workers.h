@@ -19,8 +19,11 @@ typedef struct kp_workers {
     struct {
         _Alignas(64) atomic_uint blocks;
     } shares[KP_MAX_WORKERS];
-    _Alignas(64) atomic_int unfinished;
-    _Alignas(64) atomic_bool open;
+    // On a cache line apart from what waiting helpers read.
+    struct {
+        _Alignas(64) atomic_int blocks;
+    } unfinished;
+    atomic_bool open;
     atomic_int arrived;
     int count;
     kp_jobs jobs;

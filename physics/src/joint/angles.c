@@ -25,11 +25,6 @@ double kp_wrap_angle(double angle) {
     return angle - whole_turns_in(angle);
 }
 
-kp_coordinate kp_angle_about(const kp_row_writer *writer, kp_vec3 axis, float angle) {
-    return (kp_coordinate){kp_jacobian_about(kp_rotate(writer->view.rotations[0], axis)), angle,
-                           true};
-}
-
 void kp_count_turns(kp_row_writer *writer, int which, kp_coordinate *angle) {
     double expected =
         writer->joint->turns[which] + kp_dot(angle->jacobian.angular[1], writer->turned);

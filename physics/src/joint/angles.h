@@ -17,7 +17,11 @@ float kp_twist_of(kp_quat rotation);
 double kp_wrap_angle(double angle);
 
 // An angle about an axis that is given in A's frame.
-kp_coordinate kp_angle_about(const kp_row_writer *writer, kp_vec3 axis, float angle);
+static inline kp_coordinate kp_angle_about(const kp_row_writer *writer, kp_vec3 axis, float angle) {
+    return (kp_coordinate){kp_jacobian_about(kp_rotate(writer->view.rotations[0], axis)), angle,
+                           true};
+}
+
 // Gives an angle the whole turns that it has made, as the joint's first or second such angle.
 void kp_count_turns(kp_row_writer *writer, int which, kp_coordinate *angle);
 

@@ -3,15 +3,6 @@
 // A joint that is allowed to give settles in this time.
 #define COMPLIANT_SECONDS 0.02f
 
-kp_coordinate kp_negated(kp_coordinate coordinate) {
-    for (int side = 0; side < 2; side++) {
-        coordinate.jacobian.linear[side] = kp_neg(coordinate.jacobian.linear[side]);
-        coordinate.jacobian.angular[side] = kp_neg(coordinate.jacobian.angular[side]);
-    }
-    coordinate.value = -coordinate.value;
-    return coordinate;
-}
-
 kp_coordinate kp_measure_slide(kp_row_writer *writer, kp_vec3 direction) {
     const kp_joint_view *view = &writer->view;
     direction = kp_rotate(view->rotations[0], direction);
@@ -34,21 +25,6 @@ kp_coordinate kp_measure_distance(kp_row_writer *writer) {
     writer->inverse_length = 1 / kp_max(length, 1e-3f);
     return (kp_coordinate){kp_jacobian_along(direction, view->arms[0], view->arms[1]), length,
                            false};
-}
-
-kp_row *kp_write_row(kp_row_writer *writer, kp_row_kind kind, const kp_coordinate *coordinate,
-                     double target) {
-    kp_row *row = &writer->rows[writer->count++];
-    *row = (kp_row){
-        .jacobian = coordinate->jacobian,
-        .error = (float)(coordinate->value - target),
-        .low = -INFINITY,
-        .high = INFINITY,
-        .kind = (uint8_t)kind,
-        .group = 1,
-        .is_angle = coordinate->is_angle,
-    };
-    return row;
 }
 
 void kp_write_lock(kp_row_writer *writer, const kp_coordinate *coordinate, double target) {

@@ -81,7 +81,14 @@ static inline float kp_component(kp_vec3 v, int axis) {
     return axis == 0 ? v.x : axis == 1 ? v.y : v.z;
 }
 
-kp_coordinate kp_negated(kp_coordinate coordinate);
+static inline kp_coordinate kp_negated(kp_coordinate coordinate) {
+    for (int side = 0; side < 2; side++) {
+        coordinate.jacobian.linear[side] = kp_neg(coordinate.jacobian.linear[side]);
+        coordinate.jacobian.angular[side] = kp_neg(coordinate.jacobian.angular[side]);
+    }
+    coordinate.value = -coordinate.value;
+    return coordinate;
+}
 
 // B's origin along a direction given in A's frame, which turns with A.
 kp_coordinate kp_measure_slide(kp_row_writer *writer, kp_vec3 direction);
@@ -89,8 +96,21 @@ kp_coordinate kp_measure_slide(kp_row_writer *writer, kp_vec3 direction);
 kp_coordinate kp_measure_offset(const kp_row_writer *writer, int axis);
 kp_coordinate kp_measure_distance(kp_row_writer *writer);
 
-kp_row *kp_write_row(kp_row_writer *writer, kp_row_kind kind, const kp_coordinate *coordinate,
-                     double target);
+static inline kp_row *kp_write_row(kp_row_writer *writer, kp_row_kind kind,
+                                   const kp_coordinate *coordinate, double target) {
+    kp_row *row = &writer->rows[writer->count++];
+    *row = (kp_row){
+        .jacobian = coordinate->jacobian,
+        .error = (float)(coordinate->value - target),
+        .low = -INFINITY,
+        .high = INFINITY,
+        .kind = (uint8_t)kind,
+        .group = 1,
+        .is_angle = coordinate->is_angle,
+    };
+    return row;
+}
+
 void kp_write_lock(kp_row_writer *writer, const kp_coordinate *coordinate, double target);
 // Keeps the coordinate at `bound` or more.
 void kp_write_stop(kp_row_writer *writer, const kp_coordinate *coordinate, double bound,

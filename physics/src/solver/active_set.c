@@ -85,8 +85,11 @@ static void fix_group(kp_workspace *w, proposal *p, int first, double scale) {
 // The force then opposes the slip exactly, and can never add energy.
 static void set_yield(proposal *p, int first, double yield) {
     for (int i = first; i < first + p->rows[first].group; i++) {
-        p->equations[i].softness += yield - p->equations[i].yield;
-        p->equations[i].yield = yield;
+        // Kept apart, since taking a huge yield out of the sum again could leave it negative.
+        kp_equation *equation = &p->equations[i];
+        equation->unyielded = equation->yield == 0 ? equation->softness : equation->unyielded;
+        equation->softness = equation->unyielded + yield;
+        equation->yield = yield;
     }
 }
 
@@ -134,7 +137,7 @@ static void give_way(kp_workspace *w, proposal *p, int row, bool for_good) {
 static double enforce_bounds(kp_workspace *w, const kp_system *system, double least,
                              bool for_good) {
     double worst = 0;
-    proposal p;
+    proposal p = {0};
     for (int node = system->first_node; node < system->first_node + system->node_count; node++) {
         int count = propose(w, node, true, &p) ? p.bond->row_count : 0;
         for (int i = 0; i < count; i += p.rows[i].group) {
@@ -218,7 +221,7 @@ static int review_row(kp_workspace *w, proposal *p, int row, int reviews) {
 
 static int review(kp_workspace *w, const kp_system *system, int reviews) {
     int outcome = UNCHANGED;
-    proposal p;
+    proposal p = {0};
     for (int node = system->first_node; node < system->first_node + system->node_count; node++) {
         int count = propose(w, node, false, &p) ? p.bond->row_count : 0;
         for (int i = 0; i < count; i += p.rows[i].group) {
@@ -246,7 +249,7 @@ static void resume_slipping(kp_workspace *w, proposal *p, int first) {
 }
 
 static void guess(kp_workspace *w, const kp_system *system) {
-    proposal p;
+    proposal p = {0};
     for (int node = system->first_node; node < system->first_node + system->node_count; node++) {
         int count = propose(w, node, false, &p) ? p.bond->row_count : 0;
         for (int i = 0; i < count; i += p.rows[i].group) {

@@ -78,9 +78,6 @@ static void add_stiffness(kp_workspace *w, const kp_bond *bond) {
 
 bool kp_stiffen_bodies(kp_workspace *w, bool again) {
     int count = w->mechanism->member_count;
-    if (!again) {
-        kp_turn_axes(w);
-    }
     for (int i = KP_NONE; i < count; i++) {
         w->bodies[i].push = w->bodies[i].twist = kp_v3(0, 0, 0);
     }
@@ -90,16 +87,15 @@ bool kp_stiffen_bodies(kp_workspace *w, bool again) {
         }
     }
     bool falls_short = false;
-    for (kp_weighed_body *body = w->bodies; body < w->bodies + count; body++) {
-        if (!again) {
-            body->stiff_moments = body->twist;
-            body->stiff_mass = body->push.x;
-            continue;
+    for (int i = 0; i < count; i++) {
+        const kp_weighed_body *body = &w->bodies[i];
+        kp_member *member = &w->members[i];
+        if (again) {
+            kp_vec3 lack = kp_add_scaled(body->twist, body->moments, -2);
+            falls_short |= lack.x > 0 || lack.y > 0 || lack.z > 0 || body->push.x > 2 * body->mass;
         }
-        kp_vec3 lack = kp_add_scaled(body->twist, body->moments, -2);
-        falls_short |= lack.x > 0 || lack.y > 0 || lack.z > 0 || body->push.x > 2 * body->mass;
-        body->stiff_moments = kp_vmax(body->stiff_moments, body->twist);
-        body->stiff_mass = kp_max(body->stiff_mass, body->push.x);
+        member->stiff_moments = again ? kp_vmax(member->stiff_moments, body->twist) : body->twist;
+        member->stiff_mass = again ? kp_max(member->stiff_mass, body->push.x) : body->push.x;
     }
     return falls_short;
 }
@@ -113,10 +109,10 @@ static void take_roots(kp_weighed_body *body) {
 void kp_weigh_bodies(kp_workspace *w) {
     for (int i = 0; i < w->mechanism->member_count; i++) {
         kp_weighed_body *body = &w->bodies[i];
-        kp_vec3 own = own_moments(w, i), asked = body->stiff_moments;
+        kp_vec3 own = own_moments(w, i), asked = w->members[i].stiff_moments;
         body->moments =
             kp_v3(stiffened(own.x, asked.x), stiffened(own.y, asked.y), stiffened(own.z, asked.z));
-        body->mass = stiffened(own_mass(w, i), body->stiff_mass);
+        body->mass = stiffened(own_mass(w, i), w->members[i].stiff_mass);
         take_roots(body);
     }
 }
@@ -161,7 +157,6 @@ void kp_weigh_rows(kp_workspace *w) {
 void kp_find_redundant_rows(kp_workspace *w) {
     const kp_mechanism *mechanism = w->mechanism;
     float longest = 1e-3f;
-    kp_turn_axes(w);
     for (int i = 0; i < mechanism->member_count; i++) {
         w->bodies[i].mass =
             kp_max(w->solver->world->bodies.items[w->members[i].body].radius, 1e-3f);

@@ -13,10 +13,15 @@ enum {
     SWEEPS = 2
 };
 
+static void begin_substep(kp_workspace *w) {
+    kp_write_bonds(w, false);
+    kp_turn_axes(w);
+    kp_stiffen_bodies(w, false);
+}
+
 static void warm_start(kp_workspace *w) {
     int count = w->mechanism->member_count;
-    kp_write_bonds(w, false);
-    kp_stiffen_bodies(w, false);
+    begin_substep(w);
     kp_weigh_bodies(w);
     for (int i = KP_NONE; i < count; i++) {
         w->bodies[i].push = w->bodies[i].twist = kp_v3(0, 0, 0);
@@ -54,11 +59,27 @@ static void remember_impulses(kp_workspace *w, float share_of_shift) {
     }
 }
 
+// A body takes twice the inertia that is asked for, so it cannot fall short unless some load has
+// more than doubled.
+static bool load_has_jumped(const kp_workspace *w) {
+    for (const kp_bond *bond = w->bonds; bond < w->bonds + w->mechanism->bond_count; bond++) {
+        double before[2] = {0, 0}, after[2] = {0, 0};
+        for (int i = 0; bond->joint && i < bond->row_count; i++) {
+            double old = bond->memory[i].impulse * bond->gain,
+                   now = w->equations[bond->first_row + i].impulse[KP_VELOCITY];
+            before[w->rows[bond->first_row + i].is_angle] += old * old;
+            after[w->rows[bond->first_row + i].is_angle] += now * now;
+        }
+        if (after[0] > 4 * before[0] || after[1] > 4 * before[1]) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void solve_velocities(kp_workspace *w) {
     int systems = w->mechanism->system_count;
-    kp_stiffen_bodies(w, false);
-    for (int tries = 0; tries == 0 || (tries < STIFFENINGS && kp_stiffen_bodies(w, true));
-         tries++) {
+    for (int tries = 1;; tries++) {
         kp_weigh_bodies(w);
         kp_weigh_rows(w);
         kp_pose_equations(w);
@@ -68,7 +89,11 @@ static void solve_velocities(kp_workspace *w) {
                 kp_solve_bounded(w, &w->systems[i], sweep > 0);
             }
         }
+        bool jumped = tries < STIFFENINGS && load_has_jumped(w);
         remember_impulses(w, 0);
+        if (!jumped || !kp_stiffen_bodies(w, true)) {
+            return;
+        }
     }
 }
 
@@ -96,8 +121,10 @@ static bool has_loops(const kp_workspace *w) {
 
 static void solve(kp_workspace *w) {
     kp_mechanism *mechanism = w->mechanism;
-    if (!mechanism->touched) {
-        kp_write_bonds(w, false);
+    if (mechanism->touched) {
+        kp_turn_axes(w);
+    } else {
+        begin_substep(w);
     }
     if (!mechanism->surveyed && has_loops(w)) {
         kp_find_redundant_rows(w);

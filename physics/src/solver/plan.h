@@ -50,6 +50,8 @@ typedef struct kp_bond {
 typedef struct kp_member {
     int body, slot;
     kp_tautness *tautness;
+    kp_vec3 stiff_moments; // what the joints' load asks for
+    float stiff_mass;
     float lightness;                  // from mass scales
     kp_vec3 warm_velocity, warm_spin; // lent to it while the coloured contacts are solved
 } kp_member;

@@ -17,26 +17,26 @@ typedef struct kp_equation {
     double g[2][6];
     double goal[2], impulse[2]; // G u + softness * impulse = goal
     double softness;
-    double yield;    // the part of the softness that keeps a group within its bound
-    double response; // the rate that a unit impulse gives, were the bodies otherwise free
-    double padding;  // added to its pivot, so that rows that repeat each other can be solved
+    double yield;     // the part of the softness that keeps a group within its bound
+    double unyielded; // the rest of the softness, while there is a yield
+    double response;  // the rate that a unit impulse gives, were the bodies otherwise free
+    double padding;   // added to its pivot, so that rows that repeat each other can be solved
     double low, high;
     float start_rate, start_error, target;
     bool held; // in the factor; otherwise its impulse is fixed
 } kp_equation;
 
 typedef struct kp_weighed_body {
+    kp_motion_row saved_offset; // with saved_rotation, to take back a move that did not help
     double u[2][6];
     kp_mat3 axes;    // principal
     kp_vec3 moments; // as the solver takes them, which may be more than they are
     float mass;
     kp_vec3 root_moments; // 1 / sqrt(moments)
     float root_mass;
-    kp_vec3 stiff_moments; // what the joints' load asks for
-    float stiff_mass;
+
     kp_vec3 base_velocity, base_spin; // with no impulse from the bonds
     kp_vec3 push, twist;              // sums of impulses
-    kp_motion_row saved_offset;
     kp_quat saved_rotation;
 } kp_weighed_body;
 
