@@ -180,7 +180,7 @@ TEST(ctrl_c_keeps_the_run_so_far) {
     // The saved game tells the shell that the run is under way.
     expect_message(
         "karmic run map.t3d --seconds 1e8 --events so-far --at 0 'trigger Door' "
-        "--at 1 'save begun' & until [ -e begun ]; do sleep 0.01; done; "
+        "--at 1 'save begun' & until [ -e begun ] || ! kill -0 $!; do sleep 0.01; done; "
         "kill -INT $!; wait $!",
         130, "interrupted");
     expect_output("cat so-far", "time,actor,event,other\n0,Hinge,Trigger,\n");

@@ -217,8 +217,7 @@ TEST(random_free_collisions_keep_momentum_and_gain_no_energy) {
         totals after = totals_of(world, bodies, count);
         assert_vector(after.momentum, before.momentum, 1e-5 * scale);
         // A contact stays put for a step while the bodies pass at up to 8 m/s, so momentum is
-        // handed
-        // over up to half a step's travel from where they touch.
+        // handed over up to half a step's travel from where they touch.
         assert_vector(after.angular_momentum, before.angular_momentum, 8 * seconds / 2 * scale);
         assert_below(after.energy, before.energy);
     }
