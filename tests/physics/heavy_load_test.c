@@ -1,0 +1,115 @@
+// Contacts that the direct solver takes: under heavy loads, and in tall columns.
+#include "rig.h"
+
+enum {
+    HEAP_BODIES = 16,
+    HEAPS = 12
+};
+
+static kp_body_id add_random_lump(kp_world *world, uint32_t *seed, int index) {
+    kp_shape_def shape = kp_default_shape_def(random_below(seed, KP_SHAPE_CYLINDER + 1));
+    shape.scale = kp_scale(kp_v3(1, 1, 1), random_between(seed, 0.4f, 0.7f));
+    kp_vec3 place = kp_add(kp_v3(0, 0, 1 + 0.6f * (float)index), random_vector(seed, 0.1f));
+    place.x += index % 2 ? 0.55f : -0.55f;
+    kp_body_def def =
+        body_def(add_shape(world, &shape), place, powf(10, random_between(seed, 0, 4)));
+    def.pose.rotation = random_rotation(seed);
+    def.settings.material.friction = random_below(seed, 4) ? 0.6f : 1e-9f;
+    return add_body(world, &def);
+}
+
+static void add_bin(kp_world *world) {
+    add_ground(world);
+    for (int i = 0; i < 4; i++) {
+        float side = i % 2 ? 1.6f : -1.6f;
+        add_box(world, i < 2 ? kp_v3(1, 4, 30) : kp_v3(4, 1, 30),
+                i < 2 ? kp_v3(side, 0, 15) : kp_v3(0, side, 15), 0);
+    }
+}
+
+static float deepest_contact(const kp_world *world, const kp_body_id *bodies) {
+    float deepest = 0;
+    for (int i = 0; i < HEAP_BODIES; i++) {
+        kp_contact_info contacts[16];
+        int count = 0;
+        ok(kp_get_body_contacts(world, bodies[i], contacts, COUNT_OF(contacts), &count));
+        for (int j = 0; j < count && j < COUNT_OF(contacts); j++) {
+            deepest = fmaxf(deepest, contacts[j].depth);
+        }
+    }
+    return deepest;
+}
+
+TEST(heaps_of_any_masses_land_with_nothing_crushed_or_thrown_out) {
+    for (uint32_t heap = 1; heap <= HEAPS; heap++) {
+        uint32_t seed = heap * 2654435761u;
+        SCOPED_WORLD world = earth_world();
+        add_bin(world);
+        kp_body_id bodies[HEAP_BODIES];
+        for (int i = 0; i < HEAP_BODIES; i++) {
+            bodies[i] = add_random_lump(world, &seed, i);
+        }
+        double start = totals_of(world, bodies, HEAP_BODIES).energy, most = start;
+        for (int i = 0; i < 300; i++) {
+            step(world);
+            assert_int_equal(count_events(world, KP_EVENT_BODY_LOST), 0);
+            most = fmax(most, totals_of(world, bodies, HEAP_BODIES).energy);
+        }
+        assert_below(most, 1.01 * start);
+        assert_below(deepest_contact(world, bodies), 0.01);
+        for (int i = 0; i < HEAP_BODIES; i++) {
+            kp_vec3 place = position_of(world, bodies[i]);
+            assert_below(fmaxf(fabsf(place.x), fabsf(place.y)), 1.1);
+            assert_above(place.z, 0);
+        }
+    }
+}
+
+TEST(a_heavy_block_on_a_light_one_holds_on_a_slope) {
+    SCOPED_WORLD world = earth_world();
+    forbid_sleep(world);
+    set_gravity(world, kp_v3(G * sinf(20 * DEGREE), 0, -G * cosf(20 * DEGREE)));
+    add_ground(world);
+    add_box(world, kp_v3(2, 2, 0.2f), kp_v3(0, 0, 0.1f), 1);
+    kp_body_id heavy = add_cube(world, kp_v3(0, 0, 0.7f), 5000);
+    run(world, 10);
+    assert_vector(position_of(world, heavy), kp_v3(0, 0, 0.7f), 0.001);
+}
+
+TEST(a_light_sled_under_a_heavy_load_slides_as_far_as_friction_says) {
+    SCOPED_WORLD world = earth_world();
+    add_ground(world);
+    kp_body_id sled = add_box(world, kp_v3(2, 2, 0.2f), kp_v3(0, 0, 0.1f), 1);
+    kp_body_id load = add_cube(world, kp_v3(0, 0, 0.7f), 1000);
+    CHANGE_BODY(world, load, material.friction, 2);
+    launch(world, sled, kp_v3(3, 4, 0), ZERO);
+    launch(world, load, kp_v3(3, 4, 0), ZERO);
+    run(world, 2);
+    float distance = 5 * 5 / (2 * 0.6f * G);
+    assert_vector(position_of(world, load), kp_v3(0.6f * distance, 0.8f * distance, 0.7f), 0.03);
+}
+
+TEST(a_tall_column_of_small_cubes_stands_and_sleeps) {
+    SCOPED_WORLD world = earth_world();
+    add_ground(world);
+    uint32_t seed = 7;
+    kp_body_id top = {0};
+    for (int i = 0; i < 30; i++) {
+        kp_vec3 place = random_vector(&seed, 0.002f);
+        place.z = 0.05f + 0.1f * (float)i;
+        top = add_box(world, kp_v3(0.1f, 0.1f, 0.1f), place, 1);
+    }
+    run(world, 3);
+    assert_false(body_state(world, top).awake);
+    assert_vector(position_of(world, top), kp_v3(0, 0, 2.95f), 0.005);
+}
+
+int main(int argc, char **argv) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(heaps_of_any_masses_land_with_nothing_crushed_or_thrown_out),
+        cmocka_unit_test(a_heavy_block_on_a_light_one_holds_on_a_slope),
+        cmocka_unit_test(a_light_sled_under_a_heavy_load_slides_as_far_as_friction_says),
+        cmocka_unit_test(a_tall_column_of_small_cubes_stands_and_sleeps),
+    };
+    return RUN_TESTS(tests, argc, argv);
+}
