@@ -2,6 +2,7 @@ target_sources(karmic-engine PRIVATE
   ase.c assets.c brush.c brush_classes.c brush_mesh.c fit.c mesh_builder.c mesh_file.c
   shapes.c sources.c
   csg/box_tree.c csg/csg.c csg/simplify.c csg/slice.c csg/solid.c csg/stitch.c csg/welder.c)
+add_subdirectory(skeletal)
 
 option(KARMIC_ASSIMP "Read OBJ, glTF, ASE and STL meshes (needs assimp)" ON)
 if(KARMIC_ASSIMP)

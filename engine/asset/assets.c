@@ -4,6 +4,7 @@
 #include "asset/mesh_builder.h"
 #include "asset/mesh_file.h"
 #include "asset/shapes.h"
+#include "asset/skeletal/ka_library.h"
 #include "core/map.h"
 
 #include <karmic/engine/level.h>
@@ -198,7 +199,11 @@ int ke_level_reload_meshes(ke_level *level) {
         }
         count += entry->replaced;
     }
+    count += ke_reload_ragdoll_assets(level);
     for (ke_actor *actor = ke_first_actor(level); actor && count; actor = ke_next_actor(actor)) {
+        if (actor->physics == KE_PHYS_KARMA_RAGDOLL) {
+            ke_actor_changed(actor, "Mesh");
+        }
         if (actor->static_mesh.text && find_named(assets, actor->static_mesh)->replaced) {
             ke_actor_changed(actor, "StaticMesh");
         }

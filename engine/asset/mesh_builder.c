@@ -1,5 +1,7 @@
 #include "asset/mesh_builder.h"
 
+#include "asset/skeletal/skeleton.h"
+
 #define SAME_POINT 1e-4
 
 ke_mesh_section *ke_builder_section(ke_mesh_builder *builder, const char *texture_name) {
@@ -110,6 +112,8 @@ void ke_mesh_free(ke_mesh *mesh) {
     for (uint32_t i = 0; i < mesh->primitive_count; i++) {
         free(mesh->primitives[i].points);
     }
+    ke_skeleton_free(mesh->skeleton);
+    free(mesh->weights);
     free(mesh->vertices);
     free(mesh->indices);
     free(mesh->sections);

@@ -1,5 +1,6 @@
 // karmic info
 #include "asset/mesh_file.h"
+#include "asset/skeletal/ka.h"
 #include "object/model.h"
 
 #include <karmic/engine/inspect.h>
@@ -80,6 +81,8 @@ bool ke_print_info(ke_registry *registry, const char *path, FILE *out) {
     bool ok;
     if (ke_ends_with(path, ".uc") || ke_ends_with(path, ".ini")) {
         ok = describe_source(registry, path, &text);
+    } else if (ke_ends_with(path, ".ka")) {
+        ok = ke_ka_file_info(path, &text, registry->log);
     } else if (ke_is_imported_mesh(path)) {
         ok = ke_mesh_file_info(path, &text, registry->log);
     } else {

@@ -2,6 +2,7 @@
 #include "karma/by_hand.h"
 #include "karma/constraint/constraint.h"
 #include "karma/layer.h"
+#include "karma/ragdoll/ragdoll.h"
 
 bool ke_body_state(const ke_actor *actor, kp_body_state *state) {
     *state = (kp_body_state){0};
@@ -64,12 +65,25 @@ static void sync_upright(ke_karma *karma, ke_actor_karma *record) {
     ke_karma_accepts(record->actor, result, "bKStayUpright");
 }
 
-void ke_restore_disabled_pairs(ke_karma *karma, const ke_actor_karma *record) {
+// Null past the last.
+static kp_body_id body_at(const ke_actor *actor, int index) {
+    return index == 0 ? ke_actor_body(actor) : ke_ragdoll_body(actor, index);
+}
+
+void ke_set_actors_collide(const ke_actor *a, const ke_actor *b, bool collide) {
+    for (int i = 0; !KP_IS_NULL(body_at(a, i)); i++) {
+        for (int k = 0; !KP_IS_NULL(body_at(b, k)); k++) {
+            kp_set_pair_collision(ke_level_world(a->level), body_at(a, i), body_at(b, k), collide);
+        }
+    }
+}
+
+void ke_restore_disabled_pairs(const ke_actor_karma *record) {
     const ke_collision_params *params = ke_collision_params_of(record->actor);
     for (int i = 0; params && i < params->passes_through.count; i++) {
         const ke_actor *other = params->passes_through.items[i];
         if (ke_is_alive(other)) {
-            kp_set_pair_collision(karma->world, record->body, ke_actor_body(other), false);
+            ke_set_actors_collide(record->actor, other, false);
         }
     }
 }
@@ -94,7 +108,7 @@ static void create_body(ke_karma *karma, ke_actor_karma *record) {
     kp_body_id body;
     if (ke_karma_accepts(actor, kp_create_body(karma->world, &def, &body), "KParams or velocity")) {
         ke_karma_set_body(karma, record, body);
-        ke_restore_disabled_pairs(karma, record);
+        ke_restore_disabled_pairs(record);
     }
 }
 
@@ -169,13 +183,7 @@ void ke_enlist_script(ke_karma *karma, ke_actor *actor) {
     }
     ke_actor_karma *record = ke_karma_record(karma, actor);
     record->scripted = true;
-    uint64_t serial = ke_actor_serial(actor);
-    ke_array_push(&karma->scripted, serial);
-    uint64_t *serials = karma->scripted.items;
-    for (int i = karma->scripted.count - 1; i > 0 && serials[i - 1] > serial; i--) {
-        serials[i] = serials[i - 1];
-        serials[i - 1] = serial;
-    }
+    ke_insert_serial(&karma->scripted, ke_actor_serial(actor));
 }
 
 // Gives the actor the velocities that its body starts with. A saved game has them already.
@@ -221,7 +229,7 @@ static void set_started(ke_karma *karma, ke_actor_karma *record, bool started) {
     }
 }
 
-void ke_sync_body(ke_karma *karma, ke_actor *actor) {
+static void sync_rigid_body(ke_karma *karma, ke_actor *actor) {
     bool material = has_matter(karma, actor),
          simulated = material && wants_simulation(karma, actor);
     ke_collision_params *params = ke_collision_params_of(actor);
@@ -253,5 +261,19 @@ void ke_sync_body(ke_karma *karma, ke_actor *actor) {
     ke_release_shape(karma, old_shape);
     if (!KP_IS_NULL(record->body)) {
         sync_upright(karma, record);
+    }
+}
+
+void ke_sync_body(ke_karma *karma, ke_actor *actor) {
+    kp_body_id old_body = ke_actor_body(actor);
+    if (actor->physics == KE_PHYS_KARMA_RAGDOLL && has_matter(karma, actor)) {
+        ke_karma_record(karma, actor)->hears_bumps = may_handle(actor, offsetof(ke_handlers, bump));
+    }
+    if (!has_matter(karma, actor) || !ke_sync_ragdoll(karma, actor)) {
+        sync_rigid_body(karma, actor);
+    }
+    ke_enlist_figure(karma, actor);
+    if (!KP_IS_NULL(old_body) && !KP_SAME_ID(old_body, ke_actor_body(actor))) {
+        ke_renew_constraints(actor->karma);
     }
 }

@@ -1,5 +1,6 @@
 // The Karma functions that act on an actor's body.
 #include "karma/layer.h"
+#include "karma/ragdoll/ragdoll.h"
 
 enum {
     MOST_PATCHES = 64
@@ -11,7 +12,9 @@ static bool dynamic_state(const ke_actor *actor, kp_body_state *state) {
 
 static void publish(ke_actor *actor) {
     kp_body_state state;
-    if (dynamic_state(actor, &state)) {
+    if (ke_ragdoll_of(actor)) {
+        ke_read_ragdoll(actor);
+    } else if (dynamic_state(actor, &state)) {
         ke_publish_state(actor, &state);
     }
 }
@@ -28,6 +31,9 @@ bool ke_k_is_awake(const ke_actor *actor) {
 
 // False if the actor is not simulated.
 static bool wake_body(ke_actor *actor) {
+    if (ke_ragdoll_of(actor)) {
+        return ke_wake_ragdoll(actor);
+    }
     if (!ke_k_is_simulated(actor)) {
         return false;
     }
@@ -58,6 +64,9 @@ void ke_k_wake(ke_actor *actor) {
 }
 
 bool ke_karma_impulse(ke_karma *karma, ke_actor *actor, kp_vec3 impulse, const kp_vec3 *point) {
+    if (ke_ragdoll_of(actor)) {
+        return ke_push_ragdoll(actor, impulse, point);
+    }
     if (!wake_body(actor)) {
         return false;
     }
@@ -100,6 +109,11 @@ void ke_k_set_rigid_body_state(ke_actor *actor, const ke_rigid_body_state *state
         !isfinite(kp_quat_dot(state->rotation, state->rotation))) {
         return;
     }
+    if (ke_ragdoll_of(actor)) {
+        ke_actor_teleport(actor, (kp_pose){state->position, kp_quat_normalize(state->rotation)});
+        ke_k_set_skel_vel(actor, state->linear_velocity, state->angular_velocity, false);
+        return;
+    }
     kp_result result = kp_set_body_velocity(ke_level_world(actor->level), actor->karma->body,
                                             ke_to_metres(state->linear_velocity),
                                             ke_to_radians(state->angular_velocity));
@@ -117,7 +131,7 @@ kp_quat ke_k_get_rb_quaternion(const ke_actor *actor) {
 kp_vec3 ke_k_get_com_position(const ke_actor *actor) {
     kp_body_state state;
     ke_body_state(actor, &state);
-    return ke_to_uu(state.center);
+    return ke_to_uu(ke_ragdoll_of(actor) ? ke_ragdoll_center(actor) : state.center);
 }
 
 kp_vec3 ke_k_get_point_velocity(const ke_actor *actor, kp_vec3 position) {

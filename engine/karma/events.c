@@ -59,6 +59,9 @@ static void note_bump(ke_karma *karma, ke_actor *actor, ke_actor *other) {
 static void collect_event(ke_karma *karma, const kp_event *event) {
     ke_actor *a = ke_body_actor(karma->level, event->body_a);
     ke_actor *b = ke_body_actor(karma->level, event->body_b);
+    if (a && a == b) {
+        return; // two parts of one ragdoll
+    }
     if (event->type == KP_EVENT_HIT) {
         note_impact(karma, a, b, event, kp_neg(event->normal));
         note_impact(karma, b, a, event, event->normal);
@@ -68,7 +71,9 @@ static void collect_event(ke_karma *karma, const kp_event *event) {
         note_bump(karma, b, a);
         ke_note_collision(karma, event);
     } else if ((event->type == KP_EVENT_SLEEP || event->type == KP_EVENT_WAKE) && a) {
-        a->k_awake = ke_k_is_awake(a);
+        kp_body_state state;
+        a->k_awake = kp_get_body_state(karma->world, event->body_a, &state) == KP_OK &&
+                     state.awake && state.type == KP_BODY_DYNAMIC;
     } else if (event->type == KP_EVENT_BODY_LOST && a) {
         ke_post_notice(karma, (ke_notice){.kind = KE_NOTICE_SIM_ERROR, .actor = a});
     } else if (event->type == KP_EVENT_JOINT_BREAK) {
@@ -100,7 +105,8 @@ static void send_sim_error(ke_actor *actor) {
     const ke_body_params *params = ke_body_params_of(actor);
     if (params && params->destroy_on_sim_error) {
         ke_destroy(actor);
-    } else if (ke_is_alive(actor) && actor->physics == KE_PHYS_KARMA) {
+    } else if (ke_is_alive(actor) &&
+               (actor->physics == KE_PHYS_KARMA || actor->physics == KE_PHYS_KARMA_RAGDOLL)) {
         actor->physics = KE_PHYS_NONE;
         ke_actor_changed(actor, "Physics");
     }
@@ -149,6 +155,9 @@ static void send_notice(const ke_notice *notice) {
         break;
     case KE_NOTICE_FORCE_EXCEED:
         send_force_exceed(actor, notice->force);
+        break;
+    case KE_NOTICE_CONVULSE:
+        announce(actor, "KSkelConvulse", handlers->k_skel_convulse);
         break;
     case KE_NOTICE_BREAK:
         send_break(actor);

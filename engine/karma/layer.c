@@ -4,6 +4,7 @@
 #include "karma/by_hand.h"
 #include "karma/constraint/constraint.h"
 #include "karma/interest.h"
+#include "karma/ragdoll/ragdoll.h"
 
 #include <karmic/engine/registry.h>
 
@@ -31,7 +32,20 @@ ke_actor_karma *ke_karma_owner(const ke_karma *karma, kp_body_id body) {
         return NULL;
     }
     ke_actor_karma *record = karma->owners.items[body.index];
+    for (int i = 0; record && record->ragdoll && i < record->ragdoll->rig->parts.count; i++) {
+        if (KP_SAME_ID(record->ragdoll->parts[i].ids.body, body)) {
+            return record;
+        }
+    }
     return record && KP_SAME_ID(record->body, body) ? record : NULL;
+}
+
+void ke_insert_serial(ke_serials *list, uint64_t serial) {
+    ke_array_push(list, serial);
+    for (int i = list->count - 1; i > 0 && list->items[i - 1] > serial; i--) {
+        list->items[i] = list->items[i - 1];
+        list->items[i - 1] = serial;
+    }
 }
 
 void ke_karma_set_body(ke_karma *karma, ke_actor_karma *record, kp_body_id body) {
@@ -39,6 +53,10 @@ void ke_karma_set_body(ke_karma *karma, ke_actor_karma *record, kp_body_id body)
         karma->owners.items[record->body.index] = NULL;
     }
     record->body = body;
+    ke_karma_own_body(karma, record, body);
+}
+
+void ke_karma_own_body(ke_karma *karma, ke_actor_karma *record, kp_body_id body) {
     if (!KP_IS_NULL(body)) {
         if (body.index >= (uint32_t)karma->owners.count) {
             ke_array_resize(&karma->owners, (int)body.index + 1);
@@ -65,6 +83,7 @@ static void free_record(ke_karma *karma, ke_actor_karma *record) {
     record->actor->karma = NULL;
     ke_array_free(&record->constraints);
     ke_array_free(&record->interests);
+    free(record->ragdoll);
     free(record);
 }
 
@@ -130,6 +149,7 @@ void ke_karma_stop(ke_karma *karma) {
     ke_array_free(&karma->starting);
     ke_array_free(&karma->scripted);
     ke_array_free(&karma->moving);
+    ke_array_free(&karma->figures);
     ke_array_free(&karma->forces);
     ke_array_free(&karma->notices);
     ke_array_free(&karma->deferred);
@@ -157,6 +177,7 @@ void ke_karma_actor_begins(ke_karma *karma, ke_actor *actor) {
     if (ke_level_has_begun(karma->level)) {
         note_volume(karma, actor);
     }
+    ke_check_animation(actor, ke_level_log(karma->level));
     ke_sync_body(karma, actor);
     if (actor->base || actor->attach_tag.id) {
         ke_watch_moving(karma, actor);
@@ -210,7 +231,9 @@ static void level_info_changed(ke_karma *karma, const char *property) {
 
 static void give_velocity(ke_karma *karma, ke_actor *actor, bool is_spin) {
     kp_body_state state;
-    if (ke_body_state(actor, &state) && state.type == KP_BODY_DYNAMIC) {
+    if (ke_ragdoll_of(actor)) {
+        ke_give_ragdoll_velocity(actor, is_spin);
+    } else if (ke_body_state(actor, &state) && state.type == KP_BODY_DYNAMIC) {
         kp_vec3 velocity = is_spin ? state.velocity : ke_to_metres(actor->velocity);
         kp_vec3 spin = is_spin ? ke_to_radians(actor->k_angular_velocity) : state.spin;
         ke_body_params_of(actor)->start_is_due = false;
@@ -239,6 +262,9 @@ void ke_karma_actor_changed(ke_karma *karma, ke_actor *actor, const char *proper
         give_velocity(karma, actor, true);
     } else {
         note_volume(karma, actor);
+        if (ke_same_text(property, "AnimSequence")) {
+            ke_check_animation(actor, ke_level_log(karma->level));
+        }
         bool was_simulated = ke_k_is_simulated(actor);
         ke_sync_body(karma, actor);
         if (!was_simulated || ke_same_text(property, "KParams")) {
@@ -271,6 +297,7 @@ void ke_karma_actor_ends(ke_karma *karma, ke_actor *actor) {
     ke_drop_interests(record);
     ke_release_joint(karma, record);
     ke_sever_constraints(karma, record);
+    ke_destroy_ragdoll(karma, record);
     ke_destroy_body(karma, record);
     free_record(karma, record);
 }

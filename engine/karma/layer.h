@@ -36,6 +36,8 @@ struct ke_actor_karma {
     ke_shared_shape *shape;
     kp_mass mass;
     kp_joint_id upright;
+    struct ke_ragdoll *ragdoll;
+    bool is_figure;     // it is in ke_karma.figures
     kp_body_id carrier; // that it is attached to, and so passes through
     bool started;       // its Physics is PHYS_Karma and has taken effect, even if it is pinned
     bool scripted;      // it is in ke_karma.scripted
@@ -67,6 +69,7 @@ typedef enum ke_notice_kind {
     KE_NOTICE_SIM_ERROR,
     KE_NOTICE_FORCE_EXCEED,
     KE_NOTICE_BREAK,
+    KE_NOTICE_CONVULSE,
 } ke_notice_kind;
 
 // An event that waits until every actor has its new pose.
@@ -118,6 +121,7 @@ struct ke_karma {
     ke_serials starting; // constraints that wait for the rest of their batch
     ke_serials scripted; // with work to do before a step or a substep, in order of creation
     ke_serials moving;   // kinematic bodies under way
+    ke_serials figures;  // ragdolls and animated actors, in order of creation
     KE_ARRAY(ke_force) forces;
     KE_ARRAY(ke_notice) notices;
     KE_ARRAY(ke_deferred) deferred;
@@ -189,6 +193,10 @@ ke_actor_karma *ke_karma_record(ke_karma *karma, ke_actor *actor); // made on fi
 ke_actor_karma *ke_karma_find(const ke_karma *karma, uint64_t serial);
 ke_actor_karma *ke_karma_owner(const ke_karma *karma, kp_body_id body);
 void ke_karma_set_body(ke_karma *karma, ke_actor_karma *record, kp_body_id body);
+// For a body that is not the record's main one. A NULL record disowns it.
+void ke_karma_own_body(ke_karma *karma, ke_actor_karma *record, kp_body_id body);
+// Keeps the list in order of creation.
+void ke_insert_serial(ke_serials *list, uint64_t serial);
 // Warns, naming the actor, unless the result is KP_OK.
 bool ke_karma_accepts(const ke_actor *actor, kp_result result, const char *what);
 
@@ -229,7 +237,9 @@ void ke_sync_body(ke_karma *karma, ke_actor *actor);
 // Lists the actor as scripted, if it has a reason to be.
 void ke_enlist_script(ke_karma *karma, ke_actor *actor);
 void ke_destroy_body(ke_karma *karma, ke_actor_karma *record);
-void ke_restore_disabled_pairs(ke_karma *karma, const ke_actor_karma *record);
+// Between all of one actor's bodies and all of the other's.
+void ke_set_actors_collide(const ke_actor *a, const ke_actor *b, bool collide);
+void ke_restore_disabled_pairs(const ke_actor_karma *record);
 // False, with the state zeroed, if the actor has no body.
 bool ke_body_state(const ke_actor *actor, kp_body_state *state);
 // Copies the velocities and whether it is awake to the actor.

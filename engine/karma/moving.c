@@ -1,13 +1,14 @@
 // Bodies that something other than the physics moves. They are kinematic: each is given the
 // velocity that takes it to its actor's new pose, so that it pushes and carries what it meets.
 #include "karma/layer.h"
+#include "karma/ragdoll/ragdoll.h"
 
 enum {
     MOST_BASES = 16 // that are searched for a carrier
 };
 
 void ke_watch_moving(ke_karma *karma, ke_actor *actor) {
-    if (KP_IS_NULL(ke_actor_body(actor))) {
+    if (KP_IS_NULL(ke_actor_body(actor)) || ke_ragdoll_of(actor)) {
         return;
     }
     if (actor->karma->move_steps == 0) {
@@ -22,6 +23,10 @@ void ke_move_body(ke_karma *karma, ke_actor *actor, bool jumped) {
         return;
     }
     ke_actor_karma *record = actor->karma;
+    if (record->ragdoll) {
+        ke_move_ragdoll(actor, jumped);
+        return;
+    }
     if (!jumped && state.type != KP_BODY_DYNAMIC) {
         kp_set_body_type(karma->world, record->body, KP_BODY_KINEMATIC);
         ke_watch_moving(karma, actor);
@@ -64,7 +69,7 @@ static void sync_carrier(ke_karma *karma, ke_actor_karma *record) {
         kp_set_body_awake(karma->world, record->carrier, true);
         kp_set_pair_collision(karma->world, record->body, carrier, false);
         record->carrier = carrier;
-        ke_restore_disabled_pairs(karma, record);
+        ke_restore_disabled_pairs(record);
     }
 }
 

@@ -201,9 +201,7 @@ static void set_pair_collision(ke_actor *a, ke_actor *b, bool collide) {
     }
     list_pair(a, b, collide);
     list_pair(b, a, collide);
-    if (a->karma && b->karma) {
-        kp_set_pair_collision(ke_level_world(a->level), a->karma->body, b->karma->body, collide);
-    }
+    ke_set_actors_collide(a, b, collide);
     if (collide) {
         // They may have fallen asleep inside each other.
         ke_k_wake(a);

@@ -1,10 +1,12 @@
-// The Karma layer's part of a saved game: a header, a link for each record, the moving bodies'
-// serials, the waiting forces, and the physics library's snapshot. It is all a cache, in the
-// machine's own byte order. Where it does not fit, the bodies made from the properties stand.
+// The Karma layer's part of a saved game: a header, a link for each record and the ids of its
+// ragdoll's parts, the moving bodies' serials, the waiting forces, and the physics library's
+// snapshot. It is all a cache, in the machine's own byte order. Where it does not fit, the bodies
+// made from the properties stand.
 #include "karma/layer.h"
+#include "karma/ragdoll/ragdoll.h"
 
 enum {
-    SNAPSHOT_FORMAT = 0x4b524d01 // "KRM" and the version
+    SNAPSHOT_FORMAT = 0x4b524d02 // "KRM" and the version
 };
 
 // Neither of these has padding, so the same game saves as the same bytes.
@@ -12,7 +14,7 @@ typedef struct header {
     uint32_t format;
     uint32_t link_count, moving_count, force_count;
     kp_body_id brushes;
-    uint32_t media_changed, double_rate;
+    uint32_t media_changed, double_rate, part_count;
 } header;
 
 // What ties an actor to the things in the snapshot.
@@ -21,12 +23,24 @@ typedef struct saved_link {
     kp_body_id body, carrier;
     kp_shape_id shape;
     kp_joint_id upright, joint;
-    int64_t move_steps;
+    int32_t move_steps, part_count;
 } saved_link;
 
 static bool is_linked(const ke_actor_karma *record) {
     return record &&
            (!KP_IS_NULL(record->body) || !KP_IS_NULL(record->joint) || record->move_steps);
+}
+
+static int32_t parts_of(const ke_actor_karma *record) {
+    return record && record->ragdoll ? record->ragdoll->rig->parts.count : 0;
+}
+
+static uint32_t count_parts(const ke_karma *karma) {
+    uint32_t count = 0;
+    for (int i = 0; i < karma->figures.count; i++) {
+        count += (uint32_t)parts_of(ke_karma_find(karma, karma->figures.items[i]));
+    }
+    return count;
 }
 
 static uint32_t count_links(const ke_karma *karma) {
@@ -39,6 +53,7 @@ static uint32_t count_links(const ke_karma *karma) {
 
 static uint64_t size_before_world(const header *head) {
     return sizeof(header) + (uint64_t)head->link_count * sizeof(saved_link) +
+           (uint64_t)head->part_count * sizeof(ke_part_ids) +
            (uint64_t)head->moving_count * sizeof(uint64_t) +
            (uint64_t)head->force_count * sizeof(ke_force);
 }
@@ -62,7 +77,8 @@ void *ke_karma_save(ke_karma *karma, size_t *size) {
                    (uint32_t)karma->forces.count,
                    karma->brushes,
                    karma->media_changed,
-                   karma->double_rate};
+                   karma->double_rate,
+                   count_parts(karma)};
     size_t world_size = kp_save_world(karma->world, NULL, 0);
     *size = size_before_world(&head) + world_size;
     char *bytes = ke_alloc(*size, 1), *next = put(bytes, &head, sizeof head);
@@ -71,8 +87,14 @@ void *ke_karma_save(ke_karma *karma, size_t *size) {
         if (is_linked(record)) {
             saved_link entry = {ke_actor_serial(actor),     record->body,    record->carrier,
                                 ke_shape_id(record->shape), record->upright, record->joint,
-                                record->move_steps};
+                                record->move_steps,         parts_of(record)};
             next = put(next, &entry, sizeof entry);
+        }
+    }
+    for (int i = 0; i < karma->figures.count; i++) {
+        const ke_actor_karma *record = ke_karma_find(karma, karma->figures.items[i]);
+        for (int k = 0; k < parts_of(record); k++) {
+            next = put(next, &record->ragdoll->parts[k].ids, sizeof(ke_part_ids));
         }
     }
     next = put(next, karma->moving.items, head.moving_count * sizeof(uint64_t));
@@ -99,7 +121,8 @@ static bool links_fit(const ke_karma *karma, const char *links, uint32_t count) 
         if ((KP_IS_NULL(entry.body) && !KP_IS_NULL(record->body)) ||
             KP_IS_NULL(entry.joint) != KP_IS_NULL(record->joint) ||
             KP_IS_NULL(entry.shape) != KP_IS_NULL(ke_shape_id(record->shape)) ||
-            entry.move_steps < 0 || entry.move_steps > KE_MOVE_STEPS) {
+            entry.part_count != parts_of(record) || entry.move_steps < 0 ||
+            entry.move_steps > KE_MOVE_STEPS) {
             return false;
         }
     }
@@ -115,7 +138,7 @@ static void relink(ke_karma *karma, ke_actor *actor, const saved_link *entry) {
     record->carrier = entry->carrier;
     record->upright = entry->upright;
     record->joint = entry->joint;
-    record->move_steps = (int32_t)entry->move_steps;
+    record->move_steps = entry->move_steps;
     if (record->shape) {
         record->shape->id = entry->shape;
     }
@@ -135,6 +158,22 @@ static const char *relink_all(ke_karma *karma, const char *links, uint32_t count
     return links;
 }
 
+static const char *relink_parts(ke_karma *karma, const char *next) {
+    for (int i = 0; i < karma->figures.count; i++) {
+        ke_actor_karma *record = ke_karma_find(karma, karma->figures.items[i]);
+        for (int k = 0; k < parts_of(record); k++) {
+            ke_part_ids *ids = &record->ragdoll->parts[k].ids;
+            next = take(ids, next, sizeof *ids);
+            kp_body_state state;
+            if (kp_get_body_state(karma->world, ids->body, &state) != KP_OK) {
+                ids->body = (kp_body_id){0};
+            }
+            ke_karma_own_body(karma, record, ids->body);
+        }
+    }
+    return next;
+}
+
 bool ke_karma_restore(ke_karma *karma, const void *bytes, size_t size) {
     header head;
     if (size < sizeof head) {
@@ -143,11 +182,11 @@ bool ke_karma_restore(ke_karma *karma, const void *bytes, size_t size) {
     const char *next = take(&head, bytes, sizeof head);
     uint64_t world_at = size_before_world(&head);
     if (head.format != SNAPSHOT_FORMAT || world_at > size ||
-        !links_fit(karma, next, head.link_count) ||
+        head.part_count != count_parts(karma) || !links_fit(karma, next, head.link_count) ||
         kp_restore_world(karma->world, (const char *)bytes + world_at, size - world_at) != KP_OK) {
         return false;
     }
-    next = relink_all(karma, next, head.link_count);
+    next = relink_parts(karma, relink_all(karma, next, head.link_count));
     ke_array_resize(&karma->moving, (int)head.moving_count);
     next = take(karma->moving.items, next, head.moving_count * sizeof(uint64_t));
     ke_array_resize(&karma->forces, (int)head.force_count);

@@ -2,6 +2,7 @@
 #include "karma/by_hand.h"
 #include "karma/constraint/constraint.h"
 #include "karma/layer.h"
+#include "karma/ragdoll/ragdoll.h"
 #include "karma/vehicle/repulsor.h"
 #include "logic/volume.h"
 
@@ -12,6 +13,8 @@ static void refresh_media(ke_karma *karma) {
         const ke_actor_karma *record = karma->owners.items[i];
         if (record && record->started) {
             ke_sync_body_settings(karma, record);
+        } else if (record && record->ragdoll && record->body.index == (uint32_t)i) {
+            ke_sync_ragdoll_settings(karma, record);
         }
     }
 }
@@ -108,6 +111,9 @@ static void report_motion(ke_karma *karma, float seconds) {
     const kp_body_id *moved = kp_get_moved_bodies(karma->world, &count);
     for (int i = 0; i < count; i++) {
         const ke_actor_karma *record = ke_karma_owner(karma, moved[i]);
+        if (record && record->ragdoll) {
+            ke_report_ragdoll(karma, record);
+        }
         kp_body_state state;
         if (!record || !record->started ||
             kp_get_body_state(karma->world, moved[i], &state) != KP_OK ||
@@ -143,11 +149,13 @@ static void take_step(ke_karma *karma, float seconds, int force_count) {
 }
 
 void ke_karma_step(ke_karma *karma, float seconds) {
+    float played = seconds;
     seconds *= karma->info->freeze_karma ? 0 : karma->info->karma_time_scale;
     if (karma->media_changed) {
         refresh_media(karma);
     }
     ke_steer_moving_bodies(karma, seconds);
+    ke_advance_figures(karma, played, seconds);
     int force_count = karma->forces.count;
     int steps = seconds > 0 ? ke_karma_step_count(karma, seconds) : 0;
     for (int i = 0; i < steps; i++) {

@@ -1,6 +1,8 @@
 // The class Actor, and what a change of its properties does.
 #include "level/internal.h"
 
+#include <karmic/engine/skeleton.h>
+
 #define ROW(name, type, field) KE_PROPERTY(name, type, ke_actor, field)
 #define RECORD(name, type, field) ROW(name, type, records.field), .flags = KE_HIDDEN
 #define IN_WORLD .unit = KE_UU, .range = KE_BETWEEN(-KE_WORLD_LIMIT, KE_WORLD_LIMIT)
@@ -20,6 +22,35 @@ static const char *const draw_type_names[] = {"DT_None",         "DT_Sprite",
                                               "DT_StaticMesh",   "DT_DrawType",
                                               "DT_Particle",     "DT_AntiPortal",
                                               "DT_FluidSurface", NULL};
+
+typedef struct bone_values {
+    kp_vec3 location, velocity;
+    ke_rotator rotation;
+} bone_values;
+
+static const ke_property bone_members[] = {
+    {KE_PROPERTY("Location", KE_VECTOR, bone_values, location), .unit = KE_UU,
+     .help = "Of its origin, in the world."},
+    {KE_PROPERTY("Rotation", KE_ROTATOR, bone_values, rotation), .unit = KE_RU,
+     .help = "In the world."},
+    {KE_PROPERTY("Velocity", KE_VECTOR, bone_values, velocity), .unit = KE_UU_PER_S,
+     .help = "Of its origin."},
+    {0}};
+static const ke_struct bone_struct = {"BoneState", sizeof(bone_values), bone_members};
+
+static const char *bone_name(const ke_object *object, int index) {
+    return ke_bone_name((const ke_actor *)object, index);
+}
+
+static void bone_at(const ke_object *object, int index, void *value) {
+    ke_rigid_body_state bone = ke_bone_state((const ke_actor *)object, index);
+    *(bone_values *)value =
+        (bone_values){bone.position, bone.linear_velocity, ke_quat_to_rotator(bone.rotation)};
+}
+
+static void first_bone(const ke_object *object, void *value) {
+    bone_at(object, 0, value);
+}
 
 static const ke_property properties[] = {
     {ROW("Location", KE_VECTOR, location), IN_WORLD, .category = "Movement",
@@ -96,6 +127,23 @@ static const ke_property properties[] = {
      .help = "Its colour. All zero chooses one by its kind."},
     {ROW("bHidden", KE_BOOL, hidden), .category = "Display", .help = "It is not drawn in play."},
 
+    {ROW("AnimSequence", KE_NAME, anim_sequence), .category = "Animation",
+     .help = "The animation that its skinned Mesh plays. Setting it in play starts it afresh."},
+    {ROW("AnimTime", KE_DOUBLE, anim_time), .unit = KE_SECONDS, .category = "Animation",
+     .help = "How far the animation has got."},
+    {ROW("AnimRate", KE_FLOAT, anim_rate), .range = KE_BETWEEN(-1000, 1000),
+     .category = "Animation", .help = "Multiplies its speed; 0 holds the pose."},
+    {ROW("bAnimLoop", KE_BOOL, anim_loops), .category = "Animation",
+     .help = "Without this it stops at its last frame."},
+    {.name = "Bones",
+     .type = KE_STRUCT,
+     .structure = &bone_struct,
+     .compute = first_bone,
+     .key_at = bone_name,
+     .compute_at = bone_at,
+     .category = "Animation",
+     .help = "Those of its Mesh or ragdoll, by name or number: Bones(Head).Location."},
+
     {ROW("CollisionRadius", KE_FLOAT, collision_radius), .unit = KE_UU, .range = KE_AT_LEAST(0),
      .category = "Collision", .help = "Of the upright cylinder that serves when it has no mesh."},
     {ROW("CollisionHeight", KE_FLOAT, collision_height), .unit = KE_UU, .range = KE_AT_LEAST(0),
@@ -150,6 +198,8 @@ static void follow_change(ke_actor *actor, size_t offset) {
         ke_follow_base_field(actor);
     } else if (actor->link->stage < KE_STAGE_PLAYING) {
         return;
+    } else if (offset == offsetof(ke_actor, anim_sequence)) {
+        actor->anim_time = 0;
     } else if (offset == offsetof(ke_actor, initial_state)) {
         ke_goto_state(actor, actor->initial_state.text);
     } else if (offset == offsetof(ke_actor, physics) || offset == offsetof(ke_actor, is_static)) {
@@ -212,6 +262,8 @@ const ke_class_def ke_actor_class = {
         "DrawScale=1\n"
         "DrawScale3D=(X=1,Y=1,Z=1)\n"
         "Mass=100\n"
+        "AnimRate=1\n"
+        "bAnimLoop=True\n"
         "CollisionRadius=22\n"
         "CollisionHeight=22\n"
         "bBlockZeroExtentTraces=True\n"

@@ -1,5 +1,7 @@
 #include "level/command.h"
 
+#include <karmic/engine/skeleton.h>
+
 #include <karmic/engine/karma.h>
 
 #include <limits.h>
@@ -117,8 +119,16 @@ static const ke_property point_argument = {.name = "the point",
 static bool impulse(const ke_command_call *call) {
     ke_actor *actor = actor_argument(call, 0);
     kp_vec3 push = {0}, point = {0};
-    if (!actor || !value_argument(call, 1, push_argument, &push) ||
-        !value_argument(call, 2, point_argument, &point)) {
+    if (!actor || !value_argument(call, 1, push_argument, &push)) {
+        return false;
+    }
+    if (call->count > 2 && call->words[2][0] != '(' && ke_bone_count(actor) > 0) {
+        const char *bone = ke_unquote(call->words[2]);
+        return ke_k_add_bone_impulse(actor, push, point, bone) ||
+               ke_command_fails(call->level, "%s is no ragdoll with a bone %s",
+                                ke_actor_name(actor), bone);
+    }
+    if (!value_argument(call, 2, point_argument, &point)) {
         return false;
     }
     if (!ke_karma_impulse(call->level->karma, actor, push, call->count > 2 ? &point : NULL)) {
@@ -308,7 +318,7 @@ static const ke_command commands[] = {
     {{"spawn", "CLASS [NAME] [PROPERTY=VALUE]...", "make an actor"}, 1, INT_MAX, 0, spawn},
     {{"destroy", "ACTOR", "remove an actor"}, 1, 1, 0, destroy},
     {{"wake", "ACTOR", "wake a body, or those of a constraint"}, 1, 1, 0, wake},
-    {{"impulse", "ACTOR VECTOR [WORLD-POINT]", "push a body, in kg UU/s"}, 2, 3, 0, impulse},
+    {{"impulse", "ACTOR VECTOR [WORLD-POINT|BONE]", "push a body, in kg UU/s"}, 2, 3, 0, impulse},
     {{"sleep", "ACTOR", "put a body to sleep"}, 1, 1, 0, put_to_sleep},
     {{"move", "ACTOR RULE PLACE [ROTATION]", "move a body; RULE is free, near or touch"},
      3,

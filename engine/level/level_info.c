@@ -83,7 +83,7 @@ static const ke_property properties[] = {
     {ROW("KarmaTimeScale", KE_FLOAT, karma_time_scale), .flags = KE_MAP_ONLY, TIME_FACTOR,
      .category = "Karma", .help = "Seconds of simulation in each second of game time."},
     {ROW("RagdollTimeScale", KE_FLOAT, ragdoll_time_scale), TIME_FACTOR, .category = "Karma",
-     .help = "A further factor for ragdolls."},
+     .help = "Not supported: a ragdoll that starts while it is not 1 gives a warning."},
     {ROW("KarmaGravScale", KE_FLOAT, karma_grav_scale), .category = "Karma",
      .help = "Multiplies gravity for Karma bodies."},
     {ROW("MaxRagdolls", KE_INT, max_ragdolls), .flags = KE_MAP_ONLY, .range = KE_AT_LEAST(0),

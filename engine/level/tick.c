@@ -125,7 +125,7 @@ static bool is_out_of_world(const ke_actor *actor) {
         kp_max(size.x, kp_max(size.y, size.z)) < KE_WORLD_LIMIT) {
         return false;
     }
-    if (actor->physics == KE_PHYS_KARMA) {
+    if (actor->physics == KE_PHYS_KARMA || actor->physics == KE_PHYS_KARMA_RAGDOLL) {
         return ke_k_is_simulated(actor);
     }
     return actor->physics != KE_PHYS_NONE && actor->physics != KE_PHYS_MOVING_BRUSH &&

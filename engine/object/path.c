@@ -26,7 +26,27 @@ static const ke_slot *take_slot(ke_reader *reader, const ke_layout *layout, ke_s
     return NULL;
 }
 
-static bool check_path(ke_reader *reader, ke_span path) {
+// The inside of "(Head)" or ("bip01 head"), or nothing.
+static ke_span take_key(ke_span *path) {
+    ke_span rest = *path;
+    if (!ke_take_char(&rest, '(')) {
+        return ke_span_of("");
+    }
+    bool quoted = ke_take_char(&rest, '"');
+    const char *end = memchr(rest.chars, quoted ? '"' : ')', rest.length);
+    if (!end) {
+        return ke_span_of("");
+    }
+    ke_span key = ke_span_trim(ke_span_between(rest.chars, end));
+    rest = ke_span_between(end + quoted, ke_span_end(rest));
+    if (!key.length || !ke_take_char(&rest, ')')) {
+        return ke_span_of("");
+    }
+    *path = rest;
+    return key;
+}
+
+static bool check_path(ke_reader *reader, ke_span path, bool reads) {
     ke_span rest = path;
     int parts = 0;
     do {
@@ -34,7 +54,9 @@ static bool check_path(ke_reader *reader, ke_span path) {
             parts = 0;
             break;
         }
-        ke_take_index(&rest);
+        if (ke_take_index(&rest) < 0 && reads) {
+            take_key(&rest);
+        }
     } while (ke_take_char(&rest, '.'));
     return (parts && !rest.length) ||
            ke_complain(reader, KE_BAD_LINE, NULL,
@@ -204,7 +226,7 @@ static bool assign_property(assignment *a, ke_object *object, ke_span path) {
 bool ke_assign(ke_reader *reader, ke_object *object, ke_span path, ke_span text) {
     assignment a = {.reader = reader, .text = text};
     path = ke_span_trim(path);
-    if (!check_path(reader, path) || !assign_property(&a, object, path)) {
+    if (!check_path(reader, path, false) || !assign_property(&a, object, path)) {
         return false;
     }
     if (reader->author == KE_BY_COMMAND) {
@@ -232,6 +254,10 @@ static bool get_within(ke_reader *reader, const ke_target *target, ke_span path,
         ke_target element = ke_element_target(target, index);
         return get_within(reader, &element, path, out);
     }
+    if (take_key(&path).length) {
+        return ke_complain(reader, KE_BAD_LINE, NULL, "%s has no elements with names",
+                           property->name);
+    }
     if (!ke_take_char(&path, '.')) {
         ke_value_format((ke_formatter){.out = out, .bare = true}, property, target->value);
         return true;
@@ -243,6 +269,24 @@ static bool get_within(ke_reader *reader, const ke_target *target, ke_span path,
     ke_target member;
     return ke_member_target(reader, target, ke_take_word(&path), &member) &&
            get_within(reader, &member, path, out);
+}
+
+// An object with no elements at all, as yet, gives nothing.
+static bool get_named(ke_reader *reader, const ke_object *object, const ke_target *target,
+                      ke_span path, ke_text *out) {
+    const ke_property *property = &target->property;
+    ke_span rest = path, key = take_key(&path);
+    int number = ke_take_index(&rest), index = 0;
+    ke_nearest nearest = ke_nearest_to(key);
+    for (const char *name; (name = property->key_at(object, index)) != NULL; index++) {
+        if (index == number || ke_span_is(key, name)) {
+            property->compute_at(object, index, target->value);
+            return get_within(reader, target, path, out);
+        }
+        ke_nearest_offer(&nearest, name);
+    }
+    return index == 0 || ke_complain(reader, KE_UNKNOWN_NAME, &nearest, "%s has no %.*s in its %s",
+                                     ke_name_text(object->name), KE_SHOW(key), property->name);
 }
 
 static bool get_property(ke_reader *reader, const ke_object *object, ke_span path, ke_text *out) {
@@ -260,7 +304,9 @@ static bool get_property(ke_reader *reader, const ke_object *object, ke_span pat
     if (property->compute && object->hidden->counted) {
         property->compute(object, scratch);
     }
-    bool ok = get_within(reader, &target, path, out);
+    bool named = property->key_at && path.length && path.chars[0] == '(';
+    bool ok = named ? get_named(reader, object, &target, path, out)
+                    : get_within(reader, &target, path, out);
     free(scratch);
     return ok;
 }
@@ -269,7 +315,7 @@ char *ke_object_get(const ke_object *object, const char *path, const ke_scope *s
     ke_strict_reader strict = ke_strict_reader_for(object->cls->registry, scope);
     ke_span trimmed = ke_span_trim(ke_span_of(path));
     ke_text out = {0};
-    if (!check_path(&strict.reader, trimmed) ||
+    if (!check_path(&strict.reader, trimmed, true) ||
         !get_property(&strict.reader, object, trimmed, &out)) {
         ke_text_free(&out);
         return NULL;

@@ -17,10 +17,11 @@ typedef struct ke_constraint {
 
     bool placed; // the frames hold for the present pair of actors
     bool ever_placed;
-    bool frames_given; // by the map or a command
-    bool severed;      // one of its actors was destroyed
-    bool exceeded;     // the force is above the threshold
-    kp_vec3 angles;    // with their whole turns, for when the joint is made again
+    ke_name held_parts[2]; // of ragdolls; the frames are in theirs
+    bool frames_given;     // by the map or a command
+    bool severed;          // one of its actors was destroyed
+    bool exceeded;         // the force is above the threshold
+    kp_vec3 angles;        // with their whole turns, for when the joint is made again
 } ke_constraint;
 
 // When the second frame goes along with a constraint that is moved in play.
@@ -73,6 +74,8 @@ bool ke_has_wiki_rules(const ke_constraint *constraint);
 // frames.c; `end` is 0 for the first actor and 1 for the second, and lengths are in metres.
 // NULL for the world.
 ke_actor *ke_end_actor(const ke_constraint *constraint, int end);
+// Of the actor or, for a ragdoll, of the part that is held.
+kp_body_id ke_end_body(const ke_constraint *constraint, int end);
 kp_pose ke_end_pose(const ke_constraint *constraint, int end);
 // In the actor's own frame.
 kp_pose ke_end_frame(const ke_constraint *constraint, int end);
@@ -124,5 +127,7 @@ void ke_sync_joint(ke_constraint *constraint, bool wake);
 void ke_read_joint(ke_karma *karma, ke_actor_karma *record);
 // Destroys the record's joint, if it has one, and wakes what that held.
 void ke_release_joint(ke_karma *karma, ke_actor_karma *record);
+// For an actor that has new bodies.
+void ke_renew_constraints(ke_actor_karma *record);
 // For an actor that is going: the constraints that hold it let go, until given another actor.
 void ke_sever_constraints(ke_karma *karma, ke_actor_karma *record);

@@ -1,6 +1,7 @@
 // A constraint's frames. They are stored in its six frame properties, and taken afresh only when
 // something asks for that.
 #include "karma/constraint/constraint.h"
+#include "karma/ragdoll/ragdoll.h"
 
 static const char *const frame_properties[] = {"KPos1", "KPriAxis1", "KSecAxis1",
                                                "KPos2", "KPriAxis2", "KSecAxis2"};
@@ -9,8 +10,20 @@ ke_actor *ke_end_actor(const ke_constraint *constraint, int end) {
     return ke_is_alive(constraint->actors[end]) ? constraint->actors[end] : NULL;
 }
 
+kp_body_id ke_end_body(const ke_constraint *constraint, int end) {
+    const ke_actor *actor = ke_end_actor(constraint, end);
+    int part = ke_find_part(actor, constraint->held_parts[end].text);
+    return part >= 0 ? ke_ragdoll_body(actor, part)
+           : actor   ? ke_actor_body(actor)
+                     : (kp_body_id){0};
+}
+
 kp_pose ke_end_pose(const ke_constraint *constraint, int end) {
     const ke_actor *actor = ke_end_actor(constraint, end);
+    int part = ke_find_part(actor, constraint->held_parts[end].text);
+    if (part >= 0) {
+        return ke_skel_params_of(actor)->states.items[part].pose;
+    }
     return actor ? ke_pose_to_metres(ke_actor_pose(actor)) : kp_pose_identity();
 }
 
@@ -66,7 +79,30 @@ static bool were_frames_given(const ke_constraint *constraint) {
     return false;
 }
 
+static ke_name choose_part(const ke_constraint *constraint, int end) {
+    const ke_actor *self = &constraint->kactor.actor, *actor = ke_end_actor(constraint, end);
+    const ke_ragdoll *ragdoll = ke_ragdoll_of(actor);
+    const char *bone = constraint->bones[end].text;
+    int part = ke_find_part(actor, bone);
+    if (actor && bone && part < 0) {
+        ke_nearest nearest = ke_nearest_to(ke_span_of(bone));
+        for (int i = 0; ragdoll && i < ke_bone_count(actor); i++) {
+            ke_nearest_offer(&nearest, ke_bone_name(actor, i));
+        }
+        ke_actor_warn(self, "%s has no bone %s, so it is held %s%s", ke_actor_name(actor), bone,
+                      ragdoll ? "by the nearest" : "as a whole", ke_nearest_hint(&nearest));
+    }
+    if (!ragdoll) {
+        return (ke_name){0};
+    }
+    part = part < 0 ? ke_nearest_part(actor, ke_to_metres(self->location)) : part;
+    return ragdoll->rig->parts.items[part].name;
+}
+
 void ke_place_constraint(ke_constraint *constraint) {
+    for (int end = 0; end < 2; end++) {
+        constraint->held_parts[end] = choose_part(constraint, end);
+    }
     if (!constraint->ever_placed) {
         constraint->frames_given = were_frames_given(constraint);
     }

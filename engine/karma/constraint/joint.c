@@ -1,5 +1,6 @@
 // The life of the joint that a constraint stands for.
 #include "karma/constraint/constraint.h"
+#include "karma/ragdoll/ragdoll.h"
 
 #include "karma/by_hand.h"
 
@@ -45,12 +46,27 @@ static int newest_last(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-void ke_sever_constraints(ke_karma *karma, ke_actor_karma *record) {
-    // The order in which joints go shows in the result, and a saved game does not keep the list's.
+// The order in which joints come and go shows in the result, and a saved game does not keep the
+// list's.
+static void sort_constraints(ke_actor_karma *record) {
     if (record->constraints.count > 1) {
         qsort(record->constraints.items, record->constraints.count,
               KE_ITEM_SIZE(&record->constraints), newest_last);
     }
+}
+
+void ke_renew_constraints(ke_actor_karma *record) {
+    sort_constraints(record);
+    for (int i = record->constraints.count - 1; i >= 0; i--) {
+        ke_constraint *constraint = ke_constraint_of(record->constraints.items[i]->actor);
+        const char *part = constraint->held_parts[constraint->actors[0] != record->actor].text;
+        constraint->placed &= record->ragdoll ? ke_find_part(record->actor, part) >= 0 : !part;
+        ke_sync_joint(constraint, true);
+    }
+}
+
+void ke_sever_constraints(ke_karma *karma, ke_actor_karma *record) {
+    sort_constraints(record);
     while (record->constraints.count > 0) {
         ke_actor_karma *holder = record->constraints.items[record->constraints.count - 1];
         ke_constraint_of(holder->actor)->severed = true;
@@ -71,10 +87,6 @@ static void take_hold(ke_karma *karma, ke_constraint *constraint) {
         if (KP_IS_NULL(held->body)) {
             ke_sync_body(karma, actor);
         }
-        if (constraint->bones[end].id && !constraint->placed) {
-            ke_actor_warn(record->actor, "%s has no bone %s, so it is held as a whole",
-                          ke_actor_name(actor), constraint->bones[end].text);
-        }
     }
 }
 
@@ -91,10 +103,9 @@ static bool holds_its_actors(const ke_constraint *constraint) {
 
 static kp_joint_def definition(const ke_constraint *constraint, const ke_joint_kind *kind) {
     const ke_actor *actor = &constraint->kactor.actor;
-    ke_actor_karma *const *ends = actor->karma->ends;
     kp_joint_def def = kp_default_joint_def(kind->type);
-    def.body_a = ends[1] ? ends[1]->body : (kp_body_id){0};
-    def.body_b = ends[0]->body;
+    def.body_a = ke_end_body(constraint, 1);
+    def.body_b = ke_end_body(constraint, 0);
     def.frame_a = ke_end_frame(constraint, 1);
     def.frame_b = ke_end_frame(constraint, 0);
     def.enabled = constraint->enabled;
@@ -202,6 +213,8 @@ static bool react(ke_constraint *constraint, const char *property) {
     const ke_joint_kind *kind = actor_of(constraint)->karma->kind;
     if (is_either(property, "KConstraintActor1", "KConstraintActor2")) {
         constraint->severed = false;
+    } else if (is_either(property, "KConstraintBone1", "KConstraintBone2")) {
+        constraint->placed = false;
     } else if (ke_is_frame_property(property)) {
         constraint->frames_given = true;
         constraint->placed &= !constraint->force_frame_update;
@@ -294,7 +307,7 @@ static kp_joint_state load_on_first(const ke_actor *constraint) {
     const kp_world *world = ke_level_world(constraint->level);
     if (!KP_IS_NULL(joint) && kp_get_joint_def(world, joint, &def) == KP_OK && def.enabled) {
         kp_get_joint_state(world, joint, &state);
-        if (!KP_SAME_ID(def.body_b, constraint->karma->ends[0]->body)) {
+        if (!KP_SAME_ID(def.body_b, ke_end_body(ke_constraint_of(constraint), 0))) {
             state.force = kp_neg(state.force);
             state.torque = kp_neg(state.torque);
         }

@@ -102,6 +102,11 @@ struct ke_actor {
     ke_color color;
     bool hidden;
 
+    ke_name anim_sequence;
+    double anim_time;
+    float anim_rate;
+    bool anim_loops;
+
     float collision_radius, collision_height;
     bool collide_actors, block_actors, block_players, collide_world, block_karma;
     bool proj_target, world_geometry, use_cylinder_collision;

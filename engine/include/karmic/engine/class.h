@@ -128,6 +128,10 @@ typedef struct ke_property {
     const char *new_class;  // of the inline object made when a path sets something inside None
     // Makes the property read only, with no field. The value is plain data of at most 256 bytes.
     void (*compute)(const ke_object *object, void *value);
+    // With `compute`, these give it elements that a path picks by name, as in Bones(Head).
+    // `key_at` gives NULL past the last.
+    const char *(*key_at)(const ke_object *object, int index);
+    void (*compute_at)(const ke_object *object, int index, void *value);
 } ke_property;
 
 // Starts a row: {KE_PROPERTY("KMass", KE_FLOAT, my_params, mass), .unit = KE_KG, .help = "..."}

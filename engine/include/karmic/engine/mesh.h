@@ -62,6 +62,14 @@ typedef struct ke_triangles {
     uint32_t point_count, triangle_count;
 } ke_triangles;
 
+typedef struct ke_skeleton ke_skeleton;
+
+// The bones that move a vertex, heaviest first. The weights add up to 1.
+typedef struct ke_vertex_weights {
+    uint16_t bones[4];
+    float weights[4];
+} ke_vertex_weights;
+
 typedef struct ke_mesh {
     // Unique within a level, and never reused: the key under which to keep what is made from it.
     uint64_t id;
@@ -76,6 +84,11 @@ typedef struct ke_mesh {
     ke_primitive *primitives;
     uint32_t primitive_count;
     ke_triangles surface;
+
+    // Only a skinned mesh has these; see skeleton.h.
+    ke_skeleton *skeleton;
+    ke_vertex_weights *weights; // one for each vertex
+    uint32_t bone_count;
 } ke_mesh;
 
 // A point p of the mesh is at scale * (p - pivot) in the actor's frame. Where the product of the

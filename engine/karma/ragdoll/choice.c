@@ -1,0 +1,62 @@
+// Which mesh, animation and asset an actor's properties name.
+#include "asset/skeletal/ka_library.h"
+#include "karma/ragdoll/ragdoll.h"
+
+const ke_mesh *ke_skinned_mesh_of(const ke_actor *actor) {
+    const ke_mesh *mesh =
+        actor->mesh.text && actor->level ? ke_find_mesh(actor->level, actor->mesh.text) : NULL;
+    return mesh && mesh->skeleton ? mesh : NULL;
+}
+
+void ke_check_animation(const ke_actor *actor, ke_log *log) {
+    const char *name = actor->anim_sequence.text;
+    const ke_mesh *mesh = name ? ke_skinned_mesh_of(actor) : NULL;
+    if (!mesh || ke_find_animation(mesh->skeleton, name)) {
+        return;
+    }
+    ke_nearest nearest = ke_nearest_to(ke_span_of(name));
+    for (int i = 0; i < mesh->skeleton->animations.count; i++) {
+        ke_nearest_offer(&nearest, mesh->skeleton->animations.items[i].name);
+    }
+    ke_warning(log, actor->object.place, "%s stays at rest: its mesh %s has no animation %s%s",
+               ke_actor_name(actor), actor->mesh.text, name, ke_nearest_hint(&nearest));
+}
+
+static const ke_ka_asset *choose_asset(const ke_actor *actor, const ke_mesh *mesh, ke_log *log) {
+    const char *id = ke_skel_params_of(actor)->skeleton;
+    if (!id || !*id) {
+        if (!mesh) {
+            ke_warning(log, actor->object.place,
+                       "%s is no ragdoll until it has a KParams.KSkeleton, such as Mannequin, or a "
+                       "skinned Mesh",
+                       ke_actor_name(actor));
+        }
+        return mesh ? ke_fitted_ragdoll_asset(actor->level, mesh) : NULL;
+    }
+    ke_nearest nearest = ke_nearest_to(ke_span_of(id));
+    const ke_ka_asset *asset = ke_find_ragdoll_asset(actor->level, id, &nearest);
+    if (!asset) {
+        const char *hint = ke_nearest_hint(&nearest);
+        ke_warning(log, actor->object.place, "%s is no ragdoll: no .ka file has an asset %s%s",
+                   ke_actor_name(actor), id, *hint ? hint : "; add its folder with --mod");
+    }
+    return asset;
+}
+
+const ke_rig *ke_choose_rig(const ke_actor *actor, ke_log *log) {
+    const ke_mesh *mesh = ke_skinned_mesh_of(actor);
+    const ke_ka_asset *asset = choose_asset(actor, mesh, log);
+    if (!asset) {
+        return NULL;
+    }
+    float scale = fabsf(actor->draw_scale);
+    const ke_rig *rig = ke_find_rig(actor->level, asset, mesh, scale);
+    if (mesh && rig->parts.items[0].bone < 0) {
+        ke_warning(log, actor->object.place,
+                   "%s is drawn as its shapes: its mesh %s has no bone %s, which %s needs",
+                   ke_actor_name(actor), actor->mesh.text, ke_name_text(rig->parts.items[0].name),
+                   asset->id);
+        return ke_find_rig(actor->level, asset, NULL, scale);
+    }
+    return rig;
+}
