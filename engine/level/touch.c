@@ -4,6 +4,9 @@
 
 #define BOX_MARGIN 32.0f // UU
 #define LEAST_SWEEP 1.0f // UU in a tick; what moves less cannot have passed through anything
+// How many overlapping pairs a tick looks at. A heap of actors on one spot has far more.
+#define SPARE_PAIRS 100000
+#define PAIRS_AN_ACTOR 16
 
 static bool roams(const ke_actor *actor) {
     return !actor->is_static && (actor->physics != KE_PHYS_NONE || actor->records.has_moved);
@@ -141,8 +144,7 @@ static void consider(void *context, void *owner) {
     }
 }
 
-static void find_changes(ke_actor *actor) {
-    ke_actor_link *link = actor->link;
+static void find_ends(ke_actor *actor) {
     const ke_roster *touching = &actor->records.touching;
     for (int i = 0; i < touching->count; i++) {
         ke_actor *other = touching->items[i];
@@ -150,6 +152,10 @@ static void find_changes(ke_actor *actor) {
             note_change(actor, other, false, true);
         }
     }
+}
+
+static void find_beginnings(ke_actor *actor) {
+    ke_actor_link *link = actor->link;
     if (link->role == KE_TOUCH_NONE || (link->role == KE_TOUCH_SOLID && !link->near_sensor)) {
         return;
     }
@@ -218,14 +224,34 @@ static int compare_changes(const void *left, const void *right) {
            (ke_actor_serial(first) < ke_actor_serial(second));
 }
 
+// The limit falls between two actors, so that what is found does not depend on the grid's order.
+static void find_changes(ke_level *level) {
+    const ke_actor *crowded = NULL;
+    int64_t pairs_left = SPARE_PAIRS + PAIRS_AN_ACTOR * (int64_t)level->living;
+    for (int i = 0; i < level->unsettled.count; i++) {
+        ke_actor *actor = level->unsettled.items[i];
+        if (!ke_is_alive(actor)) {
+            continue;
+        }
+        find_ends(actor);
+        if (!crowded) {
+            int known = level->touch_changes.count;
+            find_beginnings(actor);
+            pairs_left -= actor->records.touching.count + level->touch_changes.count - known;
+            crowded = pairs_left < 0 ? actor : NULL;
+        }
+    }
+    if (crowded) {
+        ke_actor_warn(crowded,
+                      "so many actors overlap here that some touches are missed; spread them out, "
+                      "or turn off their bCollideActors");
+    }
+}
+
 void ke_settle_touches(ke_level *level) {
     ke_roster *unsettled = &level->unsettled;
     level->touch_changes.count = 0;
-    for (int i = 0; i < unsettled->count; i++) {
-        if (ke_is_alive(unsettled->items[i])) {
-            find_changes(unsettled->items[i]);
-        }
-    }
+    find_changes(level);
     for (int i = 0; i < unsettled->count; i++) {
         unsettled->items[i]->records.unsettled = false;
         unsettled->items[i]->records.touch_origin = unsettled->items[i]->location;

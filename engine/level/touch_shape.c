@@ -1,7 +1,5 @@
 #include "level/touch_shape.h"
 
-#include <karmic/engine/mesh.h>
-
 #define CONTACT_GAP 1e-3f // UU
 #define MAX_REFINEMENTS 32
 // A swept shape is a little smaller, so that grazing along a surface is no series of touches.
@@ -21,6 +19,16 @@ static void fit_primitive(ke_touch_shape *shape, const ke_primitive *primitive, 
     }
 }
 
+// True of the built-in meshes.
+static bool is_one_primitive(const ke_mesh *mesh) {
+    const ke_primitive *only = mesh->primitive_count == 1 ? mesh->primitives : NULL;
+    if (!only || only->kind == KE_PRIMITIVE_HULL || only->pose.rotation.w != 1) {
+        return false;
+    }
+    kp_vec3 size = kp_sub(mesh->bounds.max, mesh->bounds.min);
+    return kp_length(kp_add_scaled(size, only->half_size, -2)) < CONTACT_GAP;
+}
+
 ke_touch_shape ke_touch_shape_of(const ke_actor *actor) {
     ke_touch_shape shape = {0};
     ke_placed_mesh placed = ke_actor_mesh(actor);
@@ -33,8 +41,10 @@ ke_touch_shape ke_touch_shape_of(const ke_actor *actor) {
         kp_vec3 middle = kp_lerp(mesh->bounds.min, mesh->bounds.max, 0.5f);
         shape.center = kp_mul(placed.scale, kp_sub(middle, placed.pivot));
         shape.box = kp_mul(kp_vabs(placed.scale), kp_sub(mesh->bounds.max, middle));
-        if (mesh->primitive_count == 1 && mesh->primitives[0].pose.rotation.w == 1) {
+        if (is_one_primitive(mesh)) {
             fit_primitive(&shape, &mesh->primitives[0], kp_vabs(placed.scale));
+        } else if (mesh->primitive_count || mesh->surface.point_count) {
+            shape.wrapped = placed;
         }
     }
     shape.reach =
@@ -46,14 +56,53 @@ static kp_vec3 farthest_on_ellipsoid(kp_vec3 half, kp_vec3 direction) {
     return kp_mul(half, kp_normalize(kp_mul(half, direction)));
 }
 
+static kp_vec3 farthest_on_sum(const ke_touch_shape *shape, kp_vec3 direction) {
+    kp_vec3 point =
+        kp_v3(copysignf(shape->box.x, direction.x), copysignf(shape->box.y, direction.y),
+              copysignf(shape->box.z, direction.z));
+    point = kp_add(point, farthest_on_ellipsoid(shape->disc, direction));
+    return kp_add(point, farthest_on_ellipsoid(shape->ball, direction));
+}
+
+static kp_vec3 farthest_of(const kp_vec3 *points, uint32_t count, kp_vec3 direction) {
+    kp_vec3 best = points[0];
+    for (uint32_t i = 1; i < count; i++) {
+        best = kp_dot(points[i], direction) > kp_dot(best, direction) ? points[i] : best;
+    }
+    return best;
+}
+
+static kp_vec3 farthest_on_primitive(const ke_primitive *primitive, kp_vec3 direction) {
+    if (primitive->point_count) {
+        return farthest_of(primitive->points, primitive->point_count, direction);
+    }
+    ke_touch_shape sum = {.box = primitive->half_size};
+    fit_primitive(&sum, primitive, kp_v3(1, 1, 1));
+    kp_quat rotation = primitive->pose.rotation;
+    kp_vec3 point = farthest_on_sum(&sum, kp_unrotate(rotation, direction));
+    return kp_add(primitive->pose.position, kp_rotate(rotation, point));
+}
+
+static kp_vec3 farthest_on_mesh(const ke_placed_mesh *placed, kp_vec3 direction) {
+    const ke_mesh *mesh = placed->mesh;
+    direction = kp_mul(placed->scale, direction);
+    kp_vec3 best = mesh->primitive_count
+                       ? farthest_on_primitive(&mesh->primitives[0], direction)
+                       : farthest_of(mesh->surface.points, mesh->surface.point_count, direction);
+    for (uint32_t i = 1; i < mesh->primitive_count; i++) {
+        kp_vec3 point = farthest_on_primitive(&mesh->primitives[i], direction);
+        best = kp_dot(point, direction) > kp_dot(best, direction) ? point : best;
+    }
+    return kp_mul(placed->scale, kp_sub(best, placed->pivot));
+}
+
 // The point of the shape that lies farthest along a direction, measured from the Location.
 static kp_vec3 farthest(const ke_touch_shape *shape, kp_quat rotation, kp_vec3 direction,
                         float scale) {
     kp_vec3 local = shape->upright ? direction : kp_unrotate(rotation, direction);
-    kp_vec3 point = kp_v3(copysignf(shape->box.x, local.x), copysignf(shape->box.y, local.y),
-                          copysignf(shape->box.z, local.z));
-    point = kp_add(point, farthest_on_ellipsoid(shape->disc, local));
-    point = kp_add(point, farthest_on_ellipsoid(shape->ball, local));
+    kp_vec3 point = shape->wrapped.mesh
+                        ? kp_sub(farthest_on_mesh(&shape->wrapped, local), shape->center)
+                        : farthest_on_sum(shape, local);
     point = kp_add_scaled(shape->center, point, scale);
     return shape->upright ? point : kp_rotate(rotation, point);
 }

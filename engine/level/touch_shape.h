@@ -2,16 +2,19 @@
 #pragma once
 
 #include <karmic/engine/actor.h>
+#include <karmic/engine/mesh.h>
 
 // The sum of a box, an ellipse in XY and an ellipsoid, each given by its half sizes. That covers
 // boxes, cylinders, spheres and capsules under any scale.
 typedef struct ke_touch_shape {
     kp_vec3 center, box, disc, ball;
-    float reach;  // from the actor's Location
-    bool upright; // does not turn with the actor
+    float reach;            // from the actor's Location
+    bool upright;           // does not turn with the actor
+    ke_placed_mesh wrapped; // if it has a mesh, the shape is its hull, and the rest only bounds it
 } ke_touch_shape;
 
-// A built-in shape as it is, any other mesh or brush as its box, and else the collision cylinder.
+// The hull of a mesh's collision shapes, or of its surface if it has none. With no mesh or brush,
+// the collision cylinder.
 ke_touch_shape ke_touch_shape_of(const ke_actor *actor);
 kp_aabb ke_touch_shape_bounds(const ke_touch_shape *shape, kp_pose pose);
 

@@ -116,10 +116,31 @@ TEST(a_swept_ball_meets_what_lay_on_its_way_and_nothing_else) {
     assert_false(ke_touch_shapes_meet(&ball, kp_pose_at(kp_v3(2030, 0, 0)), &post, origin, travel));
 }
 
+static bool reaches(const ke_touch_shape *shape, kp_vec3 point) {
+    kp_pose here = {.rotation = kp_quat_identity()}, there = {point, kp_quat_identity()};
+    return ke_touch_shapes_meet(shape, here, &(ke_touch_shape){0}, there, kp_v3(0, 0, 0));
+}
+
+TEST(a_mesh_touches_with_its_hull_and_prefers_its_collision_shapes) {
+    kp_vec3 corners[] = {{0, 0, 0}, {90, 0, 0}, {0, 90, 0}, {0, 0, 90}};
+    ke_mesh mesh = {.surface = {.points = corners, .point_count = 4}};
+    ke_touch_shape shape = {.wrapped = {&mesh, .scale = {-2, 1, 1}}};
+    assert_true(reaches(&shape, kp_v3(-58, 29, 29)));
+    assert_false(reaches(&shape, kp_v3(-62, 31, 31)));
+
+    mesh.primitives = &(ke_primitive){
+        KE_PRIMITIVE_SPHERE, {{20, 20, 20}, kp_quat_identity()}, {10, 10, 10}, NULL, 0};
+    mesh.primitive_count = 1;
+    assert_true(reaches(&shape, kp_v3(-59, 20, 20)));
+    assert_false(reaches(&shape, kp_v3(-61, 20, 20)));
+    assert_false(reaches(&shape, kp_v3(-40, 28, 28)));
+}
+
 int run_geometry_tests(void) {
     const struct CMUnitTest geometry[] = {
         cmocka_unit_test(a_rotator_rolls_then_pitches_then_yaws),
         cmocka_unit_test(a_rotation_survives_being_a_rotator_even_at_the_poles),
+        cmocka_unit_test(a_mesh_touches_with_its_hull_and_prefers_its_collision_shapes),
         cmocka_unit_test(the_grid_finds_exactly_what_a_search_of_everything_finds),
         cmocka_unit_test(a_ball_meets_a_box_or_a_cylinder_when_the_gap_closes),
         cmocka_unit_test(a_swept_ball_meets_what_lay_on_its_way_and_nothing_else),

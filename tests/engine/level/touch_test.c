@@ -162,6 +162,24 @@ TEST(wandering_actors_touch_exactly_those_they_overlap) {
     close_map(test);
 }
 
+TEST(a_heap_on_one_spot_is_named_and_costs_in_step_with_its_size) {
+    ke_text heap = {0};
+    for (int i = 0; i < 2000; i++) {
+        ke_text_add(&heap, ACTOR("Actor", SENSOR "Physics=PHYS_Rotating"));
+    }
+    fixture *test = open_map(heap.chars);
+    run_ticks(test, 2);
+    assert_int_equal(count_of(test->messages.chars, "some touches are missed"), 1);
+    int touches = 0;
+    for (ke_actor *actor = ke_first_actor(test->level); actor; actor = ke_next_actor(actor)) {
+        touches += actor->records.touching.count;
+    }
+    assert_above(touches / 2.0, 100000);
+    assert_below(touches / 2.0, 100000 + 17 * 2001);
+    ke_text_free(&heap);
+    close_map(test);
+}
+
 int run_touch_tests(void) {
     const struct CMUnitTest touches[] = {
         cmocka_unit_test(touch_begins_and_ends_where_the_cylinders_meet),
@@ -171,6 +189,7 @@ int run_touch_tests(void) {
         cmocka_unit_test(a_change_of_size_or_flags_takes_effect_by_the_next_tick),
         cmocka_unit_test(whatever_a_handler_destroys_untouch_follows_touch),
         cmocka_unit_test(wandering_actors_touch_exactly_those_they_overlap),
+        cmocka_unit_test(a_heap_on_one_spot_is_named_and_costs_in_step_with_its_size),
     };
     return cmocka_run_group_tests(touches, NULL, NULL);
 }
