@@ -17,7 +17,7 @@ typedef struct named_mesh {
     ke_name name;
     const ke_mesh *mesh; // NULL while its file is missing or has never read well
     ke_sources sources;
-    bool replaced, has_stood_in;
+    bool has_file, replaced, has_stood_in;
 } named_mesh;
 
 struct ke_assets {
@@ -78,6 +78,7 @@ static bool load(ke_assets *assets, named_mesh *entry) {
     ke_mesh *mesh = file ? ke_read_mesh_file(file->path, stem, &entry->sources,
                                              ke_registry_log(assets->registry))
                          : NULL;
+    entry->has_file = file != NULL;
     entry->replaced = mesh != NULL;
     entry->mesh = mesh ? keep(assets, mesh) : entry->mesh;
     return file != NULL;
@@ -123,6 +124,23 @@ const char *ke_assets_missing_name(const ke_assets *assets, size_t index) {
     return assets->missing.items[index];
 }
 
+char *ke_advise_on_mesh(const ke_actor *actor) {
+    const named_mesh *entry = actor->static_mesh.text
+                                  ? find_named(ke_level_assets(actor->level), actor->static_mesh)
+                                  : NULL;
+    if (!entry || entry->mesh || entry->has_file) {
+        return NULL;
+    }
+    ke_nearest nearest = ke_nearest_to(ke_span_of(entry->name.text));
+    for (int i = 0; ke_shape_name(i); i++) {
+        ke_nearest_offer(&nearest, ke_shape_name(i));
+    }
+    if (nearest.best || !entry->sources.list.count) {
+        return ke_copy_string(ke_nearest_hint(&nearest));
+    }
+    return ke_format("; no mod has the file %s.*", entry->sources.list.items[0].stem);
+}
+
 // Scenery with no mesh is left out, but a body has to be there for the rest of the level to work.
 static const ke_mesh *static_mesh_of(ke_assets *assets, const ke_actor *actor) {
     named_mesh *entry = find_named(assets, actor->static_mesh);
@@ -131,12 +149,10 @@ static const ke_mesh *static_mesh_of(ke_assets *assets, const ke_actor *actor) {
     }
     if (!entry->has_stood_in) {
         entry->has_stood_in = true;
-        ke_nearest nearest = ke_nearest_to(ke_span_of(entry->name.text));
-        for (int i = 0; ke_shape_name(i); i++) {
-            ke_nearest_offer(&nearest, ke_shape_name(i));
-        }
+        char *advice = ke_advise_on_mesh(actor);
         ke_actor_warn(actor, "a box stands in for the missing mesh %s%s", entry->name.text,
-                      ke_nearest_hint(&nearest));
+                      advice ? advice : "");
+        free(advice);
     }
     return ke_find_mesh(assets->level, "Shapes.Box");
 }

@@ -16,6 +16,9 @@ bool ke_assets_build(ke_assets *assets);
 // How many distinct mesh names have found no file, and the one at `index`, for the load summary.
 size_t ke_assets_missing_count(const ke_assets *assets);
 const char *ke_assets_missing_name(const ke_assets *assets, size_t index);
+// NULL unless the actor's StaticMesh has no file. Otherwise the end of a message about that, with
+// the nearest name or the file that was looked for, which the caller frees.
+char *ke_advise_on_mesh(const ke_actor *actor);
 
 // Whether the actor has a brush of its own, and whether a point of the world is within it.
 bool ke_actor_has_brush(const ke_actor *actor);

@@ -39,7 +39,8 @@ static int distance(ke_span a, ke_span b, int limit) {
 
 ke_nearest ke_nearest_to(ke_span wanted) {
     // Beyond about a third of the letters, a suggestion misleads more than it helps.
-    return (ke_nearest){.wanted = wanted, .distance = (int)(wanted.length + 2) / 3 + 1};
+    int length = (int)wanted.length;
+    return (ke_nearest){.wanted = wanted, .distance = least((length + 2) / 3 + 1, length)};
 }
 
 void ke_nearest_offer(ke_nearest *nearest, const char *candidate) {

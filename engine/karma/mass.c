@@ -76,7 +76,7 @@ kp_mass ke_body_mass(ke_karma *karma, const ke_actor_karma *record) {
     ke_body_params *params = ke_body_params_of(record->actor);
     float from_density = params->density * shape_mass(karma, record->shape).mass;
     if (from_density > 0 && isfinite(from_density)) {
-        params->mass = from_density;
+        params->mass = kp_clamp(from_density, (float)KE_LIGHTEST, (float)KE_HEAVIEST);
     }
     kp_mass mass = ke_unit_mass(karma, record);
     if (!params->non_spherical_inertia) {

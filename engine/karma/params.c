@@ -182,7 +182,7 @@ static const ke_property corrector_members[] = {
 static const ke_struct corrector_struct = {"KCorrector", sizeof(ke_corrector), corrector_members};
 
 static const ke_property body_properties[] = {
-    {ROW("KMass", KE_FLOAT, mass), .unit = KE_KG, .range = KE_ABOVE(0),
+    {ROW("KMass", KE_FLOAT, mass), .unit = KE_KG, .range = KE_BETWEEN(KE_LIGHTEST, KE_HEAVIEST),
      .help = "Its mass, whatever its scale."},
     {ROW("KDensity", KE_FLOAT, density), .unit = KE_KG_PER_M3, .range = KE_AT_LEAST(0),
      .help = "Above 0, this sets KMass from the shape's volume."},

@@ -3,6 +3,10 @@
 
 #include <karmic/engine/actor.h>
 
+// In kg. Beyond these a body's inertia no longer fits the physics' numbers.
+#define KE_LIGHTEST 1e-9
+#define KE_HEAVIEST 1e12
+
 typedef enum ke_proxy {
     KE_PROXY_AUTO,
     KE_PROXY_BOX,

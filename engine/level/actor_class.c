@@ -249,6 +249,18 @@ bool ke_actor_set(ke_actor *actor, const char *path, const char *value) {
     return ke_object_set(&actor->object, path, value, &scope);
 }
 
+// Each of these warns as it would when the level starts.
+static void check(const ke_object *object, ke_log *log) {
+    (void)log;
+    const ke_actor *actor = (const ke_actor *)object;
+    if (actor->link) {
+        ke_actor_mesh(actor);
+        ke_base_by_tag(actor);
+        ke_check_initial_state(actor);
+        ke_check_physics_mode(actor);
+    }
+}
+
 static const ke_handlers handlers = {.fell_out_of_world = ke_destroy};
 
 const ke_class_def ke_actor_class = {
@@ -271,6 +283,7 @@ const ke_class_def ke_actor_class = {
         "bSmoothKarmaStateUpdates=True\n",
     .handlers = &handlers,
     .changed = changed,
+    .check = check,
 };
 
 const ke_class_def ke_static_mesh_actor_class = {

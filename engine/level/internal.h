@@ -143,6 +143,7 @@ void ke_free_actors(ke_level *level);
 
 // states.c
 void ke_enter_first_state(ke_actor *actor);
+void ke_check_initial_state(const ke_actor *actor);
 // Finds the handlers of the state that the actor's records name, and runs none.
 void ke_resume_state(ke_actor *actor);
 void ke_free_class_tables(ke_level *level);
@@ -162,6 +163,8 @@ void ke_start_life_span(ke_actor *actor);
 void ke_place_actor(ke_actor *actor, kp_pose pose, ke_rotator rotation, bool jumped);
 // Makes the Base field take effect. False, with a warning, for a circle of bases.
 bool ke_follow_base_field(ke_actor *actor);
+// The actor that its AttachTag names. Warns if there is none.
+ke_actor *ke_base_by_tag(const ke_actor *actor);
 void ke_attach_by_tag(ke_actor *actor);
 // For an actor being destroyed: leaves its base, and lets go of those on it.
 void ke_drop_attachments(ke_actor *actor);

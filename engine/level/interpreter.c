@@ -100,13 +100,15 @@ static const ke_command *find_command(const ke_level *level, const char *name) {
     return NULL;
 }
 
+static bool may_run(const ke_level *level, const ke_command *command, ke_command_source source) {
+    return !(command->flags & KE_COMMAND_USES_FILES) || source == KE_FROM_USER ||
+           ke_command_fails(level, "a map or a recording may not run %s, which uses files",
+                            command->info.name);
+}
+
 static bool run_command(ke_level *level, const ke_command *command, char *arguments,
                         ke_command_source source) {
-    if (command->flags & KE_COMMAND_USES_FILES && source != KE_FROM_USER) {
-        return ke_command_fails(level, "a map or a recording may not run %s, which uses files",
-                                command->info.name);
-    }
-    if (level->commands_stopped) {
+    if (!may_run(level, command, source) || level->commands_stopped) {
         return false;
     }
     if (level->command_depth > MAX_COMMAND_DEPTH) {
@@ -166,6 +168,22 @@ static void warn_instead(void *context, const ke_message *message) {
     char *text = ke_format("in the command \"%.200s\": %s", command->line, message->cause);
     ke_level_warn_once(command->level, message->place, text);
     free(text);
+}
+
+void ke_check_map_command(ke_level *level, const char *line, ke_place place) {
+    map_command context = {level, line};
+    ke_log lenient = {.receive = warn_instead, .context = &context};
+    ke_scope outer = level->scope;
+    level->scope.log = &lenient;
+    level->scope.place = place;
+    char *pieces = tidy_copy(line), *arguments = pieces;
+    const char *name = next_word(&arguments, false);
+    const ke_command *command = name ? find_command(level, name) : NULL;
+    if (command) {
+        may_run(level, command, KE_FROM_MAP);
+    }
+    free(pieces);
+    level->scope = outer;
 }
 
 bool ke_level_command_at(ke_level *level, const char *line, ke_command_source source,

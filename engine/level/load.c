@@ -120,6 +120,35 @@ static void fill_actor(loading *load, int index) {
     }
 }
 
+// The LevelInfo comes first here too, since it decides the units of some numbers.
+static void fill_actors(loading *load) {
+    for (int pass = 0; pass < 2; pass++) {
+        for (int i = 0; i < load->document->actor_count; i++) {
+            if ((load->actors[i] == load->level->first) == (pass == 0)) {
+                fill_actor(load, i);
+            }
+        }
+    }
+}
+
+static void report_missing_meshes(const loading *load) {
+    ke_assets *assets = load->level->assets;
+    for (size_t i = 0; i < ke_assets_missing_count(assets); i++) {
+        ke_loader_omit(load->loader, "missing meshes", ke_assets_missing_name(assets, i));
+    }
+    for (int i = 0; i < load->document->actor_count && ke_assets_missing_count(assets); i++) {
+        const ke_actor *actor = load->actors[i];
+        // A body's stand-in has its own warning.
+        char *advice = actor->physics == KE_PHYS_KARMA ? NULL : ke_advise_on_mesh(actor);
+        if (advice) {
+            char *cause = ke_format("no mesh is called %s%s", actor->static_mesh.text, advice);
+            ke_loader_remark(load->loader, load->document->actors[i], cause);
+            free(cause);
+        }
+        free(advice);
+    }
+}
+
 static bool load_actors(ke_level *level, const ke_t3d *document, const char *folder) {
     const ke_block *header = ke_saved_game_header(document);
     level->restoring = header != NULL;
@@ -135,14 +164,10 @@ static bool load_actors(ke_level *level, const ke_t3d *document, const char *fol
                     false};
     level->assets = ke_assets_create(level, folder);
     make_actors(&load);
-    for (int i = 0; i < document->actor_count; i++) {
-        fill_actor(&load, i);
-    }
+    fill_actors(&load);
     load.failed = load.failed || (header && !ke_check_saved_actors(level, header)) ||
                   !ke_assets_build(level->assets);
-    for (size_t i = 0; i < ke_assets_missing_count(level->assets); i++) {
-        ke_loader_omit(load.loader, "missing meshes", ke_assets_missing_name(level->assets, i));
-    }
+    report_missing_meshes(&load);
     free(load.classes);
     free(load.actors);
     return ke_loader_finish(load.loader) && !load.failed;

@@ -191,21 +191,25 @@ bool ke_actor_set_base(ke_actor *actor, ke_actor *base) {
     return actor->link->stage < KE_STAGE_POST_BEGUN || ke_follow_base_field(actor);
 }
 
-void ke_attach_by_tag(ke_actor *actor) {
+ke_actor *ke_base_by_tag(const ke_actor *actor) {
     if (!actor->attach_tag.id) {
-        return;
+        return NULL;
     }
     ke_actor *base = ke_next_with_tag(actor->level, actor->attach_tag, NULL);
     if (base == actor) {
         base = ke_next_with_tag(actor->level, actor->attach_tag, actor);
     }
     base = base ? base : ke_find_actor(actor->level, actor->attach_tag.text);
-    if (base) {
-        actor->base = base;
-    } else {
+    if (!base) {
         ke_actor_warn(actor, "its AttachTag is %s, but no actor has that Tag or name",
                       actor->attach_tag.text);
     }
+    return base;
+}
+
+void ke_attach_by_tag(ke_actor *actor) {
+    ke_actor *base = ke_base_by_tag(actor);
+    actor->base = base ? base : actor->base;
 }
 
 void ke_drop_attachments(ke_actor *actor) {

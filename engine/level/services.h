@@ -10,6 +10,9 @@
 // may be looked at and closed, but not ticked or changed.
 ke_level *ke_level_load_inert(ke_registry *registry, const char *path);
 
+// Warns unless the line starts with a command that a map may run. Runs nothing.
+void ke_check_map_command(ke_level *level, const char *line, ke_place place);
+
 const ke_level_def *ke_level_definition(const ke_level *level);
 // NULL until ke_karma_start has returned.
 ke_karma *ke_level_karma(const ke_level *level);

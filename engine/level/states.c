@@ -179,6 +179,12 @@ void ke_enter_first_state(ke_actor *actor) {
     change_state(actor, state ? state : table_of(actor->level, actor->object.cls)->automatic);
 }
 
+void ke_check_initial_state(const ke_actor *actor) {
+    if (actor->initial_state.id) {
+        state_called(actor, actor->initial_state.text);
+    }
+}
+
 void ke_resume_state(ke_actor *actor) {
     ke_name name = actor->records.state;
     adopt_state(actor, name.id ? state_called(actor, name.text) : NULL);

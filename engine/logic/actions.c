@@ -103,6 +103,7 @@ static ke_unit unit_at(const ke_object *object, const char *path) {
             break;
         }
         unit = found->unit ? found->unit : found->type == KE_ROTATOR ? KE_RU : unit;
+        unit = object && found->unit_in ? found->unit_in(object) : unit;
         bool holds_object = object && found->type == KE_OBJECT && !(found->flags & KE_DYNAMIC);
         object = holds_object ? *(ke_object *const *)((const char *)object + found->offset) : NULL;
         structure = found->structure;

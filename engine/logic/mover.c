@@ -148,9 +148,30 @@ static void changed(ke_object *object, const ke_property *property) {
     ke_set_ticking(self, true);
 }
 
+// A door that is wired to a trigger but left in the class's own state, which waits for a bump.
+static void check_hears_its_tag(const ke_mover *m, ke_log *log) {
+    const ke_actor *self = &m->brush.actor;
+    bool is_deaf = ke_same_text(ke_name_text(self->initial_state), "BumpOpenTimed");
+    if (!is_deaf || !self->tag.id || m->slave) {
+        return;
+    }
+    for (const ke_actor *other = ke_first_actor(self->level); other; other = ke_next_actor(other)) {
+        if (ke_name_equal(other->event, self->tag)) {
+            ke_warning(log, self->object.place,
+                       "%s ignores the Event of %s, since it waits to be bumped; set its "
+                       "InitialState to TriggerOpenTimed, TriggerToggle or TriggerControl",
+                       ke_actor_name(self), ke_actor_name(other));
+            return;
+        }
+    }
+}
+
 static void check(const ke_object *object, ke_log *log) {
     const ke_mover *m = (const ke_mover *)object;
     const ke_actor *self = &m->brush.actor;
+    if (self->level) {
+        check_hears_its_tag(m, log);
+    }
     ke_check_event(self, self->event, "Event", log);
     ke_check_event(self, m->opening_event, "OpeningEvent", log);
     ke_check_event(self, m->opened_event, "OpenedEvent", log);

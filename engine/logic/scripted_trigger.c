@@ -1,5 +1,7 @@
 #include "logic/actions.h"
 
+#include "level/services.h"
+
 typedef enum script_status {
     NOT_STARTED,
     RUNNING,
@@ -96,7 +98,7 @@ static void perform(script *s) {
         ke_untrigger_event(self->level, action->event, self, self->instigator);
         break;
     case KE_RUN_COMMAND:
-        if (!ke_level_command(self->level, text, KE_FROM_MAP)) {
+        if (!ke_level_command_at(self->level, text, KE_FROM_MAP, action->object.place)) {
             ke_actor_warn(self, "the command of Actions(%d) failed: %s", s->at, text);
         }
         break;
@@ -228,6 +230,9 @@ static void check(const ke_object *object, ke_log *log) {
             ke_check_event(&s->actor, action_at(s, i)->event, "action's Event", log);
         } else if (kind == KE_WAIT_FOR_PROPERTY) {
             check_condition(s, action_at(s, i), log);
+        } else if (kind == KE_RUN_COMMAND && action_at(s, i)->text) {
+            const ke_action *action = action_at(s, i);
+            ke_check_map_command(s->actor.level, action->text, action->object.place);
         } else if (kind == KE_GOTO_ACTION && !loops && loops_at_once(s, i)) {
             loops = true;
             ke_warning(log, object->place, "the actions of %s loop with no wait among them",

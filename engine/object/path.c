@@ -1,9 +1,37 @@
 // Following a path such as `KParams.KMass` or `KeyPos(1).X`, to get or set what it names.
 #include "object/reader.h"
 
+#include <stdio.h>
+
 enum {
     LARGEST_COMPUTED = 256
 };
+
+static void offer_properties(ke_nearest *nearest, const ke_layout *layout) {
+    for (const ke_layout *at = layout; at; at = at->parent) {
+        for (int i = 0; i < at->slot_count; i++) {
+            if (!(at->slots[i].property->flags & KE_HIDDEN)) {
+                ke_nearest_offer(nearest, at->slots[i].property->name);
+            }
+        }
+    }
+}
+
+// KMass on an actor is KParams.KMass, though Mass is only a letter away.
+static void offer_inner_properties(ke_nearest *nearest, const ke_layout *layout) {
+    for (int i = 0; i < layout->field_count; i++) {
+        const ke_property *holder = layout->fields[i]->property;
+        const char *best = nearest->best;
+        if (holder->new_class) {
+            offer_properties(nearest,
+                             ke_find_layout(layout->cls->registry, ke_span_of(holder->new_class)));
+        }
+        if (nearest->best != best) {
+            snprintf(nearest->hint, sizeof nearest->hint, "; did you mean %.40s.%.60s?",
+                     holder->name, nearest->best);
+        }
+    }
+}
 
 static const ke_slot *take_slot(ke_reader *reader, const ke_layout *layout, ke_span *path) {
     ke_span name = ke_take_word(path);
@@ -12,13 +40,9 @@ static const ke_slot *take_slot(ke_reader *reader, const ke_layout *layout, ke_s
         return slot;
     }
     ke_nearest nearest = ke_nearest_to(name);
-    bool hinted = ke_afford_hint(&reader->hints_left, layout->first_slot + layout->slot_count);
-    for (const ke_layout *at = hinted ? layout : NULL; at; at = at->parent) {
-        for (int i = 0; i < at->slot_count; i++) {
-            if (!(at->slots[i].property->flags & KE_HIDDEN)) {
-                ke_nearest_offer(&nearest, at->slots[i].property->name);
-            }
-        }
+    if (ke_afford_hint(&reader->hints_left, layout->first_slot + layout->slot_count)) {
+        offer_properties(&nearest, layout);
+        offer_inner_properties(&nearest, layout);
     }
     reader->name = name;
     ke_complain(reader, KE_UNKNOWN_NAME, &nearest, "%s has no property %.*s", layout->cls->name,
@@ -209,6 +233,9 @@ static bool assign_property(assignment *a, ke_object *object, ke_span path) {
     }
     a->changed = (ke_owner){object, slot->property};
     ke_target target = {*slot->property, ke_slot_storage(object, slot), a->changed};
+    if (target.property.unit_in) {
+        target.property.unit = target.property.unit_in(object);
+    }
     ke_place place = reader->place;
     if (!assign_within(a, &target, path)) {
         return false;

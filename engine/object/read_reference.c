@@ -126,6 +126,12 @@ static bool read_class(ke_reader *reader, const ke_target *target, ke_span path)
 
 bool ke_read_reference(ke_reader *reader, const ke_target *target, ke_span text) {
     ke_span path;
+    if (target->property.type == KE_OBJECT && text.length && text.chars[0] == '(') {
+        return ke_complain(reader, KE_BAD_LINE, NULL,
+                           "%s is an object and not a struct; give each of its properties a line "
+                           "like %s.Name=Value",
+                           target->property.name, target->property.name);
+    }
     if (!ke_reference_path(text, &path)) {
         return ke_complain(reader, KE_BAD_LINE, NULL,
                            "%s needs a reference like %s'Name', not `%.*s`", target->property.name,

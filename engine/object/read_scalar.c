@@ -173,6 +173,10 @@ static bool read_enum(ke_reader *reader, const ke_target *target, ke_span text) 
     ke_nearest nearest = ke_nearest_to(text);
     ke_text all = {0};
     for (int i = 0; values[i] && all.length < 400; i++) {
+        // Karma is meant for PHYS_Karma, however long the prefix.
+        if (ke_span_is(text, ke_span_after_last(ke_span_of(values[i]), '_').chars)) {
+            nearest = ke_nearest_to(ke_span_of(values[i]));
+        }
         ke_nearest_offer(&nearest, values[i]);
         ke_text_printf(&all, "%s%s", i ? ", " : "; it can be ", values[i]);
     }

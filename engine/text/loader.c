@@ -144,6 +144,12 @@ static void add_problem(ke_loader *loader, ke_severity severity, int line, const
                   (ke_digest_entry){severity, ke_at(loader->applier.path, line), cause, "", 1});
 }
 
+void ke_loader_remark(ke_loader *loader, const ke_block *actor, const char *cause) {
+    loader->actor = actor;
+    bool is_typed = loader->applier.reader.author == KE_BY_MAP && !is_exported(loader);
+    add_problem(loader, is_typed ? KE_WARNING : KE_NOTE, actor->line, cause);
+}
+
 // A line between actors is most often the Begin line of one, misspelt.
 static void check_stray_lines(ke_loader *loader, ke_passage passage) {
     ke_lines lines = ke_passage_lines(passage);

@@ -23,6 +23,8 @@ const ke_class *ke_loader_class(ke_loader *loader, const ke_block *block);
 bool ke_loader_apply(ke_loader *loader, const ke_block *block, ke_object *object);
 // Counts something for the summary. `kind` is a plural that outlives the loader: "missing meshes".
 void ke_loader_omit(ke_loader *loader, const char *kind, const char *name);
+// Reports a slip in an actor: as a warning if it was written by hand, and else only to a check.
+void ke_loader_remark(ke_loader *loader, const ke_block *actor, const char *cause);
 
 // Appends, `depth` levels in, a line for each property that is set or differs from the class's
 // default, and the blocks of inline objects. The caller writes the Begin and End lines.

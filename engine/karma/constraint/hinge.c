@@ -3,12 +3,23 @@
 
 // Nobody means a turn in twenty minutes, and few mean more than this in rad/s.
 #define SLOWEST_LIKELY_RU_PER_S 50.0f
+#define FASTEST_LIKELY_RAD_PER_S 1000.0f
 
 static float speed_unit(const ke_constraint *constraint) {
     return ke_has_wiki_rules(constraint) ? 1 : KE_RADIANS_PER_RU;
 }
 
+static ke_unit written_speed_unit(const ke_object *object) {
+    return ke_has_wiki_rules((const ke_constraint *)object) ? KE_RAD_PER_S : KE_RU_PER_S;
+}
+
 static void define(const ke_constraint *constraint, kp_joint_def *def) {
+    float speed = ((const ke_powered *)constraint)->speed;
+    if (ke_has_wiki_rules(constraint) && fabsf(speed) > FASTEST_LIKELY_RAD_PER_S) {
+        ke_actor_warn(&constraint->kactor.actor,
+                      "its KDesiredAngVel looks like RU/s, but bWikiKarmaRules reads it as rad/s; "
+                      "set it in the map, with a unit");
+    }
     def->hinge =
         ke_powered_axis((const ke_powered *)constraint, KE_RADIANS_PER_RU, speed_unit(constraint));
 }
@@ -48,6 +59,7 @@ static const ke_property properties[] = {
     {KE_POWERED("KAltDesiredAngle", KE_FLOAT, alt_desired), .unit = KE_RU,
      .help = "The second target."},
     {KE_POWERED("KDesiredAngVel", KE_FLOAT, speed), .unit = KE_RU_PER_S,
+     .unit_in = written_speed_unit,
      .help = "HT_Motor's speed; its size is HT_Controlled's top speed. With the level's "
              "bWikiKarmaRules, the plain number is read as rad/s."},
     {KE_POWERED("KMaxTorque", KE_FLOAT, max_force), .unit = KE_NM, .range = KE_AT_LEAST(0),

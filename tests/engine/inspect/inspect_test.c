@@ -81,6 +81,33 @@ FIXTURE_TEST(check_sums_up_repeats_and_runs_the_hooks_of_classes) {
     assert_false(run(f, check, write_file(f, "short.t3d", "Begin Map\n")));
 }
 
+FIXTURE_TEST(check_finds_what_would_go_wrong_in_play) {
+    static const char *const cases[][2] = {
+        {"Trigger\nInitialState=OtherTriggerToggle", "did you mean OtherTriggerToggles?"},
+        {"Trigger\nAttachTag=Lift", "its AttachTag is Lift"},
+        {"Trigger\nPhysics=PHYS_Spider", "PHYS_Spider is not supported"},
+        {"KActor\nStaticMesh=Shapes.Spere", "did you mean Shapes.Sphere?"},
+        {"Mover\nTag=Door\nEnd Actor\nBegin Actor Class=Trigger\nEvent=Door", "waits to be bumped"},
+        {"ScriptedTrigger\nActions(0)=ACTION_RunCommand\nActions(0).Command=\"trigr A\"",
+         "did you mean trigger?"},
+        {"ScriptedTrigger\nActions(0)=ACTION_RunCommand\nActions(0).Command=\"save a\"",
+         "may not run save"},
+    };
+    for (int i = 0; i < KE_COUNT(cases); i++) {
+        char *map = ke_format("Begin Actor Class=%s\nEnd Actor\n", cases[i][0]);
+        assert_true(run(f, check, write_file(f, "map.t3d", map)));
+        assert_said(f, cases[i][1]);
+        free(map);
+    }
+}
+
+FIXTURE_TEST(check_names_a_misspelt_class_in_any_form_of_section) {
+    assert_true(run(f, check, write_file(f, "a.ini", "[Triger]\n[Fan KActr]\n[URL]\n")));
+    assert_said(f, "a.ini:1: warning: no class is called Triger; did you mean Trigger?");
+    assert_said(f, "a.ini:2: warning: no class is called KActr; did you mean KActor?");
+    assert_said(f, "2 warnings");
+}
+
 FIXTURE_TEST(check_of_one_class_finds_its_parent_and_speaks_of_it_alone) {
     write_file(f, "A.uc", "class A extends Gadget; defaultproperties { Sped=1 }");
     assert_true(run(f, check, write_file(f, "B.uc", "class B extends A;")));
@@ -117,6 +144,8 @@ int main(void) {
         WITH_FIXTURE(info_counts_every_block),
         WITH_FIXTURE(get_prints_one_value_alone_or_all_with_their_sources),
         WITH_FIXTURE(check_sums_up_repeats_and_runs_the_hooks_of_classes),
+        WITH_FIXTURE(check_finds_what_would_go_wrong_in_play),
+        WITH_FIXTURE(check_names_a_misspelt_class_in_any_form_of_section),
         WITH_FIXTURE(check_of_one_class_finds_its_parent_and_speaks_of_it_alone),
         WITH_FIXTURE(every_built_in_class_and_property_has_help_and_sound_defaults),
         WITH_FIXTURE(the_class_reference_is_up_to_date),

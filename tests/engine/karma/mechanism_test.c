@@ -97,6 +97,18 @@ TEST(the_wikis_rules_can_be_chosen_in_play) {
     close_scene(s);
 }
 
+TEST(a_speed_with_a_unit_means_the_same_under_the_wikis_rules) {
+    scene *s =
+        open_scene(NO_GRAVITY "bWikiKarmaRules=True",
+                   BODY "KHinge" HELD "KHingeType=HT_Motor KMaxTorque=1000 KDesiredAngVel=3rad/s");
+    run(s, 1);
+    assert_near(number(s, "A.KAngularVelocity.X"), 3 * RU_PER_RAD, 10);
+    command(s, "set J.KDesiredAngVel 30rpm");
+    run(s, 1);
+    assert_near(number(s, "A.KAngularVelocity.X"), 32768, 10);
+    close_scene(s);
+}
+
 TEST(friction_stops_a_joint_where_its_work_says) {
 #define SPUN "KActor A" CUBE "KParams.KStartAngVel=(X=2rad/s)\n"
     static const char *const cases[] = {SPUN "KHinge" HELD "KFrictionTorque=2",
@@ -362,6 +374,7 @@ int main(void) {
         cmocka_unit_test(a_state_wakes_the_second_actor_too),
         cmocka_unit_test(a_door_stops_at_the_same_limits_on_the_world_and_on_a_post),
         cmocka_unit_test(the_wikis_rules_can_be_chosen_in_play),
+        cmocka_unit_test(a_speed_with_a_unit_means_the_same_under_the_wikis_rules),
         cmocka_unit_test(friction_stops_a_joint_where_its_work_says),
         cmocka_unit_test(a_winch_is_a_rope),
         cmocka_unit_test(a_springy_winch_hangs_its_weight_over_its_stiffness_low),

@@ -54,6 +54,37 @@ TEST(a_name_used_twice_and_a_second_level_info_are_named) {
     close_map(test);
 }
 
+TEST(a_slip_is_answered_with_what_was_meant) {
+    static const char *const cases[][2] = {
+        {ACTOR("KActor", "KMass=5"), "no property KMass; did you mean KParams.KMass?"},
+        {ACTOR("KActor", "KFrictoin=1"), "did you mean KParams.KFriction?"},
+        {ACTOR("KActor", "Mas=5"), "did you mean Mass?"},
+        {ACTOR("KActor", "KParams=(KMass=5)"), "a line like KParams.Name=Value"},
+        {ACTOR("Actor", "Physics=Karma"), "did you mean PHYS_Karma?"},
+        {ACTOR("Actor Name=A", "Owner=B"), "no actor is called B\n"},
+        {ACTOR("StaticMeshActor", "StaticMesh=Shapes.Bx"),
+         "test.t3d:2: warning: no mesh is called Shapes.Bx; did you mean Shapes.Box?"},
+        {ACTOR("StaticMeshActor", "StaticMesh=Cave.Rock"), "the file Cave/Meshes/Rock.*"},
+        {ACTOR("KActor", "KParams.KMass=1e30"), "test.t3d:3: error: KMass is 1e30, but must be"},
+        {ACTOR("KActor", "KParams.KMass=1e-30"), "test.t3d:3: error: KMass is 1e-30, but must be"},
+    };
+    for (int i = 0; i < KE_COUNT(cases); i++) {
+        fixture *test = try_map(cases[i][0]);
+        assert_said(test, cases[i][1]);
+        close_map(test);
+    }
+}
+
+TEST(a_level_info_that_comes_last_still_decides_the_units) {
+    fixture *test = open_map(ACTOR("KActor Name=A", BODY),
+                             ACTOR("KHinge Name=J", "KConstraintActor1=A\nKDesiredAngVel=3rad/s"),
+                             ACTOR("LevelInfo", "bWikiKarmaRules=True"));
+    char *speed = ke_level_get(test->level, "J.KDesiredAngVel");
+    assert_string_equal(speed, "3");
+    free(speed);
+    close_map(test);
+}
+
 TEST(each_start_up_event_reaches_all_before_the_next) {
     fixture *test = open_map(ACTOR("Probe Name=A", "InitialState=Open\nOnBegin=\"spawn Probe C\""),
                              ACTOR("Probe Name=B", ""));
@@ -97,6 +128,8 @@ int run_load_tests(void) {
         cmocka_unit_test(an_empty_map_is_a_level),
         cmocka_unit_test(unknown_classes_are_kept_and_share_one_line_with_missing_meshes),
         cmocka_unit_test(a_name_used_twice_and_a_second_level_info_are_named),
+        cmocka_unit_test(a_slip_is_answered_with_what_was_meant),
+        cmocka_unit_test(a_level_info_that_comes_last_still_decides_the_units),
         cmocka_unit_test(each_start_up_event_reaches_all_before_the_next),
         cmocka_unit_test(a_joint_spawned_while_the_level_starts_finds_its_body),
         cmocka_unit_test(two_levels_share_a_registry_and_nothing_else),

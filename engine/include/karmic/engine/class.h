@@ -132,6 +132,8 @@ typedef struct ke_property {
     // `key_at` gives NULL past the last.
     const char *(*key_at)(const ke_object *object, int index);
     void (*compute_at)(const ke_object *object, int index, void *value);
+    // Replaces `unit` when text is read, for a number whose unit is up to the object's level.
+    ke_unit (*unit_in)(const ke_object *object);
 } ke_property;
 
 // Starts a row: {KE_PROPERTY("KMass", KE_FLOAT, my_params, mass), .unit = KE_KG, .help = "..."}
