@@ -85,6 +85,22 @@ size_t ke_read_number(ke_span text, double *value) {
     return at;
 }
 
+bool ke_read_hexadecimal(ke_span text, double *number) {
+    if (text.length < 3 || text.chars[0] != '0' || ke_lower(text.chars[1]) != 'x') {
+        return false;
+    }
+    double sum = 0;
+    for (size_t i = 2; i < text.length; i++) {
+        char c = ke_lower(text.chars[i]);
+        if (!ke_is_digit(c) && (c < 'a' || c > 'f')) {
+            return false;
+        }
+        sum = sum * 16 + (ke_is_digit(c) ? c - '0' : c - 'a' + 10);
+    }
+    *number = sum;
+    return true;
+}
+
 static void print_digits(char *out, size_t size, double value, int digits) {
     char local[48];
     snprintf(local, sizeof local, "%.*g", digits, value);

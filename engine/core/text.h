@@ -83,6 +83,8 @@ char *ke_format(const char *format, ...) KE_PRINTF(1) __attribute__((returns_non
 // Reads a decimal number from the start of `text`, and returns how many characters it took: 0 if
 // there is none. One too large for a double gives infinity.
 size_t ke_read_number(ke_span text, double *value);
+// Whether all of `text` is a number like 0x1F.
+bool ke_read_hexadecimal(ke_span text, double *number);
 
 // Finds the likeliest meaning of a misspelt name:
 //     ke_nearest nearest = ke_nearest_to(ke_span_of(typed));

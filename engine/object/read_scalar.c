@@ -40,24 +40,9 @@ static bool complain_of_ending(ke_reader *reader, const ke_target *target, ke_sp
     return false;
 }
 
-static bool read_hexadecimal(ke_span text, double *number) {
-    if (text.length < 3 || text.chars[0] != '0' || ke_lower(text.chars[1]) != 'x') {
-        return false;
-    }
-    *number = 0;
-    for (size_t i = 2; i < text.length; i++) {
-        char c = ke_lower(text.chars[i]);
-        if (!ke_is_digit(c) && (c < 'a' || c > 'f')) {
-            return false;
-        }
-        *number = *number * 16 + (ke_is_digit(c) ? c - '0' : c - 'a' + 10);
-    }
-    return true;
-}
-
 static bool read_number(ke_reader *reader, const ke_target *target, ke_span text, double *number,
                         bool *converted) {
-    if (!text.length || read_hexadecimal(text, number)) {
+    if (!text.length || ke_read_hexadecimal(text, number)) {
         return true;
     }
     size_t length = ke_read_number(text, number);

@@ -229,7 +229,10 @@ static double array_size(const ke_layout *layout, ke_span size) {
         constant = ke_dictionary_get(&layout->constants, size);
     }
     double number = 0;
-    ke_read_number(constant ? constant->value : size, &number);
+    ke_span text = constant ? constant->value : size;
+    if (!ke_read_hexadecimal(text, &number)) {
+        ke_read_number(text, &number);
+    }
     return number;
 }
 

@@ -197,6 +197,10 @@ static void reload_changed_files(game *self) {
         self->next_mesh_check = now() + mesh_check_interval;
         changed |= ke_level_reload_meshes(self->level) > 0;
     }
+    if (changed && self->session->options.record) {
+        ke_warning(&self->session->log, ke_at(self->session->options.record, 0),
+                   "a recording holds no reloads, so its replay may diverge from here on");
+    }
     if (changed && problems == log->errors + log->warnings) {
         memset(self->hud.problems, 0, sizeof self->hud.problems);
         show_message(self, "Reloaded");

@@ -12,7 +12,7 @@ FIXTURE_TEST(the_whole_declaration_grammar_is_read) {
              "#exec TEXTURE IMPORT FILE=a\\b.pcx\n"
              "/* outer /* inner */ } still a comment */\n"
              "CLASS Lamp expands Test.Gadget\n  config(User) hidecategories(A, B) placeable;\n"
-             "const SLOTS = 3;\n"
+             "const SLOTS = 0x3;\n"
              "enum EMood { M_Calm, M_Wild, };\n"
              "struct native export Base { var() float A, B[2]; };\n"
              "struct Derived extends Base { var enum EKind { K_A, K_B } Kind; var Range Span; };\n"
