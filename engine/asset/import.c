@@ -2,6 +2,7 @@
 #include "asset/import.h"
 
 #include "asset/fit.h"
+#include "asset/import_frame.h"
 #include "asset/mesh_builder.h"
 #include "text/t3d.h"
 
@@ -16,17 +17,12 @@ enum {
     MAX_ELEMENTS = 1 << 23
 };
 
-// A point p of an object goes to origin + axes * p.
-typedef struct frame {
-    kp_mat3 axes;
-    kp_vec3 origin;
-} frame;
-
 // One use of one of the scene's meshes, each of which has a single material.
 typedef struct part {
     const struct aiMesh *mesh;
-    frame frame;
+    ke_frame frame;
     int order;
+    const struct aiNode *node;
 } part;
 
 typedef struct converter {
@@ -35,6 +31,7 @@ typedef struct converter {
     bool is_gltf, is_stl;
     ke_mesh_builder builder;
     KE_ARRAY(part) drawn;
+    ke_skin_import *skin; // NULL if nothing is skinned
     size_t elements;
     bool failed;
 } converter;
@@ -46,24 +43,11 @@ static void fail(converter *c, const char *cause) {
     c->failed = true;
 }
 
-static kp_vec3 vector_of(struct aiVector3D v) {
-    return kp_v3(v.x, v.y, v.z);
-}
-
-static kp_vec3 place(const frame *f, kp_vec3 point) {
-    return kp_add(f->origin, kp_mat3_apply(f->axes, point));
-}
-
-static frame child_frame(const frame *parent, const struct aiMatrix4x4 *m) {
-    kp_mat3 own = {{m->a1, m->b1, m->c1}, {m->a2, m->b2, m->c2}, {m->a3, m->b3, m->c3}};
-    return (frame){kp_mat3_mul(parent->axes, own), place(parent, kp_v3(m->a4, m->b4, m->c4))};
-}
-
-static bool is_mirrored(const frame *f) {
+static bool is_mirrored(const ke_frame *f) {
     return kp_dot(kp_cross(f->axes.x, f->axes.y), f->axes.z) < 0;
 }
 
-static kp_vec3 place_normal(const frame *f, kp_vec3 normal) {
+static kp_vec3 place_normal(const ke_frame *f, kp_vec3 normal) {
     kp_mat3 m = f->axes;
     kp_mat3 cofactors = {kp_cross(m.y, m.z), kp_cross(m.z, m.x), kp_cross(m.x, m.y)};
     kp_vec3 placed = kp_normalize(kp_mat3_apply(cofactors, normal));
@@ -164,16 +148,17 @@ static void start_section(converter *c, const struct aiMaterial *material) {
 }
 
 static void add_vertex(converter *c, ke_mesh_builder *builder, const struct aiMesh *mesh,
-                       unsigned index, const frame *f) {
-    kp_vec3 position = place(f, vector_of(mesh->mVertices[index])), size = kp_vabs(position);
+                       unsigned index, const ke_frame *f) {
+    kp_vec3 position = ke_frame_point(f, ke_vector_of(mesh->mVertices[index])),
+            size = kp_vabs(position);
     if (!(size.x <= KE_WORLD_LIMIT && size.y <= KE_WORLD_LIMIT && size.z <= KE_WORLD_LIMIT)) {
         fail(c, "a vertex is not a number, or is over 4000000 UU from the origin");
         position = kp_v3(0, 0, 0);
     }
     kp_vec3 normal =
-        mesh->mNormals && !c->is_stl ? vector_of(mesh->mNormals[index]) : kp_v3(0, 0, 0);
+        mesh->mNormals && !c->is_stl ? ke_vector_of(mesh->mNormals[index]) : kp_v3(0, 0, 0);
     kp_vec3 uv =
-        mesh->mTextureCoords[0] ? vector_of(mesh->mTextureCoords[0][index]) : kp_v3(0, 1, 0);
+        mesh->mTextureCoords[0] ? ke_vector_of(mesh->mTextureCoords[0][index]) : kp_v3(0, 1, 0);
     uint32_t added = ke_builder_vertex(builder, position, place_normal(f, normal), uv.x, 1 - uv.y);
     if (mesh->mColors[0]) {
         struct aiColor4D color = mesh->mColors[0][index];
@@ -197,18 +182,21 @@ static void supply_normals(ke_mesh_vertex *vertices, const uint32_t corners[3]) 
     }
 }
 
+// `node` is NULL for what is not drawn.
 static void add_triangles(converter *c, ke_mesh_builder *builder, const struct aiMesh *mesh,
-                          const frame *f) {
+                          const ke_frame *f, const struct aiNode *node) {
     c->elements += (size_t)mesh->mNumVertices + mesh->mNumFaces;
     if (c->elements > MAX_ELEMENTS) {
         fail(c, "it has over 8 million vertices and faces; simplify it");
         return;
     }
     uint32_t first = builder->vertices.count;
+    ke_frame *skinned = c->skin && node ? ke_skin_add_mesh(c->skin, mesh, node) : NULL;
     for (unsigned i = 0; i < mesh->mNumVertices; i++) {
-        add_vertex(c, builder, mesh, i, f);
+        add_vertex(c, builder, mesh, i, skinned ? &skinned[i] : f);
     }
-    int turn = is_mirrored(f);
+    int turn = is_mirrored(skinned ? skinned : f);
+    free(skinned);
     for (unsigned i = 0; i < mesh->mNumFaces; i++) {
         const unsigned *face = mesh->mFaces[i].mIndices;
         if (mesh->mFaces[i].mNumIndices == 3) {
@@ -219,12 +207,12 @@ static void add_triangles(converter *c, ke_mesh_builder *builder, const struct a
     }
 }
 
-static void add_collision(converter *c, const struct aiNode *node, const frame *f,
+static void add_collision(converter *c, const struct aiNode *node, const ke_frame *f,
                           ke_primitive_kind kind) {
     ke_mesh_builder builder = {0};
     ke_builder_section(&builder, NULL);
     for (unsigned i = 0; i < node->mNumMeshes; i++) {
-        add_triangles(c, &builder, c->scene->mMeshes[node->mMeshes[i]], f);
+        add_triangles(c, &builder, c->scene->mMeshes[node->mMeshes[i]], f, NULL);
     }
     ke_builder_collide_with_drawn(&builder);
     ke_mesh *object = ke_builder_finish(&builder);
@@ -240,7 +228,7 @@ static void add_collision(converter *c, const struct aiNode *node, const frame *
     ke_mesh_free(object);
 }
 
-static void add_object(converter *c, const struct aiNode *node, const frame *f) {
+static void add_object(converter *c, const struct aiNode *node, const ke_frame *f) {
     c->import->objects++;
     ke_primitive_kind kind;
     if (ke_collision_kind(node->mName.data, &kind) ||
@@ -249,7 +237,7 @@ static void add_object(converter *c, const struct aiNode *node, const frame *f) 
         return;
     }
     for (unsigned i = 0; i < node->mNumMeshes; i++) {
-        part used = {c->scene->mMeshes[node->mMeshes[i]], *f, c->drawn.count};
+        part used = {c->scene->mMeshes[node->mMeshes[i]], *f, c->drawn.count, node};
         if (used.mesh->mPrimitiveTypes & aiPrimitiveType_TRIANGLE) {
             ke_array_push(&c->drawn, used);
         }
@@ -273,12 +261,12 @@ static void draw_parts(converter *c) {
         if (i == 0 || material != parts[i - 1].mesh->mMaterialIndex) {
             start_section(c, c->scene->mMaterials[material]);
         }
-        add_triangles(c, &c->builder, parts[i].mesh, &parts[i].frame);
+        add_triangles(c, &c->builder, parts[i].mesh, &parts[i].frame, parts[i].node);
     }
     ke_array_free(&c->drawn);
 }
 
-static void add_node(converter *c, const struct aiNode *node, frame f, int depth) {
+static void add_node(converter *c, const struct aiNode *node, ke_frame f, int depth) {
     if (depth > KE_MAX_NESTING) {
         fail(c, "its objects are nested more than 64 deep");
     }
@@ -287,20 +275,21 @@ static void add_node(converter *c, const struct aiNode *node, frame f, int depth
     }
     for (unsigned i = 0; i < node->mNumChildren && !c->failed; i++) {
         const struct aiNode *child = node->mChildren[i];
-        add_node(c, child, child_frame(&f, &child->mTransformation), depth + 1);
+        add_node(c, child, ke_child_frame(&f, &child->mTransformation), depth + 1);
     }
 }
 
 // Modellers' axes are right-handed and ours are not, so a model keeps its look only if one axis is
 // mirrored or two are exchanged.
-static frame root_frame(const converter *c) {
+static const ke_frame y_up = {
+    .axes = {{KE_UU_PER_METRE, 0, 0}, {0, 0, KE_UU_PER_METRE}, {0, KE_UU_PER_METRE, 0}}};
+
+static ke_frame root_frame(const converter *c) {
     if (!c->is_gltf) {
         // The root holds only assimp's own turn from Z up to Y up.
-        return (frame){.axes = kp_mat3_diagonal(kp_v3(1, -1, 1))};
+        return (ke_frame){.axes = kp_mat3_diagonal(kp_v3(1, -1, 1))};
     }
-    frame y_up = {.axes =
-                      kp_mat3_scale((kp_mat3){{1, 0, 0}, {0, 0, 1}, {0, 1, 0}}, KE_UU_PER_METRE)};
-    return child_frame(&y_up, &c->scene->mRootNode->mTransformation);
+    return ke_child_frame(&y_up, &c->scene->mRootNode->mTransformation);
 }
 
 ke_mesh *ke_import_mesh(ke_import *import) {
@@ -313,15 +302,20 @@ ke_mesh *ke_import_mesh(ke_import *import) {
         return NULL;
     }
     if (c.scene->mRootNode) {
+        c.skin = c.is_gltf ? ke_skin_begin(c.scene, y_up) : NULL;
         add_node(&c, c.scene->mRootNode, root_frame(&c), 0);
     }
     draw_parts(&c);
-    aiReleaseImport(c.scene);
     if (c.builder.indices.count == 0 && c.builder.primitives.count == 0) {
         fail(&c, "it holds no triangles");
     }
     ke_builder_collide_with_drawn(&c.builder);
     ke_mesh *mesh = ke_builder_finish(&c.builder);
+    const char *fault = c.skin ? ke_skin_finish(c.skin, mesh) : NULL;
+    if (fault) {
+        fail(&c, fault);
+    }
+    aiReleaseImport(c.scene);
     if (c.failed) {
         ke_mesh_free(mesh);
         return NULL;

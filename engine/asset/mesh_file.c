@@ -4,6 +4,8 @@
 #include "asset/brush_mesh.h"
 #include "asset/import.h"
 #include "asset/mesh_builder.h"
+#include "asset/skeletal/actorx.h"
+#include "asset/skeletal/ka.h"
 
 static bool is_within_limit(const ke_polygon *polygon) {
     for (int i = 0; i < polygon->vertex_count; i++) {
@@ -106,7 +108,29 @@ static ke_mesh *import_file(ke_import *import, ke_ase_counts *counts) {
     return mesh;
 }
 
+// Its animations are in the .psa file of the same name.
+static ke_mesh *read_psk(const char *path, const char *stem, ke_sources *sources, ke_log *log) {
+    ke_text bytes = {0};
+    ke_mesh *mesh =
+        ke_read_file(path, &bytes, log)
+            ? ke_parse_psk(path, (ke_span){bytes.chars, bytes.length}, stem, sources, log)
+            : NULL;
+    if (mesh && sources) {
+        char *name = ke_format("%s.psa", ke_span_after_last(ke_span_of(stem), '/').chars);
+        const ke_file *file = ke_find_source_beside(sources, stem, name);
+        if (file && ke_read_file(file->path, &bytes, log)) {
+            ke_parse_psa(file->path, (ke_span){bytes.chars, bytes.length}, mesh->skeleton, log);
+        }
+        free(name);
+    }
+    ke_text_free(&bytes);
+    return mesh;
+}
+
 ke_mesh *ke_read_mesh_file(const char *path, const char *stem, ke_sources *sources, ke_log *log) {
+    if (ke_ends_with(path, ".psk")) {
+        return read_psk(path, stem, sources, log);
+    }
     if (!ke_is_imported_mesh(path)) {
         return read_t3d_mesh(path, sources, log);
     }
@@ -119,7 +143,28 @@ bool ke_is_imported_mesh(const char *path) {
            ke_ends_with(path, ".glb") || ke_ends_with(path, ".ase") || ke_ends_with(path, ".stl");
 }
 
+static bool is_actorx(const char *path) {
+    return ke_ends_with(path, ".psk") || ke_ends_with(path, ".psa");
+}
+
+bool ke_is_model_file(const char *path) {
+    return ke_is_imported_mesh(path) || is_actorx(path) || ke_ends_with(path, ".ka");
+}
+
+static void describe_skeleton(const ke_skeleton *skeleton, ke_text *out) {
+    ke_text_printf(out, "bones: %d\n", skeleton->bones.count);
+    for (int i = 0; i < skeleton->animations.count; i++) {
+        const ke_animation *animation = &skeleton->animations.items[i];
+        ke_text_printf(out, "sequence %s: %d frames, rate %.1f\n", animation->name,
+                       animation->frame_count, (double)animation->rate);
+    }
+}
+
 bool ke_mesh_file_info(const char *path, ke_text *out, ke_log *log) {
+    if (!ke_is_imported_mesh(path)) {
+        return is_actorx(path) ? ke_actorx_file_info(path, out, log)
+                               : ke_ka_file_info(path, out, log);
+    }
     ke_import import = {.path = path, .log = log};
     ke_ase_counts counts = {0};
     ke_mesh *mesh = import_file(&import, &counts);
@@ -139,6 +184,9 @@ bool ke_mesh_file_info(const char *path, ke_text *out, ke_log *log) {
     for (int i = 0; i < 3; i++) {
         ke_text_add_float(out, lengths[i]);
         ke_text_add(out, i < 2 ? " x " : " UU\n");
+    }
+    if (mesh->skeleton) {
+        describe_skeleton(mesh->skeleton, out);
     }
     ke_mesh_free(mesh);
     return true;

@@ -8,5 +8,7 @@ ke_mesh *ke_read_mesh_file(const char *path, const char *stem, ke_sources *sourc
 
 // Whether the name ends as that of a format which assimp reads for us.
 bool ke_is_imported_mesh(const char *path);
+// Those, and .psk, .psa and .ka: the files that ke_mesh_file_info takes.
+bool ke_is_model_file(const char *path);
 // Appends the "key: value" lines of `karmic info` for such a file. False after an error.
 bool ke_mesh_file_info(const char *path, ke_text *out, ke_log *log);

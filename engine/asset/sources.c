@@ -1,7 +1,7 @@
 #include "asset/sources.h"
 
 static const char *const mesh_extensions[] = {".glb", ".gltf", ".obj", ".ase",
-                                              ".stl", ".t3d",  NULL};
+                                              ".stl", ".psk",  ".t3d", NULL};
 static const char *const image_extensions[] = {".png", ".jpg", ".jpeg", ".tga", ".bmp", NULL};
 static const char *const sound_extensions[] = {".wav", NULL};
 

@@ -1,6 +1,5 @@
 // karmic check
 #include "asset/mesh_file.h"
-#include "asset/skeletal/ka.h"
 #include "level/services.h"
 #include "text/watched.h"
 
@@ -141,12 +140,10 @@ static bool is_shape(const char *path) {
 }
 
 static void check_asset(checker *c, const char *path) {
-    if (ke_is_imported_mesh(path)) {
+    if (ke_is_model_file(path)) {
         ke_text ignored = {0};
         ke_mesh_file_info(path, &ignored, c->registry->log);
         ke_text_free(&ignored);
-    } else if (ke_ends_with(path, ".ka")) {
-        ke_ka_free(ke_ka_read(path, c->registry->log));
     } else if (is_shape(path)) {
         ke_t3d_free(ke_t3d_read(path, c->registry->log));
     } else {
@@ -158,9 +155,7 @@ static void check_asset(checker *c, const char *path) {
 static void check_assets(checker *c) {
     for (int i = 0; i < ke_registry_file_count(c->registry); i++) {
         const char *path = ke_registry_file(c->registry, i)->path;
-        if ((ke_ends_with(path, ".t3d") || ke_ends_with(path, ".ka") ||
-             ke_is_imported_mesh(path)) &&
-            is_checked(c, path)) {
+        if ((ke_ends_with(path, ".t3d") || ke_is_model_file(path)) && is_checked(c, path)) {
             ke_array_push(&c->assets, path);
         }
     }

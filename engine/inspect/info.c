@@ -1,6 +1,5 @@
 // karmic info
 #include "asset/mesh_file.h"
-#include "asset/skeletal/ka.h"
 #include "object/model.h"
 
 #include <karmic/engine/inspect.h>
@@ -81,9 +80,7 @@ bool ke_print_info(ke_registry *registry, const char *path, FILE *out) {
     bool ok;
     if (ke_ends_with(path, ".uc") || ke_ends_with(path, ".ini")) {
         ok = describe_source(registry, path, &text);
-    } else if (ke_ends_with(path, ".ka")) {
-        ok = ke_ka_file_info(path, &text, registry->log);
-    } else if (ke_is_imported_mesh(path)) {
+    } else if (ke_is_model_file(path)) {
         ok = ke_mesh_file_info(path, &text, registry->log);
     } else {
         ok = describe_t3d(path, &text, registry->log);

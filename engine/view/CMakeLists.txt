@@ -27,7 +27,7 @@ add_library(karmic-view
   sound.c support.c pads.c window.c
   render/font.c render/instances.c render/light_grid.c render/overlay.c render/png.c
   render/programs.c
-  render/renderer.c render/resources.c render/target.c
+  render/renderer.c render/resources.c render/skinning.c render/target.c
   scene/camera.c scene/models.c scene/networks.c scene/scene.c
   ${generated}/src/gl.c)
 add_library(karmic::view ALIAS karmic-view)

@@ -20,7 +20,8 @@ static void enqueue(kv_renderer *renderer, const kv_instance *instance, bool fac
         .radius = kp_length(kp_mul(mesh->extent, scale)),
         .order = renderer->queue.count,
     };
-    if (kp_is_finite(queued.center)) {
+    bool posed = mesh->bone_count == 0 || kv_queue_bones(renderer, mesh, &queued);
+    if (posed && kp_is_finite(queued.center)) {
         (void)KV_PUSH(renderer->queue, queued);
     }
 }
@@ -106,6 +107,7 @@ static void flush(kv_renderer *renderer, const kv_queued *kind, unsigned feature
         glActiveTexture(GL_TEXTURE0 + KV_UNIT_PICTURE);
         glBindTexture(GL_TEXTURE_2D, texture->name);
     }
+    features |= mesh && mesh->bone_count > 0 ? KV_SKINNED : 0;
     GLuint program = kv_mesh_program(renderer, features, NULL);
     if (!mesh || !program) {
         return;
@@ -139,8 +141,8 @@ void kv_draw_queue(kv_renderer *renderer, unsigned features, mat4s world_to_clip
         }
         kind = queued;
         const kv_instance *it = &queued->instance;
-        (void)KV_PUSH(renderer->batch,
-                      (kv_gpu_instance){it->pose, it->scale, (float)it->surface, it->color});
+        (void)KV_PUSH(renderer->batch, (kv_gpu_instance){it->pose, it->scale, (float)it->surface,
+                                                         it->color, (float)queued->first_bone});
     }
     if (kind) {
         flush(renderer, kind, features);

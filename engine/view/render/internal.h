@@ -18,7 +18,8 @@ enum {
     KV_BLENDED = 16,
     KV_SHADOW_PASS = 32,
     KV_DEPTH_PASS = 64,
-    KV_FEATURE_COUNT = 7,
+    KV_SKINNED = 128,
+    KV_FEATURE_COUNT = 8,
 };
 
 // Texture units.
@@ -27,11 +28,13 @@ enum {
     KV_UNIT_SHADOW,
     KV_UNIT_LIGHT_COLORS,
     KV_UNIT_LIGHT_DIRECTIONS,
+    KV_UNIT_BONES,
 };
 
 typedef struct kv_gpu_mesh {
-    GLuint layout, buffers[2]; // no layout: the slot is free
+    GLuint layout, buffers[3]; // no layout: the slot is free
     int index_count;
+    int bone_count; // 0 unless it is skinned
     kp_vec3 center, extent;
 } kv_gpu_mesh;
 
@@ -46,14 +49,21 @@ typedef struct kv_gpu_instance {
     kp_vec3 scale;
     float surface;
     kv_color color;
+    float first_bone;
 } kv_gpu_instance;
+
+typedef struct kv_gpu_bone {
+    kp_quat rotation;
+    kp_vec3 position;
+    float unused;
+} kv_gpu_bone;
 
 typedef struct kv_queued {
     kv_instance instance;
     bool faces_camera, blended, mirrored;
     kp_vec3 center; // of its bounding sphere
     float radius, distance;
-    int order;
+    int order, first_bone;
 } kv_queued;
 
 typedef struct kv_overlay_vertex {
@@ -82,6 +92,7 @@ struct kv_renderer {
     GLuint mesh_programs[1 << KV_FEATURE_COUNT], sky_program, overlay_program;
     GLuint frame_buffer, instance_buffer, overlay_buffer, overlay_layout, empty_layout;
     GLuint shadow_target, shadow_map, light_textures[2];
+    GLuint bone_buffer, bone_texture;
     int shadow_size;
     kv_target target;
 
@@ -97,6 +108,7 @@ struct kv_renderer {
     KV_LIST(kv_light) lights;
     KV_LIST(kv_overlay_vertex) layers[KV_LAYER_COUNT];
     KV_LIST(kv_gpu_instance) batch;
+    KV_LIST(kv_gpu_bone) bones;
     kv_frame_stats stats;
 };
 
@@ -116,6 +128,11 @@ void kv_set_attribute(GLuint location, int floats, size_t stride, size_t offset,
 void kv_sort_queue(kv_renderer *renderer, const kv_camera *camera);
 // Draws the blended part of the queue if the features say so, and otherwise the opaque part.
 void kv_draw_queue(kv_renderer *renderer, unsigned features, mat4s world_to_clip);
+
+// skinning.c
+// Copies the instance's bones, and fits its bounding sphere to them. False if it cannot be drawn.
+bool kv_queue_bones(kv_renderer *renderer, const kv_gpu_mesh *mesh, kv_queued *queued);
+void kv_upload_bones(kv_renderer *renderer);
 
 // overlay.c
 void kv_create_overlay(kv_renderer *renderer);

@@ -28,9 +28,10 @@ static void connect_inputs(GLuint program) {
         [KV_UNIT_SHADOW] = "shadow_map",
         [KV_UNIT_LIGHT_COLORS] = "light_colors",
         [KV_UNIT_LIGHT_DIRECTIONS] = "light_directions",
+        [KV_UNIT_BONES] = "bones",
     };
     glUseProgram(program);
-    for (int unit = 0; unit <= KV_UNIT_LIGHT_DIRECTIONS; unit++) {
+    for (int unit = 0; unit <= KV_UNIT_BONES; unit++) {
         glUniform1i(glGetUniformLocation(program, samplers[unit]), unit);
     }
     GLuint block = glGetUniformBlockIndex(program, "Frame");
@@ -62,8 +63,9 @@ static GLuint build(const char *defines, const char *vertex, const char *fragmen
 }
 
 GLuint kv_mesh_program(kv_renderer *renderer, unsigned features, kv_error *error) {
-    static const char *const names[KV_FEATURE_COUNT] = {
-        "OUTDOORS", "SHADOWS", "LIGHTS", "TEXTURED", "BLENDED", "SHADOW_PASS", "DEPTH_PASS"};
+    static const char *const names[KV_FEATURE_COUNT] = {"OUTDOORS",   "SHADOWS", "LIGHTS",
+                                                        "TEXTURED",   "BLENDED", "SHADOW_PASS",
+                                                        "DEPTH_PASS", "SKINNED"};
     if (!renderer->mesh_programs[features]) {
         char defines[KV_FEATURE_COUNT * 24] = "";
         int length = 0;

@@ -45,6 +45,8 @@ kv_renderer *kv_create_renderer(const char *font, kv_error *error) {
     glPixelStorei(GL_PACK_ALIGNMENT, 1);
     glGenBuffers(1, &renderer->frame_buffer);
     glGenBuffers(1, &renderer->instance_buffer);
+    glGenBuffers(1, &renderer->bone_buffer);
+    glGenTextures(1, &renderer->bone_texture);
     glGenVertexArrays(1, &renderer->empty_layout);
     glGenTextures(2, renderer->light_textures);
     create_shadow_map(renderer);
@@ -76,6 +78,8 @@ static void delete_gpu_objects(kv_renderer *renderer) {
     glDeleteFramebuffers(1, &renderer->shadow_target);
     glDeleteTextures(1, &renderer->shadow_map);
     glDeleteTextures(2, renderer->light_textures);
+    glDeleteBuffers(1, &renderer->bone_buffer);
+    glDeleteTextures(1, &renderer->bone_texture);
     kv_free_target(&renderer->target);
 }
 
@@ -94,6 +98,7 @@ void kv_destroy_renderer(kv_renderer *renderer) {
     free(renderer->queue.items);
     free(renderer->lights.items);
     free(renderer->batch.items);
+    free(renderer->bones.items);
     free(renderer);
 }
 
@@ -243,6 +248,7 @@ kv_frame_stats kv_render(kv_renderer *renderer, const kv_frame *frame) {
                         (prepare_lights(renderer, &block) ? KV_LIGHTS : 0);
     glBindBufferBase(GL_UNIFORM_BUFFER, 0, renderer->frame_buffer);
     glBufferData(GL_UNIFORM_BUFFER, sizeof block, &block, GL_STREAM_DRAW);
+    kv_upload_bones(renderer);
     kv_sort_queue(renderer, &frame->camera);
 
     glEnable(GL_DEPTH_TEST);

@@ -60,7 +60,7 @@ static uint32_t *wind(kv_triangles triangles) {
 
 static void upload(kv_renderer *renderer, kv_gpu_mesh *mesh, kv_triangles triangles) {
     glGenVertexArrays(1, &mesh->layout);
-    glGenBuffers(2, mesh->buffers);
+    glGenBuffers(3, mesh->buffers);
     glBindVertexArray(mesh->layout);
     glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, mesh->buffers[0]);
     glBufferData(GL_ELEMENT_ARRAY_BUFFER, triangles.index_count * (GLsizeiptr)sizeof(uint32_t),
@@ -111,7 +111,7 @@ void kv_remove_mesh(kv_renderer *renderer, kv_mesh_id mesh) {
     if (found) {
         int slot = (int)mesh.value - 1;
         glDeleteVertexArrays(1, &found->layout);
-        glDeleteBuffers(2, found->buffers);
+        glDeleteBuffers(3, found->buffers);
         renderer->meshes.items[slot] = (kv_gpu_mesh){0};
         if (slot < renderer->first_free_mesh) {
             renderer->first_free_mesh = slot;

@@ -17,6 +17,7 @@ enum {
 typedef struct builder {
     KV_LIST(kv_vertex) vertices;
     KV_LIST(uint32_t) indices;
+    KV_LIST(kv_skin_vertex) skin; // empty unless the mesh is skinned
 } builder;
 
 kv_texture_id kv_load_texture(const kv_models *models, const char *name, ke_image_file file,
@@ -65,12 +66,22 @@ static kp_vec3 section_color(const ke_mesh_section *section, bool textured, bool
     return kp_vmin(kp_vmax(color, kp_v3(0, 0, 0)), kp_v3(1, 1, 1));
 }
 
+static kv_skin_vertex skin_vertex(const ke_vertex_weights *from) {
+    kv_skin_vertex vertex;
+    for (int i = 0; i < 4; i++) {
+        vertex.bones[i] = from->bones[i];
+        vertex.weights[i] = from->weights[i];
+    }
+    return vertex;
+}
+
 // `places` maps the mesh's vertices to the builder's, plus 1. It is all zero before and after.
 static void add_side(builder *to, const ke_mesh *mesh, const ke_mesh_section *section,
                      kp_vec3 color, const int texels[2], float side, uint32_t *places) {
     const uint32_t *indices = mesh->indices + section->first_index;
     int count = (int)section->index_count;
     if (!KV_RESERVE(to->vertices, to->vertices.count + count) ||
+        (mesh->weights && !KV_RESERVE(to->skin, to->skin.count + count)) ||
         !KV_RESERVE(to->indices, to->indices.count + count)) {
         return;
     }
@@ -82,6 +93,9 @@ static void add_side(builder *to, const ke_mesh *mesh, const ke_mesh_section *se
             to->vertices.items[to->vertices.count++] =
                 (kv_vertex){v->position, kp_scale(v->normal, side), v->u / (float)texels[0],
                             v->v / (float)texels[1], tint};
+            if (mesh->weights) {
+                to->skin.items[to->skin.count++] = skin_vertex(&mesh->weights[indices[i]]);
+            }
             places[indices[i]] = (uint32_t)to->vertices.count;
         }
         to->indices.items[to->indices.count++] = places[indices[i]] - 1;
@@ -96,9 +110,12 @@ static void add_part(kv_models *models, kv_model *model, builder *from, kv_part 
         kv_color color = from->vertices.items[i].color;
         model->colorless &= !part.texture.value && (color.r & color.g & color.b) == 255;
     }
-    part.mesh =
-        kv_add_mesh(models->renderer, (kv_triangles){from->vertices.items, from->indices.items,
-                                                     from->vertices.count, from->indices.count});
+    kv_triangles triangles = {from->vertices.items, from->indices.items, from->vertices.count,
+                              from->indices.count};
+    part.mesh = from->skin.count > 0
+                    ? kv_add_skinned_mesh(models->renderer, triangles, from->skin.items)
+                    : kv_add_mesh(models->renderer, triangles);
+    free(from->skin.items);
     if (!part.mesh.value || !KV_PUSH(model->parts, part)) {
         kv_remove_mesh(models->renderer, part.mesh);
         kv_remove_texture(models->renderer, part.texture);

@@ -4,6 +4,7 @@
 
 #include <karmic/engine/player.h>
 #include <karmic/engine/registry.h>
+#include <karmic/engine/skeleton.h>
 #include <karmic/view/scene.h>
 
 #include <SDL.h>
@@ -27,6 +28,7 @@ struct kv_scene {
     const ke_class *pawn_class;
     uint64_t walls_id; // of the level's mesh, as the renderer last had it
     bool has_walls;
+    kp_pose bones[KE_MAX_BONES];
 };
 
 kv_scene *kv_create_scene(kv_renderer *renderer, ke_level *level) {
@@ -102,6 +104,11 @@ static void draw_placed(kv_scene *scene, const ke_actor *actor, ke_placed_mesh p
                                     : model->colorless         ? KV_SURFACE_GRID
                                                                : KV_SURFACE_PLAIN,
                          .movable = movable};
+    // A skinned mesh that serves as a StaticMesh stays at rest.
+    for (; whole.bone_count < (int)placed.mesh->bone_count; whole.bone_count++) {
+        scene->bones[whole.bone_count] = kp_pose_identity();
+    }
+    whole.bones = scene->bones;
     draw_model(scene, model, whole);
 }
 
@@ -165,6 +172,55 @@ static void draw_solid(kv_scene *scene, const ke_actor *actor, kp_pose pose) {
     }
 }
 
+typedef struct limb_painter {
+    kv_scene *scene;
+    kv_color color;
+} limb_painter;
+
+static void draw_piece(const limb_painter *painter, const char *name, kp_pose pose, kp_vec3 half) {
+    kv_models *models = &painter->scene->models;
+    kv_instance piece = {
+        .pose = pose, .scale = kp_scale(half, 1 / 50.0f), .color = painter->color, .movable = true};
+    draw_model(painter->scene, kv_model_of(models, ke_find_mesh(models->level, name)), piece);
+}
+
+// A capsule is a cylinder and two balls, as stretching one would make its ends oval.
+static void draw_limb(void *context, const ke_primitive *limb) {
+    kp_vec3 half = limb->half_size;
+    if (limb->kind == KE_PRIMITIVE_BOX || limb->kind == KE_PRIMITIVE_SPHERE) {
+        draw_piece(context, limb->kind == KE_PRIMITIVE_BOX ? "Shapes.Box" : "Shapes.Sphere",
+                   limb->pose, half);
+        return;
+    }
+    half.z -= limb->kind == KE_PRIMITIVE_CAPSULE ? half.x : 0;
+    draw_piece(context, "Shapes.Cylinder", limb->pose, half);
+    for (int end = -1; end <= 1 && limb->kind == KE_PRIMITIVE_CAPSULE; end += 2) {
+        kp_pose cap = kp_pose_mul(limb->pose, kp_pose_at(kp_v3(0, 0, (float)end * half.z)));
+        draw_piece(context, "Shapes.Sphere", cap, kp_v3(half.x, half.x, half.x));
+    }
+}
+
+// False if the actor has neither a skinned mesh nor a ragdoll.
+static bool draw_figure(kv_scene *scene, const ke_actor *actor, float blend) {
+    bool shows_mesh = actor->draw_type == KE_DT_MESH || actor->physics == KE_PHYS_KARMA_RAGDOLL;
+    const ke_mesh *mesh = shows_mesh ? ke_actor_skin(actor, blend, scene->bones) : NULL;
+    if (!mesh) {
+        limb_painter painter = {scene, color_or(actor, body_color)};
+        return ke_visit_ragdoll_shapes(actor, blend, draw_limb, &painter);
+    }
+    const kv_model *model = kv_model_of(&scene->models, mesh);
+    float scale = fabsf(actor->draw_scale);
+    draw_model(
+        scene, model,
+        (kv_instance){.pose = kp_pose_identity(),
+                      .scale = {scale, scale, scale},
+                      .color = color_or(actor, model && model->colorless ? body_color : white),
+                      .movable = true,
+                      .bones = scene->bones,
+                      .bone_count = (int)mesh->bone_count});
+    return true;
+}
+
 static void draw_actor(kv_scene *scene, const ke_actor *actor, float blend) {
     char text[1024];
     float line_height;
@@ -173,6 +229,9 @@ static void draw_actor(kv_scene *scene, const ke_actor *actor, float blend) {
         return;
     }
     if (actor->hidden) {
+        return;
+    }
+    if (actor->draw_type != KE_DT_NONE && draw_figure(scene, actor, blend)) {
         return;
     }
     kp_pose pose = ke_actor_drawn_pose(actor, blend);

@@ -16,9 +16,29 @@ flat out vec3 face; // xy: half the size of a block's face; z: the kv_surface
 
 invariant gl_Position;
 
-vec3 rotate(vec3 v) {
-    return v + 2.0 * cross(rotation.xyz, cross(rotation.xyz, v) + rotation.w * v);
+vec3 rotate(vec4 by, vec3 v) {
+    return v + 2.0 * cross(by.xyz, cross(by.xyz, v) + by.w * v);
 }
+
+#ifdef SKINNED
+layout(location = 8) in vec4 bone_numbers;
+layout(location = 9) in vec4 bone_weights;
+layout(location = 10) in float first_bone;
+
+uniform samplerBuffer bones; // a rotation and then a position for each
+
+void skin(inout vec3 point, inout vec3 facing) {
+    vec3 moved = vec3(0.0), turned = vec3(0.0);
+    for (int i = 0; i < 4; i++) {
+        int at = 2 * int(first_bone + bone_numbers[i]);
+        vec4 turn = texelFetch(bones, at);
+        moved += bone_weights[i] * (rotate(turn, point) + texelFetch(bones, at + 1).xyz);
+        turned += bone_weights[i] * rotate(turn, facing);
+    }
+    point = moved;
+    facing = turned;
+}
+#endif
 
 // The two coordinates that vary most over a face with this normal.
 vec2 across(vec3 v, vec3 n) {
@@ -27,15 +47,18 @@ vec2 across(vec3 v, vec3 n) {
 }
 
 void main() {
-    world = origin + rotate(position * scale.xyz);
+    vec3 point = position * scale.xyz, scaled_normal = normal * scale.yzx * scale.zxy;
+#ifdef SKINNED
+    skin(point, scaled_normal);
+#endif
+    world = origin + rotate(rotation, point);
 #ifdef SHADOW_PASS
     gl_Position = world_to_shadow * vec4(world, 1.0);
 #else
     gl_Position = world_to_clip * vec4(world, 1.0);
 #endif
-    vec3 scaled_normal = normal * scale.yzx * scale.zxy;
     bool mirrored = scale.x * scale.y * scale.z < 0.0;
-    world_normal = rotate(normalize(mirrored ? -scaled_normal : scaled_normal));
+    world_normal = rotate(rotation, normalize(mirrored ? -scaled_normal : scaled_normal));
     uv = texture_place;
     ruled = across((scale.w == 2.0 ? position - mesh_center : position) * scale.xyz, normal);
     face = vec3(across(mesh_extent * abs(scale.xyz), normal), scale.w);

@@ -4,3 +4,8 @@ karmic_engine_test(karma_constraints constraint_test.c scene.c)
 karmic_engine_test(karma_mechanisms mechanism_test.c scene.c)
 karmic_engine_test(karma_levels level_test.c scene.c)
 karmic_engine_test(karma_churn churn_test.c scene.c)
+
+add_executable(bench-ragdolls ragdoll_bench.c)
+karmic_target(bench-ragdolls)
+target_include_directories(bench-ragdolls PRIVATE ${PROJECT_SOURCE_DIR}/engine)
+target_link_libraries(bench-ragdolls PRIVATE karmic::engine)

@@ -37,6 +37,11 @@ typedef struct kv_triangles {
     int vertex_count, index_count;
 } kv_triangles;
 
+// The bones that move a vertex, by number, and their shares, which add up to 1.
+typedef struct kv_skin_vertex {
+    float bones[4], weights[4];
+} kv_skin_vertex;
+
 typedef enum kv_surface {
     KV_SURFACE_PLAIN,
     KV_SURFACE_GRID,  // ruled every 50 UU along the mesh's own axes
@@ -54,6 +59,10 @@ typedef struct kv_instance {
     kv_color color; // multiplies the vertices' colours and the texture
     kv_surface surface;
     bool movable; // only these cast shadows indoors
+    // Of a skinned mesh, which is not drawn with too few. They act after the scale and before the
+    // pose, and are copied.
+    const kp_pose *bones;
+    int bone_count;
 } kv_instance;
 
 typedef struct kv_light {
@@ -91,6 +100,8 @@ KV_API bool kv_has_font(const kv_renderer *renderer);
 
 // These copy their input, and return zero if it is empty or unsound or memory is short.
 KV_API kv_mesh_id kv_add_mesh(kv_renderer *renderer, kv_triangles triangles);
+KV_API kv_mesh_id kv_add_skinned_mesh(kv_renderer *renderer, kv_triangles triangles,
+                                      const kv_skin_vertex *skin);
 KV_API kv_texture_id kv_add_texture(kv_renderer *renderer, const uint8_t *rgba, int width,
                                     int height);
 KV_API void kv_remove_mesh(kv_renderer *renderer, kv_mesh_id mesh);
