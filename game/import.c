@@ -17,5 +17,11 @@ static int import_map(kg_session *session) {
 }
 
 int kg_import(kg_session *session) {
+    const char *ragdoll = session->options.ragdoll;
+    if (ragdoll) {
+        bool fits = session->options.operands.count == 1 && ke_ends_with(ragdoll, ".ka");
+        return fits ? kg_import_ragdoll(session)
+                    : refuse_usage("a ragdoll is made with: import MESH --ragdoll OUT.ka");
+    }
     return import_map(session);
 }

@@ -125,6 +125,8 @@ static const option all_options[] = {
      "auto, avx2, sse2 or scalar; never changes the result"},
     {"--display", "MODEL", 1, KG_FOR_IMPORT, read_file_name, FIELD(display),
      "the model whose objects show the bodies of the same names"},
+    {"--ragdoll", "OUT.ka", 1, KG_FOR_IMPORT, read_file_name, FIELD(ragdoll),
+     "fit a ragdoll to a skinned mesh, in place of making a map"},
     {"--mod", "DIR", 1, FOR_ALL, read_word, FIELD(mods),
      "add a folder of classes, settings and meshes; repeatable"},
     {"--help", "", 0, FOR_ALL, read_flag, FIELD(help), "print this help"},

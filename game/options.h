@@ -27,7 +27,7 @@ typedef struct kg_options {
     KE_ARRAY(kg_scheduled) schedule;
     double seconds; // negative if not given
     double every;   // seconds between rows
-    const char *events, *screenshot, *plot, *record, *replay;
+    const char *events, *screenshot, *plot, *record, *replay, *ragdoll;
     const char *display;
     int threads, simd;
     bool hash, help, version;

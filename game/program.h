@@ -25,6 +25,7 @@ typedef struct kg_session {
 int kg_run(kg_session *session);
 int kg_play(kg_session *session);
 int kg_import(kg_session *session);
+int kg_import_ragdoll(kg_session *session);
 
 // Draws the level without a window. Reports a failure to the level's log.
 bool kg_screenshot(ke_level *level, const char *png);

@@ -12,7 +12,7 @@
 #define FLATNESS 0.45f // thinner than this for its width, a part is a box
 #define DENSITY 1000.0f
 #define LEAST_MASS 1.0f
-#define MOST_MASS 500.0f
+#define MOST_MASS 200.0f
 
 enum {
     MOST_LIMBS = 24,

@@ -5,6 +5,7 @@
 
 #include <karmic/engine/karma.h>
 #include <karmic/engine/skeleton.h>
+#include <karmic/physics.h>
 
 typedef struct joint_errors {
     float gap;    // metres
