@@ -109,6 +109,11 @@ static void create_body(ke_karma *karma, ke_actor_karma *record) {
     if (ke_karma_accepts(actor, kp_create_body(karma->world, &def, &body), "KParams or velocity")) {
         ke_karma_set_body(karma, record, body);
         ke_restore_disabled_pairs(record);
+        // Placing a fixed body wakes the sleepers in its way. Those of a new level sleep on.
+        if (def.type == KP_BODY_STATIC && ke_level_has_begun(karma->level) &&
+            !ke_level_is_restoring(karma->level)) {
+            kp_set_body_pose(karma->world, body, def.pose);
+        }
     }
 }
 

@@ -207,6 +207,23 @@ TEST(a_body_falls_when_its_shelf_goes) {
     }
 }
 
+TEST(a_block_that_appears_inside_a_sleeping_body_lifts_it) {
+#define BLOCK " StaticMesh=Shapes.Box Location=(Z=-40)"
+    const char *ways[] = {"spawn StaticMeshActor New" BLOCK, "set Ghost.bBlockKarma True"};
+    for (size_t i = 0; i < sizeof ways / sizeof *ways; i++) {
+        scene *s = open_scene("", FLOOR "KActor A" CUBE ASLEEP
+                                        "Location=(Z=25)\n"
+                                        "StaticMeshActor Ghost" BLOCK
+                                        " bBlockKarma=False bCollideActors=False");
+        run(s, 1);
+        assert_true(value_is(s, "A.bKAwake", "False"));
+        command(s, ways[i]);
+        run(s, 2);
+        assert_near(number(s, "A.Location.Z"), 35, 0.1);
+        close_scene(s);
+    }
+}
+
 TEST(a_moved_actor_carries_a_sleeping_body_and_then_lets_it_sleep) {
     scene *s = open_scene("", FLOOR "KActor A" CUBE "Location=(Z=25) KParams.KFriction=1");
     run(s, 2);
@@ -358,6 +375,7 @@ int main(void) {
         cmocka_unit_test(physics_changes_in_play),
         cmocka_unit_test(a_pinned_body_stands_a_blow_and_falls_when_freed),
         cmocka_unit_test(a_body_falls_when_its_shelf_goes),
+        cmocka_unit_test(a_block_that_appears_inside_a_sleeping_body_lifts_it),
         cmocka_unit_test(a_moved_actor_carries_a_sleeping_body_and_then_lets_it_sleep),
         cmocka_unit_test(an_attached_actor_does_not_push_the_body_that_carries_it),
         cmocka_unit_test(staying_upright_rights_a_body_and_may_leave_it_to_turn),
