@@ -1,6 +1,7 @@
 // Collision shapes, made from meshes and shared by the actors of one mesh and scale.
 #include "karma/layer.h"
 #include "karma/network/network.h"
+#include "karma/vehicle/wheel.h"
 
 // Half the thickness that a flat box is given, in UU.
 #define LEAST_HALF_SIZE 0.05f
@@ -10,6 +11,7 @@ enum {
     SOLID = 1 << 1,     // a brush, with matter behind its faces
     CYLINDER = 1 << 2,  // with no mesh: the key's scale is the radius, twice, and the half height
     CAPSULE = 1 << 3,
+    WHEEL = 1 << 4, // a tyre's cylinder, fitted to its mesh
 };
 
 // In metres and about the pivot. The caller frees them.
@@ -111,7 +113,16 @@ static kp_result create_bounding_shape(kp_world *world, const ke_mesh *mesh,
         .pose = kp_pose_at(kp_mul(kp_sub(middle, key->pivot), key->scale)),
         .half_size = kp_vabs(kp_mul(kp_sub(mesh->bounds.max, middle), key->scale)),
     };
-    if (key->proxy == KE_PROXY_SPHERE) {
+    if (key->flags & WHEEL) {
+        kp_vec3 axle = ke_axle_of_mesh(mesh, key->scale);
+        float width = kp_dot(bound.half_size, axle);
+        kp_vec3 rim = kp_add_scaled(bound.half_size, axle, -width);
+        float radius = kp_max(kp_max(rim.x, rim.y), kp_max(rim.z, LEAST_HALF_SIZE));
+        bound.kind = KE_PRIMITIVE_CYLINDER;
+        bound.half_size = kp_v3(radius, radius, kp_max(width, LEAST_HALF_SIZE));
+        bound.pose.rotation =
+            kp_quat_from_axes(kp_v3(axle.z, axle.x, axle.y), kp_v3(axle.y, axle.z, axle.x));
+    } else if (key->proxy == KE_PROXY_SPHERE) {
         float radius = 0;
         for (uint32_t i = 0; i < mesh->surface.point_count; i++) {
             kp_vec3 reach = kp_mul(kp_sub(mesh->surface.points[i], middle), key->scale);
@@ -144,7 +155,7 @@ static kp_result create_shape(kp_world *world, const ke_mesh *mesh, const ke_sha
         }
         return create_primitive(world, &upright, kp_v3(1, 1, 1), shape);
     }
-    if (key->proxy == KE_PROXY_BOX || key->proxy == KE_PROXY_SPHERE) {
+    if (key->proxy == KE_PROXY_BOX || key->proxy == KE_PROXY_SPHERE || key->flags & WHEEL) {
         return create_bounding_shape(world, mesh, key, shape);
     }
     bool simulated = key->flags & SIMULATED;
@@ -180,6 +191,9 @@ static bool find_key(const ke_karma *karma, const ke_actor *actor, bool simulate
                               actor->static_mesh.id ? 0 : SOLID};
         if (simulated && key->proxy == KE_PROXY_AUTO && !has_solid_primitives(placed.mesh)) {
             key->flags |= SIMULATED;
+        }
+        if (key->proxy == KE_PROXY_AUTO && ke_needs_rounding(actor, placed.mesh)) {
+            key->flags |= WHEEL;
         }
         return placed.mesh->surface.triangle_count > 0 || placed.mesh->primitive_count > 0;
     }

@@ -150,6 +150,8 @@ static const ke_property properties[] = {
      .help = "The engine's torque; negative in reverse."},
     {OUTPUT("OutputBrake", KE_BOOL, braking), .help = "The brakes are on."},
     {OUTPUT("OutputHandbrakeOn", KE_BOOL, skidding), .help = "The handbrake is on."},
+    {ROW("WheelJoints", KE_ACTOR, joints, "Wheels"), .count = KE_WHEELS,
+     .class_name = "KCarWheelJoint", .flags = KE_HIDDEN},
     {ROW("bWasPullingBack", KE_BOOL, was_pulling_back, "Drive"), .flags = KE_HIDDEN},
     {0},
 };

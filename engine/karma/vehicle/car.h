@@ -30,7 +30,7 @@ typedef struct ke_car {
     float torque_split, max_brake_torque, stop_threshold;
     float handbrake_threshold, handbrake_slip, handbrake_friction;
 
-    ke_actor *tires[KE_WHEELS];
+    ke_actor *tires[KE_WHEELS], *joints[KE_WHEELS];
     int32_t gear;
     float wheel_spin, torque;
     bool braking, skidding;
@@ -44,7 +44,7 @@ static inline bool ke_is_rear(int wheel) {
 }
 
 // car_wheels.c
-// Each is NULL if that has been destroyed.
+// NULL once it is destroyed, and a joint also once its tyre is.
 ke_tire *ke_car_tire(const ke_car *car, int wheel);
 ke_wheel_joint *ke_car_joint(const ke_car *car, int wheel);
 // Both act on one axle: 0 is the front.

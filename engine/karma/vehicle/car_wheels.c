@@ -1,8 +1,6 @@
 // A car's tyres and their joints: making them, and keeping them as the car's properties say.
 #include "karma/vehicle/car.h"
 
-#include <karmic/engine/mesh.h>
-
 static const char *const tire_names[] = {"FrontLeft", "FrontRight", "RearLeft", "RearRight"};
 static const char *const joint_names[] = {"FrontLeftJoint", "FrontRightJoint", "RearLeftJoint",
                                           "RearRightJoint"};
@@ -16,8 +14,8 @@ ke_tire *ke_car_tire(const ke_car *car, int wheel) {
 }
 
 ke_wheel_joint *ke_car_joint(const ke_car *car, int wheel) {
-    const ke_tire *tire = ke_car_tire(car, wheel);
-    return tire && ke_is_alive(tire->joint) ? (ke_wheel_joint *)tire->joint : NULL;
+    ke_actor *joint = car->joints[wheel];
+    return ke_car_tire(car, wheel) && ke_is_alive(joint) ? (ke_wheel_joint *)joint : NULL;
 }
 
 // In the chassis's frame.
@@ -32,21 +30,10 @@ static kp_quat joint_axes(void) {
     return kp_quat_from_axes(kp_v3(0, 0, 1), kp_v3(0, 1, 0));
 }
 
-// A tyre's axle is its Y, unless its shape is one cylinder that stands along Z.
-static bool stands_upright(const ke_actor *tire) {
-    const ke_mesh *mesh = ke_actor_mesh(tire).mesh;
-    if (!mesh || tire->use_cylinder_collision) {
-        return true;
-    }
-    return mesh->primitive_count == 1 && mesh->primitives->kind == KE_PRIMITIVE_CYLINDER &&
-           fabsf(kp_rotate(mesh->primitives->pose.rotation, kp_v3(0, 0, 1)).z) > 0.99f;
-}
-
+// A tyre whose own axle is not Y is turned to fit.
 static kp_pose tire_pose(ke_car *car, int wheel) {
-    kp_pose local = kp_pose_at(hub_of(car, wheel));
-    if (stands_upright(car->tires[wheel])) {
-        local.rotation = kp_quat_from_axes(kp_v3(1, 0, 0), kp_v3(0, 0, wheel % 2 ? 1 : -1));
-    }
+    kp_vec3 turn = kp_cross(ke_own_axle(car->tires[wheel]), kp_v3(0, wheel % 2 ? -1 : 1, 0));
+    kp_pose local = {hub_of(car, wheel), kp_quat_from_turn(kp_scale(turn, KP_PI / 2))};
     return kp_pose_mul(ke_actor_pose(chassis_of(car)), local);
 }
 
@@ -79,7 +66,7 @@ static ke_actor *make_tire(ke_car *car, int wheel) {
         return NULL;
     }
     ke_actor_teleport(tire, tire_pose(car, wheel));
-    if (wheel % 2 && !stands_upright(tire)) {
+    if (wheel % 2 && ke_own_axle(tire).y != 0) {
         tire->draw_scale_3d.y = -tire->draw_scale_3d.y; // so that the same face is outward
     }
     bool had_params = ke_body_params_of(tire) != NULL;
@@ -105,6 +92,7 @@ static void make_joint(ke_car *car, int wheel) {
     if (!actor) {
         return;
     }
+    car->joints[wheel] = actor;
     ke_wheel_joint *joint = (ke_wheel_joint *)actor;
     joint->constraint.actors[0] = chassis;
     joint->constraint.actors[1] = car->tires[wheel];
@@ -129,9 +117,9 @@ void ke_fit_wheels(ke_car *car, int axle) {
 
 void ke_remove_wheels(ke_car *car, int axle) {
     for (int wheel = 2 * axle; wheel < 2 * axle + 2; wheel++) {
-        ke_destroy((ke_actor *)ke_car_joint(car, wheel));
+        ke_destroy(car->joints[wheel]);
         ke_destroy(car->tires[wheel]);
-        car->tires[wheel] = NULL;
+        car->tires[wheel] = car->joints[wheel] = NULL;
     }
 }
 

@@ -5,24 +5,60 @@ enum {
     MOST_CONTACTS = 16
 };
 
-// In the wheel's own frame.
-static kp_vec3 axle_of(const ke_constraint *joint) {
-    kp_vec3 y = kp_v3(0, 1, 0);
-    return joint ? kp_rotate(ke_end_frame(joint, 1).rotation, y) : y;
+bool ke_needs_rounding(const ke_actor *actor, const ke_mesh *mesh) {
+    return ke_object_is(&actor->object, &ke_tire_class) &&
+           (mesh->primitive_count == 0 ||
+            (mesh->primitive_count == 1 && (mesh->primitives->kind == KE_PRIMITIVE_BOX ||
+                                            mesh->primitives->kind == KE_PRIMITIVE_HULL)));
 }
 
-static bool has_default_spin_cap(const ke_actor *actor) {
+kp_vec3 ke_axle_of_mesh(const ke_mesh *mesh, kp_vec3 scale) {
+    kp_vec3 size = kp_vabs(kp_mul(kp_sub(mesh->bounds.max, mesh->bounds.min), scale));
+    kp_vec3 ovality = kp_vabs(kp_v3(size.y - size.z, size.z - size.x, size.x - size.y));
+    float doubt = 0.02f * kp_length(size);
+    bool is_cylinder =
+        mesh->primitive_count == 1 && mesh->primitives->kind == KE_PRIMITIVE_CYLINDER;
+    if (is_cylinder) {
+        // It is round about its own axis even when it is as long as it is wide.
+        ovality = kp_neg(kp_vabs(kp_rotate(mesh->primitives->pose.rotation, kp_v3(0, 0, 1))));
+    }
+    if (ovality.y <= kp_min(ovality.x, ovality.z) + (is_cylinder ? 0 : doubt)) {
+        return kp_v3(0, 1, 0);
+    }
+    return ovality.x < ovality.z ? kp_v3(1, 0, 0) : kp_v3(0, 0, 1);
+}
+
+kp_vec3 ke_own_axle(const ke_actor *tire) {
+    ke_placed_mesh placed = ke_actor_mesh(tire);
+    return placed.mesh && !tire->use_cylinder_collision ? ke_axle_of_mesh(placed.mesh, placed.scale)
+                                                        : kp_v3(0, 0, 1);
+}
+
+// In the wheel's own frame.
+static kp_vec3 axle_of(const ke_actor *tire) {
+    const ke_constraint *joint = ke_wheel_joint_of(tire->karma);
+    return joint ? kp_rotate(ke_end_frame(joint, 1).rotation, kp_v3(0, 1, 0)) : ke_own_axle(tire);
+}
+
+// A cap that nobody asked for would hold a whole car back.
+static void lift_default_caps(const ke_actor *wheel, kp_body_settings *settings) {
     const ke_class *cls =
-        ke_registry_find_class(ke_level_registry(actor->level), ke_body_params_class.name);
-    return !ke_object_is_set(actor->k_params, "KMaxAngularSpeed") &&
-           ke_body_params_of(actor)->max_spin ==
-               ((const ke_body_params *)ke_class_defaults(cls))->max_spin;
+        ke_registry_find_class(ke_level_registry(wheel->level), ke_body_params_class.name);
+    const ke_body_params *usual = (const ke_body_params *)ke_class_defaults(cls);
+    const ke_body_params *own = ke_body_params_of(wheel);
+    if (own->max_spin == usual->max_spin &&
+        !ke_object_is_set(wheel->k_params, "KMaxAngularSpeed")) {
+        settings->max_spin = INFINITY;
+    }
+    if (own->max_speed == usual->max_speed && !ke_object_is_set(wheel->k_params, "KMaxSpeed")) {
+        settings->max_speed =
+            ke_metres(ke_unless_zero(ke_k_get_sim_params(wheel->level).max_karma_speed));
+    }
 }
 
 void ke_apply_wheel_settings(const ke_actor_karma *record, kp_body_settings *settings) {
-    const ke_constraint *joint = ke_wheel_joint_of(record);
-    if (joint && has_default_spin_cap(record->actor)) {
-        settings->max_spin = INFINITY;
+    if (ke_wheel_joint_of(record)) {
+        lift_default_caps(record->actor, settings);
     }
     if (!ke_object_is(&record->actor->object, &ke_tire_class)) {
         return;
@@ -31,7 +67,7 @@ void ke_apply_wheel_settings(const ke_actor_karma *record, kp_body_settings *set
     float damping = rubber->softness > 0 ? ke_gain(1 / rubber->softness) : 0;
     settings->material.friction = 1;
     settings->material.restitution = rubber->restitution;
-    settings->tire = (kp_tire){.axle = axle_of(joint),
+    settings->tire = (kp_tire){.axle = axle_of(record->actor),
                                .roll_grip = rubber->roll_friction,
                                .lateral_grip = rubber->lateral_friction,
                                .roll_slip = rubber->roll_slip,
@@ -89,7 +125,7 @@ static void read_outputs(ke_actor *self, float seconds) {
     if (!ke_k_is_awake(self)) {
         return;
     }
-    kp_vec3 axle = kp_rotate(self->orientation, axle_of(ke_wheel_joint_of(self->karma)));
+    kp_vec3 axle = kp_rotate(self->orientation, axle_of(self));
     kp_contact_info ground = {0};
     tire->spin_speed = fabsf(kp_dot(self->k_angular_velocity, axle));
     tire->on_ground = find_ground(self, &ground);
@@ -113,7 +149,7 @@ static void pass_on_use(ke_actor *self, ke_actor *user) {
 static const ke_property properties[] = {
     KE_RUBBER_PROPERTIES(ke_tire, ""),
     {OUTPUT("WheelJoint", KE_ACTOR, joint), .class_name = "KCarWheelJoint",
-     .help = "The joint that holds it, and gives its axle. With none the axle is its own Y."},
+     .help = "The joint that holds it, and gives its axle. With none, its shape does."},
     {OUTPUT("bTireOnGround", KE_BOOL, on_ground), .help = "It touches something."},
     {OUTPUT("GroundActor", KE_ACTOR, ground),
      .help = "What bears most of its load; None for the brushes."},

@@ -59,5 +59,11 @@ extern const ke_class_def ke_wheel_joint_class, ke_tire_class;
 ke_constraint *ke_wheel_joint_of(const ke_actor_karma *record);
 
 // tire.c
+// Whether the actor is a KTire whose mesh has no collision shape that would roll.
+bool ke_needs_rounding(const ke_actor *actor, const ke_mesh *mesh);
+// The axis about which a mesh of that scale is most nearly round: X, Y or Z, and Y if in doubt.
+kp_vec3 ke_axle_of_mesh(const ke_mesh *mesh, kp_vec3 scale);
+// That of the tyre's mesh, or else of its collision cylinder.
+kp_vec3 ke_own_axle(const ke_actor *tire);
 // What being a KTire, or being on a wheel joint, does to a body's settings.
 void ke_apply_wheel_settings(const ke_actor_karma *record, kp_body_settings *settings);

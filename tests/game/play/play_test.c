@@ -160,6 +160,25 @@ static void real_keys_walk_onto_the_plate_and_the_door_turns(void **state) {
     pilot_close(p);
 }
 
+static void real_keys_get_into_the_buggy_and_drive_it(void **state) {
+    desk *d = *state;
+    start_server(d);
+    write_file("Lane.t3d",
+               "Begin Map\nBegin Actor Class=PlayerStart\nLocation=(Y=140,Z=95)\nEnd Actor\n"
+               "Begin Actor Class=RallyBlock\nDrawScale3D=(X=900,Y=900,Z=1)\nEnd Actor\n"
+               "Begin Actor Class=Buggy\nLocation=(Z=90)\nEnd Actor\n"
+               "Begin Actor Class=Trigger\nLocation=(Y=140,Z=95)\nMessage=Ready\nEnd Actor\n"
+               "Begin Actor Class=Trigger\nLocation=(X=-900,Z=90)\nMessage=Arrived\nEnd Actor\n"
+               "End Map\n");
+    START(&d->game, KARMIC_PROGRAM, "play", "Lane.t3d");
+    await(&d->game, "Ready");
+    // On foot, the same key would walk the other way.
+    assert_int_equal(RUN("xdotool", "key", "f", "keydown", "w"), 0);
+    await(&d->game, "Arrived");
+    assert_int_equal(RUN("xdotool", "keyup", "w"), 0);
+    quit(d);
+}
+
 static void a_saved_file_shows_in_the_game_and_a_broken_one_is_reported(void **state) {
     desk *d = *state;
     start_server(d);
@@ -223,6 +242,7 @@ static void no_opengl_and_bad_settings_get_clear_messages(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         AT_DESK(real_keys_walk_onto_the_plate_and_the_door_turns),
+        AT_DESK(real_keys_get_into_the_buggy_and_drive_it),
         AT_DESK(a_saved_file_shows_in_the_game_and_a_broken_one_is_reported),
         AT_DESK(with_no_display_it_writes_a_picture_and_says_where),
         AT_DESK(no_opengl_and_bad_settings_get_clear_messages),
