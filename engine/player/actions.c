@@ -58,16 +58,18 @@ static void use(ke_pawn *pawn) {
     // A handler may end any of the touches, so the list is walked by serial and not by index.
     uint64_t next_serial = 0;
     ke_actor *other;
+    bool found_use = false;
     for (size_t i = 0; (other = ke_touching(self, i)); i++) {
         if (ke_actor_serial(other) >= next_serial) {
             next_serial = ke_actor_serial(other) + 1;
             seen = seen == other ? NULL : seen;
+            found_use |= ke_actor_handlers(other)->used_by != NULL;
             ke_use(other, self);
             i = (size_t)-1;
         }
     }
     if (!seen || !ke_actor_handlers(seen)->used_by) {
-        seen = next_serial == 0 ? ke_vehicle_in_reach(self) : NULL;
+        seen = found_use ? NULL : ke_vehicle_in_reach(self);
     }
     if (seen) {
         ke_use(seen, self);

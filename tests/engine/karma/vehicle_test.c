@@ -240,6 +240,7 @@ TEST(a_driver_gets_in_is_carried_and_gets_out_where_there_is_room) {
     scene *s = open_car("", "",
                         ROAD
                         "PlayerPawn Pilot Location=(Y=100,Z=45)\n"
+                        "Trigger Start Location=(Y=100,Z=45)\n"
                         "Trigger Line Location=(X=-300,Z=25) Event=Finish\nKActor Flag" CUBE ASLEEP
                         "Tag=Finish Location=(Y=2000,Z=25)\n");
     ke_actor *pilot = actor(s, "Pilot"), *car = actor(s, "Car");

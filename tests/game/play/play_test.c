@@ -167,7 +167,8 @@ static void real_keys_get_into_the_buggy_and_drive_it(void **state) {
                "Begin Map\nBegin Actor Class=PlayerStart\nLocation=(Y=140,Z=95)\nEnd Actor\n"
                "Begin Actor Class=RallyBlock\nDrawScale3D=(X=900,Y=900,Z=1)\nEnd Actor\n"
                "Begin Actor Class=Buggy\nLocation=(Z=90)\nEnd Actor\n"
-               "Begin Actor Class=Trigger\nLocation=(Y=140,Z=95)\nMessage=Ready\nEnd Actor\n"
+               "Begin Actor Class=Trigger\nLocation=(Y=140,Z=95)\nMessage=Ready\n"
+               "bTriggerOnceOnly=True\nEnd Actor\n"
                "Begin Actor Class=Trigger\nLocation=(X=-900,Z=90)\nMessage=Arrived\nEnd Actor\n"
                "End Map\n");
     START(&d->game, KARMIC_PROGRAM, "play", "Lane.t3d");
