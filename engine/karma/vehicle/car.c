@@ -16,6 +16,12 @@ static void fit_out(ke_actor *self) {
     ke_vehicle_begins(self);
 }
 
+static void reset(ke_actor *self) {
+    ke_reset_vehicle(self);
+    ke_place_wheels((ke_car *)self);
+    ke_carry_wheels((ke_car *)self);
+}
+
 static void destroyed(ke_actor *self) {
     ke_remove_wheels((ke_car *)self, 0);
     ke_remove_wheels((ke_car *)self, 1);
@@ -177,6 +183,7 @@ const ke_class_def ke_car_class = {
     .handlers = &(const ke_handlers){.begin_play = take_mass,
                                      .post_begin_play = fit_out,
                                      .destroyed = destroyed,
+                                     .reset = reset,
                                      .tick = ke_drive_car},
     .changed = changed,
     .check = check,

@@ -153,6 +153,8 @@ void ke_carry_wheels(ke_car *car) {
             ke_actor *tire = car->tires[wheel];
             tire->velocity = ke_k_get_point_velocity(chassis_of(car), tire->location);
             ke_actor_changed(tire, "Velocity");
+            tire->k_angular_velocity = chassis_of(car)->k_angular_velocity;
+            ke_actor_changed(tire, "KAngularVelocity");
         }
     }
 }

@@ -1,6 +1,8 @@
 // KTire.
 #include "karma/vehicle/wheel.h"
 
+#include "karma/by_hand.h"
+
 enum {
     MOST_CONTACTS = 16
 };
@@ -143,6 +145,13 @@ static void pass_on_use(ke_actor *self, ke_actor *user) {
     }
 }
 
+// A car puts its own wheels back.
+static void reset(ke_actor *self) {
+    if (!ke_actor_is(self->owner, "KCar")) {
+        ke_reset_body(self);
+    }
+}
+
 #define OUTPUT(name, type, field)                                                                  \
     KE_PROPERTY(name, type, ke_tire, field), .flags = KE_READ_ONLY, .category = "Tire"
 
@@ -174,5 +183,6 @@ const ke_class_def ke_tire_class = {
         "bNoDelete=False\nbKTakeShot=False\nRollFriction=0.3\nLateralFriction=0.3\n"
         "RollSlip=0.085\nLateralSlip=0.06\nMinSlip=0.001\nSlipRate=0.0005\nSoftness=0.0002\n"
         "Restitution=0.1\n",
-    .handlers = &(const ke_handlers){.post_tick = read_outputs, .used_by = pass_on_use},
+    .handlers =
+        &(const ke_handlers){.post_tick = read_outputs, .reset = reset, .used_by = pass_on_use},
 };

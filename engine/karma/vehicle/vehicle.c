@@ -3,6 +3,7 @@
 
 #include "core/memory.h"
 #include "core/text.h"
+#include "karma/by_hand.h"
 
 #define OVERTURNED_Z 0.2f
 // Following a route: the Steering for each radian off course, the Throttle for each UU/s too slow,
@@ -125,6 +126,15 @@ void ke_vehicle_ends(ke_actor *self) {
     }
 }
 
+// The driver stays in.
+void ke_reset_vehicle(ke_actor *self) {
+    ke_karma_vehicle *vehicle = (ke_karma_vehicle *)self;
+    vehicle->route_index = vehicle->laps = 0;
+    vehicle->flip_time_left = 0;
+    ke_reset_body(self);
+    read_outputs(self, 0);
+}
+
 static void tick(ke_actor *self, float seconds) {
     ke_take_controls(self, seconds);
 }
@@ -220,6 +230,7 @@ const ke_class_def ke_karma_vehicle_class = {
         "KParams=KarmaParams'VehicleParams'\n",
     .handlers = &(const ke_handlers){.post_begin_play = ke_vehicle_begins,
                                      .destroyed = ke_vehicle_ends,
+                                     .reset = ke_reset_vehicle,
                                      .tick = tick,
                                      .post_tick = read_outputs,
                                      .trigger = trigger,

@@ -65,6 +65,7 @@ void ke_read_driver(ke_vehicle *vehicle);
 bool ke_take_controls(ke_actor *self, float seconds);
 void ke_vehicle_begins(ke_actor *self);
 void ke_vehicle_ends(ke_actor *self);
+void ke_reset_vehicle(ke_actor *self);
 void ke_apply_flip(ke_actor *self, kp_vec3 *force, kp_vec3 *torque);
 // Starts to spawn a part, named after the vehicle if that name is free. NULL if it cannot.
 ke_actor *ke_begin_part(ke_actor *vehicle, const ke_class *cls, const char *suffix, kp_pose local);

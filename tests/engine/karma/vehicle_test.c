@@ -308,6 +308,18 @@ TEST(its_parts_follow_its_properties_and_go_with_it) {
     close_scene(s);
 }
 
+TEST(a_reset_puts_the_whole_car_back) {
+    scene *s = open_car("", "Throttle=1 Steering=1", ROAD);
+    run(s, 3);
+    command(s, "set Car.RearTireClass TestTire");
+    command(s, "set Car.Throttle 0");
+    command(s, "reset");
+    run(s, 1);
+    assert_near(number(s, "Car.Location.X"), 0, 0.5);
+    assert_near(number(s, "CarRearLeft.Location.X"), 70, 0.5);
+    close_scene(s);
+}
+
 TEST(likely_mistakes_are_pointed_out) {
     scene *s = check_scene("", "KCar Car ChassisMass=1200\nKActor Box" CUBE
                                "\n"
@@ -335,6 +347,7 @@ int main(void) {
         cmocka_unit_test(a_driver_gets_in_is_carried_and_gets_out_where_there_is_room),
         cmocka_unit_test(the_chase_camera_stays_out_of_walls),
         cmocka_unit_test(its_parts_follow_its_properties_and_go_with_it),
+        cmocka_unit_test(a_reset_puts_the_whole_car_back),
         cmocka_unit_test(likely_mistakes_are_pointed_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
