@@ -98,8 +98,12 @@ void kp_accelerate_bodies(void *context, int begin, int end, int worker) {
             body->gyroscopic ? precess(body, velocity->angular, substep) : velocity->angular;
         body->start_velocity = velocity->linear;
         body->start_spin = velocity->angular;
-        body->own_velocity = kp_add_scaled(kp_scale(velocity->linear, body->linear_kept),
-                                           body->acceleration, substep);
+        // Damping what the forces add gives the true terminal speed, but would lighten a body at
+        // rest.
+        body->in_flight = !body->in_mechanism && !solver->colors_used.items[slot];
+        body->own_velocity =
+            kp_add_scaled(kp_scale(velocity->linear, body->linear_kept), body->acceleration,
+                          body->in_flight ? substep * body->linear_kept : substep);
         body->own_spin =
             kp_add_scaled(kp_scale(spin, body->angular_kept), body->angular_acceleration, substep);
         velocity->linear = kp_add(body->own_velocity, pushed);
@@ -141,7 +145,11 @@ void kp_move_body(kp_solver *solver, int slot) {
                            excess(velocity->angular, body->max_spin));
         body->capped = true;
     }
-    kp_displace_body(solver, slot, kp_scale(velocity->linear, solver->substep),
+    // The mean velocity makes a throw exact. What is held must move at the velocity that holds it.
+    kp_vec3 pace = body->in_flight && !body->capped
+                       ? kp_lerp(body->start_velocity, velocity->linear, 0.5f)
+                       : velocity->linear;
+    kp_displace_body(solver, slot, kp_scale(pace, solver->substep),
                      kp_scale(velocity->angular, solver->substep));
 }
 

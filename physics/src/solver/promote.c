@@ -2,8 +2,15 @@
 
 #include "solver/contact_rows.h"
 
-// Up to this ratio a soft contact sinks no more than a few millimetres.
+// A body so many times heavier than its neighbour is taken to press on it.
 #define HEAVY_RATIO 20.0f
+// From this one on, a body counts as heavy if it strikes at the speed, or bears down with the force
+// per kilogram of the lighter, that follow. Heaps of like bodies stay with the fast solver.
+#define HEAVIER_RATIO 2.5f
+#define STRIKING_SPEED 1.5f
+#define BEARING_DOWN 60.0f
+// Joints and kinematic bodies can pass on any force, whatever the masses that touch.
+#define FORCED 200.0f
 // How many bodies one heavy load is followed through, not counting those reached by joints.
 enum {
     FOLLOWED_BODIES = 24
@@ -74,14 +81,48 @@ static int slot_at(const kp_solver *solver, int edge, int side) {
     return manifold->dynamic[side] ? manifold->slots[side] : 0;
 }
 
-static bool is_far_lighter(const kp_solver *solver, int slot, int than) {
-    const kp_inverse_mass_row *inverse = solver->inverse_masses.items;
-    return than && inverse[slot].mass > HEAVY_RATIO * inverse[than].mass;
+static bool is_forced(const kp_solver *solver, const kp_solver_manifold *manifold) {
+    for (int side = 0; side < 2; side++) {
+        if (manifold->dynamic[side] ? solver->parents.items[manifold->slots[side]]
+                                    : manifold->slots[side]) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// The inverse mass above which a body is too light for the load that comes through an edge.
+static float lightness_pressed(const kp_solver *solver, int edge, float inverse_a,
+                               float inverse_b) {
+    float heavier = inverse_a > 0 && inverse_b > 0 ? kp_min(inverse_a, inverse_b) : INFINITY;
+    float least = HEAVY_RATIO * heavier;
+    if (edge < solver->joints.count) {
+        return least;
+    }
+    const kp_solver_manifold *manifold = &solver->manifolds.items[edge - solver->joints.count];
+    float force = manifold->pushed / solver->world->seconds, lighter = kp_max(inverse_a, inverse_b);
+    if (lighter > HEAVIER_RATIO * heavier) {
+        const kp_motion_row *velocities = solver->velocities.items;
+        float speed = kp_distance(velocities[manifold->slots[0]].linear,
+                                  velocities[manifold->slots[1]].linear);
+        least = speed > STRIKING_SPEED || force * lighter > BEARING_DOWN ? HEAVIER_RATIO * heavier
+                                                                         : least;
+    }
+    return force * lighter > FORCED && is_forced(solver, manifold) ? kp_min(least, FORCED / force)
+                                                                   : least;
+}
+
+// INFINITY if neither of its bodies is pressed.
+static float load_through(const kp_solver *solver, int edge) {
+    float a = solver->inverse_masses.items[slot_at(solver, edge, 0)].mass;
+    float b = solver->inverse_masses.items[slot_at(solver, edge, 1)].mass;
+    float lightness = lightness_pressed(solver, edge, a, b);
+    return kp_max(a, b) > lightness ? lightness : INFINITY;
 }
 
 // A body with nothing on its other side cannot be squeezed.
-static bool press(load_graph *graph, int slot, int heavy) {
-    if (graph->pressed[slot] || !is_far_lighter(graph->solver, slot, heavy) ||
+static bool press(load_graph *graph, int slot, float lightness) {
+    if (graph->pressed[slot] || graph->solver->inverse_masses.items[slot].mass <= lightness ||
         !graph->next_end[graph->first_end[slot]]) {
         return false;
     }
@@ -89,16 +130,16 @@ static bool press(load_graph *graph, int slot, int heavy) {
     return true;
 }
 
-static void follow_load(load_graph *graph, int light, int heavy) {
+static void follow_load(load_graph *graph, int light, float lightness) {
     int count = 0, budget = FOLLOWED_BODIES;
-    if (press(graph, light, heavy)) {
+    if (press(graph, light, lightness)) {
         graph->queue[count++] = light;
     }
     for (int at = 0; at < count; at++) {
         for (int end = graph->first_end[graph->queue[at]]; end; end = graph->next_end[end]) {
             int edge = (end - 1) / 2, other = slot_at(graph->solver, edge, end % 2);
             bool by_joint = edge < graph->solver->joints.count;
-            if ((by_joint || budget > 0) && press(graph, other, heavy)) {
+            if ((by_joint || budget > 0) && press(graph, other, lightness)) {
                 graph->queue[count++] = other;
                 budget -= !by_joint;
             }
@@ -108,8 +149,7 @@ static void follow_load(load_graph *graph, int light, int heavy) {
 
 static bool has_heavy_load(const kp_solver *solver, int edges) {
     for (int edge = 0; edge < edges; edge++) {
-        int a = slot_at(solver, edge, 0), b = slot_at(solver, edge, 1);
-        if (is_far_lighter(solver, a, b) || is_far_lighter(solver, b, a)) {
+        if (load_through(solver, edge) < INFINITY) {
             return true;
         }
     }
@@ -118,6 +158,11 @@ static bool has_heavy_load(const kp_solver *solver, int edges) {
 
 static bool mark_pressed(kp_solver *solver) {
     int edges = solver->joints.count + solver->manifolds.count, slots = solver->bodies.count;
+    // Here `parents` flags the bodies that have joints.
+    memset(solver->parents.items, 0, slots * sizeof(int));
+    for (int end = 0; end < 2 * solver->joints.count; end++) {
+        solver->parents.items[slot_at(solver, end / 2, end % 2)] = true;
+    }
     if (!has_heavy_load(solver, edges)) {
         return true;
     }
@@ -132,8 +177,7 @@ static bool mark_pressed(kp_solver *solver) {
         graph.first_end[slot] = end;
     }
     for (int end = 0; end < 2 * edges; end++) {
-        follow_load(&graph, slot_at(solver, end / 2, end % 2),
-                    slot_at(solver, end / 2, !(end % 2)));
+        follow_load(&graph, slot_at(solver, end / 2, end % 2), load_through(solver, end / 2));
     }
     for (int i = 0; i < solver->manifolds.count; i++) {
         kp_solver_manifold *manifold = &solver->manifolds.items[i];

@@ -47,7 +47,9 @@ void kp_solver_destroy(kp_solver *solver) {
 
 static void set_softness(kp_solver *solver) {
     const kp_world_settings *settings = &solver->world->settings;
-    float omega = 2 * KP_PI * kp_min(settings->contact_hertz, 0.25f / solver->substep);
+    // The remembered impulse and the push each sum up an error. Together they feed a stack's slow
+    // sway once omega * substep nears the square root of 2, whatever the damping.
+    float omega = 2 * KP_PI * kp_min(settings->contact_hertz, 1 / (6 * solver->substep));
     float damping = 2 * settings->contact_damping_ratio + solver->substep * omega;
 
     solver->omega = omega;

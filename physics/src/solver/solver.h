@@ -39,6 +39,7 @@ typedef struct kp_solver_body {
     float mass; // 0 unless dynamic
     bool gyroscopic, capped;
     bool in_mechanism; // which then moves it
+    bool in_flight;    // nothing but forces acts on it
     bool lost;
 } kp_solver_body;
 
@@ -46,6 +47,7 @@ typedef struct kp_solver_body {
 typedef struct kp_solver_manifold {
     int patch, contact;
     int bodies[2], slots[2];
+    float pushed; // in the last step
     bool dynamic[2];
     uint8_t point_count;
     uint8_t color;

@@ -28,7 +28,7 @@ kp_world_def kp_default_world_def(void) {
             {
                 .gravity = {0, 0, -9.81f},
                 .substeps = 4,
-                .contact_hertz = 60,
+                .contact_hertz = 40,
                 .contact_damping_ratio = 20,
                 .max_push_speed = 3,
                 .bounce_speed = 0.5f,
