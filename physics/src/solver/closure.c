@@ -142,7 +142,8 @@ static double openness(const kp_workspace *w) {
     return open ? sum : 0;
 }
 
-// Only locks and stops take part, so that motors and friction give way. Returns whether some
+// Motors give way. A contact's friction does not, or a light body would be squeezed out sideways
+// sooner than a heavy one be moved. Returns whether some
 // bond is too far open to be closed in one pass.
 static bool aim_at_errors(kp_workspace *w) {
     const kp_solver *solver = w->solver;
@@ -160,7 +161,7 @@ static bool aim_at_errors(kp_workspace *w) {
             float error = open_by(w, bond, r);
             if (is_rigid(w, r)) {
                 equation->held |= error != 0;
-            } else if (w->rows[r].kind != KP_ROW_SPRING) {
+            } else if (w->rows[r].kind == KP_ROW_MOTOR) {
                 equation->held = false;
             }
             equation->goal[KP_SHIFT] = -error * (worst > most ? most / worst : 1) / solver->substep;

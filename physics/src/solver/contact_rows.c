@@ -96,6 +96,7 @@ void kp_load_contact_rows(const kp_solver *solver, const kp_solver_manifold *man
         gaps[count] = point.gap;
         rows[count] = (kp_row){.jacobian = kp_jacobian_along(normal, point.arm_a, point.arm_b),
                                .high = INFINITY,
+                               .bounciness = patch->surface.restitution,
                                .kind = KP_ROW_STOP,
                                .group = 1};
         if (wheel) {

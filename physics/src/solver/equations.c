@@ -218,6 +218,12 @@ static void pose_row(const kp_workspace *w, const kp_bond *bond, int index) {
         equation->target =
             kp_is_rebounding(row, memory) ? memory->note : row->speed - kp_max(row->error, 0) / h;
     }
+    // A contact remembers nothing from step to step, so it bounces in the substep that it would
+    // land.
+    if (!bond->joint && row->bounciness > 0 && row->error + h * equation->start_rate < 0 &&
+        -equation->start_rate > w->solver->world->settings.bounce_speed) {
+        equation->target = -row->bounciness * equation->start_rate;
+    }
     equation->goal[KP_VELOCITY] = equation->target;
     if (row->kind == KP_ROW_SPRING) {
         pose_spring(equation, row, memory->note, h, bond->gain);
@@ -318,7 +324,7 @@ void kp_take_notes(kp_workspace *w) {
             if (row->kind == KP_ROW_SPRING && equation->held) {
                 double inverse_mass = kp_pivot(w, node, unknown) - equation->softness;
                 *note = kp_clamp((float)inverse_mass, 1e-30f, (float)equation->response);
-            } else if (row->kind != KP_ROW_SPRING) {
+            } else if (row->kind != KP_ROW_SPRING && bond->joint) {
                 bool struck = equation->held &&
                               -equation->start_rate > w->solver->world->settings.bounce_speed;
                 *note = struck && *note == 0 ? -equation->start_rate * row->bounciness : 0;

@@ -122,7 +122,7 @@ void kp_resolve_impacts(kp_solver *solver) {
         if (!(manifold->loaded >> blow.fastest & 1)) {
             report(world, manifold, &blow, &event);
         }
-        if (patch->surface.restitution > 0) {
+        if (patch->surface.restitution > 0 && !manifold->direct) {
             bounce(solver, manifold, &blow, patch->surface.restitution);
         }
     }

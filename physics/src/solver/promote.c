@@ -1,6 +1,7 @@
 #include "solver/promote.h"
 
 #include "solver/contact_rows.h"
+#include "world/contact.h"
 
 // A body so many times heavier than its neighbour is taken to press on it.
 #define HEAVY_RATIO 20.0f
@@ -9,7 +10,7 @@
 #define HEAVIER_RATIO 2.5f
 #define STRIKING_SPEED 1.5f
 #define BEARING_DOWN 60.0f
-// Joints and kinematic bodies can pass on any force, whatever the masses that touch.
+// Joints, kinematic bodies and the host can bring any force, whatever the masses that touch.
 #define FORCED 200.0f
 // How many bodies one heavy load is followed through, not counting those reached by joints.
 enum {
@@ -81,14 +82,21 @@ static int slot_at(const kp_solver *solver, int edge, int side) {
     return manifold->dynamic[side] ? manifold->slots[side] : 0;
 }
 
+static bool is_jointed(const kp_solver *solver, const kp_solver_manifold *manifold) {
+    return (manifold->dynamic[0] && solver->parents.items[manifold->slots[0]]) ||
+           (manifold->dynamic[1] && solver->parents.items[manifold->slots[1]]);
+}
+
 static bool is_forced(const kp_solver *solver, const kp_solver_manifold *manifold) {
     for (int side = 0; side < 2; side++) {
-        if (manifold->dynamic[side] ? solver->parents.items[manifold->slots[side]]
-                                    : manifold->slots[side]) {
+        int slot = manifold->slots[side];
+        if (manifold->dynamic[side]
+                ? kp_length(solver->bodies.items[slot].acceleration) > FORCED / 2
+                : slot != 0) {
             return true;
         }
     }
-    return false;
+    return is_jointed(solver, manifold);
 }
 
 // The inverse mass above which a body is too light for the load that comes through an edge.
@@ -147,6 +155,24 @@ static void follow_load(load_graph *graph, int light, float lightness) {
     }
 }
 
+// A bounce depends on all that is joined to the body, which only the direct solver knows.
+static void mark_jointed_bounces(kp_solver *solver) {
+    const kp_world *world = solver->world;
+    for (int i = 0; i < solver->manifolds.count; i++) {
+        kp_solver_manifold *manifold = &solver->manifolds.items[i];
+        const kp_patch *patch = &world->patches.items[manifold->patch];
+        if (!manifold->lively || patch->surface.restitution == 0 || !is_jointed(solver, manifold)) {
+            continue;
+        }
+        const kp_body *a = &world->bodies.items[manifold->bodies[0]],
+                      *b = &world->bodies.items[manifold->bodies[1]];
+        for (int point = 0; point < manifold->point_count; point++) {
+            manifold->direct |= -kp_parting_speed(a, b, kp_place_point(a, b, patch, point)) >
+                                world->settings.bounce_speed;
+        }
+    }
+}
+
 static bool has_heavy_load(const kp_solver *solver, int edges) {
     for (int edge = 0; edge < edges; edge++) {
         if (load_through(solver, edge) < INFINITY) {
@@ -163,6 +189,7 @@ static bool mark_pressed(kp_solver *solver) {
     for (int end = 0; end < 2 * solver->joints.count; end++) {
         solver->parents.items[slot_at(solver, end / 2, end % 2)] = true;
     }
+    mark_jointed_bounces(solver);
     if (!has_heavy_load(solver, edges)) {
         return true;
     }
