@@ -10,7 +10,7 @@ enum {
     YIELD_REVIEWS = 3,
     RELEASES = 8,
     CAREFUL_ROUNDS = 20,
-    ROUNDS = 28
+    ROUNDS = 44
 };
 // A rate that is off by less than this is right, and so is a group's length within this share.
 #define RATE_TOLERANCE 1e-6
@@ -184,7 +184,7 @@ static int review_fixed_group(kp_workspace *w, proposal *p, int first, bool rele
         }
         return RELEASED;
     }
-    if (length == 0 || (!wrong && fabs(radius - length) <= 4 * LENGTH_TOLERANCE * length)) {
+    if (length == 0 || (!wrong && (!releases || fabs(radius - length) <= 4 * LENGTH_TOLERANCE * length))) {
         return UNCHANGED;
     }
     fix_group(w, p, first, wrong ? 0 : radius / length);
@@ -194,7 +194,8 @@ static int review_fixed_group(kp_workspace *w, proposal *p, int first, bool rele
 // Once no more rows may come back, one that pushes the wrong way is dropped, so that it adds no
 // energy.
 static int review_row(kp_workspace *w, proposal *p, int row, int reviews) {
-    bool releases = reviews < RELEASES;
+    // Stops may come back for longer than friction, which is the likelier not to settle.
+ bool releases = reviews < (p->rows[row].kind == KP_ROW_STOP ? 2 * RELEASES : RELEASES);
     kp_equation *equation = &p->equations[row];
     if (equation->held) {
         return reviews < YIELD_REVIEWS && equation->yield > 0 ? review_yield(p, row) : UNCHANGED;
@@ -273,7 +274,7 @@ void kp_solve_bounded(kp_workspace *w, const kp_system *system, bool factored) {
         if (worst > 0) {
             // Where held rows contradict each other the whole proposal is huge, though it is
             // enough for the weakest of them to give way. So the worst go first.
-            bool careful = round < CAREFUL_ROUNDS;
+            bool careful = round < CAREFUL_ROUNDS && reviews < RELEASES;
             enforce_bounds(w, system,
                            careful && worst > 1 ? worst / 2
                            : round < ROUNDS     ? DBL_MIN
@@ -283,9 +284,9 @@ void kp_solve_bounded(kp_workspace *w, const kp_system *system, bool factored) {
             continue;
         }
         kp_apply_solution(w, system, KP_VELOCITY);
-        int outcome = reviews <= RELEASES
-                          ? review(w, system, round < CAREFUL_ROUNDS ? reviews : RELEASES)
-                          : UNCHANGED;
+        int least = round < CAREFUL_ROUNDS ? 0 : round < ROUNDS ? RELEASES : 2 * RELEASES;
+ reviews = reviews > least ? reviews : least;
+ int outcome = reviews <= 2 * RELEASES ? review(w, system, reviews) : UNCHANGED;
         if (outcome == UNCHANGED) {
             return;
         }
