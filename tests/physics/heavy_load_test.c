@@ -89,6 +89,63 @@ TEST(a_light_sled_under_a_heavy_load_slides_as_far_as_friction_says) {
     assert_vector(position_of(world, load), kp_v3(0.6f * distance, 0.8f * distance, 0.7f), 0.03);
 }
 
+TEST(a_load_that_adds_up_does_not_crush_the_crate_under_it) {
+    SCOPED_WORLD world = earth_world();
+    add_ground(world);
+    add_cube(world, kp_v3(0, 0, 0.5f), 1);
+    kp_body_id plate = add_box(world, kp_v3(3.3f, 3.3f, 0.2f), kp_v3(0, 0, 1.1f), 15);
+    for (int x = -1; x <= 1; x++) {
+        for (int y = -1; y <= 1; y++) {
+            add_cube(world, kp_v3(1.1f * (float)x, 1.1f * (float)y, 1.7f), 200);
+        }
+    }
+    run(world, 3);
+    assert_near(position_of(world, plate).z, 1.1, 0.005);
+}
+
+TEST(a_press_stalls_on_a_light_crate) {
+    SCOPED_WORLD world = earth_world();
+    add_ground(world);
+    add_cube(world, kp_v3(0, 0, 0.5f), 1);
+    kp_body_id plate = add_box(world, kp_v3(1, 1, 0.2f), kp_v3(0, 0, 1.5f), 1);
+    kp_joint_def def = joint_at(world, KP_JOINT_SLIDER, THE_WORLD, plate, ZERO, UNIT_Z);
+    def.slider.motor = (kp_motor){.max_force = 1e5f, .speed = -1};
+    add_joint(world, &def);
+    run(world, 2);
+    assert_near(position_of(world, plate).z, 1.1, 0.005);
+}
+
+TEST(a_ball_welded_to_a_heavier_one_bounces_as_one_body) {
+    SCOPED_WORLD world = earth_world();
+    add_ground(world);
+    kp_body_id ball = add_ball(world, 0.5f, kp_v3(0, 0, 2.5f), 1);
+    join(world, KP_JOINT_WELD, ball, add_ball(world, 0.5f, kp_v3(0, 0, 3.5f), 9), ZERO, UNIT_X);
+    CHANGE_BODY(world, ball, material.restitution, 0.8f);
+    run(world, 0.8f);
+    float highest = 0;
+    for (int i = 0; i < 40; i++) {
+        step(world);
+        highest = fmaxf(highest, position_of(world, ball).z);
+    }
+    assert_near(highest, 0.5 + 2 * 0.8 * 0.8, 0.05);
+}
+
+TEST(a_pyramid_under_strong_gravity_falls_asleep) {
+    SCOPED_WORLD world = earth_world();
+    set_gravity(world, kp_v3(0, 0, -19));
+    add_ground(world);
+    kp_body_id top = {0};
+    for (int row = 0; row < 12; row++) {
+        for (int i = 0; i < 12 - row; i++) {
+            top = add_cube(world, kp_v3(1.05f * ((float)i + (float)row / 2), 0, 0.5f + (float)row),
+                           1);
+        }
+    }
+    run(world, 6);
+    assert_false(body_state(world, top).awake);
+    assert_near(position_of(world, top).y, 0, 0.01);
+}
+
 TEST(a_tall_column_of_small_cubes_stands_and_sleeps) {
     SCOPED_WORLD world = earth_world();
     add_ground(world);
@@ -109,6 +166,10 @@ int main(int argc, char **argv) {
         cmocka_unit_test(heaps_of_any_masses_land_with_nothing_crushed_or_thrown_out),
         cmocka_unit_test(a_heavy_block_on_a_light_one_holds_on_a_slope),
         cmocka_unit_test(a_light_sled_under_a_heavy_load_slides_as_far_as_friction_says),
+        cmocka_unit_test(a_load_that_adds_up_does_not_crush_the_crate_under_it),
+        cmocka_unit_test(a_press_stalls_on_a_light_crate),
+        cmocka_unit_test(a_ball_welded_to_a_heavier_one_bounces_as_one_body),
+        cmocka_unit_test(a_pyramid_under_strong_gravity_falls_asleep),
         cmocka_unit_test(a_tall_column_of_small_cubes_stands_and_sleeps),
     };
     return RUN_TESTS(tests, argc, argv);

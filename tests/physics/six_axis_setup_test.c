@@ -150,7 +150,7 @@ TEST(joined_bodies_collide_only_when_asked_to) {
         rig.placement.connected = add_ball(rig.world, 0.5f, kp_v3(2, 0, 0), 1);
         rig.placement.auto_connected_anchor = false;
         rig.def.six_axis.linear_motion[0] = KP_MOTION_FREE;
-        rig.def.six_axis.linear_drive[0] = uncapped(G, 4.5f);
+        rig.def.six_axis.linear_drive[0] = uncapped(20, 9);
         rig.def.bodies_collide = collide;
         forbid_sleep(rig.world);
         attach(&rig);

@@ -44,20 +44,13 @@ static bool propose(const kp_workspace *w, int node, bool solved, proposal *p) {
     return true;
 }
 
-// Its bound is on the length of one or more impulses together.
+// Its bound is on the length of several impulses together.
 static bool is_round(const kp_row *row) {
-    return row->group > 1 || row->kind == KP_ROW_FRICTION;
+    return row->group > 1;
 }
 
 static double radius_of(const proposal *p, int first) {
-    if (p->rows[first].kind != KP_ROW_FRICTION) {
-        return p->equations[first].high;
-    }
-    double load = 0;
-    for (int i = 0; i < first && p->rows[i].kind != KP_ROW_FRICTION; i++) {
-        load += p->impulses[i];
-    }
-    return load > 0 ? load * p->rows[first].high : 0;
+    return p->equations[first].high;
 }
 
 static double length_of(const proposal *p, int first) {
@@ -101,7 +94,7 @@ static double excess_of(const proposal *p, int row) {
     double impulse = p->impulses[row], bound = impulse > 0 ? equation->high : -equation->low;
     if (is_round(&p->rows[row])) {
         impulse = length_of(p, row);
-        bound = radius_of(p, row) * (p->rows[row].group > 1 ? 1 + LENGTH_TOLERANCE : 1);
+        bound = radius_of(p, row) * (1 + LENGTH_TOLERANCE);
     }
     if (!(fabs(impulse) > bound)) {
         return 0;
@@ -120,7 +113,7 @@ static void give_way(kp_workspace *w, proposal *p, int row, bool for_good) {
         return;
     }
     double radius = radius_of(p, row), length = length_of(p, row);
-    if (for_good || radius == 0 || p->rows[row].group == 1) {
+    if (for_good || radius == 0) {
         fix_group(w, p, row, length > radius ? radius / length : 1);
         return;
     }
@@ -142,8 +135,7 @@ static double enforce_bounds(kp_workspace *w, const kp_system *system, double le
         int count = propose(w, node, true, &p) ? p.bond->row_count : 0;
         for (int i = 0; i < count; i += p.rows[i].group) {
             const kp_equation *equation = &p.equations[i];
-            if (!equation->held || !(p.rows[i].kind == KP_ROW_FRICTION || isfinite(equation->low) ||
-                                     isfinite(equation->high))) {
+            if (!equation->held || !(isfinite(equation->low) || isfinite(equation->high))) {
                 continue;
             }
             double excess = excess_of(&p, i);
@@ -158,7 +150,7 @@ static double enforce_bounds(kp_workspace *w, const kp_system *system, double le
 
 enum {
     UNCHANGED,
-    RESCALED,
+    DROPPED,
     RELEASED
 };
 
@@ -171,31 +163,29 @@ static int review_yield(proposal *p, int first) {
     return RELEASED;
 }
 
-// Friction that is fixed at its bound follows the load, which the solve may have changed.
 static int review_fixed_group(kp_workspace *w, proposal *p, int first, bool releases) {
-    double radius = radius_of(p, first), length = length_of(p, first), along = 0;
+    double along = 0;
     for (int i = first; i < first + p->rows[first].group; i++) {
         along += p->impulses[i] * kp_residual(w, p->bond, &p->equations[i], KP_VELOCITY);
     }
-    bool wrong = along < -RATE_TOLERANCE * length;
-    if (releases && radius > 0 && (length == 0 || wrong)) {
-        for (int i = first; i < first + p->rows[first].group; i++) {
-            p->equations[i].held = true;
-        }
-        return RELEASED;
-    }
-    if (length == 0 || (!wrong && (!releases || fabs(radius - length) <= 4 * LENGTH_TOLERANCE * length))) {
+    if (along >= -RATE_TOLERANCE * length_of(p, first)) {
         return UNCHANGED;
     }
-    fix_group(w, p, first, wrong ? 0 : radius / length);
-    return RESCALED;
+    if (!releases) {
+        fix_group(w, p, first, 0);
+        return DROPPED;
+    }
+    for (int i = first; i < first + p->rows[first].group; i++) {
+        p->equations[i].held = true;
+    }
+    return RELEASED;
 }
 
 // Once no more rows may come back, one that pushes the wrong way is dropped, so that it adds no
 // energy.
 static int review_row(kp_workspace *w, proposal *p, int row, int reviews) {
     // Stops may come back for longer than friction, which is the likelier not to settle.
- bool releases = reviews < (p->rows[row].kind == KP_ROW_STOP ? 2 * RELEASES : RELEASES);
+    bool releases = reviews < (p->rows[row].kind == KP_ROW_STOP ? 2 * RELEASES : RELEASES);
     kp_equation *equation = &p->equations[row];
     if (equation->held) {
         return reviews < YIELD_REVIEWS && equation->yield > 0 ? review_yield(p, row) : UNCHANGED;
@@ -215,7 +205,7 @@ static int review_row(kp_workspace *w, proposal *p, int row, int reviews) {
     }
     if (wrong && impulse != 0) {
         fix(w, p, row, 0);
-        return RESCALED;
+        return DROPPED;
     }
     return UNCHANGED;
 }
@@ -235,6 +225,9 @@ static int review(kp_workspace *w, const kp_system *system, int reviews) {
 // What was slipping is taken to go on, at the rate that the remembered impulses leave.
 static void resume_slipping(kp_workspace *w, proposal *p, int first) {
     double radius = radius_of(p, first), length = length_of(p, first), slip = 0;
+    if (radius == 0) {
+        fix_group(w, p, first, 0);
+    }
     if (radius == 0 || length < 0.97 * radius) {
         return;
     }
@@ -242,11 +235,7 @@ static void resume_slipping(kp_workspace *w, proposal *p, int first) {
         double lack = kp_residual(w, p->bond, &p->equations[i], KP_VELOCITY);
         slip += lack * lack;
     }
-    if (p->rows[first].group == 1) {
-        fix_group(w, p, first, radius / length);
-    } else {
-        set_yield(p, first, sqrt(slip) / radius);
-    }
+    set_yield(p, first, sqrt(slip) / radius);
 }
 
 static void guess(kp_workspace *w, const kp_system *system) {
@@ -285,8 +274,8 @@ void kp_solve_bounded(kp_workspace *w, const kp_system *system, bool factored) {
         }
         kp_apply_solution(w, system, KP_VELOCITY);
         int least = round < CAREFUL_ROUNDS ? 0 : round < ROUNDS ? RELEASES : 2 * RELEASES;
- reviews = reviews > least ? reviews : least;
- int outcome = reviews <= 2 * RELEASES ? review(w, system, reviews) : UNCHANGED;
+        reviews = reviews > least ? reviews : least;
+        int outcome = reviews <= 2 * RELEASES ? review(w, system, reviews) : UNCHANGED;
         if (outcome == UNCHANGED) {
             return;
         }

@@ -206,6 +206,20 @@ static void pose_spring(kp_equation *equation, const kp_row *row, float note, do
         (h * damping * row->speed - h * stiffness * row->error + inertia * equation->start_rate);
 }
 
+// The grip is that of the last substep's load. Bounds that moved with the solve could leave it
+// with no answer, or with many.
+static void pose_friction(kp_equation *equation, const kp_bond *bond, const kp_row *row, double h) {
+    float load = 0;
+    for (int i = 0; i < bond->manifold->point_count; i++) {
+        load += bond->memory[i].impulse;
+    }
+    equation->high = (double)(kp_max(load, 0) * row->high) * bond->gain;
+    equation->low = -equation->high;
+    if (row->spring.damping > 0) {
+        equation->softness = 1 / (h * row->spring.damping * bond->gain);
+    }
+}
+
 static void pose_row(const kp_workspace *w, const kp_bond *bond, int index) {
     const kp_row *row = &w->rows[bond->first_row + index];
     const kp_row_memory *memory = &bond->memory[index];
@@ -228,12 +242,11 @@ static void pose_row(const kp_workspace *w, const kp_bond *bond, int index) {
     if (row->kind == KP_ROW_SPRING) {
         pose_spring(equation, row, memory->note, h, bond->gain);
     }
-    bool by_load = row->kind == KP_ROW_FRICTION;
-    if (by_load && row->spring.damping > 0) {
-        equation->softness = 1 / ((double)h * row->spring.damping * bond->gain);
+    equation->low = (double)(row->low * h) * bond->gain;
+    equation->high = (double)(row->high * h) * bond->gain;
+    if (row->kind == KP_ROW_FRICTION) {
+        pose_friction(equation, bond, row, h);
     }
-    equation->low = by_load ? -INFINITY : (double)(row->low * h) * bond->gain;
-    equation->high = by_load ? INFINITY : (double)(row->high * h) * bond->gain;
 }
 
 // With more inertia than its own, a body must answer every other impulse as it does the bonds'.

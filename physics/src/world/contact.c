@@ -4,14 +4,15 @@
 #include "world/events.h"
 #include "world/sleep.h"
 
-static bool joint_forbids(const kp_world *world, int a, int b) {
+// By an enabled joint that lets them collide or, as asked, by one that does not.
+static bool are_joined(const kp_world *world, int a, int b, bool colliding) {
     // Both lists are walked in step, so that a hub with a thousand joints costs no more than
     // the body it meets.
     int entries[2] = {world->bodies.items[a].first_joint, world->bodies.items[b].first_joint};
     for (int turn = 0; entries[0] != KP_NONE && entries[1] != KP_NONE; turn = !turn) {
         const kp_joint *joint = &world->joints.items[entries[turn] / 2];
         if (joint->bodies[!(entries[turn] % 2)] == (turn ? a : b) && joint->def.enabled &&
-            !joint->def.bodies_collide) {
+            joint->def.bodies_collide == colliding) {
             return true;
         }
         entries[turn] = joint->links.next[entries[turn] % 2];
@@ -22,7 +23,7 @@ static bool joint_forbids(const kp_world *world, int a, int b) {
 bool kp_pair_is_enabled(const kp_world *world, int a, int b) {
     return !(world->bodies.items[a].exclusions &&
              kp_pair_set_has(&world->excluded, kp_pair_key(a, b))) &&
-           !joint_forbids(world, a, b);
+           !are_joined(world, a, b, false);
 }
 
 bool kp_may_collide(const kp_world *world, int a, int b) {
@@ -55,7 +56,8 @@ bool kp_reserve_patches(kp_world *world, int count) {
 }
 
 static uint32_t role_flags(const kp_world *world, const kp_contact *contact) {
-    uint32_t flags = 0;
+    uint32_t flags =
+        are_joined(world, contact->bodies[0], contact->bodies[1], true) ? KP_CONTACT_JOINED : 0;
     for (int side = 0; side < 2; side++) {
         const kp_body_settings *settings = &world->bodies.items[contact->bodies[side]].settings;
         flags |= settings->sensor ? KP_CONTACT_SENSOR : 0;
@@ -141,8 +143,8 @@ static void review(kp_world *world, int index) {
     uint32_t roles = role_flags(world, contact);
     if (kp_may_collide(world, contact->bodies[0], contact->bodies[1]) &&
         !((roles ^ contact->flags) & KP_CONTACT_SENSOR)) {
-        contact->flags =
-            (contact->flags & ~(uint32_t)KP_CONTACT_REPORTS) | roles | KP_CONTACT_STALE;
+        contact->flags = (contact->flags & ~(uint32_t)(KP_CONTACT_REPORTS | KP_CONTACT_JOINED)) |
+                         roles | KP_CONTACT_STALE;
         contact->seen = world->step_count - 1;
         return;
     }

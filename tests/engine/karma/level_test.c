@@ -25,9 +25,20 @@ TEST(the_levels_settings_scale_or_stop_the_fall) {
     assert_near(fall("PhysicsDetailLevel=PDL_Medium"), 0, 0);
 }
 
+// A plain fall is exact at any step, so this one is damped.
+static double damped_fall_error(const char *settings, const char *params) {
+    char *actor = ke_format(FALLING "KParams.KLinearDamping=2 %s", params);
+    scene *s = open_scene(settings, actor);
+    run(s, 1);
+    double error = fabs(number(s, "A.Location.Z") + 250 * (1 - (1 - exp(-2)) / 2));
+    close_scene(s);
+    free(actor);
+    return error;
+}
+
 TEST(a_small_max_time_step_is_more_exact_and_no_slower) {
-    double usual = fabs(fall("") + 250), small = fabs(fall("KSimParams=(MaxTimeStep=0.01)") + 250);
-    assert_below(small, usual * 0.6);
+    assert_below(damped_fall_error("KSimParams=(MaxTimeStep=0.01)", ""),
+                 damped_fall_error("", "") * 0.6);
     assert_near(fall("KSimParams=(MaxTimeStep=1e-9)"), -250, 0.5);
 }
 
@@ -41,10 +52,8 @@ TEST(a_low_frame_rate_is_not_slow_motion) {
 }
 
 TEST(double_tick_rate_halves_the_substep) {
-    scene *s = open_scene("", FALLING "KParams.bKDoubleTickRate=True");
-    run(s, 1);
-    assert_below(fabs(number(s, "A.Location.Z") + 250), fabs(fall("") + 250) * 0.6);
-    close_scene(s);
+    assert_below(damped_fall_error("", "KParams.bKDoubleTickRate=True"),
+                 damped_fall_error("", "") * 0.6);
 }
 
 TEST(world_drag_is_a_force_and_not_a_rate) {
@@ -115,7 +124,8 @@ static void check_order(const char *lower, const char *higher, const char *actor
 TEST(each_sim_param_moves_the_solver_the_documented_way) {
     const char *sunk = FLOOR FALLING "Location=(Z=5)", *resting = FLOOR FALLING "Location=(Z=25)";
     check_order("GammaPerSec=2", "GammaPerSec=18", sunk, 0.05f);
-    check_order("MaxPenetration=0.02", "MaxPenetration=1", sunk, 0.05f);
+    check_order("MaxPenetration=0.02", "MaxPenetration=1",
+                FLOOR FALLING "DrawScale=2 Location=(Z=55)", 0.05f);
     check_order("ContactSoftness=0.5", "ContactSoftness=0.001", resting, 2);
     check_order("PenetrationScale=0.1", "PenetrationScale=4", resting, 2);
     check_order("Epsilon=0.1", "Epsilon=0", resting, 2);
