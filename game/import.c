@@ -1,5 +1,6 @@
 // karmic import: turns another tool's file into one of ours.
 #include "core/text.h"
+#include "import/import_map.h"
 #include "program.h"
 
 static int refuse_usage(const char *mistake) {
@@ -12,8 +13,14 @@ static int import_map(kg_session *session) {
     if (files->count < 2 || !ke_ends_with(files->items[1], ".t3d")) {
         return refuse_usage("import needs FILE and then the map to write, OUT.t3d");
     }
-    ke_error(&session->log, ke_at(files->items[0], 0), "this kind of file cannot be imported");
-    return KG_EXIT_BAD_INPUT;
+    const char *source = files->items[0], *map = files->items[1],
+               *display = session->options.display;
+    if (display && !ke_ends_with(source, ".hke")) {
+        return refuse_usage("--display goes with an .hke file");
+    }
+    bool done = kg_check_writable(session, map) &&
+                ke_import_map(source, display, map, stdout, &session->log);
+    return done ? KG_EXIT_DONE : KG_EXIT_BAD_INPUT;
 }
 
 int kg_import(kg_session *session) {

@@ -29,6 +29,7 @@ typedef struct converter {
     ke_import *import;
     const struct aiScene *scene;
     bool is_gltf, is_stl;
+    ke_model_objects *objects; // when each is to be a mesh of its own
     ke_mesh_builder builder;
     KE_ARRAY(part) drawn;
     ke_skin_import *skin; // NULL if nothing is skinned
@@ -87,6 +88,17 @@ static void unescape(char *path) {
     *out = '\0';
 }
 
+static ke_image_file image_in_folder(const ke_import *import, const char *path) {
+    const char *bare = ke_span_after_last(ke_span_after_last(ke_span_of(path), '/'), '\\').chars;
+    ke_text bytes = {0};
+    if (!(ke_read_within_folder(import, path, &bytes) ||
+          ke_read_within_folder(import, bare, &bytes)) ||
+        bytes.length == 0) {
+        ke_text_free(&bytes);
+    }
+    return (ke_image_file){(uint8_t *)bytes.chars, bytes.length};
+}
+
 static void read_texture(converter *c, ke_mesh_section *section) {
     ke_import *import = c->import;
     char *path = section->texture_name;
@@ -98,7 +110,9 @@ static void read_texture(converter *c, ke_mesh_section *section) {
         unescape(path);
     }
     section->texture =
-        ke_read_image(import->sources, ke_find_image_for(import->sources, import->stem, path));
+        import->sources
+            ? ke_read_image(import->sources, ke_find_image_for(import->sources, import->stem, path))
+            : image_in_folder(import, path);
     for (int i = 0; i < c->builder.sections.count - 1; i++) {
         const char *earlier = c->builder.sections.items[i].texture_name;
         if (earlier && strcmp(earlier, path) == 0) {
@@ -123,7 +137,7 @@ static void start_section(converter *c, const struct aiMaterial *material) {
     aiGetMaterialTexture(material, aiTextureType_DIFFUSE, 0, &path, NULL, NULL, NULL, NULL, NULL,
                          NULL);
     ke_mesh_section *section = ke_builder_section(&c->builder, path.data);
-    if (section->texture_name && c->import->sources) {
+    if (section->texture_name && (c->import->sources || c->objects)) {
         read_texture(c, section);
     }
     struct aiColor4D color = {1, 1, 1, 1};
@@ -228,6 +242,15 @@ static void add_collision(converter *c, const struct aiNode *node, const ke_fram
     ke_mesh_free(object);
 }
 
+static void list_parts(converter *c, const struct aiNode *node, const ke_frame *f) {
+    for (unsigned i = 0; i < node->mNumMeshes; i++) {
+        part used = {c->scene->mMeshes[node->mMeshes[i]], *f, c->drawn.count, node};
+        if (used.mesh->mPrimitiveTypes & aiPrimitiveType_TRIANGLE) {
+            ke_array_push(&c->drawn, used);
+        }
+    }
+}
+
 static void add_object(converter *c, const struct aiNode *node, const ke_frame *f) {
     c->import->objects++;
     ke_primitive_kind kind;
@@ -236,12 +259,7 @@ static void add_object(converter *c, const struct aiNode *node, const ke_frame *
         add_collision(c, node, f, kind);
         return;
     }
-    for (unsigned i = 0; i < node->mNumMeshes; i++) {
-        part used = {c->scene->mMeshes[node->mMeshes[i]], *f, c->drawn.count, node};
-        if (used.mesh->mPrimitiveTypes & aiPrimitiveType_TRIANGLE) {
-            ke_array_push(&c->drawn, used);
-        }
-    }
+    list_parts(c, node, f);
 }
 
 static int by_material(const void *left, const void *right) {
@@ -266,12 +284,45 @@ static void draw_parts(converter *c) {
     ke_array_free(&c->drawn);
 }
 
+static float mass_of(const struct aiMetadata *data) {
+    for (unsigned i = 0; data && i < data->mNumProperties; i++) {
+        const struct aiMetadataEntry *entry = &data->mValues[i];
+        if (ke_same_text(data->mKeys[i].data, "mass") && entry->mData) {
+            return entry->mType == AI_DOUBLE   ? (float)fmin(*(const double *)entry->mData, 1e9)
+                   : entry->mType == AI_FLOAT  ? *(const float *)entry->mData
+                   : entry->mType == AI_UINT64 ? (float)*(const uint64_t *)entry->mData
+                   : entry->mType == AI_INT32  ? (float)*(const int32_t *)entry->mData
+                                               : 0;
+        }
+    }
+    return 0;
+}
+
+static void add_own_mesh(converter *c, const struct aiNode *node, const ke_frame *f) {
+    list_parts(c, node, f);
+    draw_parts(c);
+    ke_mesh *mesh = ke_builder_finish(&c->builder);
+    if (mesh->index_count == 0) {
+        ke_mesh_free(mesh);
+        return;
+    }
+    // The object's own axes are exchanged or mirrored as the scene's are.
+    kp_vec3 y = c->is_gltf ? f->axes.z : kp_neg(f->axes.y);
+    kp_pose pose = {f->origin, kp_quat_from_axes(f->axes.x, y)};
+    bool sound = kp_is_finite(pose.position) && isnormal(kp_quat_dot(pose.rotation, pose.rotation));
+    ke_array_push(c->objects,
+                  (ke_model_object){ke_copy_string(node->mName.data),
+                                    ke_copy_string(node->mParent ? node->mParent->mName.data : ""),
+                                    mesh, sound ? pose : kp_pose_identity(),
+                                    mass_of(node->mMetaData)});
+}
+
 static void add_node(converter *c, const struct aiNode *node, ke_frame f, int depth) {
     if (depth > KE_MAX_NESTING) {
         fail(c, "its objects are nested more than 64 deep");
     }
     if (node->mNumMeshes > 0 && !c->failed) {
-        add_object(c, node, &f);
+        (c->objects ? add_own_mesh : add_object)(c, node, &f);
     }
     for (unsigned i = 0; i < node->mNumChildren && !c->failed; i++) {
         const struct aiNode *child = node->mChildren[i];
@@ -292,12 +343,36 @@ static ke_frame root_frame(const converter *c) {
     return ke_child_frame(&y_up, &c->scene->mRootNode->mTransformation);
 }
 
+static converter open_scene(ke_import *import) {
+    return (converter){.import = import,
+                       .scene = ke_import_scene(import),
+                       .is_stl = ke_ends_with(import->path, ".stl"),
+                       .is_gltf = ke_ends_with(import->path, ".gltf") ||
+                                  ke_ends_with(import->path, ".glb")};
+}
+
+bool ke_import_objects(ke_import *import, ke_model_objects *objects) {
+    converter c = open_scene(import);
+    if (!c.scene) {
+        return false;
+    }
+    c.objects = objects;
+    if (c.scene->mRootNode) {
+        add_node(&c, c.scene->mRootNode, root_frame(&c), 0);
+    }
+    if (c.scene->mNumAnimations + c.scene->mNumLights + c.scene->mNumCameras > 0) {
+        ke_warning(import->log, ke_at(import->path, 0),
+                   "its animations, lights and cameras are left out");
+    }
+    aiReleaseImport(c.scene);
+    if (objects->count == 0) {
+        fail(&c, "it holds no triangles");
+    }
+    return !c.failed;
+}
+
 ke_mesh *ke_import_mesh(ke_import *import) {
-    converter c = {.import = import,
-                   .scene = ke_import_scene(import),
-                   .is_stl = ke_ends_with(import->path, ".stl"),
-                   .is_gltf =
-                       ke_ends_with(import->path, ".gltf") || ke_ends_with(import->path, ".glb")};
+    converter c = open_scene(import);
     if (!c.scene) {
         return NULL;
     }

@@ -16,6 +16,22 @@ typedef struct ke_import {
 // NULL after an error.
 ke_mesh *ke_import_mesh(ke_import *import);
 
+// One object of a modeller's scene. Its mesh and pose are in the scene's space.
+typedef struct ke_model_object {
+    char *name, *parent;
+    ke_mesh *mesh;
+    kp_pose pose;
+    float mass; // its custom property of that name, or 0
+} ke_model_object;
+
+typedef KE_ARRAY(ke_model_object) ke_model_objects;
+
+// Appends each object that has triangles, collision shapes too, with its textures. False after an
+// error.
+bool ke_import_objects(ke_import *import, ke_model_objects *objects);
+// Reads a file in the folder of the import's `path`, or below it.
+bool ke_read_within_folder(const ke_import *import, const char *name, ke_text *bytes);
+
 // assimp reads no file by itself: it asks for each through these.
 struct aiScene;
 // NULL after an error.

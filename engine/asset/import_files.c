@@ -54,9 +54,9 @@ static enum aiReturn file_seek(struct aiFile *file, size_t offset, enum aiOrigin
 }
 
 // For a mesh that no registry knows: only what is truly in its folder, or below.
-static bool read_within_folder(const file_system *fs, const char *name, ke_text *bytes) {
-    const char *path = fs->import->path;
-    char *folder = ke_format("%.*s.", (int)(fs->own_name - path), path);
+bool ke_read_within_folder(const ke_import *import, const char *name, ke_text *bytes) {
+    const char *path = import->path, *own_name = ke_span_after_last(ke_span_of(path), '/').chars;
+    char *folder = ke_format("%.*s.", (int)(own_name - path), path);
     char *beside = ke_format("%s/%s", folder, name);
     char *real_folder = realpath(folder, NULL), *real = realpath(beside, NULL);
     size_t length = real_folder ? strlen(real_folder) : 0;
@@ -75,7 +75,7 @@ static bool read_beside(file_system *fs, const char *name, ke_text *bytes) {
         const ke_file *file = ke_find_source_beside(fs->import->sources, fs->import->stem, name);
         read = file && ke_read_file(file->path, bytes, NULL);
     } else {
-        read = read_within_folder(fs, name, bytes);
+        read = ke_read_within_folder(fs->import, name, bytes);
     }
     if (read && ke_ends_with(name, ".mtl")) {
         ke_decode(bytes);

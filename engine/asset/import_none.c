@@ -6,3 +6,8 @@ ke_mesh *ke_import_mesh(ke_import *import) {
              "with assimp (KARMIC_ASSIMP=ON)");
     return NULL;
 }
+
+bool ke_import_objects(ke_import *import, ke_model_objects *objects) {
+    (void)objects;
+    return ke_import_mesh(import) != NULL;
+}

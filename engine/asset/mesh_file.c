@@ -96,14 +96,24 @@ static ke_mesh *read_t3d_mesh(const char *path, ke_sources *sources, ke_log *log
     return mesh;
 }
 
-static ke_mesh *import_file(ke_import *import, ke_ase_counts *counts) {
+static bool read_bytes(ke_import *import, ke_ase_counts *counts) {
     const char *path = import->path;
     bool is_text = !ke_ends_with(path, ".glb") && !ke_ends_with(path, ".stl");
     bool read = is_text ? ke_read_text_file(path, &import->bytes, NULL, import->log)
                         : ke_read_file(path, &import->bytes, import->log);
-    read = read &&
+    return read &&
            (!ke_ends_with(path, ".ase") || ke_vet_ase(&import->bytes, path, counts, import->log));
-    ke_mesh *mesh = read ? ke_import_mesh(import) : NULL;
+}
+
+bool ke_read_model_objects(const char *path, ke_model_objects *objects, ke_log *log) {
+    ke_import import = {.path = path, .log = log};
+    bool read = read_bytes(&import, &(ke_ase_counts){0}) && ke_import_objects(&import, objects);
+    ke_text_free(&import.bytes);
+    return read;
+}
+
+static ke_mesh *import_file(ke_import *import, ke_ase_counts *counts) {
+    ke_mesh *mesh = read_bytes(import, counts) ? ke_import_mesh(import) : NULL;
     ke_text_free(&import->bytes);
     return mesh;
 }

@@ -1,7 +1,7 @@
 // Meshes in files: .t3d, and through assimp .obj, .gltf, .glb, .ase and .stl.
 #pragma once
 
-#include "asset/sources.h"
+#include "asset/import.h"
 
 // NULL after an error. The files that it names are looked for beside `stem`, through `sources`.
 ke_mesh *ke_read_mesh_file(const char *path, const char *stem, ke_sources *sources, ke_log *log);
@@ -12,3 +12,5 @@ bool ke_is_imported_mesh(const char *path);
 bool ke_is_model_file(const char *path);
 // Appends the "key: value" lines of `karmic info` for such a file. False after an error.
 bool ke_mesh_file_info(const char *path, ke_text *out, ke_log *log);
+// As ke_import_objects, for such a file.
+bool ke_read_model_objects(const char *path, ke_model_objects *objects, ke_log *log);

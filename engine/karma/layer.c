@@ -184,23 +184,10 @@ void ke_karma_actor_begins(ke_karma *karma, ke_actor *actor) {
     }
 }
 
-// A map need list a pair on only one of its actors.
-static void complete_disabled_pairs(ke_actor *actor) {
-    const ke_collision_params *params = ke_collision_params_of(actor);
-    ke_actor_list others = {0};
-    for (int i = 0; params && i < params->passes_through.count; i++) {
-        ke_array_push(&others, params->passes_through.items[i]);
-    }
-    for (int i = 0; i < others.count; i++) {
-        ke_k_disable_collision(actor, others.items[i]);
-    }
-    ke_array_free(&others);
-}
-
 void ke_karma_actors_begun(ke_karma *karma) {
     if (!karma->has_begun && !ke_level_is_restoring(karma->level)) {
         for (ke_actor *actor = ke_first_actor(karma->level); actor; actor = ke_next_actor(actor)) {
-            complete_disabled_pairs(actor);
+            ke_disable_listed_pairs(actor);
         }
     }
     karma->has_begun = true;

@@ -247,6 +247,11 @@ void ke_publish_state(ke_actor *actor, const kp_body_state *state);
 // Writes KStartLinVel and KStartAngVel to an actor that is still, but not to its body.
 void ke_take_start_velocities(ke_actor *actor);
 
+// param_functions.c
+// These make the other actors and the physics agree with this one's KPassesThrough.
+void ke_disable_listed_pairs(ke_actor *actor);
+void ke_drop_unlisted_pairs(ke_actor *actor);
+
 // moving.c
 // A moved body takes one step to get there and one to stop.
 enum {

@@ -216,3 +216,33 @@ void ke_k_disable_collision(ke_actor *actor, ke_actor *other) {
 void ke_k_enable_collision(ke_actor *actor, ke_actor *other) {
     set_pair_collision(actor, other, true);
 }
+
+void ke_disable_listed_pairs(ke_actor *actor) {
+    const ke_collision_params *params = ke_collision_params_of(actor);
+    ke_actor_list others = {0};
+    for (int i = 0; params && i < params->passes_through.count; i++) {
+        ke_array_push(&others, params->passes_through.items[i]);
+    }
+    for (int i = 0; i < others.count; i++) {
+        ke_k_disable_collision(actor, others.items[i]);
+    }
+    ke_array_free(&others);
+}
+
+static bool lists(const ke_actor *actor, const ke_actor *other) {
+    const ke_collision_params *params = ke_collision_params_of(actor);
+    for (int i = 0; params && i < params->passes_through.count; i++) {
+        if (params->passes_through.items[i] == other) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void ke_drop_unlisted_pairs(ke_actor *actor) {
+    for (ke_actor *other = ke_first_actor(actor->level); other; other = ke_next_actor(other)) {
+        if (lists(other, actor) && !lists(actor, other)) {
+            ke_k_enable_collision(actor, other);
+        }
+    }
+}

@@ -125,9 +125,8 @@ static const ke_property collision_properties[] = {
     {ROW("KScale3D", KE_VECTOR, scale_3d), .flags = KE_READ_ONLY, .help = "Follows DrawScale3D."},
     {ROW("KAcceleration", KE_VECTOR, acceleration), .unit = KE_UU_PER_S2, .flags = KE_READ_ONLY,
      .help = "Over the last step."},
-    {ROW("KPassesThrough", KE_ACTOR, passes_through), .flags = KE_DYNAMIC | KE_READ_ONLY,
-     .help = "The actors that it does not collide with. A map may list them; in play, use the "
-             "collide command."},
+    {ROW("KPassesThrough", KE_ACTOR, passes_through), .flags = KE_DYNAMIC,
+     .help = "The actors that it does not collide with. Each of them then lists it too."},
     {OUTPUT("bContactingLevel", KE_BOOL, is_contacting),
      .help = "Whether it touches a brush or an actor with bWorldGeometry."},
     {OUTPUT("ContactRegionCenter", KE_VECTOR, region_center), .unit = KE_UU,
@@ -141,12 +140,20 @@ static const ke_property collision_properties[] = {
     {0},
 };
 
+static void collision_changed(ke_object *params, const ke_property *property) {
+    if (owner_in_play(params) && ke_same_text(property->name, "KPassesThrough")) {
+        ke_drop_unlisted_pairs((ke_actor *)params->owner);
+        ke_disable_listed_pairs((ke_actor *)params->owner);
+    }
+}
+
 const ke_class_def ke_collision_params_class = {
     .name = "KarmaParamsCollision",
     .parent = "Object",
     .help = "The surface and shape that an actor shows to Karma bodies.",
     .size = sizeof(ke_collision_params),
     .properties = collision_properties,
+    .changed = collision_changed,
     .defaults =
         "KImpactThreshold=1000000\n"
         "KScale=1\n"

@@ -5,7 +5,7 @@ function(karmic_engine_test name)
   target_compile_definitions(test_${name} PRIVATE KARMIC_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 endfunction()
 
-foreach(folder core object text asset level logic karma player inspect)
+foreach(folder core object text asset level logic karma player import inspect)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()

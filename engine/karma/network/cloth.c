@@ -73,6 +73,7 @@ static void build(ke_network *network) {
             ke_tie_knot(network, knot, def.pose.position, self->holder);
         }
     }
+    ke_spare_holder(network, self->holder);
 }
 
 static void add_spring(cloth *self, int first, int second, float length, float stiffness) {
@@ -152,9 +153,9 @@ const ke_class_def ke_cloth_class = {
         "KWidth=150\n"
         "KRows=16\n"
         "KColumns=16\n"
-        "KStiffness=2000\n"
-        "KShearStiffness=20\n"
-        "KDamping=0.5\n",
+        "KStiffness=300\n"
+        "KShearStiffness=50\n"
+        "KDamping=0.1\n",
 };
 
 const ke_network_kind ke_cloth_kind = {.build = build, .join = join, .shape = shape};

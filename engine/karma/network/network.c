@@ -86,6 +86,28 @@ ke_actor *ke_knot_at(const ke_network *self, int index) {
     return exists ? self->knots.items[index] : NULL;
 }
 
+static bool is_body_of(void *actor, kp_body_id body, uint64_t serial) {
+    (void)body;
+    return serial == ke_actor_serial(actor);
+}
+
+void ke_spare_holder(ke_network *self, ke_actor *holder) {
+    for (int i = 0; ke_is_alive(holder) && i < self->knots.count; i++) {
+        ke_actor *knot = ke_knot_at(self, i);
+        kp_query_filter filter = kp_default_query_filter();
+        filter.accept = is_body_of;
+        filter.user = holder;
+        int count = 0;
+        if (knot && knot->karma) {
+            kp_overlap_shape(ke_level_world(holder->level), ke_shape_id(knot->karma->shape),
+                             ke_pose_to_metres(ke_actor_pose(knot)), 0, &filter, NULL, 0, &count);
+        }
+        if (count > 0) {
+            ke_k_disable_collision(knot, holder);
+        }
+    }
+}
+
 void ke_join_knots(ke_network *self, int first, int second, kp_joint_def *def) {
     kp_world *world = ke_level_world(self->actor.level);
     const ke_actor *a = ke_knot_at(self, first), *b = ke_knot_at(self, second);
@@ -228,7 +250,7 @@ const ke_class_def ke_network_class = {
         "DrawType=DT_StaticMesh\n"
         "Begin Object Class=KarmaParams Name=KParams0\n"
         "KFriction=0.6\n"
-        "KLinearDamping=0.5\n"
+        "KLinearDamping=1.5\n"
         "KAngularDamping=2\n"
         "KMaxAngularSpeed=0\n"
         "KStartEnabled=True\n"

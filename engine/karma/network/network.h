@@ -42,6 +42,8 @@ typedef struct ke_knot_def {
 // the network itself.
 ke_actor *ke_add_knot(ke_network *self, const ke_knot_def *def);
 void ke_tie_knot(ke_network *self, ke_actor *knot, kp_vec3 point, ke_actor *holder);
+// The knots that begin inside the holder, which may be NULL, pass through it.
+void ke_spare_holder(ke_network *self, ke_actor *holder);
 // NULL for one that has been destroyed.
 ke_actor *ke_knot_at(const ke_network *self, int index);
 // Makes or changes the next joint.

@@ -33,6 +33,7 @@ static kp_vec3 tangent(const kp_vec3 *point, int stride, bool has_before, bool h
     return kp_sub(after, before);
 }
 
+// The two sides are where the knots' surfaces are, and meet at the hem.
 static void add_sheet(kv_networks *n, ke_network_shape shape, float side) {
     for (int i = 0; i < shape.columns * shape.rows; i++) {
         int row = i / shape.columns, column = i % shape.columns;
@@ -40,9 +41,11 @@ static void add_sheet(kv_networks *n, ke_network_shape shape, float side) {
         kp_vec3 normal =
             kp_normalize(kp_cross(tangent(point, 1, column > 0, column + 1 < shape.columns),
                                   tangent(point, shape.columns, row > 0, row + 1 < shape.rows)));
-        n->vertices.items[n->vertices.count++] =
-            (kv_vertex){*point, kp_scale(normal, side), (float)column / (float)(shape.columns - 1),
-                        (float)row / (float)(shape.rows - 1), white};
+        bool at_hem = row % (shape.rows - 1) == 0 || column % (shape.columns - 1) == 0;
+        kp_vec3 position = kp_add_scaled(*point, normal, at_hem ? 0 : side * shape.thickness / 2);
+        n->vertices.items[n->vertices.count++] = (kv_vertex){
+            position, kp_scale(normal, side), (float)column / (float)(shape.columns - 1),
+            (float)row / (float)(shape.rows - 1), white};
     }
     add_squares(n, shape.columns, shape.rows);
 }

@@ -1,0 +1,107 @@
+// KCloth and KRope.
+#include "havok.h"
+
+#define TABLE FLOOR "StaticMeshActor Box StaticMesh=Shapes.Box DrawScale=0.8 Location=(Z=40)\n"
+#define SHEET "KCloth C KRows=12 KColumns=12 KLength=140 KWidth=140 Location=(Z=100) "
+
+static float distance(const scene *s, const char *one, const char *other) {
+    return kp_distance(actor(s, one)->location, actor(s, other)->location);
+}
+
+TEST(a_cloth_drapes_over_a_box_and_sleeps) {
+    scene *s = open_scene(EARTH, TABLE SHEET);
+    run(s, 0.4f);
+    assert_continues(s, 30);
+    run(s, 12);
+    ke_network_shape shape;
+    kp_vec3 points[144];
+    require(ke_k_get_network(actor(s, "C"), 1, &shape, points));
+    assert_int_equal(shape.columns * shape.rows, 144);
+    for (int i = 0; i < 144; i++) {
+        kp_vec3 size = kp_vabs(points[i]);
+        assert_true(size.x > 40 || size.y > 40 || points[i].z > 80);
+    }
+    assert_near(number(s, "C_5_5.Location.Z"), 80 + shape.thickness / 2, 0.5);
+    assert_below(number(s, "C_0_0.Location.Z"), 55);
+    assert_near(distance(s, "C_1_5", "C_2_5"), 140.0 / 11, 0.3);
+    assert_false(ke_k_is_awake(actor(s, "C_0_0")));
+    close_scene(s);
+}
+
+TEST(a_tied_cloth_goes_with_its_actor_and_can_be_changed) {
+    scene *s =
+        open_scene(EARTH, SHEET "KTied=CT_Edge Rotation=(Pitch=16384) KParams.KLinearDamping=5");
+    for (int i = 1; i <= 60; i++) {
+        ke_actor_move(actor(s, "C"), (kp_pose){{(float)i, 0, 100}, actor(s, "C")->orientation});
+        tick(s, 1);
+    }
+    run(s, 3);
+    assert_vector(actor(s, "C_0_0")->location, 60, -70, 170, 0.1);
+    double taut = number(s, "C_11_5.Location.Z");
+    command(s, "set C.KStiffness 20");
+    command(s, "set C.KShearStiffness 0");
+    command(s, "destroy C_6_0");
+    run(s, 3);
+    assert_below(number(s, "C_11_5.Location.Z"), taut - 5);
+    assert_continues(s, 10);
+    command(s, "set C.KRows 3");
+    assert_int_equal(ke_k_count(s->level, NULL), 36);
+    command(s, "destroy C");
+    assert_null(ke_next_actor(ke_first_actor(s->level)));
+    assert_string_equal(ke_text_string(&s->messages), "");
+    close_scene(s);
+}
+
+#define HUNG                                                                                       \
+    "KActor W" BALL                                                                                \
+    "KParams.KMass=100 Location=(Z=-200) KParams.KLinearDamping=3\nKRope R KEndActor=W "
+
+TEST(a_rope_stretches_only_as_its_stiffness_says) {
+    scene *s = open_scene(EARTH, HUNG);
+    command(s, "impulse W (X=20000)");
+    run(s, 0.3f);
+    assert_near(kp_length(actor(s, "W")->location), 200, 0.25);
+    assert_continues(s, 30);
+    command(s, "set R.KStiffness 2000");
+    run(s, 8);
+    assert_metres(s, "W.Location.Z", -4 - 100.5 * 9.81 / 2000, 0.01);
+    close_scene(s);
+}
+
+TEST(a_slack_rope_starts_as_an_arc_between_its_ends) {
+    scene *s = open_scene(EARTH, "KRope R KEnd=(X=200,Y=0,Z=0) KLength=300 bKTieEnd=True");
+    ke_network_shape shape;
+    kp_vec3 points[32];
+    require(ke_k_get_network(actor(s, "R"), 1, &shape, points));
+    assert_vector(points[31], 200, 0, 0, 0.01);
+    run(s, 10);
+    ke_k_get_network(actor(s, "R"), 1, &shape, points);
+    // The sag of a catenary of that span and length.
+    assert_vector(points[15], 100, 0, -100.5f, 1);
+    close_scene(s);
+}
+
+TEST(a_saved_game_with_no_snapshot_makes_the_joints_again) {
+    scene *s = open_scene(EARTH, HUNG);
+    run(s, 1);
+    size_t size;
+    char *saved = ke_level_save_text(s->level, &size), *cache = strstr(saved, "Begin SolverCache");
+    require(cache);
+    scene *copy = continue_scene(saved, (size_t)(cache - saved));
+    run(copy, 2);
+    assert_metres(copy, "W.Location.Z", -4, 0.005);
+    close_scene(copy);
+    close_scene(s);
+    free(saved);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_cloth_drapes_over_a_box_and_sleeps),
+        cmocka_unit_test(a_tied_cloth_goes_with_its_actor_and_can_be_changed),
+        cmocka_unit_test(a_rope_stretches_only_as_its_stiffness_says),
+        cmocka_unit_test(a_slack_rope_starts_as_an_arc_between_its_ends),
+        cmocka_unit_test(a_saved_game_with_no_snapshot_makes_the_joints_again),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
