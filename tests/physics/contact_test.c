@@ -223,6 +223,21 @@ TEST(random_free_collisions_keep_momentum_and_gain_no_energy) {
     }
 }
 
+TEST(a_blow_runs_through_a_row_of_balls_to_the_last) {
+    SCOPED_WORLD world = weightless_world();
+    kp_body_id balls[5];
+    for (int i = 0; i < COUNT_OF(balls); i++) {
+        balls[i] = add_ball(world, 0.25f, kp_v3(i ? 0.5f * (float)i : -1, 0, 0), 1);
+        CHANGE_BODY(world, balls[i], material.restitution, 1);
+        CHANGE_BODY(world, balls[i], hit_speed, 1);
+    }
+    launch(world, balls[0], kp_v3(2, 0, 0), ZERO);
+    assert_int_equal(run_counting(world, 1, KP_EVENT_HIT), 4);
+    for (int i = 0; i < COUNT_OF(balls); i++) {
+        assert_near(velocity_of(world, balls[i]).x, i == 4 ? 2 : 0, 0.01);
+    }
+}
+
 TEST(a_stack_comes_to_rest_without_jitter_and_reads_its_weight) {
     SCOPED_WORLD world = earth_world();
     forbid_sleep(world);
@@ -310,6 +325,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_dropped_ball_rises_to_the_square_of_its_restitution),
         cmocka_unit_test(equal_elastic_balls_exchange_their_speeds),
         cmocka_unit_test(random_free_collisions_keep_momentum_and_gain_no_energy),
+        cmocka_unit_test(a_blow_runs_through_a_row_of_balls_to_the_last),
         cmocka_unit_test(a_stack_comes_to_rest_without_jitter_and_reads_its_weight),
         CASE(a_sleeping_box_falls_when_its_shelf_is_gone, "destroyed", true),
         CASE(a_sleeping_box_falls_when_its_shelf_is_gone, "moved", false),

@@ -31,12 +31,14 @@ static impact measure(const kp_solver *solver, const kp_solver_manifold *manifol
         kp_sub(acceleration_of(solver, manifold, 0), acceleration_of(solver, manifold, 1));
     impact found = {.fastest = 0};
     for (int i = 0; i < manifold->point_count; i++) {
-        if (patch->extra.pushed[i] == 0) {
+        if (patch->extra.pushed[i] == 0 && manifold->shock == 0) {
             continue;
         }
         kp_placed_point point = found.points[i] = kp_place_point(a, b, patch, i);
         float closing = -kp_parting_speed(a, b, point), pull = kp_dot(falling, point.normal);
-        if (closing > 0) {
+        if (manifold->shock > 0) {
+            found.speeds[i] = manifold->shock;
+        } else if (closing > 0) {
             found.speeds[i] = sqrtf(kp_max(closing * closing + 2 * pull * kp_max(point.gap, 0), 0));
         }
         found.fastest = found.speeds[i] > found.speeds[found.fastest] ? i : found.fastest;
@@ -81,6 +83,72 @@ static void bounce(kp_solver *solver, const kp_solver_manifold *manifold, const 
     }
 }
 
+static bool may_carry_shock(const kp_solver *solver, const kp_solver_manifold *manifold) {
+    return manifold->lively && manifold->point_count == 1 && !manifold->loaded &&
+           manifold->dynamic[0] && manifold->dynamic[1] &&
+           solver->world->patches.items[manifold->patch].surface.restitution > 0;
+}
+
+bool kp_list_shock_carriers(kp_solver *solver) {
+    kp_ints *carriers = &solver->shock_carriers;
+    int *counts = memset(solver->parents.items, 0, solver->bodies.count * sizeof(int));
+    carriers->count = 0;
+    for (int i = 0; i < solver->manifolds.count; i++) {
+        const kp_solver_manifold *manifold = &solver->manifolds.items[i];
+        if (!may_carry_shock(solver, manifold)) {
+            continue;
+        }
+        if (!KP_PUSH(&solver->world->allocator, *carriers, i)) {
+            return false;
+        }
+        counts[manifold->slots[0]]++;
+        counts[manifold->slots[1]]++;
+    }
+    int listed = carriers->count;
+    carriers->count = 0;
+    for (int i = 0; i < listed; i++) {
+        const int *slots = solver->manifolds.items[carriers->items[i]].slots;
+        carriers->items[carriers->count] = carriers->items[i];
+        carriers->count += counts[slots[0]] > 1 || counts[slots[1]] > 1;
+    }
+    return true;
+}
+
+static bool pass_shock(kp_solver *solver, kp_solver_manifold *manifold) {
+    const kp_world *world = solver->world;
+    const kp_patch *patch = &world->patches.items[manifold->patch];
+    kp_placed_point point = kp_place_point(&world->bodies.items[manifold->bodies[0]],
+                                           &world->bodies.items[manifold->bodies[1]], patch, 0);
+    kp_jacobian jacobian = kp_jacobian_along(point.normal, point.arm_a, point.arm_b);
+    float closing = 0, gap = point.gap;
+    for (int side = 0; side < 2; side++) {
+        const kp_motion_row *velocity = &solver->velocities.items[manifold->slots[side]];
+        const kp_motion_row *offset = &solver->offsets.items[manifold->slots[side]];
+        closing -= kp_jacobian_rate(&jacobian, side, velocity->linear, velocity->angular);
+        gap += kp_jacobian_rate(&jacobian, side, offset->linear, offset->angular);
+    }
+    // Two substeps ahead, because the solver begins to brake a substep before the touch.
+    if (closing <= world->settings.bounce_speed || gap > 2 * closing * solver->substep) {
+        return false;
+    }
+    bounce_point(solver, manifold, point, patch->surface.restitution * closing, 0);
+    manifold->shock = kp_max(manifold->shock, closing);
+    return true;
+}
+
+// Back and forth, so that a blow crosses a row in one sweep whichever way it was numbered.
+void kp_pass_shocks(kp_solver *solver) {
+    const kp_ints *carriers = &solver->shock_carriers;
+    bool passed = true;
+    for (int sweep = 0; passed && sweep < BOUNCE_SWEEPS; sweep++) {
+        passed = false;
+        for (int i = 0; i < carriers->count; i++) {
+            int carrier = carriers->items[sweep % 2 ? carriers->count - 1 - i : i];
+            passed |= pass_shock(solver, &solver->manifolds.items[carrier]);
+        }
+    }
+}
+
 // A contact raises one hit a step, for its fastest point.
 static void report(kp_world *world, const kp_solver_manifold *manifold, const impact *blow,
                    kp_event **event) {
@@ -113,7 +181,11 @@ void kp_resolve_impacts(kp_solver *solver) {
         }
         event = manifold->contact == last_contact ? event : NULL;
         last_contact = manifold->contact;
-        const kp_patch *patch = &world->patches.items[manifold->patch];
+        kp_patch *patch = &world->patches.items[manifold->patch];
+        if (manifold->shock > 0) {
+            patch->extra.gap =
+                kp_min(patch->extra.gap, 0); // so that it is reported as having touched
+        }
         impact blow = measure(solver, manifold, patch);
         if (blow.speeds[blow.fastest] == 0) {
             continue;
@@ -122,7 +194,7 @@ void kp_resolve_impacts(kp_solver *solver) {
         if (!(manifold->loaded >> blow.fastest & 1)) {
             report(world, manifold, &blow, &event);
         }
-        if (patch->surface.restitution > 0 && !manifold->direct) {
+        if (patch->surface.restitution > 0 && !manifold->direct && manifold->shock == 0) {
             bounce(solver, manifold, &blow, patch->surface.restitution);
         }
     }

@@ -41,8 +41,9 @@ void kp_solver_destroy(kp_solver *solver) {
     KP_RELEASE_ALL(allocator, solver->slot_of.items, solver->bodies.items, solver->velocities.items,
                    solver->offsets.items, solver->inverse_masses.items, solver->parents.items,
                    solver->colors_used.items, solver->contacts.items, solver->joints.items,
-                   solver->manifolds.items, solver->ordered.items, solver->spans.items,
-                   solver->bundles.items, solver->steady.items, solver->roused.items, solver);
+                   solver->manifolds.items, solver->ordered.items, solver->shock_carriers.items,
+                   solver->spans.items, solver->bundles.items, solver->steady.items,
+                   solver->roused.items, solver);
 }
 
 static void set_softness(kp_solver *solver) {
@@ -64,7 +65,8 @@ bool kp_prepare_solve(kp_solver *solver) {
     solver->warm_scale = world->substep > 0 ? solver->substep / world->substep : 1;
     set_softness(solver);
     return kp_load_bodies(solver) && kp_list_manifolds(solver) && kp_choose_direct_ties(solver) &&
-           kp_color_manifolds(solver) && kp_plan_mechanisms(solver) && kp_prepare_callback(solver);
+           kp_list_shock_carriers(solver) && kp_color_manifolds(solver) &&
+           kp_plan_mechanisms(solver) && kp_prepare_callback(solver);
 }
 
 void kp_solve(kp_solver *solver) {
@@ -73,6 +75,7 @@ void kp_solve(kp_solver *solver) {
     kp_run_mechanisms(solver, KP_MECHANISM_LOAD);
     for (int substep = 0; substep < world->settings.substeps; substep++) {
         kp_run_callback(solver, substep);
+        kp_pass_shocks(solver);
         kp_parallel_for(&world->workers, world->awake.count, 256, kp_accelerate_bodies, solver);
         kp_run_mechanisms(solver, KP_MECHANISM_WARM_START);
         if (substep == 0) {

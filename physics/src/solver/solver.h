@@ -47,6 +47,7 @@ typedef struct kp_solver_body {
 typedef struct kp_solver_manifold {
     int patch, contact;
     int bodies[2], slots[2];
+    float shock;  // the speed at which it passed a blow on
     float pushed; // in the last step
     bool dynamic[2];
     uint8_t point_count;
@@ -101,7 +102,8 @@ struct kp_solver {
     kp_ints contacts, joints; // awake, and with something to solve or report
     int reporting;            // contacts that may raise events
     KP_ARRAY(kp_solver_manifold) manifolds;
-    kp_ints ordered; // manifolds, by colour
+    kp_ints shock_carriers; // manifolds
+    kp_ints ordered;        // manifolds, by colour
     KP_ARRAY(kp_bundle_span) spans;
     int color_starts[KP_OVERFLOW + 2];
     KP_ARRAY(char) bundles;

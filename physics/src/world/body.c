@@ -117,6 +117,7 @@ kp_result kp_create_body(kp_world *world, const kp_body_def *def, kp_body_id *bo
     memset(made, 0, sizeof *made);
     made->generation = generation;
     made->type = def->type;
+    made->displaced = world->step_count > 0;
     made->position = def->pose.position;
     made->rotation = kp_tidy_rotation(def->pose.rotation);
     made->shape_index = made->first_contact = made->first_joint = KP_NONE;
