@@ -3,3 +3,8 @@ karmic_engine_test(meshes mesh_test.c ../karma/scene.c)
 if(KARMIC_ASSIMP)
   karmic_engine_test(mesh_files mesh_file_test.c)
 endif()
+
+karmic_engine_test(skeletal skeletal_test.c)
+if(KARMIC_ASSIMP)
+  target_compile_definitions(test_skeletal PRIVATE KARMIC_HAS_IMPORTER=1)
+endif()

@@ -4,6 +4,7 @@ karmic_engine_test(karma_constraints constraint_test.c scene.c)
 karmic_engine_test(karma_mechanisms mechanism_test.c scene.c)
 karmic_engine_test(karma_levels level_test.c scene.c)
 karmic_engine_test(karma_churn churn_test.c scene.c)
+karmic_engine_test(karma_ragdolls ragdoll_test.c scene.c)
 
 add_executable(bench-ragdolls ragdoll_bench.c)
 karmic_target(bench-ragdolls)
