@@ -200,6 +200,13 @@ ke_actor *ke_spawn_begin(ke_level *level, const ke_class *cls, const char *name)
         ke_error(scope.log, scope.place, "cannot spawn %s: %s", ke_class_name(cls), obstacle);
         return NULL;
     }
+    if (name && !ke_t3d_can_quote(name)) {
+        ke_error(
+            scope.log, scope.place,
+            "a saved game could not hold the name %s; leave out its quotes and control characters",
+            name);
+        return NULL;
+    }
     if (name && ke_find_actor(level, name)) {
         ke_error(scope.log, scope.place, "there is already an actor called %s", name);
         return NULL;

@@ -48,11 +48,26 @@ bool ke_is_block_line(ke_span text, const char *keyword, ke_span *kind, ke_span 
     return kind->length > 0;
 }
 
+// A header has no escapes, so a quote in the middle of a word belongs to the word.
+static bool is_closing_quote(const char *at, size_t left) {
+    return at[0] == '"' && (left == 1 || ke_is_space(at[1]) || strchr(";,/", at[1]));
+}
+
+bool ke_t3d_can_quote(const char *text) {
+    for (; *text; text++) {
+        if ((unsigned char)*text < ' ' || (text[1] && is_closing_quote(text, 2))) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static ke_span take_header_value(ke_span *header) {
     bool quoted = ke_take_char(header, '"');
     size_t length = 0;
     while (length < header->length &&
-           (quoted ? header->chars[length] != '"' : !ke_is_space(header->chars[length]))) {
+           (quoted ? !is_closing_quote(header->chars + length, header->length - length)
+                   : !ke_is_space(header->chars[length]))) {
         length++;
     }
     ke_span value = {header->chars, length};

@@ -74,3 +74,6 @@ bool ke_block_set(ke_t3d *document, ke_block *block, const char *key, const char
 void ke_block_write(const ke_block *block, ke_text *out);
 // In the encoding that it was read in.
 bool ke_t3d_save(const ke_t3d *document, const char *path, ke_log *log);
+
+// Whether the text, put in quotes, reads back whole from a `Begin` line.
+bool ke_t3d_can_quote(const char *text);
