@@ -3,7 +3,7 @@
 
 #define MOST_MASS_RATIO 15.0f
 #define MOST_INERTIA_RATIO 6.0f // between one part's axes
-#define LEAST_GYRATION 0.1f     // a part's radius of gyration, as a share of the whole figure's
+#define LEAST_GYRATION 0.2f     // a part's radius of gyration, as a share of the whole figure's
 #define BODY_LOAD 0.02f         // the share of the whole figure's inertia that every joint bears
 
 static kp_vec3 center_of(const ke_rig_part *part) {
