@@ -3,7 +3,8 @@
 
 enum {
     HEAP_BODIES = 16,
-    HEAPS = 12
+    HEAPS = 12,
+    DROPS = 400
 };
 
 static kp_body_id add_random_lump(kp_world *world, uint32_t *seed, int index) {
@@ -61,6 +62,30 @@ TEST(heaps_of_any_masses_land_with_nothing_crushed_or_thrown_out) {
             kp_vec3 place = position_of(world, bodies[i]);
             assert_below(fmaxf(fabsf(place.x), fabsf(place.y)), 1.1);
             assert_above(place.z, 0);
+        }
+    }
+}
+
+// The light one may well be squeezed out at speed, but only with energy that was there.
+TEST(a_tonne_dropped_askew_on_a_light_body_gains_no_energy) {
+    for (uint32_t drop = 1; drop <= DROPS; drop++) {
+        uint32_t seed = drop * 2654435761u;
+        SCOPED_WORLD world = earth_world();
+        add_ground(world);
+        kp_body_id bodies[2];
+        for (int i = 0; i < 2; i++) {
+            kp_shape_def shape = kp_default_shape_def(random_below(&seed, KP_SHAPE_CYLINDER + 1));
+            shape.radius = shape.half_height = 0.25f;
+            shape.half_extents = kp_v3(0.4f, 0.3f, 0.2f);
+            kp_vec3 place = kp_add(random_vector(&seed, 0.2f), kp_v3(0, 0, i ? 2.3f : 0.8f));
+            kp_body_def def = body_def(add_shape(world, &shape), place, i ? 1500 : 1.5f);
+            def.pose.rotation = random_rotation(&seed);
+            bodies[i] = add_body(world, &def);
+        }
+        double start = totals_of(world, bodies, 2).energy;
+        for (int i = 0; i < 90; i++) {
+            step(world);
+            assert_below(totals_of(world, bodies, 2).energy, 1.01 * start);
         }
     }
 }
@@ -164,6 +189,7 @@ TEST(a_tall_column_of_small_cubes_stands_and_sleeps) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(heaps_of_any_masses_land_with_nothing_crushed_or_thrown_out),
+        cmocka_unit_test(a_tonne_dropped_askew_on_a_light_body_gains_no_energy),
         cmocka_unit_test(a_heavy_block_on_a_light_one_holds_on_a_slope),
         cmocka_unit_test(a_light_sled_under_a_heavy_load_slides_as_far_as_friction_says),
         cmocka_unit_test(a_load_that_adds_up_does_not_crush_the_crate_under_it),

@@ -9,6 +9,7 @@ static void describe_patch(kp_solver_manifold *manifold, const kp_contact *conta
     manifold->level = contact->flags & KP_CONTACT_LEVEL;
     manifold->pushed = kp_patch_pushed(patch);
     manifold->direct = contact->flags & KP_CONTACT_JOINED;
+    manifold->was_direct = contact->flags & KP_CONTACT_DIRECT;
     manifold->loaded = 0;
     for (int i = 0; manifold->lively && i < manifold->point_count; i++) {
         manifold->loaded |= (uint8_t)((patch->load.normal[i] > 0) << i);

@@ -273,3 +273,21 @@ bool kp_choose_direct_ties(kp_solver *solver) {
     }
     return true;
 }
+
+void kp_unload_demoted(kp_solver *solver) {
+    kp_world *world = solver->world;
+    const kp_solver_manifold *manifolds = solver->manifolds.items;
+    for (int i = 0; i < solver->manifolds.count; i++) {
+        if (manifolds[i].was_direct && !manifolds[i].direct) {
+            world->patches.items[manifolds[i].patch].load = (struct kp_patch_load){0};
+            world->patches.items[manifolds[i].patch].extra.roll = kp_v3(0, 0, 0);
+        }
+        if (manifolds[i].was_direct) {
+            world->contacts.items[manifolds[i].contact].flags &= ~(uint32_t)KP_CONTACT_DIRECT;
+        }
+    }
+    for (int tie = solver->joints.count; tie < solver->plan.ties.count; tie++) {
+        world->contacts.items[manifolds[solver->plan.sources.items[tie]].contact].flags |=
+            KP_CONTACT_DIRECT;
+    }
+}

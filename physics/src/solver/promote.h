@@ -6,3 +6,6 @@
 
 // Fills in the plan's ties, and marks the chosen manifolds as direct.
 bool kp_choose_direct_ties(kp_solver *solver);
+// Forgets the impulses of contacts that have just left the direct solver. They held up a load that
+// has gone, and iteration could not take them back before they threw the light body.
+void kp_unload_demoted(kp_solver *solver);

@@ -71,6 +71,7 @@ bool kp_prepare_solve(kp_solver *solver) {
 
 void kp_solve(kp_solver *solver) {
     kp_world *world = solver->world;
+    kp_unload_demoted(solver);
     kp_run_contact_stage(solver, KP_STAGE_PREPARE);
     kp_run_mechanisms(solver, KP_MECHANISM_LOAD);
     for (int substep = 0; substep < world->settings.substeps; substep++) {

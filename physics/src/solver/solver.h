@@ -54,8 +54,9 @@ typedef struct kp_solver_manifold {
     uint8_t color;
     uint8_t loaded; // a bit for each point that bore a load as the step began
     bool level;     // as KP_CONTACT_LEVEL
-    bool lively;    // it may bounce, or be reported as a hit
-    bool direct;    // solved with a mechanism, and so in no colour
+    bool was_direct;
+    bool lively; // it may bounce, or be reported as a hit
+    bool direct; // solved with a mechanism, and so in no colour
 } kp_solver_manifold;
 
 // As many manifolds as there are SIMD lanes, at most.
