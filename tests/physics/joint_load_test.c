@@ -70,6 +70,7 @@ TEST(two_hinges_on_one_door_share_its_weight_and_let_it_turn) {
     assert_percent(spin_of(world, door).z, 1, 1);
     assert_percent(joint_state(world, top).force.z + joint_state(world, bottom).force.z, 30 * G,
                    0.5);
+    assert_percent(joint_state(world, top).force.z, 15 * G, 1);
     assert_below(joint_gap(world, top) + joint_gap(world, bottom), 1e-4);
 }
 

@@ -1,7 +1,7 @@
 target_sources(karmic-physics PRIVATE
   bodies.c colors.c impacts.c solver.c substep.c
   active_set.c bonds.c closure.c contact_rows.c energy.c equations.c factor.c mechanism.c
-  ordering.c plan.c promote.c workspace.c)
+  ordering.c plan.c promote.c redundancy.c workspace.c)
 
 # The contact kernel is one source, compiled for each instruction set and chosen at run time.
 function(karmic_kernel name)

@@ -100,7 +100,7 @@ bool kp_stiffen_bodies(kp_workspace *w, bool again) {
     return falls_short;
 }
 
-static void take_roots(kp_weighed_body *body) {
+void kp_take_roots(kp_weighed_body *body) {
     body->root_mass = 1 / sqrtf(body->mass);
     body->root_moments =
         kp_v3(1 / sqrtf(body->moments.x), 1 / sqrtf(body->moments.y), 1 / sqrtf(body->moments.z));
@@ -113,7 +113,7 @@ void kp_weigh_bodies(kp_workspace *w) {
         body->moments =
             kp_v3(stiffened(own.x, asked.x), stiffened(own.y, asked.y), stiffened(own.z, asked.z));
         body->mass = stiffened(own_mass(w, i), w->members[i].stiff_mass);
-        take_roots(body);
+        kp_take_roots(body);
     }
 }
 
@@ -148,41 +148,6 @@ void kp_weigh_rows(kp_workspace *w) {
             }
             equation->response = response;
             equation->padding = response > 0 ? response * padding_of(bond, row, plain_tree) : 1;
-        }
-    }
-}
-
-// Whether a row repeats others is a matter of geometry, so it is judged with even masses: with
-// the true ones, a heavy load would look the same.
-void kp_find_redundant_rows(kp_workspace *w) {
-    const kp_mechanism *mechanism = w->mechanism;
-    float longest = 1e-3f;
-    for (int i = 0; i < mechanism->member_count; i++) {
-        w->bodies[i].mass =
-            kp_max(w->solver->world->bodies.items[w->members[i].body].radius, 1e-3f);
-    }
-    for (const kp_bond *bond = w->bonds; bond < w->bonds + mechanism->bond_count; bond++) {
-        for (int side = 0; bond->joint && side < 2; side++) {
-            if (bond->members[side] != KP_NONE) {
-                float *size = &w->bodies[bond->members[side]].mass;
-                *size = kp_max(*size, kp_length(bond->levers[side]));
-                longest = kp_max(longest, *size);
-            }
-        }
-    }
-    for (kp_weighed_body *body = w->bodies; body < w->bodies + mechanism->member_count; body++) {
-        body->moments = kp_scale(kp_v3(1, 1, 1), body->mass * longest);
-        body->mass = 1;
-        take_roots(body);
-    }
-    kp_weigh_rows(w);
-    for (int r = 0; r < mechanism->row_count; r++) {
-        w->equations[r].held = w->rows[r].kind == KP_ROW_LOCK;
-        w->equations[r].softness = 0;
-    }
-    for (int i = 0; i < mechanism->system_count; i++) {
-        if (w->systems[i].has_loops) {
-            kp_factor_independent(w, &w->systems[i]);
         }
     }
 }

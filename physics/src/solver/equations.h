@@ -10,11 +10,12 @@ bool kp_stiffen_bodies(kp_workspace *w, bool again);
 void kp_turn_axes(kp_workspace *w);
 // Sets the masses that the solver takes.
 void kp_weigh_bodies(kp_workspace *w);
+// After a change to its mass or moments.
+void kp_take_roots(kp_weighed_body *body);
 void kp_weigh_rows(kp_workspace *w);
 // Sets the goals and bounds, and applies the remembered impulses.
 void kp_pose_equations(kp_workspace *w);
-// Marks the locks that others already imply.
-void kp_find_redundant_rows(kp_workspace *w);
+
 // Notes what the next substep needs to know: bounces due, and the masses that springs move.
 void kp_take_notes(kp_workspace *w);
 

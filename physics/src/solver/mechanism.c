@@ -6,6 +6,7 @@
 #include "solver/closure.h"
 #include "solver/energy.h"
 #include "solver/equations.h"
+#include "solver/redundancy.h"
 
 // A chain that snaps taut has a load that the last substep could not foresee.
 enum {
@@ -146,6 +147,7 @@ static void solve(kp_workspace *w) {
 }
 
 static void store(kp_workspace *w) {
+    kp_share_loads(w);
     kp_project_bonds(w);
     for (const kp_bond *bond = w->bonds; bond < w->bonds + w->mechanism->bond_count; bond++) {
         if (bond->joint) {
