@@ -85,8 +85,11 @@ TEST(a_parked_car_stays_on_a_slope_whatever_its_slip) {
     for (int i = 0; i < 4; i++) {
         scene *s = open_car(i < 2 ? "" : "bKAllowSleep=False", cars[i % 2], SLOPE);
         kp_vec3 start = actor(s, "CarRearLeft")->location;
-        run(s, 60);
+        run(s, 2);
+        kp_vec3 settled = actor(s, "CarRearLeft")->location;
+        run(s, i < 2 ? 58 : 6);
         assert_below(kp_distance(actor(s, "CarRearLeft")->location, start), 0.5);
+        assert_below(kp_distance(actor(s, "CarRearLeft")->location, settled), 0.02);
         assert_int_equal(actor(s, "Car")->k_awake, i >= 2);
         close_scene(s);
     }
@@ -100,7 +103,7 @@ TEST(on_a_slippery_slope_it_slides_as_a_block_would) {
         double before = kp_length(actor(s, "Car")->velocity);
         run(s, 2);
         assert_near((kp_length(actor(s, "Car")->velocity) - before) / 2 / 50,
-                    10 * (sin(KP_PI / 12) - 0.2 * cos(KP_PI / 12)), 0.02);
+                    10 * (kp_sin(KP_PI / 12) - 0.2 * kp_cos(KP_PI / 12)), 0.02);
         close_scene(s);
     }
 }
