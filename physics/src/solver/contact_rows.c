@@ -72,6 +72,7 @@ static tread tread_of(const kp_body *wheel, kp_vec3 normal) {
 
 // The patch's points share the tyre's spring and its adhesion.
 static void cushion(kp_row *row, const kp_tire *tire, float gap, float points) {
+    row->bounciness = 0; // a spring cannot, so a tyre bounces after the step as a loose body does
     row->low = gap < KP_TOUCH_GAP ? -tire->adhesion / points : 0;
     if (tire->damping > 0) {
         row->kind = KP_ROW_SPRING;

@@ -1,6 +1,7 @@
 #include "solver/impacts.h"
 
 #include "solver/bodies.h"
+#include "solver/contact_rows.h"
 #include "world/contact.h"
 #include "world/events.h"
 
@@ -194,7 +195,8 @@ void kp_resolve_impacts(kp_solver *solver) {
         if (!(manifold->loaded >> blow.fastest & 1)) {
             report(world, manifold, &blow, &event);
         }
-        if (patch->surface.restitution > 0 && !manifold->direct && manifold->shock == 0) {
+        if (patch->surface.restitution > 0 && (!manifold->direct || kp_tire_of(world, manifold)) &&
+            manifold->shock == 0) {
             bounce(solver, manifold, &blow, patch->surface.restitution);
         }
     }

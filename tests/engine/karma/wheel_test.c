@@ -149,11 +149,15 @@ TEST(a_tyre_sinks_by_its_softness_and_sticks_by_its_adhesion) {
 }
 
 TEST(a_tyre_bounces_by_its_own_restitution) {
-    scene *s =
-        open_scene("", FLOOR "KTire Tire" BALL "Location=(Z=275) Softness=0 Restitution=0.5\n");
-    run(s, 1.1f);
-    assert_near(watch(s, "Tire.Location.Z", 1).high, 25 + 250 * 0.25, 2);
-    close_scene(s);
+    const char *const tires[] = {FLOOR "KTire Tire" BALL
+                                       "Location=(Z=275) Restitution=0.5 Softness=0\n",
+                                 FLOOR "KTire Tire" BALL "Location=(Z=275) Restitution=0.5\n"};
+    for (int i = 0; i < 2; i++) {
+        scene *s = open_scene("", tires[i]);
+        run(s, 1.1f);
+        assert_near(watch(s, "Tire.Location.Z", 1).high, 25 + 250 * 0.25, 2);
+        close_scene(s);
+    }
 }
 
 TEST(a_tyre_with_an_angular_mesh_rolls_as_a_cylinder) {
