@@ -223,6 +223,20 @@ TEST(random_free_collisions_keep_momentum_and_gain_no_energy) {
     }
 }
 
+// At some heights the lowest corners come within reach a step before the others.
+TEST(a_box_dropped_nearly_flat_from_any_height_bounces_straight) {
+    for (int i = 0; i < 200; i++) {
+        SCOPED_WORLD world = earth_world();
+        add_ground(world);
+        kp_body_id box = add_cube(world, ZERO, 1);
+        place_body(world, box, kp_v3(0, 0, 1.5f + 0.004f * (float)i), kp_v3(0, 0.001f, 0));
+        CHANGE_BODY(world, box, material.restitution, 0.8f);
+        run(world, 0.75f);
+        assert_above(velocity_of(world, box).z, 0);
+        assert_below(kp_length(spin_of(world, box)), 0.1);
+    }
+}
+
 TEST(a_blow_runs_through_a_row_of_balls_to_the_last) {
     SCOPED_WORLD world = weightless_world();
     kp_body_id balls[5];
@@ -325,6 +339,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_dropped_ball_rises_to_the_square_of_its_restitution),
         cmocka_unit_test(equal_elastic_balls_exchange_their_speeds),
         cmocka_unit_test(random_free_collisions_keep_momentum_and_gain_no_energy),
+        cmocka_unit_test(a_box_dropped_nearly_flat_from_any_height_bounces_straight),
         cmocka_unit_test(a_blow_runs_through_a_row_of_balls_to_the_last),
         cmocka_unit_test(a_stack_comes_to_rest_without_jitter_and_reads_its_weight),
         CASE(a_sleeping_box_falls_when_its_shelf_is_gone, "destroyed", true),

@@ -13,7 +13,7 @@ enum {
 typedef struct impact {
     kp_placed_point points[KP_MANIFOLD_POINTS];
     float speeds[KP_MANIFOLD_POINTS]; // of closing; 0 at a point that took no blow
-    int fastest;
+    int fastest;                      // KP_NONE if none did
 } impact;
 
 static kp_vec3 acceleration_of(const kp_solver *solver, const kp_solver_manifold *manifold,
@@ -30,11 +30,9 @@ static impact measure(const kp_solver *solver, const kp_solver_manifold *manifol
     const kp_body *b = &solver->world->bodies.items[manifold->bodies[1]];
     kp_vec3 falling =
         kp_sub(acceleration_of(solver, manifold, 0), acceleration_of(solver, manifold, 1));
-    impact found = {.fastest = 0};
+    impact found = {.fastest = KP_NONE};
+    float landed = -INFINITY; // the widest gap that was crossed
     for (int i = 0; i < manifold->point_count; i++) {
-        if (patch->extra.pushed[i] == 0 && manifold->shock == 0) {
-            continue;
-        }
         kp_placed_point point = found.points[i] = kp_place_point(a, b, patch, i);
         float closing = -kp_parting_speed(a, b, point), pull = kp_dot(falling, point.normal);
         if (manifold->shock > 0) {
@@ -42,7 +40,17 @@ static impact measure(const kp_solver *solver, const kp_solver_manifold *manifol
         } else if (closing > 0) {
             found.speeds[i] = sqrtf(kp_max(closing * closing + 2 * pull * kp_max(point.gap, 0), 0));
         }
-        found.fastest = found.speeds[i] > found.speeds[found.fastest] ? i : found.fastest;
+        if (found.speeds[i] > 0 && (patch->extra.pushed[i] > 0 || manifold->shock > 0)) {
+            landed = kp_max(landed, point.gap);
+            found.fastest =
+                found.fastest == KP_NONE || found.speeds[i] > found.speeds[found.fastest]
+                    ? i
+                    : found.fastest;
+        }
+    }
+    // A flat landing may be stopped on fewer corners than came down. All of them bounce.
+    for (int i = 0; i < manifold->point_count; i++) {
+        found.speeds[i] = found.points[i].gap < landed + KP_TOUCH_GAP ? found.speeds[i] : 0;
     }
     return found;
 }
@@ -177,7 +185,8 @@ void kp_resolve_impacts(kp_solver *solver) {
     kp_event *event = NULL;
     for (int i = 0, last_contact = KP_NONE; i < solver->manifolds.count; i++) {
         const kp_solver_manifold *manifold = &solver->manifolds.items[i];
-        if (!manifold->lively) {
+        if (!manifold->lively || (manifold->shock == 0 &&
+                                  kp_patch_pushed(&world->patches.items[manifold->patch]) == 0)) {
             continue;
         }
         event = manifold->contact == last_contact ? event : NULL;
@@ -188,7 +197,7 @@ void kp_resolve_impacts(kp_solver *solver) {
                 kp_min(patch->extra.gap, 0); // so that it is reported as having touched
         }
         impact blow = measure(solver, manifold, patch);
-        if (blow.speeds[blow.fastest] == 0) {
+        if (blow.fastest == KP_NONE) {
             continue;
         }
         // A point that already bore a load is finishing the last step's impact.

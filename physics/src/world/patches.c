@@ -272,7 +272,8 @@ static bool is_level(const kp_encounter *pair, const kp_patch_list *list) {
 
 void kp_find_patches(const kp_encounter *pair, kp_patch_list *patches) {
     kp_contact *contact = pair->contact;
-    float speed = kp_length(pair->travel), allowance = kp_min(speed + pair->turning, MAX_ALLOWANCE);
+    float speed = kp_length(pair->travel),
+          allowance = kp_min(speed * horizon_of(pair) + pair->turning, MAX_ALLOWANCE);
     kp_collision collision;
     kp_collide(pair->a->shape, pair->b->shape, pair->b_in_a, KP_SPECULATIVE_GAP + allowance,
                &contact->cache, &collision);
@@ -281,7 +282,8 @@ void kp_find_patches(const kp_encounter *pair, kp_patch_list *patches) {
     patches->count = 0;
     for (int i = 0; i < collision.count; i++) {
         const kp_manifold *manifold = &collision.manifolds[i];
-        float closing = kp_max(-kp_dot(pair->travel, manifold->normal), 0) + pair->turning;
+        float closing =
+            kp_max(-kp_dot(pair->travel, manifold->normal), 0) * horizon_of(pair) + pair->turning;
         if (least_separation(manifold) < KP_SPECULATIVE_GAP + closing) {
             add_patch(pair, patches, manifold, pair->b_in_a);
         }
@@ -296,7 +298,7 @@ void kp_find_patches(const kp_encounter *pair, kp_patch_list *patches) {
             probes++;
         }
     }
-    if (speed + pair->turning > MAX_ALLOWANCE && kp_is_continuous(pair->a, pair->b)) {
+    if (allowance == MAX_ALLOWANCE && kp_is_continuous(pair->a, pair->b)) {
         sweep_ahead(pair, patches);
     }
     contact->flags |= is_touching(pair, patches) ? KP_CONTACT_TOUCHING : 0;
