@@ -131,7 +131,7 @@ static word next_word(reader *r) {
 }
 
 static const char *next_name(reader *r) {
-    ke_span name = {r->at, 0};
+    ke_span name;
     if (r->binary) {
         const char *zero = memchr(r->at, 0, (size_t)(r->end - r->at));
         name = ke_span_between(r->at, zero ? zero : r->at);

@@ -28,7 +28,7 @@ typedef struct ke_hke_record {
     int point_count, triangle_count;
 } ke_hke_record;
 
-uint32_t ke_hke_hash(const char *word);
+uint32_t ke_hke_hash(const char *text);
 // The WORLD record, in `arena`, or NULL after an error. Records of a kind that it does not know are
 // left out, with a warning. Every number is finite.
 const ke_hke_record *ke_read_hke(ke_span bytes, const char *path, ke_arena *arena, ke_log *log);

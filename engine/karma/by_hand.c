@@ -1,6 +1,13 @@
 // Moving a body by hand. Every pose here is that of the actor's origin.
 #include "karma/by_hand.h"
 
+// A wall this near, in metres, is touched.
+#define TOUCH_GAP 0.002f
+
+enum {
+    MOST_PATCHES = 16
+};
+
 static bool is_place(kp_pose pose) {
     kp_vec3 size = kp_vabs(pose.position);
     return size.x <= KE_WORLD_LIMIT && size.y <= KE_WORLD_LIMIT && size.z <= KE_WORLD_LIMIT &&
@@ -108,6 +115,22 @@ static void cancel_weight(kp_world *world, const ke_actor_karma *record) {
     kp_apply_force(world, record->body, kp_scale(field, -record->mass.mass), NULL);
 }
 
+// Driven at a wall afresh in each substep, it would press with enough force to sink in.
+static kp_vec3 along_walls(const kp_world *world, kp_body_id body, kp_vec3 velocity) {
+    kp_contact_info patches[MOST_PATCHES];
+    int count = 0;
+    kp_get_body_contacts(world, body, patches, MOST_PATCHES, &count);
+    for (int i = 0; i < count && i < MOST_PATCHES; i++) {
+        kp_body_state other;
+        kp_get_body_state(world, patches[i].other, &other);
+        if (other.type != KP_BODY_DYNAMIC && patches[i].depth > -TOUCH_GAP) {
+            float parting = kp_dot(kp_sub(velocity, other.velocity), patches[i].normal);
+            velocity = kp_add_scaled(velocity, patches[i].normal, -kp_min(parting, 0));
+        }
+    }
+    return velocity;
+}
+
 void ke_run_corrector(ke_actor *actor, float seconds) {
     kp_body_state now;
     if (!ke_body_state(actor, &now) || now.type != KP_BODY_DYNAMIC) {
@@ -125,6 +148,7 @@ void ke_run_corrector(ke_actor *actor, float seconds) {
     kp_vec3 velocity = kp_add(kp_add_scaled(ke_to_metres(corrector->velocity), way, gain),
                               kp_cross(spin, kp_sub(now.center, now.pose.position)));
     kp_world *world = ke_level_world(actor->level);
+    velocity = along_walls(world, actor->karma->body, velocity);
     kp_set_body_velocity(world, actor->karma->body, velocity, spin);
     cancel_weight(world, actor->karma);
 }

@@ -111,9 +111,10 @@ static const char *const proxy_names[] = {"KP_Auto", "KP_Box",     "KP_Sphere",
 
 static const ke_property collision_properties[] = {
     {ROW("KFriction", KE_FLOAT, friction), .range = KE_AT_LEAST(0),
-     .help = "A contact's friction is the product of the two sides' values."},
+     .help = "A contact's friction is by default the product of the two sides' values."},
     {ROW("KRestitution", KE_FLOAT, restitution), .range = KE_AT_LEAST(0),
-     .help = "Bounce, from 0 to 1. A contact's is the product of the two sides' values."},
+     .help =
+         "Bounce, from 0 to 1. A contact's is by default the product of the two sides' values."},
     {ROW("KRollingFriction", KE_FLOAT, rolling_friction), .unit = KE_UU, .range = KE_AT_LEAST(0),
      .help = "The torque against rolling, over the load. A contact takes the larger value."},
     {ROW("KImpactThreshold", KE_FLOAT, impact_threshold), .unit = KE_UU_PER_S,

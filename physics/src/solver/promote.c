@@ -12,7 +12,8 @@
 #define BEARING_DOWN 60.0f
 // Joints, kinematic bodies and the host can bring any force, whatever the masses that touch.
 #define FORCED 200.0f
-// How many bodies one heavy load is followed through, not counting those reached by joints.
+// How many bodies one heavy load is followed through, not counting those reached by joints
+// other than springs.
 enum {
     FOLLOWED_BODIES = 24
 };
@@ -82,9 +83,19 @@ static int slot_at(const kp_solver *solver, int edge, int side) {
     return manifold->dynamic[side] ? manifold->slots[side] : 0;
 }
 
+static bool is_spring(const kp_solver *solver, int edge) {
+    return solver->world->joints.items[solver->joints.items[edge]].def.type == KP_JOINT_SPRING;
+}
+
+// A body held by several springs and nothing else is part of a net, such as cloth. That gives way
+// to a contact, and solving all its contacts directly would cost several times as much.
+static bool has_firm_joint(const kp_solver *solver, int slot) {
+    return solver->parents.items[slot] % 2 || solver->parents.items[slot] == 2;
+}
+
 static bool is_jointed(const kp_solver *solver, const kp_solver_manifold *manifold) {
-    return (manifold->dynamic[0] && solver->parents.items[manifold->slots[0]]) ||
-           (manifold->dynamic[1] && solver->parents.items[manifold->slots[1]]);
+    return (manifold->dynamic[0] && has_firm_joint(solver, manifold->slots[0])) ||
+           (manifold->dynamic[1] && has_firm_joint(solver, manifold->slots[1]));
 }
 
 static bool is_forced(const kp_solver *solver, const kp_solver_manifold *manifold) {
@@ -146,7 +157,7 @@ static void follow_load(load_graph *graph, int light, float lightness) {
     for (int at = 0; at < count; at++) {
         for (int end = graph->first_end[graph->queue[at]]; end; end = graph->next_end[end]) {
             int edge = (end - 1) / 2, other = slot_at(graph->solver, edge, end % 2);
-            bool by_joint = edge < graph->solver->joints.count;
+            bool by_joint = edge < graph->solver->joints.count && !is_spring(graph->solver, edge);
             if ((by_joint || budget > 0) && press(graph, other, lightness)) {
                 graph->queue[count++] = other;
                 budget -= !by_joint;
@@ -184,10 +195,11 @@ static bool has_heavy_load(const kp_solver *solver, int edges) {
 
 static bool mark_pressed(kp_solver *solver) {
     int edges = solver->joints.count + solver->manifolds.count, slots = solver->bodies.count;
-    // Here `parents` flags the bodies that have joints.
+    // Here `parents` is twice each body's springs, plus 1 if it has any other joint.
     memset(solver->parents.items, 0, slots * sizeof(int));
     for (int end = 0; end < 2 * solver->joints.count; end++) {
-        solver->parents.items[slot_at(solver, end / 2, end % 2)] = true;
+        int *held = &solver->parents.items[slot_at(solver, end / 2, end % 2)];
+        *held = is_spring(solver, end / 2) ? *held + 2 : *held | 1;
     }
     mark_jointed_bounces(solver);
     if (!has_heavy_load(solver, edges)) {

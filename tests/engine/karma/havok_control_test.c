@@ -171,7 +171,7 @@ TEST(the_corrector_collides_and_then_jumps) {
                           WALL "KActor A" BALL
                                "KParams.KCorrector=(bEnabled=True,Location=(X=250),MaxTries=60)");
     tick(s, 59);
-    assert_metres(s, "A.Location.X", 2.5, 0.02);
+    assert_metres(s, "A.Location.X", 2.5, 0.005);
     tick(s, 3);
     assert_metres(s, "A.Location.X", 5, 0.001);
     command(s, "set A.KParams.KCorrector (bEnabled=True,Location=(X=-900),MaxDistance=500)");

@@ -95,6 +95,23 @@ TEST(a_saved_game_with_no_snapshot_makes_the_joints_again) {
     free(saved);
 }
 
+TEST(the_arcade_s_four_exhibits_work) {
+    scene *s = open_scene("", "");
+    ke_level_close(s->level);
+    require(ke_registry_add_folder(s->registry, KARMIC_SOURCE_DIR "/content/Courtyard"));
+    s->level = ke_level_open(s->registry, KARMIC_SOURCE_DIR "/content/Maps/Arcade.t3d",
+                             &(ke_level_def){.threads = 1});
+    require(s->level);
+    command(s, "use MaceSwitch");
+    extremes hop = watch(s, "Creature.Location.Z", 2.5f);
+    assert_above(hop.high - hop.low, 50);
+    assert_between(number(s, "Tablecloth_10_10.Location.Z"), 70, 76);
+    assert_above(kp_length(actor(s, "MaceHead")->velocity), 100);
+    assert_between(number(s, "Pinball.Location.Y"), 380, 535); // out of its lane, and on the table
+    assert_string_equal(ke_text_string(&s->messages), "");
+    close_scene(s);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_cloth_drapes_over_a_box_and_sleeps),
@@ -102,6 +119,7 @@ int main(void) {
         cmocka_unit_test(a_rope_stretches_only_as_its_stiffness_says),
         cmocka_unit_test(a_slack_rope_starts_as_an_arc_between_its_ends),
         cmocka_unit_test(a_saved_game_with_no_snapshot_makes_the_joints_again),
+        cmocka_unit_test(the_arcade_s_four_exhibits_work),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
