@@ -1,7 +1,8 @@
 // A ragdoll's joints, the drives that give it muscles, and its lifters.
 #include "karma/ragdoll/ragdoll.h"
 
-#define MUSCLE_RATE 40.0f // rad/s: how fast a limb at a strength of 1 springs back to its pose
+#define MUSCLE_RATE 40.0f      // rad/s: how fast a limb at a strength of 1 springs back to its pose
+#define SETTLING_FRICTION 1.0f // rad/s²
 #define WIDEST_CONE 3.0f
 #define LEAST_SOFTNESS 0.001f
 
@@ -28,7 +29,10 @@ static void scale_limit(kp_limit *limit, float scale, kp_spring spring) {
 
 static kp_joint_def joint_def(const ke_skel_params *params, const ke_rig_part *part) {
     kp_joint_def def = part->joint;
-    float scale = params->limit_scale, friction = params->joint_friction * part->load;
+    float scale = params->limit_scale,
+          friction = kp_max(params->joint_friction,
+                            params->slow_time > KE_STUBBORN_SECONDS ? SETTLING_FRICTION : 0) *
+                     part->load;
     float stiffness = ke_gain(params->limit_stiffness);
     kp_spring spring = {stiffness, sqrtf(stiffness * part->load)};
     if (def.type == KP_JOINT_HINGE) {

@@ -2,7 +2,8 @@
 #include "karma/constraint/constraint.h"
 #include "karma/ragdoll/ragdoll.h"
 
-#define GLANCE 0.004f // seconds, over which the animation's speeds are measured
+#define GLANCE 0.004f          // seconds, over which the animation's speeds are measured
+#define SETTLING_DAMPING 30.0f // per second
 // A limb is not as round as its capsule. This is in metres, for a figure at a scale of 1.
 #define LEAST_ROLLING_RESISTANCE 0.005f
 
@@ -76,6 +77,9 @@ static kp_body_settings settings_of(const ke_karma *karma, const ke_actor_karma 
     kp_body_settings settings = ke_body_settings(karma, &whole);
     settings.max_speed = ke_metres(ke_unless_zero(karma->info->k_sim_params.max_ragdoll_speed));
     settings.max_spin = INFINITY;
+    if (ke_skel_params_of(record->actor)->slow_time > 0 && !record->ragdoll->powered) {
+        settings.angular_damping += SETTLING_DAMPING;
+    }
     settings.material.rolling_resistance =
         kp_max(settings.material.rolling_resistance, LEAST_ROLLING_RESISTANCE * rig->draw_scale);
     if (ke_skel_params_of(record->actor)->frozen) {
@@ -189,6 +193,7 @@ static void prepare_start(ke_karma *karma, ke_actor *actor, const ke_rig *rig) {
     params->shot_is_due = true;
     params->start_time = ke_level_time(karma->level);
     params->next_convulsion = 0;
+    params->slow_time = 0;
     params->anchor = ke_actor_pose(actor);
     take_animated_states(actor, rig, &params->states);
 }

@@ -3,8 +3,9 @@
 #include "karma/ragdoll/ragdoll.h"
 #include "logic/volume.h"
 
-#define SHOT_SCALE 50.0f // KShotStrength over the impulse in kg UU/s
-#define TWITCH_SPIN 2.5f // rad/s
+#define SHOT_SCALE 50.0f     // KShotStrength over the impulse in kg UU/s
+#define SETTLING_SPEED 0.25f // m/s
+#define TWITCH_SPIN 0.5f     // rad/s
 
 static bool is_part_of(void *actor, kp_body_id body, uint64_t serial) {
     (void)body;
@@ -38,7 +39,7 @@ static void twitch(ke_karma *karma, const ke_ragdoll *ragdoll) {
         for (int axis = 0; axis < 3; axis++) {
             way[axis] = 2 * ke_level_random(karma->level) - 1;
         }
-        kp_vec3 jerk = kp_scale(kp_v3(way[0], way[1], way[2]), TWITCH_SPIN * 0.2f * part->load);
+        kp_vec3 jerk = kp_scale(kp_v3(way[0], way[1], way[2]), TWITCH_SPIN * part->load);
         kp_apply_angular_impulse(karma->world, ragdoll->parts[i].ids.body, jerk);
         kp_apply_angular_impulse(karma->world, ragdoll->parts[part->parent].ids.body, kp_neg(jerk));
     }
@@ -68,6 +69,24 @@ static void report_pose(ke_actor *actor, kp_vec3 location) {
     ke_skel_params_of(actor)->anchor = ke_actor_pose(actor);
 }
 
+static void settle(ke_karma *karma, const ke_actor_karma *record, float seconds) {
+    ke_skel_params *params = ke_skel_params_of(record->actor);
+    const ke_rig *rig = record->ragdoll->rig;
+    float before = params->slow_time, slow = SETTLING_SPEED * (before > 0 ? 2.0f : 1.0f),
+          mean_square = 0;
+    for (int i = 0; i < rig->parts.count; i++) {
+        mean_square += kp_length_squared(params->states.items[i].velocity) *
+                       (rig->parts.items[i].mass.mass / rig->mass);
+    }
+    params->slow_time = mean_square < slow * slow ? before + seconds : 0;
+    if ((before > 0) != (params->slow_time > 0)) {
+        ke_sync_ragdoll_settings(karma, record);
+    }
+    if ((before > KE_STUBBORN_SECONDS) != (params->slow_time > KE_STUBBORN_SECONDS)) {
+        ke_sync_ragdoll_joints(karma, record);
+    }
+}
+
 static void advance(ke_karma *karma, const ke_actor_karma *record, float played, float simulated) {
     ke_actor *actor = record->actor;
     const ke_ragdoll *ragdoll = record->ragdoll;
@@ -88,6 +107,9 @@ static void advance(ke_karma *karma, const ke_actor_karma *record, float played,
         report_pose(actor, kp_add_scaled(actor->location, actor->velocity, simulated));
     }
     convulse(karma, actor);
+    if (actor->k_awake) {
+        settle(karma, record, simulated);
+    }
     ke_steer_ragdoll(karma, record, simulated);
 }
 

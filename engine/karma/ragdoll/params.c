@@ -74,7 +74,8 @@ static const ke_property properties[] = {
     {ROW("bKFrozen", KE_BOOL, frozen),
      .help = "It keeps its pose, touches nothing, and does not count toward MaxRagdolls."},
     {ROW("KJointFriction", KE_FLOAT, joint_friction), .range = KE_BETWEEN(0, 1e6),
-     .help = "How stiff its joints are: the spin, in rad/s, that a limb loses each second."},
+     .help = "How stiff its joints are: the spin, in rad/s, that a limb loses each second. One "
+             "that has nearly stopped has at least 1."},
     {ROW("KJointLimitScale", KE_FLOAT, limit_scale), .range = KE_BETWEEN(0, 1000),
      .help = "Multiplies the asset's limits."},
     {ROW("KJointLimitStiffness", KE_FLOAT, limit_stiffness), .unit = KE_NM_PER_RAD,
@@ -91,6 +92,7 @@ static const ke_property properties[] = {
     {ROW("KAnchorRotation", KE_QUAT, anchor.rotation), .flags = KE_HIDDEN},
     {ROW("KStartTime", KE_DOUBLE, start_time), .flags = KE_HIDDEN},
     {ROW("KNextConvulsion", KE_DOUBLE, next_convulsion), .flags = KE_HIDDEN},
+    {ROW("KSlowTime", KE_FLOAT, slow_time), .flags = KE_HIDDEN},
     {ROW("bKShotIsDue", KE_BOOL, shot_is_due), .flags = KE_HIDDEN},
     {0},
 };
@@ -114,7 +116,6 @@ const ke_class_def ke_skel_params_class = {
     .properties = properties,
     .defaults =
         "KConvulseSpacing=(Min=0.5,Max=1.5)\n"
-        "KJointFriction=1\n"
         "KJointLimitScale=1\n",
     .check = check,
 };

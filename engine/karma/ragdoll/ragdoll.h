@@ -46,7 +46,13 @@ typedef struct ke_skel_params {
     kp_pose anchor;        // the actor's pose that goes with them, in UU
     double start_time, next_convulsion;
     bool shot_is_due;
+    float slow_time; // for how long it has hardly moved
 } ke_skel_params;
+
+// With nothing to stop it a ragdoll would rock for ever. Once it is slow its parts' spin is damped.
+// If it is still awake after this many seconds its joints get friction too, which is surer but
+// several times dearer to solve.
+#define KE_STUBBORN_SECONDS 1.2f
 
 // What a saved game's cache holds of a part. It has no padding.
 typedef struct ke_part_ids {
