@@ -74,8 +74,7 @@ static const ke_property properties[] = {
     {ROW("bKFrozen", KE_BOOL, frozen),
      .help = "It keeps its pose, touches nothing, and does not count toward MaxRagdolls."},
     {ROW("KJointFriction", KE_FLOAT, joint_friction), .range = KE_BETWEEN(0, 1e6),
-     .help = "How stiff its joints are: the spin, in rad/s, that a limb loses each second. One "
-             "that has nearly stopped has at least 1."},
+     .help = "How stiff its joints are: the spin, in rad/s, that a limb loses each second."},
     {ROW("KJointLimitScale", KE_FLOAT, limit_scale), .range = KE_BETWEEN(0, 1000),
      .help = "Multiplies the asset's limits."},
     {ROW("KJointLimitStiffness", KE_FLOAT, limit_stiffness), .unit = KE_NM_PER_RAD,
