@@ -100,7 +100,7 @@ void kp_accelerate_bodies(void *context, int begin, int end, int worker) {
         body->start_spin = velocity->angular;
         // Damping what the forces add gives the true terminal speed, but would lighten a body at
         // rest.
-        body->in_flight = !body->in_mechanism && !solver->colors_used.items[slot];
+        body->in_flight = !body->mechanism && !solver->colors_used.items[slot];
         body->own_velocity =
             kp_add_scaled(kp_scale(velocity->linear, body->linear_kept), body->acceleration,
                           body->in_flight ? substep * body->linear_kept : substep);
@@ -157,7 +157,7 @@ void kp_move_free_bodies(void *context, int begin, int end, int worker) {
     (void)worker;
     kp_solver *solver = context;
     for (int slot = begin + 1; slot <= end; slot++) {
-        if (!solver->bodies.items[slot].in_mechanism) {
+        if (!solver->bodies.items[slot].mechanism) {
             kp_move_body(solver, slot);
         }
     }

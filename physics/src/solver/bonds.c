@@ -53,7 +53,7 @@ void kp_load_bonds(kp_workspace *w) {
         *member = (kp_member){
             .body = member->body, .slot = solver->slot_of.items[member->body], .lightness = 1};
         member->tautness = &solver->world->bodies.items[member->body].tautness;
-        solver->bodies.items[member->slot].in_mechanism = true;
+        solver->bodies.items[member->slot].mechanism = mechanism;
         mechanism->touched |= solver->colors_used.items[member->slot] != 0;
         furthest =
             kp_max(furthest, kp_length_squared(solver->world->bodies.items[member->body].center));

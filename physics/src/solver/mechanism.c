@@ -199,3 +199,26 @@ void kp_run_mechanisms(kp_solver *solver, kp_mechanism_stage stage) {
         kp_parallel_for(&solver->world->workers, plan->mechanisms.count, grain, run_range, &run);
     }
 }
+
+static bool is_loose(const kp_plan *plan, const kp_mechanism *mechanism) {
+    for (int i = 0; i < mechanism->bond_count; i++) {
+        const kp_bond *bond = &plan->bonds.items[mechanism->first_bond + i];
+        if (bond->joint && (bond->members[0] == KP_NONE || bond->members[1] == KP_NONE)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool kp_shift_mechanism(kp_solver *solver, int slot, kp_vec3 move) {
+    const kp_plan *plan = &solver->plan;
+    const kp_mechanism *mechanism = solver->bodies.items[slot].mechanism;
+    if (!mechanism || !is_loose(plan, mechanism)) {
+        return false;
+    }
+    for (int i = 0; i < mechanism->member_count; i++) {
+        kp_displace_body(solver, plan->members.items[mechanism->first_member + i].slot, move,
+                         kp_v3(0, 0, 0));
+    }
+    return true;
+}

@@ -34,12 +34,13 @@ typedef struct kp_solver_body {
     kp_vec3 acceleration, angular_acceleration;
     float linear_kept, angular_kept; // by damping, each substep
     float max_speed, max_spin;
+    const kp_mechanism *mechanism; // that it is part of, and which then moves it
     kp_quat principal;
     kp_vec3 moments;
     float mass; // 0 unless dynamic
     bool gyroscopic, capped;
-    bool in_mechanism; // which then moves it
-    bool in_flight;    // nothing but forces acts on it
+
+    bool in_flight; // nothing but forces acts on it
     bool lost;
 } kp_solver_body;
 

@@ -1,6 +1,6 @@
 #include "world/continuous.h"
 
-#include "solver/solver.h"
+#include "solver/mechanism.h"
 #include "world/patches.h"
 
 static const kp_body *body_in(const kp_world *world, int slot) {
@@ -73,7 +73,8 @@ static float visit(void *context, int index) {
     }
     float time = core_time(body, s->jointed ? 0 : body->shape->core_radius / 4, &s->sweep, other,
                            &other_sweep);
-    // Holding one part back opens its joints, so that is done only to keep it from passing through.
+    // Holding one part back opens its joints or moves all the rest, so that is done only to keep it
+    // from passing through.
     if (!s->jointed || time < 1) {
         time = kp_min(time, kp_time_of_impact(other->shape, &other_sweep, body->shape, &s->sweep,
                                               harmless_depth(body)));
@@ -104,7 +105,11 @@ void kp_sweep_stray(kp_world *world, int slot) {
         kp_pose_relative(kp_sweep_pose(&other, s.time), kp_sweep_pose(&s.sweep, s.time));
     kp_pose pose = kp_pose_mul(kp_sweep_pose(&other, 1), on_other);
     kp_motion_row *offset = &solver->offsets.items[slot];
-    offset->linear = kp_sub(kp_to_world(pose, body->local_center), body->center);
+    kp_vec3 allowed = kp_sub(kp_to_world(pose, body->local_center), body->center);
+    if (s.jointed && kp_shift_mechanism(solver, slot, kp_sub(allowed, offset->linear))) {
+        return;
+    }
+    offset->linear = allowed;
     offset->angular = kp_add(kp_scale(s.sweep.turn, s.time), kp_scale(other.turn, 1 - s.time));
     solver->bodies.items[slot].rotation = kp_quat_normalize(pose.rotation);
 }

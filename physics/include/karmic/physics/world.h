@@ -24,7 +24,7 @@ typedef struct kp_world_settings {
     kp_vec3 gravity; // (0, 0, -9.81)
     int substeps;    // 4
     // Contacts are springs of this frequency, or a sixth of the substep rate if that is less.
-    float contact_hertz; // 40
+    float contact_hertz;         // 40
     float contact_damping_ratio; // higher undoes overlap more slowly; 20
     float max_push_speed;        // at which overlap is undone; 3
     float rest_overlap;          // left alone; 0
