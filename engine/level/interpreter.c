@@ -1,3 +1,4 @@
+#include "core/file.h"
 #include "level/command.h"
 
 #define MAX_COMMAND_DEPTH 256
@@ -194,7 +195,12 @@ bool ke_level_command_at(ke_level *level, const char *line, ke_command_source so
     level->scope.log = source == KE_FROM_USER ? ke_level_log(level) : &lenient;
     level->scope.place = place;
     level->command_depth++;
-    bool succeeded = interpret(level, line, source);
+    // A name in Latin-1 would otherwise reach a saved game, and make all of it read as Latin-1.
+    ke_text decoded = {0};
+    ke_text_add(&decoded, line);
+    ke_decode(&decoded);
+    bool succeeded = interpret(level, ke_text_string(&decoded), source);
+    ke_text_free(&decoded);
     level->commands_stopped &= --level->command_depth > 0;
     level->scope = outer;
     return succeeded;
