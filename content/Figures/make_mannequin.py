@@ -131,7 +131,9 @@ def bone_node(name):
 
 
 build_body()
-unbind = [(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, *to_gltf(0, -y, -z), 1) for _, y, z in BONES.values()]
+unbind = [
+    (1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, *to_gltf(0, -y, -z), 1) for _, y, z in BONES.values()
+]
 document = json.dumps({
     "asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0, len(NAMES)]}],
     "nodes": [*map(bone_node, NAMES), {"name": "Mannequin", "mesh": 0, "skin": 0}],
