@@ -125,8 +125,7 @@ void ke_advance_figures(ke_karma *karma, float played, float simulated) {
     karma->figures.count = kept;
 }
 
-void ke_read_ragdoll(const ke_actor *figure) {
-    ke_actor *actor = figure->karma->actor;
+void ke_read_ragdoll(ke_actor *actor) {
     const ke_ragdoll *ragdoll = actor->karma->ragdoll;
     const ke_rig *rig = ragdoll->rig;
     ke_part_state *states = ke_skel_params_of(actor)->states.items;

@@ -121,7 +121,7 @@ void ke_advance_figures(ke_karma *karma, float played, float simulated);
 // After a step that moved one of its parts; once, however often it is called.
 void ke_report_ragdoll(ke_karma *karma, const ke_actor_karma *record);
 // Copies the parts' states to the KParams, and the motion of the whole to the actor.
-void ke_read_ragdoll(const ke_actor *actor);
+void ke_read_ragdoll(ke_actor *actor);
 void ke_move_ragdoll(ke_actor *actor, bool jumped);
 // For a new Velocity or KAngularVelocity.
 void ke_give_ragdoll_velocity(ke_actor *actor, bool is_spin);

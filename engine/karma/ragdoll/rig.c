@@ -260,7 +260,7 @@ static void build(ke_rig *rig, ke_registry *registry) {
     for (int i = 0; i < asset->no_collisions.count; i++) {
         const char *const *names = asset->no_collisions.items[i].parts;
         int first = ke_ka_find_part(asset, names[0]), second = ke_ka_find_part(asset, names[1]);
-        if (first >= 0 && second >= 0) {
+        if (first >= 0 && second >= 0 && rig->parts.count > 0) {
             keep_apart(rig, b.places[first] - 1, b.places[second] - 1);
         }
     }
