@@ -1,6 +1,7 @@
 // The Karma functions that read and write an actor's KParams.
 #include "karma/by_hand.h"
 #include "karma/layer.h"
+#include "karma/ragdoll/ragdoll.h"
 
 static bool is_amount(float value) {
     return isfinite(value) && value >= 0;
@@ -57,6 +58,16 @@ static ke_full_params distribution(const ke_actor *actor) {
     return result;
 }
 
+// A ragdoll's masses are its asset's, and other params would lose its skeleton.
+static bool has_one_distribution(ke_actor *actor) {
+    bool ragdoll = actor->k_params && ke_object_is(actor->k_params, &ke_skel_params_class);
+    if (ragdoll) {
+        ke_actor_warn(
+            actor, "a ragdoll's centres and inertias come from its .ka asset; change them there");
+    }
+    return !ragdoll;
+}
+
 // The half that is not being set stays as the shape gave it.
 static ke_full_params *take_over_distribution(ke_actor *actor) {
     ke_full_params before = distribution(actor);
@@ -69,7 +80,7 @@ static ke_full_params *take_over_distribution(ke_actor *actor) {
 }
 
 void ke_k_set_inertia_tensor(ke_actor *actor, kp_vec3 first, kp_vec3 second) {
-    if (kp_is_finite(first) && kp_is_finite(second)) {
+    if (kp_is_finite(first) && kp_is_finite(second) && has_one_distribution(actor)) {
         const float inertia[6] = {first.x, first.y, first.z, second.x, second.y, second.z};
         memcpy(take_over_distribution(actor)->inertia, inertia, sizeof inertia);
         ke_actor_changed(actor, "KParams");
@@ -83,7 +94,7 @@ void ke_k_get_inertia_tensor(const ke_actor *actor, kp_vec3 *first, kp_vec3 *sec
 }
 
 void ke_k_set_com_offset(ke_actor *actor, kp_vec3 offset) {
-    if (kp_is_finite(offset)) {
+    if (kp_is_finite(offset) && has_one_distribution(actor)) {
         take_over_distribution(actor)->center = offset;
         ke_actor_changed(actor, "KParams");
     }
