@@ -14,6 +14,8 @@
 // The most that one pass closes, and the most that it turns a body.
 #define MOST_CLOSED 0.1f
 #define MOST_TURN 0.3f
+// Joints that are further open than this get one pass a substep, so that they close gently.
+#define SLOW_OPENNESS 1.0
 
 enum {
     PASSES = 4,
@@ -143,19 +145,19 @@ static double openness(const kp_workspace *w) {
 }
 
 // Motors give way. A contact's friction does not, or a light body would be squeezed out sideways
-// sooner than a heavy one be moved. Returns whether some
-// bond is too far open to be closed in one pass.
-static bool aim_at_errors(kp_workspace *w) {
+// sooner than a heavy one be moved.
+static void aim_at_errors(kp_workspace *w) {
     const kp_solver *solver = w->solver;
-    bool limited = false;
+
     for (const kp_bond *bond = w->bonds; bond < w->bonds + w->mechanism->bond_count; bond++) {
-        float most = bond->joint ? MOST_CLOSED
-                                 : solver->world->settings.max_push_speed * solver->substep,
+        float most = bond->joint
+                         ? MOST_CLOSED
+                         : solver->world->settings.max_push_speed * solver->substep / PASSES,
               worst = 0;
         for (int r = bond->first_row; r < bond->first_row + bond->row_count; r++) {
             worst = kp_max(worst, fabsf(open_by(w, bond, r)));
         }
-        limited |= worst > most;
+
         for (int r = bond->first_row; r < bond->first_row + bond->row_count; r++) {
             kp_equation *equation = &w->equations[r];
             float error = open_by(w, bond, r);
@@ -168,7 +170,6 @@ static bool aim_at_errors(kp_workspace *w) {
             equation->impulse[KP_SHIFT] = 0;
         }
     }
-    return limited;
 }
 
 static void swap_poses(kp_workspace *w, bool saves) {
@@ -189,7 +190,7 @@ static void swap_poses(kp_workspace *w, bool saves) {
 // One step of Newton's method, shortened until it helps: joints that cannot all be closed must
 // come to rest, not thrash. Returns the openness that it leaves, or 0 if there is no use going on.
 static double close_once(kp_workspace *w, double before) {
-    bool limited = aim_at_errors(w);
+    aim_at_errors(w);
     kp_turn_axes(w);
     kp_weigh_rows(w);
     for (int i = 0; i < w->mechanism->member_count; i++) {
@@ -205,7 +206,7 @@ static double close_once(kp_workspace *w, double before) {
         kp_write_bonds(w, false);
         double after = openness(w);
         if (after < before) {
-            return limited || w->mechanism->system_count > 1 ? 0 : after;
+            return before > SLOW_OPENNESS || w->mechanism->system_count > 1 ? 0 : after;
         }
         swap_poses(w, false);
     }
