@@ -201,10 +201,10 @@ ke_actor *ke_spawn_begin(ke_level *level, const ke_class *cls, const char *name)
         return NULL;
     }
     if (name && !ke_t3d_can_quote(name)) {
-        ke_error(
-            scope.log, scope.place,
-            "a saved game could not hold the name %s; leave out its quotes and control characters",
-            name);
+        ke_error(scope.log, scope.place,
+                 "a saved game could not hold the name %s; leave out its quotes, slashes and "
+                 "invisible characters",
+                 name);
         return NULL;
     }
     if (name && ke_find_actor(level, name)) {

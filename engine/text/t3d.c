@@ -54,6 +54,10 @@ static bool is_closing_quote(const char *at, size_t left) {
 }
 
 bool ke_t3d_can_quote(const char *text) {
+    // The line reader blanks comments and no-break spaces.
+    if (strstr(text, "//") || strstr(text, "/*") || strstr(text, "\xc2\xa0")) {
+        return false;
+    }
     for (; *text; text++) {
         if ((unsigned char)*text < ' ' || (text[1] && is_closing_quote(text, 2))) {
             return false;
