@@ -103,10 +103,14 @@ static named_mesh *find_named(ke_assets *assets, ke_name name) {
 bool ke_assets_build(ke_assets *assets) {
     ke_log *log = ke_registry_log(assets->registry);
     int errors = log ? log->errors : 0;
+    ke_sources_clear(&assets->brush_textures);
     ke_mesh *mesh = ke_build_level_mesh(assets->level, &assets->brush_textures, log);
     if (!mesh) {
         return false;
     }
+    ke_mesh **replaced = &assets->meshes.items[assets->level_mesh->id - 1];
+    ke_mesh_free(*replaced);
+    *replaced = NULL;
     assets->level_mesh = keep(assets, mesh);
     for (ke_actor *actor = ke_first_actor(assets->level); actor; actor = ke_next_actor(actor)) {
         if (actor->static_mesh.text) {

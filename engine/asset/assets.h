@@ -10,7 +10,7 @@ typedef struct ke_assets ke_assets;
 ke_assets *ke_assets_create(ke_level *level, const char *map_folder);
 void ke_assets_destroy(ke_assets *assets);
 // Once the map's actors have their properties: does the CSG and finds every actor's mesh. False,
-// with an error reported, refuses the level.
+// with an error reported, refuses the level. Done again, it frees the last mesh of the brushes.
 bool ke_assets_build(ke_assets *assets);
 
 // How many distinct mesh names have found no file, and the one at `index`, for the load summary.

@@ -149,12 +149,7 @@ static void report_missing_meshes(const loading *load) {
     }
 }
 
-static bool load_actors(ke_level *level, const ke_t3d *document, const char *folder) {
-    const ke_block *header = ke_saved_game_header(document);
-    level->restoring = header != NULL;
-    if (header && !ke_check_saved_version(level, header)) {
-        return false;
-    }
+static loading load_properties(ke_level *level, const ke_t3d *document, const char *folder) {
     size_t count = (size_t)document->actor_count + 1;
     loading load = {level,
                     document,
@@ -165,12 +160,26 @@ static bool load_actors(ke_level *level, const ke_t3d *document, const char *fol
     level->assets = ke_assets_create(level, folder);
     make_actors(&load);
     fill_actors(&load);
+    return load;
+}
+
+static bool finish_loading(loading *load) {
+    free(load->classes);
+    free(load->actors);
+    return ke_loader_finish(load->loader) && !load->failed;
+}
+
+static bool load_actors(ke_level *level, const ke_t3d *document, const char *folder) {
+    const ke_block *header = ke_saved_game_header(document);
+    level->restoring = header != NULL;
+    if (header && !ke_check_saved_version(level, header)) {
+        return false;
+    }
+    loading load = load_properties(level, document, folder);
     load.failed = load.failed || (header && !ke_check_saved_actors(level, header)) ||
                   !ke_assets_build(level->assets);
     report_missing_meshes(&load);
-    free(load.classes);
-    free(load.actors);
-    return ke_loader_finish(load.loader) && !load.failed;
+    return finish_loading(&load);
 }
 
 static bool start(ke_level *level, const ke_t3d *document) {
@@ -221,15 +230,49 @@ ke_level *ke_level_open(ke_registry *registry, const char *path, const ke_level_
     return open_file(registry, path, def, true);
 }
 
+static void stand_inert(ke_actor *actor) {
+    ke_file_under_tag(actor);
+    if (!actor->level->restoring) {
+        actor->orientation = ke_rotator_to_quat(actor->rotation);
+    }
+}
+
 ke_level *ke_level_load_inert(ke_registry *registry, const char *path) {
     ke_level *level = open_file(registry, path, NULL, false);
     for (ke_actor *actor = level ? level->first : NULL; actor; actor = ke_next_actor(actor)) {
-        ke_file_under_tag(actor);
-        if (!level->restoring) {
-            actor->orientation = ke_rotator_to_quat(actor->rotation);
-        }
+        stand_inert(actor);
     }
     return level;
+}
+
+ke_level *ke_level_load_draft(ke_registry *registry, const ke_t3d *document, ke_actor **actors) {
+    ke_level *level = ke_level_new(registry, document->path, NULL);
+    loading load = load_properties(level, document, NULL);
+    for (ke_actor *actor = level->first; actor; actor = ke_next_actor(actor)) {
+        stand_inert(actor);
+    }
+    for (int i = 0; actors && i < document->actor_count; i++) {
+        actors[i] = load.actors[i];
+    }
+    finish_loading(&load);
+    return level;
+}
+
+void ke_redraft_actor(ke_actor *actor, const ke_t3d *document) {
+    ke_level *level = actor->level;
+    const ke_class *cls =
+        ke_object_is(&actor->object, &ke_unknown_actor_class) ? NULL : actor->object.cls;
+    loading load = {.level = level,
+                    .document = document,
+                    .loader = ke_loader_new(level->registry, document, level->scope, false),
+                    .classes = &cls,
+                    .actors = &actor};
+    int64_t serial = actor->records.serial;
+    ke_object_revert(&actor->object);
+    actor->records.serial = serial;
+    fill_actor(&load, 0);
+    stand_inert(actor);
+    ke_loader_finish(load.loader);
 }
 
 ke_level *ke_level_open_text(ke_registry *registry, const char *name, const char *text, size_t size,

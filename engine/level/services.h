@@ -9,6 +9,14 @@
 // Loads a map's actors, brushes and meshes and starts nothing, for a check of the map. Such a level
 // may be looked at and closed, but not ticked or changed.
 ke_level *ke_level_load_inert(ke_registry *registry, const char *path);
+// The same for a map that is being written: it survives errors, and leaves the brushes and meshes
+// to ke_assets_build. `actors`, which may be NULL, receives one for each of the document's.
+struct ke_t3d;
+ke_level *ke_level_load_draft(ke_registry *registry, const struct ke_t3d *document,
+                              ke_actor **actors);
+// Gives an actor of such a level, but not its LevelInfo, the properties of the document's one actor
+// in place of those that it has.
+void ke_redraft_actor(ke_actor *actor, const struct ke_t3d *document);
 
 // Warns unless the line starts with a command that a map may run. Runs nothing.
 void ke_check_map_command(ke_level *level, const char *line, ke_place place);

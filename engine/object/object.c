@@ -11,6 +11,15 @@ static size_t set_bytes(const ke_layout *layout) {
     return ((size_t)layout->field_count + 7) / 8;
 }
 
+static void copy_fields(ke_object *object, const ke_object *model) {
+    int count = model ? model->hidden->layout->field_count : 0;
+    for (int i = 0; i < count; i++) {
+        const ke_property *field = object->hidden->layout->fields[i]->property;
+        ke_value_copy(field, (char *)object + field->offset, (const char *)model + field->offset,
+                      (ke_owner){object, field});
+    }
+}
+
 ke_object *ke_object_make(const ke_layout *layout, const ke_object *model, ke_name name) {
     ke_registry *registry = layout->cls->registry;
     size_t size = (layout->size + 7) & ~(size_t)7;
@@ -24,13 +33,7 @@ ke_object *ke_object_make(const ke_layout *layout, const ke_object *model, ke_na
     hidden->archetype = model;
     hidden->counted = !registry->linking;
     ke_count_object(object, 1);
-
-    int count = model ? model->hidden->layout->field_count : 0;
-    for (int i = 0; i < count; i++) {
-        const ke_property *field = layout->fields[i]->property;
-        ke_value_copy(field, (char *)object + field->offset, (const char *)model + field->offset,
-                      (ke_owner){object, field});
-    }
+    copy_fields(object, model);
     return object;
 }
 
@@ -103,19 +106,31 @@ void ke_free_variables(ke_variables *variables) {
     free(variables);
 }
 
-void ke_object_free(ke_object *object) {
-    if (!object) {
-        return;
-    }
+static void clear_properties(ke_object *object) {
     const ke_layout *layout = object->hidden->layout;
-    if (object->hidden->counted) {
-        each_definition(layout, run_release, object);
-    }
     for (int i = 0; i < layout->field_count; i++) {
         const ke_property *field = layout->fields[i]->property;
         ke_value_clear(field, (char *)object + field->offset);
     }
     ke_free_variables(object->hidden->variables);
+    object->hidden->variables = NULL;
+}
+
+void ke_object_revert(ke_object *object) {
+    const ke_layout *layout = object->hidden->layout;
+    clear_properties(object);
+    memset(object->hidden->set, 0, set_bytes(layout));
+    copy_fields(object, layout->defaults);
+}
+
+void ke_object_free(ke_object *object) {
+    if (!object) {
+        return;
+    }
+    if (object->hidden->counted) {
+        each_definition(object->hidden->layout, run_release, object);
+    }
+    clear_properties(object);
     free(object->hidden->origins);
     ke_count_object(object, -1);
     free(object);

@@ -17,6 +17,9 @@ void ke_object_visit_references(ke_object *object, ke_reference_visitor *visit, 
 // Puts `object`, which may be NULL, into a KE_OBJECT field of `owner`, and frees what was there.
 void ke_object_adopt(ke_object *owner, void *field, ke_object *object);
 
+// Gives every property its class's default again, and runs no hooks.
+void ke_object_revert(ke_object *object);
+
 // Runs the `changed` hooks, as ke_object_set does.
 void ke_object_notify(ke_object *object, const ke_property *property);
 // Runs the `check` hooks of the object and its inline objects.

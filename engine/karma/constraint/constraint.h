@@ -123,6 +123,9 @@ void ke_constraint_changed(ke_karma *karma, ke_constraint *constraint, const cha
 void ke_constraint_moved(ke_constraint *constraint, bool jumped);
 // Makes, changes or destroys the joint. With `wake`, a real change wakes both bodies.
 void ke_sync_joint(ke_constraint *constraint, bool wake);
+// In a level that has not started: the joint that the solver would get, but for its bodies, and
+// which end is its A. False if there would be none.
+bool ke_foresee_joint(ke_constraint *constraint, kp_joint_def *def, int *end_of_a);
 // After a step: writes the constraint's outputs, once however often it is called.
 void ke_read_joint(ke_karma *karma, ke_actor_karma *record);
 // Destroys the record's joint, if it has one, and wakes what that held.

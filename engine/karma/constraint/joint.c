@@ -101,11 +101,12 @@ static bool holds_its_actors(const ke_constraint *constraint) {
     return true;
 }
 
-static kp_joint_def definition(const ke_constraint *constraint, const ke_joint_kind *kind) {
+static kp_joint_def definition(const ke_constraint *constraint, const kp_body_id ends[2]) {
+    const ke_joint_kind *kind = ke_kind_of(constraint);
     const ke_actor *actor = &constraint->kactor.actor;
     kp_joint_def def = kp_default_joint_def(kind->type);
-    def.body_a = ke_end_body(constraint, 1);
-    def.body_b = ke_end_body(constraint, 0);
+    def.body_a = ends[1];
+    def.body_b = ends[0];
     def.frame_a = ke_end_frame(constraint, 1);
     def.frame_b = ke_end_frame(constraint, 0);
     def.enabled = constraint->enabled;
@@ -115,6 +116,16 @@ static kp_joint_def definition(const ke_constraint *constraint, const ke_joint_k
         kind->define(constraint, &def);
     }
     return def;
+}
+
+bool ke_foresee_joint(ke_constraint *constraint, kp_joint_def *def, int *end_of_a) {
+    if (ke_why_idle(constraint)) {
+        return false;
+    }
+    ke_place_constraint(constraint);
+    *def = definition(constraint, (const kp_body_id[]){{.index = 0}, {.index = 1}});
+    *end_of_a = (int)def->body_a.index;
+    return true;
 }
 
 static void read_position(ke_constraint *constraint, const kp_joint_state *state) {
@@ -151,7 +162,8 @@ static void define_joint(ke_karma *karma, ke_constraint *constraint, bool new_fr
         ke_actor_warn(record->actor, "%s; until then the nearest sound limits are used", fault);
     }
     record->fault = fault;
-    kp_joint_def def = definition(constraint, record->kind), old;
+    const kp_body_id ends[2] = {ke_end_body(constraint, 0), ke_end_body(constraint, 1)};
+    kp_joint_def def = definition(constraint, ends), old;
     def.wakes_bodies = wake;
     if (!new_frames && kp_get_joint_def(karma->world, record->joint, &old) == KP_OK &&
         KP_SAME_ID(old.body_a, def.body_a) && KP_SAME_ID(old.body_b, def.body_b)) {
