@@ -3,10 +3,6 @@
 // The share of its travel through which a stick or a trigger at rest may wander.
 #define DEAD_ZONE 0.18f
 
-enum {
-    FIRST_KEY = 2 * SDL_NUM_SCANCODES // past the keyboard's and the mouse's
-};
-
 // In the order of SDL's buttons, and then of its axes.
 static const char *const names[KV_PAD_KEYS] = {"PadA",
                                                "PadB",
@@ -90,7 +86,7 @@ bool kv_next_pad_event(kv_pads *pads, kv_event *event) {
             *event = (kv_event){.type = i >= KV_PAD_BUTTONS ? KV_EVENT_KEY_PRESSURE
                                         : pressure > 0      ? KV_EVENT_KEY_DOWN
                                                             : KV_EVENT_KEY_UP,
-                                .key = FIRST_KEY + i,
+                                .key = KV_KEY_FIRST_PAD + i,
                                 .pressure = pressure};
             return true;
         }
@@ -101,8 +97,13 @@ bool kv_next_pad_event(kv_pads *pads, kv_event *event) {
 int kv_pad_key_from_name(const char *name) {
     for (int i = 0; i < KV_PAD_KEYS; i++) {
         if (SDL_strcasecmp(name, names[i]) == 0) {
-            return FIRST_KEY + i;
+            return KV_KEY_FIRST_PAD + i;
         }
     }
     return 0;
+}
+
+const char *kv_pad_key_name(int key) {
+    int index = key - KV_KEY_FIRST_PAD;
+    return index >= 0 && index < KV_PAD_KEYS ? names[index] : "";
 }

@@ -25,3 +25,5 @@ void kv_note_pad_event(kv_pads *pads, const SDL_Event *event);
 bool kv_next_pad_event(kv_pads *pads, kv_event *event);
 // 0 for an unknown name.
 int kv_pad_key_from_name(const char *name);
+// "" for a key that is no controller's.
+const char *kv_pad_key_name(int key);

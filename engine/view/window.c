@@ -10,12 +10,26 @@ struct kv_window {
     SDL_GLContext context;
     bool on_screen;
     kv_pads pads;
+    SDL_Point mouse;    // in the window's own units, which on a dense screen are not pixels
+    unsigned modifiers; // as of the last event handed out; SDL's own state runs ahead of that
+    char *clipboard;
 };
 
 // Mouse buttons are numbered after the keyboard's keys.
 enum {
     MOUSE_KEYS = SDL_NUM_SCANCODES
 };
+
+static const char *const mouse_names[] = {"LeftMouse", "MiddleMouse", "RightMouse", "Mouse4",
+                                          "Mouse5"};
+
+#define SAME(ours, theirs) _Static_assert((int)(ours) == (int)(theirs), #ours " is not SDL's")
+SAME(KV_KEY_RETURN, SDL_SCANCODE_RETURN);
+SAME(KV_KEY_SPACE, SDL_SCANCODE_SPACE);
+SAME(KV_KEY_HOME, SDL_SCANCODE_HOME);
+SAME(KV_KEY_UP, SDL_SCANCODE_UP);
+SAME(KV_KEY_KEYPAD_ENTER, SDL_SCANCODE_KP_ENTER);
+SAME(KV_KEY_RIGHT_MOUSE, MOUSE_KEYS + SDL_BUTTON_RIGHT);
 
 kv_window_def kv_default_window_def(void) {
     return (kv_window_def){.title = "Karmic", .width = 1280, .height = 720, .vsync = true};
@@ -35,6 +49,8 @@ static bool start_video(void) {
 #endif
     // Ctrl+C is the host's business.
     SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
+    // The click that brings the window forward also lands on what is under it.
+    SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
     return SDL_InitSubSystem(SDL_INIT_VIDEO) == 0;
 }
 
@@ -85,6 +101,7 @@ void kv_close_window(kv_window *window) {
         return;
     }
     kv_close_pads(&window->pads);
+    SDL_free(window->clipboard);
     if (window->context) {
         SDL_GL_DeleteContext(window->context);
     }
@@ -103,6 +120,32 @@ void kv_window_size(const kv_window *window, int *width, int *height) {
     SDL_GL_GetDrawableSize(window->sdl, width, height);
 }
 
+static float pixels_per_unit(const kv_window *window) {
+    int units, pixels;
+    SDL_GetWindowSize(window->sdl, &units, NULL);
+    SDL_GL_GetDrawableSize(window->sdl, &pixels, NULL);
+    return units > 0 ? (float)pixels / (float)units : 1;
+}
+
+float kv_window_scale(const kv_window *window) {
+    // X11 counts in pixels on any screen, and tells the density apart. 96 to the inch is ordinary.
+    float density = 0;
+    if (SDL_strcmp(SDL_GetCurrentVideoDriver(), "x11") == 0 &&
+        SDL_GetDisplayDPI(SDL_GetWindowDisplayIndex(window->sdl), NULL, &density, NULL) == 0) {
+        return kp_clamp(floorf(density / 96 * 2 + 0.25f) / 2, 1, 4);
+    }
+    return pixels_per_unit(window);
+}
+
+void kv_set_title(kv_window *window, const char *title) {
+    SDL_SetWindowTitle(window->sdl, title);
+}
+
+void kv_set_vsync(kv_window *window, bool vsync) {
+    (void)window;
+    SDL_GL_SetSwapInterval(vsync);
+}
+
 void kv_set_fullscreen(kv_window *window, bool fullscreen) {
     SDL_SetWindowFullscreen(window->sdl, fullscreen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
 }
@@ -115,32 +158,86 @@ void kv_swap_window(kv_window *window) {
     SDL_GL_SwapWindow(window->sdl);
 }
 
-static kv_event key_event(Uint8 state, int key) {
-    return (kv_event){.type = state == SDL_PRESSED ? KV_EVENT_KEY_DOWN : KV_EVENT_KEY_UP,
-                      .key = key};
+void kv_accept_text(kv_window *window, bool accept) {
+    if (!accept) {
+        SDL_StopTextInput();
+    } else if (window->on_screen && !SDL_IsTextInputActive()) {
+        SDL_StartTextInput();
+    }
 }
 
-static bool translate(const SDL_Event *from, kv_event *to) {
+const char *kv_clipboard(kv_window *window) {
+    SDL_free(window->clipboard);
+    window->clipboard = SDL_GetClipboardText();
+    return window->clipboard ? window->clipboard : "";
+}
+
+void kv_set_clipboard(kv_window *window, const char *text) {
+    (void)window;
+    SDL_SetClipboardText(text);
+}
+
+static void translate_key(kv_window *window, const SDL_KeyboardEvent *from, kv_event *to) {
+    SDL_Keysym key = from->keysym;
+    window->modifiers = (key.mod & KMOD_SHIFT ? KV_SHIFT : 0) |
+                        (key.mod & KMOD_CTRL ? KV_CTRL : 0) | (key.mod & KMOD_ALT ? KV_ALT : 0);
+    to->type = from->repeat                 ? KV_EVENT_KEY_REPEAT
+               : from->state == SDL_PRESSED ? KV_EVENT_KEY_DOWN
+                                            : KV_EVENT_KEY_UP;
+    to->key = (int)key.scancode;
+    to->letter = key.sym >= ' ' && key.sym <= '~' ? key.sym : 0;
+}
+
+static bool translate_window_event(const SDL_WindowEvent *from, kv_event *to) {
+    switch (from->event) {
+    case SDL_WINDOWEVENT_FOCUS_LOST:
+        to->type = KV_EVENT_FOCUS_LOST;
+        return true;
+    case SDL_WINDOWEVENT_FOCUS_GAINED:
+        to->type = KV_EVENT_FOCUS_GAINED;
+        return true;
+    case SDL_WINDOWEVENT_SIZE_CHANGED:
+        to->type = KV_EVENT_RESIZE;
+        return true;
+    default:
+        return false;
+    }
+}
+
+static bool translate(kv_window *window, const SDL_Event *from, kv_event *to) {
+    *to = (kv_event){0};
     switch (from->type) {
     case SDL_QUIT:
-        *to = (kv_event){.type = KV_EVENT_QUIT};
+        to->type = KV_EVENT_QUIT;
         return true;
     case SDL_KEYDOWN:
     case SDL_KEYUP:
-        *to = key_event(from->key.state, (int)from->key.keysym.scancode);
-        return !from->key.repeat;
+        translate_key(window, &from->key, to);
+        return true;
+    case SDL_TEXTINPUT:
+        to->type = KV_EVENT_TEXT;
+        SDL_utf8strlcpy(to->text, from->text.text, sizeof to->text);
+        return true;
     case SDL_MOUSEBUTTONDOWN:
     case SDL_MOUSEBUTTONUP:
-        *to = key_event(from->button.state, MOUSE_KEYS + from->button.button);
+        window->mouse = (SDL_Point){from->button.x, from->button.y};
+        to->type = from->button.state == SDL_PRESSED ? KV_EVENT_KEY_DOWN : KV_EVENT_KEY_UP;
+        to->key = MOUSE_KEYS + from->button.button;
+        to->clicks = from->button.clicks;
         return true;
     case SDL_MOUSEMOTION:
-        *to = (kv_event){.type = KV_EVENT_MOUSE_MOVE,
-                         .dx = (float)from->motion.xrel,
-                         .dy = (float)from->motion.yrel};
+        window->mouse = (SDL_Point){from->motion.x, from->motion.y};
+        to->type = KV_EVENT_MOUSE_MOVE;
+        to->dx = (float)from->motion.xrel;
+        to->dy = (float)from->motion.yrel;
+        return true;
+    case SDL_MOUSEWHEEL:
+        to->type = KV_EVENT_WHEEL;
+        to->dx = from->wheel.preciseX;
+        to->dy = -from->wheel.preciseY;
         return true;
     case SDL_WINDOWEVENT:
-        *to = (kv_event){.type = KV_EVENT_FOCUS_LOST};
-        return from->window.event == SDL_WINDOWEVENT_FOCUS_LOST;
+        return translate_window_event(&from->window, to);
     default:
         return false;
     }
@@ -152,22 +249,33 @@ bool kv_poll_event(kv_window *window, kv_event *event) {
         if (!window->on_screen || !SDL_PollEvent(&raw)) {
             return false;
         }
-        if (translate(&raw, event)) {
-            return true;
+        if (translate(window, &raw, event)) {
+            break;
         }
         kv_note_pad_event(&window->pads, &raw);
     }
+    float scale = pixels_per_unit(window);
+    event->x = (float)window->mouse.x * scale;
+    event->y = (float)window->mouse.y * scale;
+    event->modifiers = window->modifiers;
     return true;
 }
 
 int kv_key_from_name(const char *name) {
-    static const char *const buttons[] = {"LeftMouse", "MiddleMouse", "RightMouse", "Mouse4",
-                                          "Mouse5"};
-    for (int i = 0; i < (int)SDL_arraysize(buttons); i++) {
-        if (SDL_strcasecmp(name, buttons[i]) == 0) {
-            return MOUSE_KEYS + SDL_BUTTON_LEFT + i;
+    for (int i = 0; i < (int)SDL_arraysize(mouse_names); i++) {
+        if (SDL_strcasecmp(name, mouse_names[i]) == 0) {
+            return KV_KEY_LEFT_MOUSE + i;
         }
     }
     int pad_key = kv_pad_key_from_name(name);
     return pad_key ? pad_key : (int)SDL_GetScancodeFromName(name);
+}
+
+const char *kv_key_name(int key) {
+    int button = key - KV_KEY_LEFT_MOUSE;
+    if (button >= 0 && button < (int)SDL_arraysize(mouse_names)) {
+        return mouse_names[button];
+    }
+    return key > 0 && key < MOUSE_KEYS ? SDL_GetScancodeName((SDL_Scancode)key)
+                                       : kv_pad_key_name(key);
 }

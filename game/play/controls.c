@@ -24,6 +24,9 @@ unsigned kg_take_event(kg_controls *controls, const kg_settings *settings, const
         float rise = settings->invert_mouse ? event->dy : -event->dy;
         look(controls, event->dx * rate, rise * rate);
     }
+    if (event->type == KV_EVENT_KEY_REPEAT) {
+        return 0;
+    }
     float pressure = event->type == KV_EVENT_KEY_PRESSURE
                          ? event->pressure
                          : (float)(event->type == KV_EVENT_KEY_DOWN);

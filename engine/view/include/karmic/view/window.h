@@ -28,13 +28,52 @@ typedef enum kv_event_type {
     KV_EVENT_FOCUS_LOST,
     // A game controller's triggers, and each direction of its sticks, are keys that go part way.
     KV_EVENT_KEY_PRESSURE,
+    KV_EVENT_KEY_REPEAT, // of a held key, at the rate of typing
+    KV_EVENT_TEXT,       // only after kv_accept_text
+    KV_EVENT_WHEEL,
+    KV_EVENT_RESIZE, // kv_window_size has changed
+    KV_EVENT_FOCUS_GAINED,
 } kv_event_type;
+
+enum {
+    KV_SHIFT = 1 << 0,
+    KV_CTRL = 1 << 1,
+    KV_ALT = 1 << 2,
+};
+
+// The keys that a program names itself. kv_key_from_name finds these and the rest.
+enum {
+    KV_KEY_RETURN = 40,
+    KV_KEY_ESCAPE,
+    KV_KEY_BACKSPACE,
+    KV_KEY_TAB,
+    KV_KEY_SPACE,
+    KV_KEY_HOME = 74,
+    KV_KEY_PAGE_UP,
+    KV_KEY_DELETE,
+    KV_KEY_END,
+    KV_KEY_PAGE_DOWN,
+    KV_KEY_RIGHT,
+    KV_KEY_LEFT,
+    KV_KEY_DOWN,
+    KV_KEY_UP,
+    KV_KEY_KEYPAD_ENTER = 88,
+    KV_KEY_LEFT_MOUSE = 513,
+    KV_KEY_MIDDLE_MOUSE,
+    KV_KEY_RIGHT_MOUSE,
+    KV_KEY_FIRST_PAD = 1024, // every key from here on is a game controller's
+};
 
 typedef struct kv_event {
     kv_event_type type;
     int key;
-    float dx, dy;   // rightward and downward
-    float pressure; // 0 to 1
+    float dx, dy;       // rightward and downward; of the wheel, in notches
+    float pressure;     // 0 to 1
+    float x, y;         // where the mouse was last seen, in pixels from the top left
+    unsigned modifiers; // KV_SHIFT, KV_CTRL and KV_ALT, as they were held
+    int clicks;         // of a mouse button: 2 for a double click
+    int letter;    // of a key: the ASCII character on it in the user's layout, lower case, or 0
+    char text[32]; // UTF-8
 } kv_event;
 
 KV_API kv_window_def kv_default_window_def(void);
@@ -46,13 +85,25 @@ KV_API void kv_close_window(kv_window *window);
 KV_API bool kv_window_is_on_screen(const kv_window *window);
 // In pixels, which on a dense screen are more than were asked for.
 KV_API void kv_window_size(const kv_window *window, int *width, int *height);
+// How much larger than on an ordinary screen text and controls should be drawn: 2 on a dense one.
+KV_API float kv_window_scale(const kv_window *window);
+KV_API void kv_set_title(kv_window *window, const char *title);
+KV_API void kv_set_vsync(kv_window *window, bool vsync);
 KV_API void kv_set_fullscreen(kv_window *window, bool fullscreen);
 // A captured mouse is hidden and moves without bounds.
 KV_API void kv_capture_mouse(kv_window *window, bool captured);
 KV_API void kv_swap_window(kv_window *window);
+
+// Turns KV_EVENT_TEXT on or off. It starts off, so that no input method takes a game's keys.
+KV_API void kv_accept_text(kv_window *window, bool accept);
+// UTF-8, and never NULL. It lasts until the next call.
+KV_API const char *kv_clipboard(kv_window *window);
+KV_API void kv_set_clipboard(kv_window *window, const char *text);
 
 // False when no event is waiting.
 KV_API bool kv_poll_event(kv_window *window, kv_event *event);
 // Takes "W", "Space", "Left Shift", "LeftMouse", "PadA" and so on, in any letter case. A key is
 // a place on the keyboard, named after the US layout. 0 for an unknown name.
 KV_API int kv_key_from_name(const char *name);
+// A name that kv_key_from_name takes, or "" for a key that has none.
+KV_API const char *kv_key_name(int key);
