@@ -1,7 +1,7 @@
 # The program is a library, so that a host can run it with classes of its own.
 add_library(karmic-game STATIC
-  content.c csv.c import.c interrupt.c options.c plot.c program.c progress.c run.c schedule.c session.c
-  import_ragdoll.c watch.c)
+  command.c content.c csv.c import.c import_ragdoll.c interrupt.c options.c plot.c program.c
+  progress.c run.c schedule.c session.c watch.c)
 add_library(karmic::game ALIAS karmic-game)
 karmic_target(karmic-game)
 target_include_directories(karmic-game

@@ -7,7 +7,7 @@
 #include <karmic/physics.h>
 
 #define FOR_LEVELS (KG_FOR_RUN | KG_FOR_PLAY)
-#define FOR_ALL (FOR_LEVELS | KG_FOR_OTHERS | KG_FOR_IMPORT)
+#define FOR_ALL (FOR_LEVELS | KG_FOR_EDITOR | KG_FOR_OTHERS | KG_FOR_IMPORT)
 #define FIELD(name) offsetof(kg_options, name)
 
 // Stores the values in the field. Returns NULL, or what the option wants instead.
@@ -112,16 +112,16 @@ static const option all_options[] = {
     {"--events", "FILE", 1, KG_FOR_RUN, read_file_name, FIELD(events),
      "write the events as CSV: time,actor,event,other"},
     {"--hash", "", 0, KG_FOR_RUN, read_flag, FIELD(hash), "print a hash of the final state, last"},
-    {"--screenshot", "PNG", 1, FOR_LEVELS, read_file_name, FIELD(screenshot),
+    {"--screenshot", "PNG", 1, FOR_LEVELS | KG_FOR_EDITOR, read_file_name, FIELD(screenshot),
      "write a picture of the last frame"},
     {"--plot", "SVG", 1, KG_FOR_RUN, read_file_name, FIELD(plot),
      "draw the watched values against time"},
     {"--record", "FILE", 1, FOR_LEVELS, read_file_name, FIELD(record),
      "record the player's input and the commands"},
     {"--replay", "FILE", 1, FOR_LEVELS, read_file_name, FIELD(replay), "play a recording back"},
-    {"--threads", "N", 1, FOR_LEVELS, read_threads, FIELD(threads),
+    {"--threads", "N", 1, FOR_LEVELS | KG_FOR_EDITOR, read_threads, FIELD(threads),
      "threads for the physics; never changes the result"},
-    {"--simd", "PATH", 1, FOR_LEVELS, read_simd, FIELD(simd),
+    {"--simd", "PATH", 1, FOR_LEVELS | KG_FOR_EDITOR, read_simd, FIELD(simd),
      "auto, avx2, sse2 or scalar; never changes the result"},
     {"--display", "MODEL", 1, KG_FOR_IMPORT, read_file_name, FIELD(display),
      "the model whose objects show the bodies of the same names"},

@@ -11,6 +11,7 @@ enum {
     KG_FOR_PLAY = 1 << 1,
     KG_FOR_OTHERS = 1 << 2,
     KG_FOR_IMPORT = 1 << 3,
+    KG_FOR_EDITOR = 1 << 4,
 };
 
 typedef KE_ARRAY(const char *) kg_words;

@@ -5,6 +5,7 @@
 #include "progress.h"
 
 #include <karmic/engine/level.h>
+#include <karmic/game.h>
 
 enum {
     KG_EXIT_DONE = 0,
@@ -14,6 +15,8 @@ enum {
 };
 
 typedef struct kg_session {
+    const char *name; // of the program, for messages
+    kg_program program;
     kg_options options;
     ke_log log;            // prints to standard error
     ke_registry *registry; // holds the shipped content and the mods
@@ -30,6 +33,9 @@ int kg_import_ragdoll(kg_session *session);
 // Draws the level without a window. Reports a failure to the level's log.
 bool kg_screenshot(ke_level *level, const char *png);
 
+// A new registry of the host's classes, the content and the mods as they now are. NULL after an
+// error.
+ke_registry *kg_load_classes(kg_session *session);
 // Opens a path, or a shipped map by name, with --threads and --simd. `host` may be NULL.
 ke_level *kg_open_map(kg_session *session, const char *map, const ke_host *host);
 // Starts what --replay and --record ask for.

@@ -9,6 +9,24 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+ke_registry *kg_load_classes(kg_session *session) {
+    ke_registry *registry = ke_registry_new(&session->log);
+    bool loaded = true;
+    for (const ke_class_def *const *def = session->program.classes; def && *def; def++) {
+        loaded &= ke_registry_add_class(registry, *def);
+    }
+    if (session->content) {
+        loaded &= ke_registry_add_content(registry, session->content);
+    }
+    for (int i = 0; i < session->options.mods.count; i++) {
+        loaded &= ke_registry_add_folder(registry, session->options.mods.items[i]);
+    }
+    if (!loaded) {
+        ke_registry_free(registry);
+    }
+    return loaded ? registry : NULL;
+}
+
 ke_level *kg_open_map(kg_session *session, const char *map, const ke_host *host) {
     ke_level_def def = {.threads = session->options.threads, .simd = session->options.simd};
     if (host) {

@@ -1,4 +1,5 @@
 // karmic play: a level in a window.
+#include "play/play.h"
 #include "core/memory.h"
 #include "core/text.h"
 #include "interrupt.h"
@@ -21,11 +22,12 @@ static const double shortest_frame = 1.0 / 300, paused_frame = 1.0 / 20, mesh_ch
 typedef struct game {
     kg_session *session;
     const char *map;
+    const kg_level_source *source; // NULL unless another program is the host
     kg_settings settings;
     kg_display display;
     kg_sounds sounds;
     ke_log terminal; // where the session's messages went before the HUD had them too
-    bool paused, quitting;
+    bool paused, quitting, leaving;
 
     ke_level *level; // NULL while it opens
     kv_scene *scene;
@@ -109,7 +111,10 @@ static bool open_level(game *self) {
     ke_host host = {
         .context = self, .show = show_message, .print = show_message, .sound = play_sound};
     self->hud = (kg_hud){0};
-    ke_level *level = kg_open_map(self->session, self->map, &host);
+    const kg_options *options = &self->session->options;
+    ke_level_def def = {host, options->threads, options->simd};
+    ke_level *level = self->source ? self->source->open(self->source->context, &def)
+                                   : kg_open_map(self->session, self->map, &host);
     if (!level) {
         return self->level != NULL;
     }
@@ -154,7 +159,8 @@ static bool act(game *self, unsigned actions) {
         take_screenshot(self);
     }
     // These two wait for a pause, since they lie next to the keys that walk.
-    self->quitting |= self->paused && actions & 1u << KG_QUIT;
+    self->leaving |= self->paused && actions & 1u << KG_QUIT;
+    self->quitting |= self->leaving;
     bool restarts = self->paused && actions & 1u << KG_RESTART;
     if (restarts && !open_level(self)) {
         return false;
@@ -301,7 +307,7 @@ static bool play_in_window(game *self) {
     log->receive = self->terminal.receive;
     log->context = self->terminal.context;
     const char *png = self->session->options.screenshot;
-    return going && (!png || kg_save_picture(&self->display, png, log));
+    return going && (!png || self->source || kg_save_picture(&self->display, png, log));
 }
 
 static bool play_unseen(game *self) {
@@ -344,4 +350,19 @@ int kg_play(kg_session *session) {
     kg_close_sounds(&self.sounds);
     kg_close_display(&self.display);
     return kg_interrupted() ? KG_EXIT_INTERRUPTED : done ? KG_EXIT_DONE : KG_EXIT_BAD_INPUT;
+}
+
+kg_play_end kg_play_level(kg_session *session, const kg_display *display,
+                          const kg_level_source *source) {
+    game self = {.session = session,
+                 .map = source->name,
+                 .source = source,
+                 .display = *display,
+                 .terminal = session->log,
+                 .settings = kg_read_settings(session->registry)};
+    bool done = open_level(&self) && play_in_window(&self);
+    kv_capture_mouse(display->window, false);
+    close_level(&self);
+    kg_close_sounds(&self.sounds);
+    return !done ? KG_PLAY_FAILED : self.leaving ? KG_PLAY_LEFT : KG_PLAY_CLOSED;
 }
