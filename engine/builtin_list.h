@@ -15,7 +15,6 @@ BUILTIN(ke_model_class)
 // logic/
 BUILTIN(ke_triggers_class)
 BUILTIN(ke_trigger_class)
-BUILTIN(ke_use_trigger_class)
 BUILTIN(ke_counter_class)
 BUILTIN(ke_dispatcher_class)
 BUILTIN(ke_scripted_trigger_class)
@@ -79,5 +78,6 @@ BUILTIN(ke_player_start_class)
 BUILTIN(ke_sign_class)
 BUILTIN(ke_small_navigation_point_class)
 BUILTIN(ke_sunlight_class)
+BUILTIN(ke_use_trigger_class)
 
 // The list is included once for each meaning of BUILTIN.

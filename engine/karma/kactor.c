@@ -81,6 +81,8 @@ static void check_kactor(const ke_object *object, ke_log *log) {
 static const ke_property kactor_properties[] = {
     {ROW("bKTakeShot", KE_BOOL, take_shot),
      .help = "Damage pushes it, by the damage type's KDamageImpulse."},
+    {KE_PROPERTY("bGrabbable", KE_BOOL, ke_kactor, grabbable), .category = "Karma",
+     .help = "A pawn may pick it up, if it is no heavier than the pawn's MaxCarryMass."},
     {ROW("ImpactSounds", KE_ASSET, impact_sounds), .flags = KE_DYNAMIC, .class_name = "Sound",
      .help = "One of these, picked at random, plays on KImpact."},
     {ROW("ImpactVolume", KE_FLOAT, impact_volume), .range = KE_AT_LEAST(0),
@@ -120,7 +122,8 @@ const ke_class_def ke_kactor_class = {
         "bBlockActors=True\n"
         "bProjTarget=True\n"
         "bBlockKarma=True\n"
-        "bKTakeShot=True\n",
+        "bKTakeShot=True\n"
+        "bGrabbable=True\n",
     .handlers = &kactor_handlers,
     .check = check_kactor,
 };

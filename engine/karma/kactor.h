@@ -5,7 +5,7 @@
 
 typedef struct ke_kactor {
     ke_actor actor;
-    bool take_shot;
+    bool take_shot, grabbable;
     KE_ARRAY(ke_name) impact_sounds;
     float impact_volume, impact_interval;
     const ke_class *impact_effect;

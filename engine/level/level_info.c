@@ -59,17 +59,23 @@ static const ke_struct drag_struct = {"KDrag", sizeof(ke_drag), drag_members};
 
 static const char *const rule_names[] = {
     "KC_GeometricMean", "KC_Average", "KC_Min", "KC_Product", "KC_Max", "KC_RootSumSquare", NULL};
+static const char *const kind_names[] = {"LK_Sandbox", "LK_Puzzle", NULL};
 static const char *const detail_names[] = {"PDL_Low", "PDL_Medium", "PDL_High", NULL};
 
 static const ke_property properties[] = {
     {ROW("Title", KE_STRING, title), .category = "Level", .help = "The level's name, for players."},
     {ROW("Author", KE_STRING, author), .category = "Level", .help = "Who made it."},
     {ROW("Description", KE_STRING, description), .category = "Level",
-     .help = "What it is about, or its goal."},
+     .help = "What it is about, for a menu."},
+    {ROW("Goal", KE_STRING, goal), .category = "Level", .help = "What the player is to do."},
+    {ROW("LevelKind", KE_ENUM, kind), .values = kind_names, .category = "Level",
+     .help = "Where a menu lists it."},
+    {ROW("ListOrder", KE_INT, list_order), .category = "Level",
+     .help = "A menu lists the levels of a kind from the lowest."},
     {ROW("NextMap", KE_STRING, next_map), .category = "Level",
      .help = "The map that follows when this one ends."},
     {ROW("bLevelEnded", KE_BOOL, level_ended), .flags = KE_READ_ONLY, .category = "Level",
-     .help = "Whether the level has been ended."},
+     .help = "Whether the level has been won, by a trigger or an ACTION_EndLevel."},
     {ROW("bStartsSolid", KE_BOOL, starts_solid), .category = "Level",
      .help = "Whether the world is solid before its brushes apply. Left out, it is so if the first "
              "one subtracts."},
@@ -139,10 +145,17 @@ static void changed(ke_object *object, const ke_property *property) {
     }
 }
 
+static void win(ke_actor *self, ke_actor *other, ke_actor *instigator) {
+    (void)other, (void)instigator;
+    ke_level_end(self->level, NULL);
+}
+
 const ke_class_def ke_level_info_class = {
     .name = "LevelInfo",
     .parent = "ZoneInfo",
-    .help = "The settings of a level. Every level has one, which commands may also call Level.",
+    .help =
+        "The settings of a level. Every level has one, which commands may also call Level. "
+        "Triggering it wins the level.",
     .size = sizeof(ke_level_info),
     .properties = properties,
     .defaults =
@@ -163,5 +176,6 @@ const ke_class_def ke_level_info_class = {
         "KRestitutionRule=KC_Product\n"
         "KSleepSpeed=1\n"
         "KSleepTime=0.5\n",
+    .handlers = &(const ke_handlers){.trigger = win},
     .changed = changed,
 };

@@ -1,7 +1,7 @@
 // The plain classes of the level, and the LevelInfo, which holds a level's settings.
 #pragma once
 
-#include <karmic/engine/level.h>
+#include <karmic/engine/goal.h>
 
 typedef struct ke_unknown_actor {
     ke_actor actor;
@@ -25,7 +25,9 @@ typedef struct ke_drag {
 
 typedef struct ke_level_info {
     ke_zone_info zone;
-    char *title, *author, *description;
+    char *title, *author, *description, *goal;
+    ke_level_kind kind;
+    int32_t list_order;
     bool starts_solid; // ke_object_is_set says whether the map chose
     float default_gravity, time_dilation;
 

@@ -1,4 +1,4 @@
-// Trigger and UseTrigger: cylinders that send an event when something touches or uses them.
+// Trigger: a cylinder that sends an event when something touches it.
 #include "logic/logic.h"
 
 static void triggers_check(const ke_object *object, ke_log *log) {
@@ -266,39 +266,4 @@ const ke_class_def ke_trigger_class = {
                                      .take_damage = trigger_take_damage},
     .changed = trigger_changed,
     .check = trigger_check,
-};
-
-typedef struct use_trigger {
-    ke_actor actor;
-    char *message;
-} use_trigger;
-
-static void use_trigger_used_by(ke_actor *self, ke_actor *user) {
-    ke_trigger_event(self->level, self->event, self, user);
-}
-
-static void use_trigger_touch(ke_actor *self, ke_actor *other) {
-    const char *message = ((use_trigger *)self)->message;
-    if (ke_is_player_pawn(other)) {
-        if (message && *message) {
-            ke_level_show(self->level, message);
-        }
-    } else if (ke_is_pawn(other)) {
-        ke_use(self, other);
-    }
-}
-
-static const ke_property use_trigger_properties[] = {
-    {KE_PROPERTY("Message", KE_STRING, use_trigger, message), .category = "UseTrigger",
-     .help = "Shown when the player comes within it."},
-    {0},
-};
-
-const ke_class_def ke_use_trigger_class = {
-    .name = "UseTrigger",
-    .parent = "Triggers",
-    .help = "Sends its Event when a player within it presses Use, or when another pawn enters.",
-    .size = sizeof(use_trigger),
-    .properties = use_trigger_properties,
-    .handlers = &(const ke_handlers){.used_by = use_trigger_used_by, .touch = use_trigger_touch},
 };

@@ -63,6 +63,7 @@ void ke_feel_base(ke_pawn *pawn, float seconds) {
     }
     ke_response base = base_response(pawn);
     float weight = -mass * ke_actor_medium(&pawn->actor).gravity.z / KE_UU_PER_METRE;
+    weight += pawn->lift_force;
     float wanted = weight + mass * (base.speed - pawn->foothold_rise) / seconds / KE_UU_PER_METRE;
     float force = kp_max(before + (wanted - before) / (1 + mass / base.mass), 0);
     if (fabsf(base.speed) < holding_speed && force < weight) {

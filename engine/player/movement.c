@@ -318,6 +318,9 @@ static void get_clear(move *m, kp_vec3 base_velocity) {
         kp_vec3 start = m->position;
         for (int i = 0; i < count; i++) {
             ke_obstacle *in = &found[i];
+            if (in->actor && in->actor == m->pawn->held) {
+                continue; // it must not push its bearer along
+            }
             in->distance += kp_dot(kp_sub(m->position, start), in->normal);
             if (in->distance < -skin / 4 && (!in->actor || in->actor->physics == KE_PHYS_NONE)) {
                 m->position = kp_add_scaled(m->position, in->normal, skin - in->distance);

@@ -37,7 +37,7 @@ static void begin_play(ke_actor *self) {
 }
 
 static void tick(ke_actor *self, float seconds) {
-    (void)seconds;
+    ke_carry((ke_pawn *)self, seconds);
     if (!ke_driven_vehicle(self)) {
         ke_press_on_base((ke_pawn *)self);
     }
@@ -93,6 +93,18 @@ static const ke_property properties[] = {
      .category = "Actions", .help = "Its KDamageImpulse is how hard a shot pushes a KActor."},
     {KE_PROPERTY("ShotInterval", KE_FLOAT, ke_pawn, shot_interval), .unit = KE_SECONDS,
      .range = KE_AT_LEAST(0), .category = "Actions", .help = "The least time between shots."},
+    {KE_PROPERTY("GrabReach", KE_FLOAT, ke_pawn, grab_reach), .unit = KE_UU,
+     .range = KE_BETWEEN(0, KE_WORLD_LIMIT), .category = "Actions",
+     .help = "How far from its eyes it picks a body up. At 0 it cannot."},
+    {KE_PROPERTY("MaxCarryMass", KE_FLOAT, ke_pawn, max_carry_mass), .unit = KE_KG,
+     .range = KE_AT_LEAST(0), .category = "Actions", .help = "The heaviest body that it picks up."},
+    {KE_PROPERTY("GrabForce", KE_FLOAT, ke_pawn, grab_force), .unit = KE_N,
+     .range = KE_BETWEEN(0, 1e12), .category = "Actions",
+     .help = "The hardest that it lifts, pulls or pushes what it holds."},
+    {KE_PROPERTY("ThrowSpeed", KE_FLOAT, ke_pawn, throw_speed), .unit = KE_UU_PER_S,
+     .range = KE_BETWEEN(0, KE_WORLD_LIMIT), .category = "Actions",
+     .help = "How fast it throws a body of up to a quarter of MaxCarryMass. A heavier one gets the "
+             "same energy."},
 
     {KE_PROPERTY("InputForward", KE_FLOAT, ke_pawn, input_forward), .range = KE_BETWEEN(-1, 1),
      .category = "Input", .help = "1 runs ahead at full speed, and -1 back."},
@@ -103,7 +115,9 @@ static const ke_property properties[] = {
     {KE_PROPERTY("bInputUse", KE_BOOL, ke_pawn, input_use), .category = "Input",
      .help = "Presses Use once, each time that this becomes true."},
     {KE_PROPERTY("bInputFire", KE_BOOL, ke_pawn, input_fire), .category = "Input",
-     .help = "Shoots for as long as this is true."},
+     .help = "Throws what it holds, or else shoots for as long as this is true."},
+    {KE_PROPERTY("bInputGrab", KE_BOOL, ke_pawn, input_grab), .category = "Input",
+     .help = "Picks a body up or puts it down, each time that this becomes true."},
     {KE_PROPERTY("ViewRotation", KE_ROTATOR, ke_pawn, view_rotation), .unit = KE_RU,
      .category = "Input", .help = "Where it looks. Its Rotation follows the yaw."},
 
@@ -112,6 +126,13 @@ static const ke_property properties[] = {
      .help = "How hard it presses on the Karma body that it stands on."},
     {KE_PROPERTY("DrivenVehicle", KE_ACTOR, ke_pawn, vehicle), .class_name = "Vehicle",
      .flags = KE_READ_ONLY, .category = "Actions", .help = "The vehicle that it is driving."},
+    {KE_PROPERTY("Held", KE_ACTOR, ke_pawn, held), .flags = KE_READ_ONLY, .category = "Actions",
+     .help = "The body that it carries."},
+    {KE_PROPERTY("Grip", KE_QUAT, ke_pawn, grip), .flags = KE_HIDDEN},
+    {KE_PROPERTY("LiftForce", KE_FLOAT, ke_pawn, lift_force), .flags = KE_HIDDEN},
+    {KE_PROPERTY("StuckTime", KE_FLOAT, ke_pawn, stuck_time), .flags = KE_HIDDEN},
+    {KE_PROPERTY("bWasGrabbing", KE_BOOL, ke_pawn, was_grabbing), .flags = KE_HIDDEN},
+    {KE_PROPERTY("bHasThrown", KE_BOOL, ke_pawn, has_thrown), .flags = KE_HIDDEN},
     {KE_PROPERTY("Foothold", KE_VECTOR, ke_pawn, foothold), .flags = KE_HIDDEN},
     {KE_PROPERTY("FootholdInWorld", KE_VECTOR, ke_pawn, foothold_world), .flags = KE_HIDDEN},
     {KE_PROPERTY("BaseVelocity", KE_VECTOR, ke_pawn, base_velocity), .flags = KE_HIDDEN},
@@ -124,7 +145,8 @@ static const ke_property properties[] = {
 const ke_class_def ke_pawn_class = {
     .name = "Pawn",
     .parent = "Actor",
-    .help = "A figure that walks, jumps, swims, uses and shoots as its Input properties say.",
+    .help =
+        "A figure that walks, jumps, swims, uses, carries and shoots as its Input properties say.",
     .size = sizeof(ke_pawn),
     .properties = properties,
     .defaults =
@@ -133,7 +155,8 @@ const ke_class_def ke_pawn_class = {
         "GroundSpeed=440\nWaterSpeed=220\nAccelRate=3600\nAirControl=0.25\n"
         "JumpHeight=60\nMaxStepHeight=35\nMaxSlope=8374\nPushForce=1200\n"
         "BaseEyeHeight=38\nUseReach=120\nShotRange=10000\nShotDamage=20\n"
-        "ShotInterval=0.25\n",
+        "ShotInterval=0.25\nGrabReach=150\nMaxCarryMass=40\nGrabForce=1400\nThrowSpeed=800\n"
+        "Grip=(W=1)\n",
     .handlers = &(const ke_handlers){.begin_play = begin_play,
                                      .tick = tick,
                                      .post_tick = post_tick,
@@ -159,6 +182,7 @@ void ke_pawn_takes_input(ke_pawn *pawn) {
         pawn->input_jump = input->buttons & KE_BUTTON_JUMP;
         pawn->input_use = input->buttons & KE_BUTTON_USE;
         pawn->input_fire = input->buttons & KE_BUTTON_FIRE;
+        pawn->input_grab = input->buttons & KE_BUTTON_GRAB;
     }
 }
 

@@ -12,9 +12,10 @@ typedef struct ke_pawn {
     float jump_height, max_step_height, max_slope, push_force, eye_height;
     float use_reach, shot_range, shot_damage, shot_interval;
     const ke_class *shot_damage_type;
+    float grab_reach, grab_force, max_carry_mass, throw_speed;
 
     float input_forward, input_right;
-    bool input_jump, input_use, input_fire;
+    bool input_jump, input_use, input_fire, input_grab;
     ke_rotator view_rotation;
 
     kp_vec3 foothold;       // where it stands, in the frame of its Base
@@ -24,7 +25,12 @@ typedef struct ke_pawn {
     float foothold_rise;    // UU/s, of the foothold before the physics step
     ke_actor *pushed;       // the body that it ran into in the last tick
     float reload_time;
-    bool was_using;
+    bool was_using, was_grabbing;
+    bool has_thrown; // and Fire is still down, which must not shoot
+    ke_actor *held;
+    kp_quat grip;      // the held body's rotation against the pawn's heading
+    float lift_force;  // N, upward on the held body
+    float stuck_time;  // for which the held body has been kept from its place
     ke_actor *vehicle; // that it drives
 } ke_pawn;
 
@@ -85,5 +91,21 @@ void ke_feel_base(ke_pawn *pawn, float seconds);
 // movement.c
 void ke_move_pawn(ke_pawn *pawn, float seconds);
 
+// carry.c
+
+// Whether the actor is a body that a pawn who was strong enough could pick up.
+bool ke_is_loose(const ke_actor *actor);
+bool ke_can_lift(const ke_pawn *pawn, const ke_actor *body);
+bool ke_can_grab(const ke_pawn *pawn, const ke_actor *body);
+void ke_grab(ke_pawn *pawn, ke_actor *body);
+// These two need a living body to be held.
+void ke_drop(ke_pawn *pawn);
+void ke_throw(ke_pawn *pawn);
+// Before the physics step: steers what is held, or loses hold of it.
+void ke_carry(ke_pawn *pawn, float seconds);
+
 // actions.c
+kp_vec3 ke_gaze(const ke_pawn *pawn);
+// Whether a pawn still holds Use down within reach. It may look elsewhere.
+bool ke_keeps_using(const ke_actor *user, const ke_actor *used);
 void ke_pawn_act(ke_pawn *pawn, float seconds);

@@ -90,3 +90,28 @@ static inline bool pilot_go(pilot *p, float x, float y) {
     }
     return false;
 }
+
+static inline ke_actor *pilot_find(const pilot *p, const char *name) {
+    ke_actor *actor = ke_find_actor(p->level, name);
+    require(actor);
+    return actor;
+}
+
+static inline void pilot_face(pilot *p, kp_vec3 point) {
+    kp_vec3 way = kp_sub(point, ke_eye_pose(p->player, 1).position);
+    p->input.yaw = (int32_t)(kp_atan2(way.y, way.x) / KE_RADIANS_PER_RU);
+    p->input.pitch =
+        (int32_t)(kp_atan2(way.z, kp_length(kp_v3(way.x, way.y, 0))) / KE_RADIANS_PER_RU);
+}
+
+static inline void pilot_look_at(pilot *p, kp_vec3 point) {
+    pilot_face(p, point);
+    pilot_wait(p, 1.0 / KE_TICKS_PER_SECOND);
+}
+
+// Looks at a body from where the player stands, presses Grab, and says whether that took it.
+static inline bool pilot_grab(pilot *p, const char *name) {
+    pilot_look_at(p, pilot_find(p, name)->location);
+    pilot_press(p, KE_BUTTON_GRAB);
+    return ke_pawn_focus(p->player).held == pilot_find(p, name);
+}

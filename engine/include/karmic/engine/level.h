@@ -94,7 +94,8 @@ KE_API char *ke_level_get(const ke_level *level, const char *path);
 KE_API float ke_level_random(ke_level *level);
 KE_API void ke_level_show(ke_level *level, const char *text);
 KE_API void ke_level_sound(ke_level *level, const char *sound, kp_vec3 location, float volume);
-// Sets the LevelInfo's bLevelEnded and NextMap (which may be NULL). The host decides what follows.
+// Wins the level: sets the LevelInfo's bLevelEnded, and its NextMap unless that is NULL. The host
+// decides what follows.
 KE_API void ke_level_end(ke_level *level, const char *next_map);
 KE_API bool ke_level_has_ended(const ke_level *level);
 
@@ -106,7 +107,8 @@ KE_API char *ke_level_save_text(ke_level *level, size_t *size);
 enum {
     KE_BUTTON_JUMP = 1 << 0,
     KE_BUTTON_USE = 1 << 1,
-    KE_BUTTON_FIRE = 1 << 2,
+    KE_BUTTON_FIRE = 1 << 2, // throws what is held, or else shoots
+    KE_BUTTON_GRAB = 1 << 3, // picks up or puts down; gives way to a Use that finds something
 };
 
 // What the player asks for during one tick.

@@ -13,6 +13,19 @@ KE_API ke_actor *ke_find_player_start(const ke_level *level);
 // Where a pawn sees from, with X along its gaze. For any other actor, its drawn pose.
 KE_API kp_pose ke_eye_pose(const ke_actor *actor, float blend);
 
+// What a pawn's buttons would act on now, for prompts. Each actor may be NULL.
+typedef struct ke_focus {
+    ke_actor *usable;    // Use reaches it; the vehicle, while the pawn drives one
+    const char *prompt;  // what using it does, as a UseTrigger's Prompt says; otherwise ""
+    bool hold_to_use;    // it acts only while Use is held down
+    ke_actor *grabbable; // Grab would pick it up
+    ke_actor *too_heavy; // Grab would pick it up, if it were lighter
+    ke_actor *held;      // Grab puts it down, and Fire throws it
+} ke_focus;
+
+// All NULL for an actor that is no pawn. It lasts until the level next ticks or runs a command.
+KE_API ke_focus ke_pawn_focus(const ke_actor *pawn);
+
 typedef struct ke_glow {
     kp_vec3 color; // linear; 1 lights a white surface fully
     float radius;  // UU
