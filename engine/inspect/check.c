@@ -1,6 +1,6 @@
 // karmic check
 #include "asset/mesh_file.h"
-#include "level/services.h"
+#include "inspect/problems.h"
 #include "text/watched.h"
 
 #include <karmic/engine/inspect.h>
@@ -123,13 +123,17 @@ static void check_classes(checker *c) {
 }
 
 static void check_map(checker *c, const char *path) {
-    ke_level *level = ke_level_load_inert(c->registry, path);
-    if (level) {
-        for (ke_actor *actor = ke_first_actor(level); actor; actor = ke_next_actor(actor)) {
-            ke_object_check((const ke_object *)actor, c->registry->log);
-        }
-        ke_level_close(level);
+    ke_text text = {0};
+    if (ke_read_file(path, &text, c->registry->log)) {
+        const char *slash = strrchr(path, '/');
+        char *folder = slash ? ke_copy_chars(path, (size_t)(slash - path) + (slash == path))
+                             : ke_copy_string(".");
+        ke_registry_add_asset_folder(c->registry, folder);
+        free(folder);
+        ke_level_close(ke_check_map_text(c->registry, path, ke_text_string(&text), text.length,
+                                         c->registry->log));
     }
+    ke_text_free(&text);
 }
 
 static bool is_shape(const char *path) {

@@ -1,4 +1,5 @@
 karmic_engine_test(inspect inspect_test.c)
+karmic_engine_test(problems problems_test.c)
 
 add_executable(write-class-reference EXCLUDE_FROM_ALL write_reference.c)
 karmic_target(write-class-reference)
