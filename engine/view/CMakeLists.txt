@@ -14,7 +14,7 @@ set_source_files_properties(${generated}/src/gl.c PROPERTIES COMPILE_OPTIONS -w)
 # Each shader becomes a string named after its file: mesh.vert is mesh_vert.
 set(shader_text "")
 foreach(shader common.glsl depth.frag mesh.frag mesh.vert overlay.frag overlay.vert sky.frag
-               sky.vert)
+               sky.vert stroke.frag stroke.geom stroke.vert)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS shaders/${shader})
   file(READ shaders/${shader} bytes HEX)
   string(REGEX REPLACE "(..)" "0x\\1," bytes ${bytes})
@@ -26,9 +26,9 @@ file(CONFIGURE OUTPUT ${generated}/include/shader_text.h CONTENT "${shader_text}
 add_library(karmic-view
   sound.c support.c pads.c window.c
   render/font.c render/instances.c render/light_grid.c render/overlay.c render/png.c
-  render/programs.c
+  render/programs.c render/strokes.c
   render/renderer.c render/resources.c render/skinning.c render/target.c
-  scene/camera.c scene/models.c scene/networks.c scene/scene.c
+  scene/camera.c scene/models.c scene/networks.c scene/scene.c scene/textures.c
   ${generated}/src/gl.c)
 add_library(karmic::view ALIAS karmic-view)
 karmic_target(karmic-view)

@@ -33,3 +33,22 @@ bool kv_reserve(void *items, int *capacity, int wanted, size_t item_size) {
     *capacity = grown;
     return true;
 }
+
+static uint64_t stir(uint64_t hash, uint64_t word) {
+    hash = (hash ^ word) * 0x9E3779B97F4A7C15u;
+    return hash ^ hash >> 29;
+}
+
+uint64_t kv_hash(uint64_t hash, const void *bytes, size_t size) {
+    hash = stir(hash + 1, size);
+    for (size_t at = 0; at < size; at += 8) {
+        uint64_t word = 0;
+        if (size - at >= 8) {
+            memcpy(&word, (const char *)bytes + at, 8);
+        } else {
+            memcpy(&word, (const char *)bytes + at, size - at);
+        }
+        hash = stir(hash, word);
+    }
+    return hash;
+}

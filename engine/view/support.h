@@ -4,6 +4,7 @@
 #include <karmic/view/window.h>
 
 #include <stddef.h>
+#include <stdint.h>
 
 // Fills in the error, if there is one to fill.
 __attribute__((format(printf, 2, 3))) void kv_fail(kv_error *error, const char *format, ...);
@@ -22,3 +23,6 @@ bool kv_reserve(void *items, int *capacity, int wanted, size_t item_size);
 // Appends a value, and is false if memory is short.
 #define KV_PUSH(list, ...)                                                                         \
     (KV_RESERVE(list, (list).count + 1) && ((list).items[(list).count++] = (__VA_ARGS__), true))
+
+// Carries a hash on over more bytes. It tells contents apart, and is never stored.
+uint64_t kv_hash(uint64_t hash, const void *bytes, size_t size);

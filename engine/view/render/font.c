@@ -13,40 +13,47 @@ enum {
     SOLID_SIZE = 4,
 };
 
-struct kv_font {
-    void *file;
+typedef struct face {
+    void *file; // NULL if there is none
     stbtt_fontinfo info;
     float scale, ascent;
+} face;
+
+struct kv_font {
+    face regular, bold;
     GLuint atlas;
     int shelf_x, shelf_y, shelf_height;
     KV_LIST(kv_glyph) glyphs;
 };
 
-static void *load_system_font(void) {
-    static const char *const places[] = {
-        "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf",
-        "/usr/share/fonts/dejavu-sans-fonts/DejaVuSans.ttf",
-        "/usr/share/fonts/dejavu/DejaVuSans.ttf",
-        "/usr/share/fonts/TTF/DejaVuSans.ttf",
-        "/usr/local/share/fonts/dejavu/DejaVuSans.ttf",
-    };
-    void *file = NULL;
-    for (size_t i = 0; i < SDL_arraysize(places) && !file; i++) {
-        file = SDL_LoadFile(places[i], NULL);
-    }
-    return file;
-}
-
-static bool read_metrics(kv_font *font) {
-    int offset = stbtt_GetFontOffsetForIndex(font->file, 0);
-    if (offset < 0 || !stbtt_InitFont(&font->info, font->file, offset)) {
-        return false;
+static face load_face(const char *path) {
+    size_t size = 0;
+    face made = {.file = SDL_LoadFile(path, &size)};
+    int offset = made.file && size >= 256 ? stbtt_GetFontOffsetForIndex(made.file, 0) : -1;
+    if (offset < 0 || !stbtt_InitFont(&made.info, made.file, offset)) {
+        SDL_free(made.file);
+        return (face){0};
     }
     int ascent;
-    stbtt_GetFontVMetrics(&font->info, &ascent, NULL, NULL);
-    font->scale = stbtt_ScaleForPixelHeight(&font->info, LINE_PIXELS);
-    font->ascent = (float)ascent * font->scale;
-    return true;
+    stbtt_GetFontVMetrics(&made.info, &ascent, NULL, NULL);
+    made.scale = stbtt_ScaleForPixelHeight(&made.info, LINE_PIXELS);
+    made.ascent = (float)ascent * made.scale;
+    return made;
+}
+
+static face load_system_face(const char *name) {
+    static const char *const folders[] = {
+        "/usr/share/fonts/truetype/dejavu", "/usr/share/fonts/dejavu-sans-fonts",
+        "/usr/share/fonts/dejavu",          "/usr/share/fonts/TTF",
+        "/usr/local/share/fonts/dejavu",
+    };
+    face found = {0};
+    for (size_t i = 0; i < SDL_arraysize(folders) && !found.file; i++) {
+        char path[128];
+        SDL_snprintf(path, sizeof path, "%s/%s.ttf", folders[i], name);
+        found = load_face(path);
+    }
+    return found;
 }
 
 kv_font *kv_open_font(const char *path) {
@@ -68,26 +75,23 @@ kv_font *kv_open_font(const char *path) {
     kv_set_sampling(GL_TEXTURE_2D, GL_LINEAR, GL_CLAMP_TO_EDGE);
     free(blank);
 
-    size_t size = SIZE_MAX;
-    font->file = path ? SDL_LoadFile(path, &size) : load_system_font();
-    if (font->file && (size < 256 || !read_metrics(font))) {
-        SDL_free(font->file);
-        font->file = NULL;
-    }
+    font->regular = path ? load_face(path) : load_system_face("DejaVuSans");
+    font->bold = path ? (face){0} : load_system_face("DejaVuSans-Bold");
     return font;
 }
 
 void kv_close_font(kv_font *font) {
     if (font) {
         glDeleteTextures(1, &font->atlas);
-        SDL_free(font->file);
+        SDL_free(font->regular.file);
+        SDL_free(font->bold.file);
         free(font->glyphs.items);
         free(font);
     }
 }
 
 bool kv_font_has_glyphs(const kv_font *font) {
-    return font->file != NULL;
+    return font->regular.file != NULL;
 }
 
 void kv_bind_font(const kv_font *font) {
@@ -105,18 +109,24 @@ static bool find_room(kv_font *font, int width, int height) {
     return width <= ATLAS_SIZE && font->shelf_y + height <= ATLAS_SIZE;
 }
 
-static kv_glyph make_glyph(kv_font *font, uint32_t code) {
+static kv_glyph make_glyph(kv_font *font, uint32_t code, bool bold) {
+    const face *from = bold && font->bold.file ? &font->bold : &font->regular;
+    // With no bold face, the regular one's outline is moved out by this many texels.
+    float swell = bold && !font->bold.file ? 0.75f : 0;
     int advance, width, height, left, top;
-    stbtt_GetCodepointHMetrics(&font->info, (int)code, &advance, NULL);
-    kv_glyph glyph = {.code = code, .advance = (float)advance * font->scale / LINE_PIXELS};
-    uint8_t *field = stbtt_GetCodepointSDF(&font->info, font->scale, (int)code, PADDING, 128,
-                                           128.0f / PADDING, &width, &height, &left, &top);
+    stbtt_GetCodepointHMetrics(&from->info, (int)code, &advance, NULL);
+    kv_glyph glyph = {.code = code,
+                      .bold = bold,
+                      .advance = ((float)advance * from->scale + 2 * swell) / LINE_PIXELS};
+    uint8_t *field = stbtt_GetCodepointSDF(
+        &from->info, from->scale, (int)code, PADDING, (uint8_t)(128 + swell * 128 / PADDING),
+        128.0f / PADDING + swell * 8, &width, &height, &left, &top);
     if (field && find_room(font, width, height)) {
         kv_bind_font(font);
         glTexSubImage2D(GL_TEXTURE_2D, 0, font->shelf_x, font->shelf_y, width, height, GL_RED,
                         GL_UNSIGNED_BYTE, field);
         glyph.x0 = (float)left / LINE_PIXELS;
-        glyph.y0 = ((float)top + font->ascent) / LINE_PIXELS;
+        glyph.y0 = ((float)top + from->ascent) / LINE_PIXELS;
         glyph.x1 = glyph.x0 + (float)width / LINE_PIXELS;
         glyph.y1 = glyph.y0 + (float)height / LINE_PIXELS;
         glyph.u0 = (float)font->shelf_x / ATLAS_SIZE;
@@ -140,15 +150,15 @@ static uint32_t next_character(const char **text) {
     return more ? 0xFFFD : code == '\t' ? ' ' : code;
 }
 
-kv_glyph kv_next_glyph(kv_font *font, const char **text) {
+kv_glyph kv_next_glyph(kv_font *font, bool bold, const char **text) {
     uint32_t code = next_character(text);
     for (int i = 0; i < font->glyphs.count; i++) {
-        if (font->glyphs.items[i].code == code) {
+        if (font->glyphs.items[i].code == code && font->glyphs.items[i].bold == bold) {
             return font->glyphs.items[i];
         }
     }
-    if (!font->file || !KV_RESERVE(font->glyphs, font->glyphs.count + 1)) {
+    if (!font->regular.file || !KV_RESERVE(font->glyphs, font->glyphs.count + 1)) {
         return (kv_glyph){0};
     }
-    return font->glyphs.items[font->glyphs.count++] = make_glyph(font, code);
+    return font->glyphs.items[font->glyphs.count++] = make_glyph(font, code, bold);
 }

@@ -9,12 +9,13 @@ typedef struct kv_font kv_font;
 
 typedef struct kv_glyph {
     uint32_t code;
+    bool bold;
     float advance;
     float x0, y0, x1, y1; // from the pen, at the top of the line, with Y down
     float u0, v0, u1, v1;
 } kv_glyph;
 
-// The texture is solid here, for boxes and lines.
+// The texture is solid here, for boxes.
 #define KV_SOLID_TEXEL 0.001f
 
 // NULL only if memory is short. If the file is no font, the font has no glyphs.
@@ -23,4 +24,4 @@ void kv_close_font(kv_font *font);
 bool kv_font_has_glyphs(const kv_font *font);
 void kv_bind_font(const kv_font *font);
 // The glyph for the UTF-8 character at `*text`, which is then passed.
-kv_glyph kv_next_glyph(kv_font *font, const char **text);
+kv_glyph kv_next_glyph(kv_font *font, bool bold, const char **text);

@@ -65,7 +65,8 @@ void kv_sort_queue(kv_renderer *renderer, const kv_camera *camera) {
         kv_queued *queued = &renderer->queue.items[i];
         // Water goes first among see-through things: it is large, and the rest is mostly above it.
         bool is_water = queued->instance.surface == KV_SURFACE_WATER;
-        queued->distance = is_water ? INFINITY : kp_distance(queued->center, camera->pose.position);
+        kp_vec3 seen = kp_to_local(camera->pose, queued->center);
+        queued->distance = is_water ? INFINITY : camera->flat_height > 0 ? seen.x : kp_length(seen);
         if (queued->faces_camera) {
             queued->instance.pose.rotation = camera->pose.rotation;
         }

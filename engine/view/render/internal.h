@@ -19,7 +19,8 @@ enum {
     KV_SHADOW_PASS = 32,
     KV_DEPTH_PASS = 64,
     KV_SKINNED = 128,
-    KV_FEATURE_COUNT = 8,
+    KV_PLAIN = 256,
+    KV_FEATURE_COUNT = 9,
 };
 
 // Texture units.
@@ -68,32 +69,52 @@ typedef struct kv_queued {
 
 typedef struct kv_overlay_vertex {
     kp_vec3 position;
-    float u, v;
+    float u, v; // in the font's atlas or, for a panel, in pixels from its centre
     kv_color color;
+    float half_width, half_height, radius, outline;
+    float blur; // 0 unless it is a panel
 } kv_overlay_vertex;
 
 typedef enum kv_layer {
     KV_LAYER_LABELS,
-    KV_LAYER_LINES,
-    KV_LAYER_LINES_ON_TOP,
     KV_LAYER_HUD,
     KV_LAYER_COUNT,
 } kv_layer;
 
-// Where frames are drawn: into `smooth`, which is then averaged into `picture`.
+typedef struct kv_stroke_vertex {
+    kp_vec3 position;
+    float width;
+    kv_color color;
+} kv_stroke_vertex;
+
+typedef KV_LIST(kv_stroke_vertex) kv_stroke_list;
+
+typedef enum kv_stroke {
+    KV_STROKE_TRIANGLE,
+    KV_STROKE_LINE,
+    KV_STROKE_WIDE_LINE,
+    KV_STROKE_COUNT,
+} kv_stroke;
+
+// Where frames are drawn: into `smooth`, which is then averaged into `picture`. A frame may use
+// only a corner of it, so that views of several sizes can take turns.
 typedef struct kv_target {
     GLuint smooth, picture, buffers[3];
     int width, height, samples;
+    int full_width, full_height;
+    int frames_unfilled;
 } kv_target;
 
 typedef struct kv_font kv_font;
 
 struct kv_renderer {
     GLuint mesh_programs[1 << KV_FEATURE_COUNT], sky_program, overlay_program;
+    GLuint stroke_program, wide_line_program, stroke_layout;
     GLuint frame_buffer, instance_buffer, overlay_buffer, overlay_layout, empty_layout;
     GLuint shadow_target, shadow_map, light_textures[2];
     GLuint bone_buffer, bone_texture;
     int shadow_size;
+    bool is_software;
     kv_target target;
 
     KV_LIST(kv_gpu_mesh) meshes;
@@ -107,6 +128,7 @@ struct kv_renderer {
     KV_LIST(kv_queued) queue;
     KV_LIST(kv_light) lights;
     KV_LIST(kv_overlay_vertex) layers[KV_LAYER_COUNT];
+    kv_stroke_list strokes[2][KV_STROKE_COUNT]; // the second are drawn through walls
     KV_LIST(kv_gpu_instance) batch;
     KV_LIST(kv_gpu_bone) bones;
     kv_frame_stats stats;
@@ -137,6 +159,11 @@ void kv_upload_bones(kv_renderer *renderer);
 // overlay.c
 void kv_create_overlay(kv_renderer *renderer);
 void kv_draw_layer(kv_renderer *renderer, kv_layer layer, mat4s to_clip);
+
+// strokes.c
+void kv_create_strokes(kv_renderer *renderer);
+// `nudge` brings them nearer, in clip space, so that they show on a surface that they lie in.
+void kv_draw_strokes(kv_renderer *renderer, bool through_walls, float nudge);
 
 // target.c
 void kv_fit_target(kv_target *target, int width, int height, int samples);

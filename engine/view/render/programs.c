@@ -40,11 +40,12 @@ static void connect_inputs(GLuint program) {
     }
 }
 
-static GLuint build(const char *defines, const char *vertex, const char *fragment,
-                    kv_error *error) {
+static GLuint build(const char *defines, const char *vertex, const char *geometry,
+                    const char *fragment, kv_error *error) {
     GLuint program = glCreateProgram();
     GLint linked = 0;
     if (attach(program, GL_VERTEX_SHADER, defines, vertex, error) &&
+        (!geometry || attach(program, GL_GEOMETRY_SHADER, defines, geometry, error)) &&
         attach(program, GL_FRAGMENT_SHADER, defines, fragment, error)) {
         glLinkProgram(program);
         glGetProgramiv(program, GL_LINK_STATUS, &linked);
@@ -65,7 +66,7 @@ static GLuint build(const char *defines, const char *vertex, const char *fragmen
 GLuint kv_mesh_program(kv_renderer *renderer, unsigned features, kv_error *error) {
     static const char *const names[KV_FEATURE_COUNT] = {"OUTDOORS",   "SHADOWS", "LIGHTS",
                                                         "TEXTURED",   "BLENDED", "SHADOW_PASS",
-                                                        "DEPTH_PASS", "SKINNED"};
+                                                        "DEPTH_PASS", "SKINNED", "PLAIN"};
     if (!renderer->mesh_programs[features]) {
         char defines[KV_FEATURE_COUNT * 24] = "";
         int length = 0;
@@ -77,16 +78,19 @@ GLuint kv_mesh_program(kv_renderer *renderer, unsigned features, kv_error *error
         }
         bool depth_only = features & (KV_SHADOW_PASS | KV_DEPTH_PASS);
         renderer->mesh_programs[features] =
-            build(defines, mesh_vert, depth_only ? depth_frag : mesh_frag, error);
+            build(defines, mesh_vert, NULL, depth_only ? depth_frag : mesh_frag, error);
     }
     return renderer->mesh_programs[features];
 }
 
 bool kv_build_fixed_programs(kv_renderer *renderer, kv_error *error) {
-    renderer->sky_program = build("", sky_vert, sky_frag, error);
-    renderer->overlay_program = build("", overlay_vert, overlay_frag, error);
+    renderer->sky_program = build("", sky_vert, NULL, sky_frag, error);
+    renderer->overlay_program = build("", overlay_vert, NULL, overlay_frag, error);
+    renderer->stroke_program = build("", stroke_vert, NULL, stroke_frag, error);
+    renderer->wide_line_program =
+        build("#define WIDE\n", stroke_vert, stroke_geom, stroke_frag, error);
     // The rest are built when first drawn with. A driver that takes the fullest takes them all.
     unsigned fullest = KV_OUTDOORS | KV_SHADOWS | KV_LIGHTS | KV_TEXTURED | KV_BLENDED;
-    return renderer->sky_program && renderer->overlay_program &&
-           kv_mesh_program(renderer, fullest, error);
+    return renderer->sky_program && renderer->overlay_program && renderer->stroke_program &&
+           renderer->wide_line_program && kv_mesh_program(renderer, fullest, error);
 }

@@ -8,6 +8,8 @@
 static const float near_plane = 6, far_plane = 400000;
 // Indoor shadows fall a little aslant, or a crate would hide its own.
 static const kp_vec3 toward_ceiling = {0.35f, 0.25f, 1};
+// The light of a plain frame, in the camera's axes.
+static const kp_vec3 toward_headlamp = {-0.8f, -0.36f, 0.48f};
 // How far below a movable thing its shadow shows indoors, in UU.
 static const float indoor_shadow_reach = 160;
 
@@ -19,8 +21,8 @@ typedef struct frame_block {
 
 static void create_shadow_map(kv_renderer *renderer) {
     const char *device = (const char *)glGetString(GL_RENDERER);
-    bool is_software = device && (strstr(device, "llvmpipe") || strstr(device, "softpipe"));
-    renderer->shadow_size = is_software ? 2048 : 4096;
+    renderer->is_software = device && (strstr(device, "llvmpipe") || strstr(device, "softpipe"));
+    renderer->shadow_size = renderer->is_software ? 2048 : 4096;
     glGenTextures(1, &renderer->shadow_map);
     glActiveTexture(GL_TEXTURE0 + KV_UNIT_SHADOW);
     glBindTexture(GL_TEXTURE_2D, renderer->shadow_map);
@@ -51,6 +53,7 @@ kv_renderer *kv_create_renderer(const char *font, kv_error *error) {
     glGenTextures(2, renderer->light_textures);
     create_shadow_map(renderer);
     kv_create_overlay(renderer);
+    kv_create_strokes(renderer);
     renderer->font = kv_open_font(font);
     if (!renderer->font || !kv_add_sprite_resources(renderer) ||
         !kv_build_fixed_programs(renderer, error)) {
@@ -72,9 +75,12 @@ static void delete_gpu_objects(kv_renderer *renderer) {
     }
     glDeleteProgram(renderer->sky_program);
     glDeleteProgram(renderer->overlay_program);
+    glDeleteProgram(renderer->stroke_program);
+    glDeleteProgram(renderer->wide_line_program);
     glDeleteBuffers(
         3, (GLuint[]){renderer->frame_buffer, renderer->instance_buffer, renderer->overlay_buffer});
-    glDeleteVertexArrays(2, (GLuint[]){renderer->overlay_layout, renderer->empty_layout});
+    glDeleteVertexArrays(
+        3, (GLuint[]){renderer->stroke_layout, renderer->overlay_layout, renderer->empty_layout});
     glDeleteFramebuffers(1, &renderer->shadow_target);
     glDeleteTextures(1, &renderer->shadow_map);
     glDeleteTextures(2, renderer->light_textures);
@@ -93,6 +99,10 @@ void kv_destroy_renderer(kv_renderer *renderer) {
     for (int i = 0; i < KV_LAYER_COUNT; i++) {
         free(renderer->layers[i].items);
     }
+    for (int i = 0; i < KV_STROKE_COUNT; i++) {
+        free(renderer->strokes[0][i].items);
+        free(renderer->strokes[1][i].items);
+    }
     free(renderer->meshes.items);
     free(renderer->textures.items);
     free(renderer->queue.items);
@@ -102,6 +112,10 @@ void kv_destroy_renderer(kv_renderer *renderer) {
     free(renderer);
 }
 
+bool kv_is_software(const kv_renderer *renderer) {
+    return renderer->is_software;
+}
+
 kv_frame kv_default_frame(void) {
     return (kv_frame){.camera = {.pose = kp_pose_identity(), .field_of_view = 1.2f, .focus = 1400},
                       .width = 1280,
@@ -109,7 +123,8 @@ kv_frame kv_default_frame(void) {
                       .samples = 4,
                       .outdoors = true,
                       .shadows = true,
-                      .toward_sun = {-0.48f, -0.42f, 0.77f}};
+                      .toward_sun = {-0.48f, -0.42f, 0.77f},
+                      .background = {44, 47, 53, 255}};
 }
 
 void kv_draw_light(kv_renderer *renderer, kv_light light) {
@@ -127,13 +142,25 @@ static vec4s with_w(kp_vec3 v, float w) {
     return (vec4s){{v.x, v.y, v.z, w}};
 }
 
-static mat4s camera_matrix(const kv_camera *camera, float aspect) {
+// How far the queue reaches before or behind the camera.
+static float queue_depth(const kv_renderer *renderer, const kv_camera *camera) {
+    kp_vec3 gaze = kp_rotate(camera->pose.rotation, kp_v3(1, 0, 0));
+    float depth = 1000;
+    for (int i = 0; i < renderer->queue.count; i++) {
+        const kv_queued *queued = &renderer->queue.items[i];
+        float ahead = kp_dot(gaze, kp_sub(queued->center, camera->pose.position));
+        depth = kp_max(depth, fabsf(ahead) + queued->radius);
+    }
+    return 1.1f * depth;
+}
+
+// `depth` is the reach of a flat view.
+static mat4s camera_matrix(const kv_camera *camera, float aspect, float depth) {
     kp_mat3 axes = kp_mat3_from_quat(camera->pose.rotation);
     mat4s view = glms_look(to_cglm(camera->pose.position), to_cglm(axes.x), to_cglm(axes.z));
     float half = camera->flat_height / 2;
-    mat4s lens = half > 0
-                     ? glms_ortho(-half * aspect, half * aspect, -half, half, -far_plane, far_plane)
-                     : glms_perspective(camera->field_of_view, aspect, near_plane, far_plane);
+    mat4s lens = half > 0 ? glms_ortho(-half * aspect, half * aspect, -half, half, -depth, depth)
+                          : glms_perspective(camera->field_of_view, aspect, near_plane, far_plane);
     return glms_mat4_mul(lens, view);
 }
 
@@ -195,11 +222,10 @@ static void draw_shadows(kv_renderer *renderer, unsigned features, mat4s world_t
 static void draw_opaque(kv_renderer *renderer, unsigned features, mat4s world_to_clip) {
     glBindFramebuffer(GL_FRAMEBUFFER, renderer->target.smooth);
     glViewport(0, 0, renderer->target.width, renderer->target.height);
-    glClearColor(0.07f, 0.08f, 0.1f, 1);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     glEnable(GL_CULL_FACE);
     // Indoors, rooms lie behind rooms. Depth goes first, so that each pixel is lit only once.
-    if (!(features & KV_OUTDOORS)) {
+    if (!(features & (KV_OUTDOORS | KV_PLAIN))) {
         glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
         kv_draw_queue(renderer, KV_DEPTH_PASS, world_to_clip);
         glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
@@ -216,7 +242,8 @@ static void draw_opaque(kv_renderer *renderer, unsigned features, mat4s world_to
     }
 }
 
-static void draw_blended(kv_renderer *renderer, unsigned features, mat4s world_to_clip) {
+static void draw_blended(kv_renderer *renderer, unsigned features, mat4s world_to_clip,
+                         float nudge) {
     glEnable(GL_BLEND);
     glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
     glEnable(GL_CULL_FACE);
@@ -228,24 +255,31 @@ static void draw_blended(kv_renderer *renderer, unsigned features, mat4s world_t
     kv_draw_queue(renderer, features | KV_BLENDED, world_to_clip);
     glDisable(GL_POLYGON_OFFSET_FILL);
     glDisable(GL_CULL_FACE);
-    kv_draw_layer(renderer, KV_LAYER_LINES, world_to_clip);
+    kv_draw_strokes(renderer, false, nudge);
     glDisable(GL_DEPTH_TEST);
-    kv_draw_layer(renderer, KV_LAYER_LINES_ON_TOP, world_to_clip);
+    kv_draw_strokes(renderer, true, nudge);
 }
 
 kv_frame_stats kv_render(kv_renderer *renderer, const kv_frame *frame) {
     renderer->stats = (kv_frame_stats){0};
     kv_fit_target(&renderer->target, frame->width, frame->height, frame->samples);
     float width = (float)renderer->target.width, height = (float)renderer->target.height;
-    frame_block block = {.world_to_clip = camera_matrix(&frame->camera, width / height),
+    bool flat = frame->camera.flat_height > 0;
+    float depth = flat ? queue_depth(renderer, &frame->camera) : far_plane;
+    frame_block block = {.world_to_clip = camera_matrix(&frame->camera, width / height, depth),
                          .eye = with_w(frame->camera.pose.position, frame->seconds)};
     kv_camera at_origin = frame->camera;
     at_origin.pose.position = kp_v3(0, 0, 0);
-    block.clip_to_sky = glms_mat4_inv(camera_matrix(&at_origin, width / height));
+    block.clip_to_sky = glms_mat4_inv(camera_matrix(&at_origin, width / height, depth));
     block.grid_scale.w = frame->camera.flat_height > 0 ? 0 : 1 / (7000 + 2 * frame->camera.focus);
     aim_shadows(&block, frame, renderer->shadow_size);
-    unsigned features = (frame->outdoors ? KV_OUTDOORS : 0) | (frame->shadows ? KV_SHADOWS : 0) |
-                        (prepare_lights(renderer, &block) ? KV_LIGHTS : 0);
+    unsigned features = KV_PLAIN;
+    if (frame->plain) {
+        block.toward_sun = with_w(kp_rotate(frame->camera.pose.rotation, toward_headlamp), 0);
+    } else {
+        features = (frame->outdoors ? KV_OUTDOORS : 0) | (frame->shadows ? KV_SHADOWS : 0) |
+                   (prepare_lights(renderer, &block) ? KV_LIGHTS : 0);
+    }
     glBindBufferBase(GL_UNIFORM_BUFFER, 0, renderer->frame_buffer);
     glBufferData(GL_UNIFORM_BUFFER, sizeof block, &block, GL_STREAM_DRAW);
     kv_upload_bones(renderer);
@@ -256,11 +290,20 @@ kv_frame_stats kv_render(kv_renderer *renderer, const kv_frame *frame) {
     glDepthMask(GL_TRUE);
     glDisable(GL_BLEND);
     glDisable(GL_SCISSOR_TEST);
-    if (frame->shadows) {
+    if (features & KV_SHADOWS) {
         draw_shadows(renderer, features, block.world_to_shadow);
     }
+    if (flat) {
+        glEnable(GL_DEPTH_CLAMP);
+    }
+    kv_color back = frame->plain ? frame->background : (kv_color){18, 20, 26, 255};
+    glClearColor(back.r / 255.0f, back.g / 255.0f, back.b / 255.0f, 1);
     draw_opaque(renderer, features, block.world_to_clip);
-    draw_blended(renderer, features, block.world_to_clip);
+    // Two pixels' width in a flat view, and otherwise a three-hundredth of the distance.
+    float nudge =
+        flat ? 2 * frame->camera.flat_height / height / depth + 1e-6f : 2 * near_plane / 300;
+    draw_blended(renderer, features, block.world_to_clip, nudge);
+    glDisable(GL_DEPTH_CLAMP);
     glDisable(GL_BLEND);
     kv_resolve_target(&renderer->target);
     glEnable(GL_BLEND);

@@ -3,6 +3,10 @@
 
 #include <stdlib.h>
 
+enum {
+    FRAMES_BEFORE_SHRINKING = 100
+};
+
 void kv_free_target(kv_target *target) {
     glDeleteFramebuffers(1, &target->smooth);
     glDeleteFramebuffers(1, &target->picture);
@@ -12,8 +16,8 @@ void kv_free_target(kv_target *target) {
 
 static void attach(const kv_target *target, GLuint buffer, GLenum format, int samples) {
     glBindRenderbuffer(GL_RENDERBUFFER, buffer);
-    glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples, format, target->width,
-                                     target->height);
+    glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples, format, target->full_width,
+                                     target->full_height);
     glFramebufferRenderbuffer(GL_FRAMEBUFFER,
                               format == GL_RGBA8 ? GL_COLOR_ATTACHMENT0 : GL_DEPTH_ATTACHMENT,
                               GL_RENDERBUFFER, buffer);
@@ -29,11 +33,22 @@ void kv_fit_target(kv_target *target, int width, int height, int samples) {
     width = within_limit(width, 1, GL_MAX_RENDERBUFFER_SIZE);
     height = within_limit(height, 1, GL_MAX_RENDERBUFFER_SIZE);
     samples = samples > 1 ? within_limit(samples, 0, GL_MAX_SAMPLES) : 0;
-    if (width == target->width && height == target->height && samples == target->samples) {
+    bool filled = width >= target->full_width && height >= target->full_height;
+    target->frames_unfilled = filled ? 0 : target->frames_unfilled + 1;
+    target->width = width;
+    target->height = height;
+    bool fits = width <= target->full_width && height <= target->full_height;
+    bool too_large = target->frames_unfilled > FRAMES_BEFORE_SHRINKING;
+    if (fits && !too_large && samples == target->samples) {
         return;
     }
+    kv_target old = too_large ? (kv_target){0} : *target;
     kv_free_target(target);
-    *target = (kv_target){.width = width, .height = height, .samples = samples};
+    *target = (kv_target){.width = width,
+                          .height = height,
+                          .samples = samples,
+                          .full_width = width > old.full_width ? width : old.full_width,
+                          .full_height = height > old.full_height ? height : old.full_height};
     glGenRenderbuffers(3, target->buffers);
     glGenFramebuffers(1, &target->smooth);
     glBindFramebuffer(GL_FRAMEBUFFER, target->smooth);
@@ -44,24 +59,34 @@ void kv_fit_target(kv_target *target, int width, int height, int samples) {
     attach(target, target->buffers[2], GL_RGBA8, 0);
 }
 
-static void copy(const kv_target *target, GLuint from, GLuint to, int width, int height) {
+static void copy(const kv_target *target, GLuint from, GLuint to, int x, int y, int width,
+                 int height) {
     bool stretched = width != target->width || height != target->height;
     glBindFramebuffer(GL_READ_FRAMEBUFFER, from);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, to);
-    glBlitFramebuffer(0, 0, target->width, target->height, 0, 0, width, height, GL_COLOR_BUFFER_BIT,
-                      stretched ? GL_LINEAR : GL_NEAREST);
+    glBlitFramebuffer(0, 0, target->width, target->height, x, y, x + width, y + height,
+                      GL_COLOR_BUFFER_BIT, stretched ? GL_LINEAR : GL_NEAREST);
     glBindFramebuffer(GL_FRAMEBUFFER, to);
 }
 
 void kv_resolve_target(const kv_target *target) {
-    copy(target, target->smooth, target->picture, target->width, target->height);
+    copy(target, target->smooth, target->picture, 0, 0, target->width, target->height);
 }
 
 void kv_show_picture(kv_renderer *renderer, const kv_window *window) {
     int width, height;
     kv_window_size(window, &width, &height);
+    kv_show_picture_in(renderer, window, 0, 0, width, height);
+}
+
+void kv_show_picture_in(kv_renderer *renderer, const kv_window *window, int x, int y, int width,
+                        int height) {
+    int window_width, window_height;
+    kv_window_size(window, &window_width, &window_height);
     if (renderer->target.picture) {
-        copy(&renderer->target, renderer->target.picture, 0, width, height);
+        glDisable(GL_SCISSOR_TEST);
+        copy(&renderer->target, renderer->target.picture, 0, x, window_height - y - height, width,
+             height);
     }
 }
 

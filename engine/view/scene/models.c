@@ -1,17 +1,10 @@
 #include "scene/models.h"
 
 #include <karmic/engine/level.h>
-#include <karmic/engine/registry.h>
 
 #include <ctype.h>
-#include <limits.h>
-#include <stb_image.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum {
-    LARGEST_IMAGE = 8192
-};
 
 // The triangles of one part, as they are gathered.
 typedef struct builder {
@@ -19,30 +12,6 @@ typedef struct builder {
     KV_LIST(uint32_t) indices;
     KV_LIST(kv_skin_vertex) skin; // empty unless the mesh is skinned
 } builder;
-
-kv_texture_id kv_load_texture(const kv_models *models, const char *name, ke_image_file file,
-                              bool opaque, int size[2]) {
-    int length = file.size > INT_MAX ? 0 : (int)file.size, channels;
-    bool known = stbi_info_from_memory(file.bytes, length, &size[0], &size[1], &channels);
-    bool fits = known && size[0] <= LARGEST_IMAGE && size[1] <= LARGEST_IMAGE;
-    uint8_t *rgba =
-        fits ? stbi_load_from_memory(file.bytes, length, &size[0], &size[1], &channels, 4) : NULL;
-    for (int i = 0; rgba && opaque && i < size[0] * size[1]; i++) {
-        rgba[4 * i + 3] = 255;
-    }
-    kv_texture_id texture = {0};
-    if (rgba) {
-        texture = kv_add_texture(models->renderer, rgba, size[0], size[1]);
-        stbi_image_free(rgba);
-    }
-    if (!texture.value) {
-        ke_warning(ke_registry_log(ke_level_registry(models->level)), ke_at(NULL, 0),
-                   "the texture %s is left out: it must be a whole PNG, JPEG, TGA or BMP image of "
-                   "at most %d pixels a side",
-                   name ? name : "of a mesh", LARGEST_IMAGE);
-    }
-    return texture;
-}
 
 // A brush whose texture is missing gets a quiet colour by its name, so that surfaces differ.
 static kp_vec3 stand_in_color(const char *name) {
@@ -118,7 +87,7 @@ static void add_part(kv_models *models, kv_model *model, builder *from, kv_part 
     free(from->skin.items);
     if (!part.mesh.value || !KV_PUSH(model->parts, part)) {
         kv_remove_mesh(models->renderer, part.mesh);
-        kv_remove_texture(models->renderer, part.texture);
+        kv_release_image(&models->images, models->renderer, part.texture);
     }
     free(from->vertices.items);
     free(from->indices.items);
@@ -127,12 +96,14 @@ static void add_part(kv_models *models, kv_model *model, builder *from, kv_part 
 static void add_section(kv_models *models, kv_model *model, const ke_mesh *mesh,
                         const ke_mesh_section *section, builder *plain, uint32_t *places) {
     float opacity = kp_clamp(section->color[3], 0, 1);
-    int size[2] = {1, 1}, unit[2] = {1, 1};
+    const int unit[2] = {1, 1};
+    kv_image image = {0};
     kv_part part = {.unlit = section->flags & KE_SECTION_UNLIT};
     if (section->texture.bytes) {
         bool opaque = !(section->flags & (KE_SECTION_TRANSLUCENT | KE_SECTION_MASKED));
-        part.texture =
-            kv_load_texture(models, section->texture_name, section->texture, opaque, size);
+        image = kv_take_image(&models->images, models->renderer, ke_level_log(models->level),
+                              section->texture_name, section->texture, opaque);
+        part.texture = image.texture;
     }
     if (section->flags & KE_SECTION_TRANSLUCENT && !part.texture.value && opacity == 1) {
         opacity = 0.4f;
@@ -142,7 +113,8 @@ static void add_section(kv_models *models, kv_model *model, const ke_mesh *mesh,
     builder *to = part.texture.value || part.unlit || part.opacity < 255 ? &own : plain;
     kp_vec3 color =
         section_color(section, part.texture.value, mesh == ke_level_mesh(models->level));
-    const int *texels = part.texture.value && section->flags & KE_SECTION_TEXEL_UV ? size : unit;
+    const int *texels =
+        part.texture.value && section->flags & KE_SECTION_TEXEL_UV ? image.size : unit;
     add_side(to, mesh, section, color, texels, 1, places);
     if (section->flags & KE_SECTION_TWO_SIDED) {
         add_side(to, mesh, section, color, texels, -1, places);
@@ -164,8 +136,35 @@ static bool is_box(const ke_mesh *mesh) {
     return true;
 }
 
+static uint64_t hash_mesh(const ke_mesh *mesh, bool is_level) {
+    uint64_t hash = kv_hash(is_level, mesh->vertices, mesh->vertex_count * sizeof *mesh->vertices);
+    hash = kv_hash(hash, mesh->indices, mesh->index_count * sizeof *mesh->indices);
+    hash = kv_hash(hash, mesh->weights,
+                   mesh->weights ? mesh->vertex_count * sizeof *mesh->weights : 0);
+    for (uint32_t i = 0; i < mesh->section_count; i++) {
+        const ke_mesh_section *section = &mesh->sections[i];
+        const char *name = section->texture_name;
+        hash =
+            kv_hash(hash, (uint32_t[]){section->first_index, section->index_count, section->flags},
+                    3 * sizeof(uint32_t));
+        hash = kv_hash(hash, section->color, sizeof section->color);
+        hash = kv_hash(hash, name, name ? strlen(name) : 0);
+        hash = kv_hash(hash, section->texture.bytes, section->texture.size);
+    }
+    return hash;
+}
+
 static kv_model make_model(kv_models *models, const ke_mesh *mesh) {
-    kv_model model = {.id = mesh->id, .colorless = true, .is_box = is_box(mesh)};
+    uint64_t hash = hash_mesh(mesh, mesh == ke_level_mesh(models->level));
+    for (int i = 0; i < models->spare.count; i++) {
+        kv_model kept = models->spare.items[i];
+        if (kept.hash == hash) {
+            models->spare.items[i] = models->spare.items[--models->spare.count];
+            kept.id = mesh->id;
+            return kept;
+        }
+    }
+    kv_model model = {.id = mesh->id, .hash = hash, .colorless = true, .is_box = is_box(mesh)};
     uint32_t *places = calloc(mesh->vertex_count + 1, sizeof *places);
     builder plain = {0};
     for (uint32_t i = 0; places && i < mesh->section_count; i++) {
@@ -203,25 +202,46 @@ const kv_model *kv_model_of(kv_models *models, const ke_mesh *mesh) {
     return &models->sorted.items[place];
 }
 
+static void free_model(kv_models *models, const kv_model *model) {
+    for (int i = 0; i < model->parts.count; i++) {
+        kv_remove_mesh(models->renderer, model->parts.items[i].mesh);
+        kv_release_image(&models->images, models->renderer, model->parts.items[i].texture);
+    }
+    free(model->parts.items);
+}
+
 void kv_forget_model(kv_models *models, uint64_t id) {
     int place = place_of(models, id);
     if (place == models->sorted.count || models->sorted.items[place].id != id) {
         return;
     }
     kv_model *model = &models->sorted.items[place];
-    for (int i = 0; i < model->parts.count; i++) {
-        kv_remove_mesh(models->renderer, model->parts.items[i].mesh);
-        kv_remove_texture(models->renderer, model->parts.items[i].texture);
-    }
-    free(model->parts.items);
+    free_model(models, model);
     memmove(model, model + 1, (size_t)(--models->sorted.count - place) * sizeof *model);
 }
 
-void kv_free_models(kv_models *models) {
-    while (models->sorted.count > 0) {
-        kv_forget_model(models, models->sorted.items[models->sorted.count - 1].id);
+static void free_list(kv_models *models, kv_model_list *list) {
+    for (int i = 0; i < list->count; i++) {
+        free_model(models, &list->items[i]);
     }
-    free(models->sorted.items);
+    free(list->items);
+    *list = (kv_model_list){0};
+}
+
+void kv_move_models(kv_models *models, ke_level *level) {
+    models->level = level;
+    // A level that was never drawn says nothing of what is still wanted.
+    if (models->sorted.count > 0) {
+        free_list(models, &models->spare);
+        models->spare = models->sorted;
+        models->sorted = (kv_model_list){0};
+    }
+}
+
+void kv_free_models(kv_models *models) {
+    free_list(models, &models->sorted);
+    free_list(models, &models->spare);
+    free(models->images.items);
 }
 
 void kv_use_as_walls(kv_renderer *renderer, const ke_mesh *mesh) {

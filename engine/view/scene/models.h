@@ -1,7 +1,7 @@
 // The renderer's copies of a level's meshes and textures, made when they are first drawn.
 #pragma once
 
-#include "support.h"
+#include "scene/textures.h"
 
 #include <karmic/engine/mesh.h>
 #include <karmic/view/renderer.h>
@@ -15,25 +15,28 @@ typedef struct kv_part {
 } kv_part;
 
 typedef struct kv_model {
-    uint64_t id; // the mesh's
+    uint64_t id;   // the mesh's
+    uint64_t hash; // of all that it was made from
     KV_LIST(kv_part) parts;
     bool colorless; // all white, with no texture
     bool is_box;
 } kv_model;
 
+typedef KV_LIST(kv_model) kv_model_list;
+
 typedef struct kv_models {
     kv_renderer *renderer;
     ke_level *level;
-    KV_LIST(kv_model) sorted; // by id
+    kv_model_list sorted; // by id
+    kv_model_list spare;  // the last level's, until this one asks for the same
+    kv_images images;
 } kv_models;
 
 // NULL if memory is short. It lasts until the next call.
 const kv_model *kv_model_of(kv_models *models, const ke_mesh *mesh);
 void kv_forget_model(kv_models *models, uint64_t id);
+void kv_move_models(kv_models *models, ke_level *level);
 void kv_free_models(kv_models *models);
 
-// Decodes an image file. On failure it warns, naming the image, and gives no texture.
-kv_texture_id kv_load_texture(const kv_models *models, const char *name, ke_image_file file,
-                              bool opaque, int size[2]);
 // Tells the renderer that the mesh's opaque triangles stop light.
 void kv_use_as_walls(kv_renderer *renderer, const ke_mesh *mesh);

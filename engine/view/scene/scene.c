@@ -16,9 +16,8 @@ static const kv_color white = {255, 255, 255, 255}, fixed_color = {200, 198, 192
                       pawn_color = {96, 184, 120, 255}, water_color = {40, 124, 160, 165};
 
 typedef struct sprite_image {
-    ke_name name;
-    kv_texture_id texture;
-    int size[2];
+    ke_name name; // none once its level is gone
+    kv_image image;
 } sprite_image;
 
 struct kv_scene {
@@ -26,26 +25,46 @@ struct kv_scene {
     kv_networks networks;
     KV_LIST(sprite_image) sprites;
     const ke_class *pawn_class;
-    uint64_t walls_id; // of the level's mesh, as the renderer last had it
-    bool has_walls;
+    uint64_t walls_id;   // of the level's mesh when it was last drawn, or 0
+    uint64_t walls_hash; // of the one that the renderer has
     kp_pose bones[KE_MAX_BONES];
 };
 
 kv_scene *kv_create_scene(kv_renderer *renderer, ke_level *level) {
     kv_scene *scene = calloc(1, sizeof *scene);
     if (scene) {
-        scene->models = (kv_models){.renderer = renderer, .level = level};
-        scene->pawn_class = ke_registry_find_class(ke_level_registry(level), "Pawn");
+        scene->models.renderer = renderer;
+        kv_set_scene_level(scene, level);
     }
     return scene;
+}
+
+// An image lasts for one more level, which is likely to want it again.
+static void age_sprites(kv_scene *scene) {
+    for (int i = scene->sprites.count - 1; i >= 0; i--) {
+        sprite_image *sprite = &scene->sprites.items[i];
+        if (sprite->name.text) {
+            sprite->name = (ke_name){0};
+        } else {
+            kv_release_image(&scene->models.images, scene->models.renderer, sprite->image.texture);
+            *sprite = scene->sprites.items[--scene->sprites.count];
+        }
+    }
+}
+
+void kv_set_scene_level(kv_scene *scene, ke_level *level) {
+    age_sprites(scene);
+    kv_move_models(&scene->models, level);
+    scene->pawn_class = ke_registry_find_class(ke_level_registry(level), "Pawn");
+    scene->walls_id = 0;
 }
 
 void kv_destroy_scene(kv_scene *scene) {
     if (!scene) {
         return;
     }
-    for (int i = 0; i < scene->sprites.count; i++) {
-        kv_remove_texture(scene->models.renderer, scene->sprites.items[i].texture);
+    while (scene->sprites.count > 0) {
+        age_sprites(scene);
     }
     kv_free_networks(&scene->networks, scene->models.renderer);
     kv_free_models(&scene->models);
@@ -112,27 +131,31 @@ static void draw_placed(kv_scene *scene, const ke_actor *actor, ke_placed_mesh p
     draw_model(scene, model, whole);
 }
 
-static const sprite_image *find_sprite_image(kv_scene *scene, ke_name name) {
+static const kv_image *find_sprite_image(kv_scene *scene, ke_name name) {
     for (int i = 0; i < scene->sprites.count; i++) {
         if (ke_name_equal(scene->sprites.items[i].name, name)) {
-            return &scene->sprites.items[i];
+            return &scene->sprites.items[i].image;
         }
     }
-    sprite_image image = {.name = name};
-    const char *path = ke_find_asset_file(scene->models.level, "Textures", name.text);
+    if (!KV_PUSH(scene->sprites, (sprite_image){.name = name})) {
+        return NULL;
+    }
+    kv_models *models = &scene->models;
+    kv_image *image = &scene->sprites.items[scene->sprites.count - 1].image;
+    const char *path = ke_find_asset_file(models->level, "Textures", name.text);
     ke_image_file file = {0};
     file.bytes = path ? SDL_LoadFile(path, &file.size) : NULL;
     if (file.bytes) {
-        image.texture = kv_load_texture(&scene->models, name.text, file, false, image.size);
+        *image = kv_take_image(&models->images, models->renderer, ke_level_log(models->level),
+                               name.text, file, false);
         SDL_free(file.bytes);
     }
-    return KV_PUSH(scene->sprites, image) ? &scene->sprites.items[scene->sprites.count - 1] : NULL;
+    return image;
 }
 
 // A pixel of its Texture is one UU. With none it shows only if it moves or has a Color, as a disc.
 static void draw_sprite(kv_scene *scene, const ke_actor *actor, kp_vec3 center) {
-    const sprite_image *image =
-        actor->texture.text ? find_sprite_image(scene, actor->texture) : NULL;
+    const kv_image *image = actor->texture.text ? find_sprite_image(scene, actor->texture) : NULL;
     float scale = fabsf(actor->draw_scale);
     if (image && image->texture.value) {
         kv_draw_sprite(scene->models.renderer, image->texture, center,
@@ -149,8 +172,7 @@ static ke_placed_mesh shape(kv_scene *scene, const char *name, kp_vec3 scale) {
 }
 
 static bool draw_network(kv_scene *scene, const ke_actor *actor, float blend) {
-    const sprite_image *image =
-        actor->texture.text ? find_sprite_image(scene, actor->texture) : NULL;
+    const kv_image *image = actor->texture.text ? find_sprite_image(scene, actor->texture) : NULL;
     kv_instance look = {.texture = image ? image->texture : (kv_texture_id){0}};
     look.color = color_or(actor, look.texture.value ? white : body_color);
     return kv_draw_network(&scene->networks, scene->models.renderer, actor, blend, look);
@@ -247,15 +269,16 @@ static void draw_actor(kv_scene *scene, const ke_actor *actor, float blend) {
 
 static void draw_brushes(kv_scene *scene) {
     const ke_mesh *mesh = ke_level_mesh(scene->models.level);
-    if (!scene->has_walls || scene->walls_id != mesh->id) {
-        if (scene->has_walls) {
-            kv_forget_model(&scene->models, scene->walls_id);
-        }
-        kv_use_as_walls(scene->models.renderer, mesh);
+    if (scene->walls_id != mesh->id) {
+        kv_forget_model(&scene->models, scene->walls_id);
         scene->walls_id = mesh->id;
-        scene->has_walls = true;
     }
-    draw_model(scene, kv_model_of(&scene->models, mesh),
+    const kv_model *model = kv_model_of(&scene->models, mesh);
+    if (model && model->hash != scene->walls_hash) {
+        kv_use_as_walls(scene->models.renderer, mesh);
+        scene->walls_hash = model->hash;
+    }
+    draw_model(scene, model,
                (kv_instance){.pose = kp_pose_identity(),
                              .scale = {1, 1, 1},
                              .color = white,

@@ -60,7 +60,9 @@ vec3 lamps(vec3 n) {
 }
 
 vec3 lighting(vec3 n) {
-#ifdef OUTDOORS
+#if defined(PLAIN)
+    return vec3(0.5 + 0.36 * dot(n, toward_sun.xyz) + 0.1 * n.z);
+#elif defined(OUTDOORS)
     vec3 sky = mix(vec3(0.25, 0.23, 0.21), vec3(0.33, 0.41, 0.55), 0.5 + 0.5 * n.z + 0.12 * n.x);
     float sun = max(dot(n, toward_sun.xyz), 0.0) * unshadowed(n);
     return sky + vec3(1.12, 1.0, 0.80) * sun + lamps(n);

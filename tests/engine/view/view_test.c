@@ -219,6 +219,72 @@ static void unsound_meshes_and_stale_ids_draw_nothing(void **state) {
     assert_int_equal(render(s).instances, 0);
 }
 
+static void a_plain_flat_view_shows_every_depth_evenly_lit_on_its_background(void **state) {
+    stage *s = begin(state);
+    s->frame.plain = true;
+    s->frame.outdoors = false;
+    s->frame.background = (kv_color){10, 60, 30, 255};
+    draw(s, box(s, kp_v3(300, 0, 3e6f), kp_v3(50, 50, 50), white));
+    draw(s, box(s, kp_v3(-300, 0, -3e6f), kp_v3(50, 50, 50), white));
+    kv_draw_wide_line(s->renderer, kp_v3(5, -400, -9e6f), kp_v3(5, 400, 9e6f), 3, white, false);
+    render(s);
+    assert_memory_equal(seen(s, 500, 500), ((uint8_t[]){10, 60, 30}), 3);
+    assert_above(seen(s, 300, 0)[0], 180);
+    assert_memory_equal(seen(s, 300, 0), seen(s, -300, 0), 3);
+    assert_int_equal(seen(s, 5, -380)[0], 255);
+    assert_int_equal(seen(s, 5, 380)[0], 255);
+}
+
+static void lines_have_their_width_and_hide_behind_walls_unless_told(void **state) {
+    const kv_color red = {255, 0, 0, 255}, half_blue = {0, 0, 255, 128};
+    stage *s = begin(state);
+    s->frame.plain = true;
+    draw_floor(s);
+    kv_draw_wide_line(s->renderer, kp_v3(0, -300, 0), kp_v3(0, 300, 0), 6, red, false);
+    kv_draw_wide_line(s->renderer, kp_v3(200, -300, -90), kp_v3(200, 300, -90), 6, red, false);
+    kv_draw_wide_line(s->renderer, kp_v3(400, -300, -90), kp_v3(400, 300, -90), 2, red, true);
+    kv_draw_triangle(s->renderer, kp_v3(-200, 0, -90), kp_v3(-600, -300, -90),
+                     kp_v3(-600, 300, -90), half_blue, true);
+    render(s);
+    int rows = 0;
+    for (int x = -630; x < 640; x += 10) {
+        rows += seen(s, x, 0)[1] == 0;
+    }
+    assert_int_equal(rows, 6 + 2);
+    assert_near(seen(s, -500, 0)[0], seen(s, -500, 500)[0] / 2.0, 2);
+}
+
+static void a_small_view_after_a_large_one_is_the_same_picture(void **state) {
+    stage *s = begin(state);
+    draw(s, box(s, kp_v3(400, 0, 0), kp_v3(50, 50, 50), white));
+    render(s);
+    uint8_t *first = s->pixels;
+    s->pixels = NULL;
+    kv_frame large = kv_default_frame();
+    kv_render(s->renderer, &large);
+    draw(s, box(s, kp_v3(400, 0, 0), kp_v3(50, 50, 50), white));
+    render(s);
+    assert_memory_equal(first, s->pixels, SIZE * SIZE * 3);
+    free(first);
+}
+
+static void a_panel_has_round_corners_and_an_outline_is_hollow(void **state) {
+    stage *s = begin(state);
+    s->frame.plain = true;
+    s->frame.background = (kv_color){0, 0, 0, 255};
+    kv_hud_panel(s->renderer, &(kv_panel){.width = 64, .height = 64, .color = white, .radius = 20});
+    kv_hud_panel(
+        s->renderer,
+        &(kv_panel){.x = 64, .y = 64, .width = 64, .height = 64, .color = white, .outline = 4});
+    render(s);
+    assert_int_equal(seen(s, 620, -620)[0], 0);
+    assert_int_equal(seen(s, 620, -320)[0], 255);
+    assert_int_equal(seen(s, -20, 320)[0], 255);
+    assert_int_equal(seen(s, -320, 320)[0], 0);
+    assert_above(kv_bold_text_width(s->renderer, 20, "Karmic"),
+                 kv_text_width(s->renderer, 20, "Karmic"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(x_is_up_and_y_right_from_above_even_for_a_mirrored_mesh),
@@ -229,6 +295,10 @@ int main(void) {
         cmocka_unit_test(slanted_edges_are_smoothed_on_request),
         cmocka_unit_test(text_lines_and_sprites_show_for_one_frame),
         cmocka_unit_test(unsound_meshes_and_stale_ids_draw_nothing),
+        cmocka_unit_test(a_plain_flat_view_shows_every_depth_evenly_lit_on_its_background),
+        cmocka_unit_test(lines_have_their_width_and_hide_behind_walls_unless_told),
+        cmocka_unit_test(a_small_view_after_a_large_one_is_the_same_picture),
+        cmocka_unit_test(a_panel_has_round_corners_and_an_outline_is_hollow),
     };
     return cmocka_run_group_tests(tests, open_stage, close_stage);
 }

@@ -74,7 +74,7 @@ typedef struct kv_light {
 typedef struct kv_camera {
     kp_pose pose;        // it looks along its X, with its Z up
     float field_of_view; // vertical, in radians
-    float flat_height;   // above 0, the view is orthographic and this many UU high
+    float flat_height;   // above 0, the view is orthographic and this many UU high, at any depth
     float focus;         // shadows cover about twice this distance
 } kv_camera;
 
@@ -86,6 +86,9 @@ typedef struct kv_frame {
     bool shadows;
     kp_vec3 toward_sun;
     float seconds; // moves the water
+    // For an editor: even light that comes from the eye, and no sky, haze, lamps or shadows.
+    bool plain;
+    kv_color background; // of a plain frame
 } kv_frame;
 
 typedef struct kv_frame_stats {
@@ -97,6 +100,8 @@ KV_API kv_renderer *kv_create_renderer(const char *font, kv_error *error);
 KV_API void kv_destroy_renderer(kv_renderer *renderer);
 // Without a font everything but text is drawn.
 KV_API bool kv_has_font(const kv_renderer *renderer);
+// Whether the processor does the drawing, for want of a graphics card.
+KV_API bool kv_is_software(const kv_renderer *renderer);
 
 // These copy their input, and return zero if it is empty or unsound or memory is short.
 KV_API kv_mesh_id kv_add_mesh(kv_renderer *renderer, kv_triangles triangles);
@@ -118,6 +123,12 @@ KV_API void kv_draw_sprite(kv_renderer *renderer, kv_texture_id texture, kp_vec3
 KV_API void kv_draw_light(kv_renderer *renderer, kv_light light);
 KV_API void kv_draw_line(kv_renderer *renderer, kp_vec3 from, kp_vec3 to, kv_color color,
                          bool through_walls);
+// `width` is in pixels. Lines wider than 1 are drawn after the rest, and cost more.
+KV_API void kv_draw_wide_line(kv_renderer *renderer, kp_vec3 from, kp_vec3 to, float width,
+                              kv_color color, bool through_walls);
+// Unlit and two-sided. Triangles are blended in the order given, under the lines.
+KV_API void kv_draw_triangle(kv_renderer *renderer, kp_vec3 a, kp_vec3 b, kp_vec3 c, kv_color color,
+                             bool through_walls);
 // UTF-8 text in the world, centred on the pose and read from the side that its X points to.
 KV_API void kv_draw_label(kv_renderer *renderer, kp_pose pose, float size, kv_color color,
                           const char *text);
@@ -128,13 +139,36 @@ KV_API void kv_hud_box(kv_renderer *renderer, float x, float y, float width, flo
 KV_API void kv_hud_text(kv_renderer *renderer, float x, float y, float size, kv_color color,
                         const char *text);
 KV_API float kv_text_width(kv_renderer *renderer, float size, const char *text);
+KV_API void kv_hud_bold_text(kv_renderer *renderer, float x, float y, float size, kv_color color,
+                             const char *text);
+KV_API float kv_bold_text_width(kv_renderer *renderer, float size, const char *text);
+
+// A box with smooth edges. Lengths are in pixels, and those left at 0 do nothing.
+typedef struct kv_panel {
+    float x, y, width, height;
+    kv_color color;
+    float radius;  // of the corners; half the side makes a disc
+    float outline; // draws only a band this wide inside the edge
+    float blur;    // spreads the edge this far each way, for a shadow or a glow
+    enum {
+        KV_FADE_NONE,
+        KV_FADE_DOWN,
+        KV_FADE_RIGHT,
+    } fade;
+    kv_color fade_to;
+} kv_panel;
+
+KV_API void kv_hud_panel(kv_renderer *renderer, const kv_panel *panel);
 
 // A 1280 by 720 frame outdoors, seen from the origin.
 KV_API kv_frame kv_default_frame(void);
-// Draws and empties the queue. The picture stays in the renderer for the three calls below.
+// Draws and empties the queue. The picture stays in the renderer for the calls below.
 KV_API kv_frame_stats kv_render(kv_renderer *renderer, const kv_frame *frame);
 // Stretches the picture over the window, ready for kv_swap_window.
 KV_API void kv_show_picture(kv_renderer *renderer, const kv_window *window);
+// The same over a rectangle of the window, in pixels from the top left. The rest is left as it is.
+KV_API void kv_show_picture_in(kv_renderer *renderer, const kv_window *window, int x, int y,
+                               int width, int height);
 // RGB, top row first, for the caller to free. NULL if there is no picture or memory is short.
 KV_API uint8_t *kv_read_picture(kv_renderer *renderer);
 // The same as the bytes of a PNG file.

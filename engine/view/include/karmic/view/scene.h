@@ -10,6 +10,9 @@ typedef struct kv_scene kv_scene;
 // NULL if memory is short.
 KV_API kv_scene *kv_create_scene(kv_renderer *renderer, ke_level *level);
 KV_API void kv_destroy_scene(kv_scene *scene);
+// Draws another level from now on; the old one may be closed already. Meshes, textures and lighting
+// that are the same in both are kept.
+KV_API void kv_set_scene_level(kv_scene *scene, ke_level *level);
 
 // Queues the level as it stands, `blend` of the way through its last tick, and sets the frame's
 // sun, sky and time. `viewer`, which may be NULL, is left out.
