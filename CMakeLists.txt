@@ -3,9 +3,11 @@ project(karmic VERSION 0.1.0 LANGUAGES C
         DESCRIPTION "An actor framework with its own rigid-body physics")
 
 option(KARMIC_ENGINE "Build the engine as well as the physics" ON)
-option(KARMIC_GAME "Build the view and the karmic program (needs SDL2 and OpenGL)" ON)
-option(KARMIC_EDITOR "Build the editor too, if the game is built (needs C++ and Dear ImGui)" ON)
+option(KARMIC_GAME "Build the view, so that karmic can draw (needs SDL2 and OpenGL)" ON)
+option(KARMIC_EDITOR "Build the editor with the game (needs C++ and Dear ImGui)"
+  ${PROJECT_IS_TOP_LEVEL})
 option(KARMIC_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(KARMIC_INSTALL "Make the shared libraries and the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(KARMIC_WERROR "Treat warnings as errors" OFF)
 
 if(NOT KARMIC_ENGINE)
@@ -23,15 +25,21 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
 endif()
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+# The programs use private symbols, so they link the archives. The shared libraries are extra.
+set(BUILD_SHARED_LIBS OFF)
 
+include(cmake/KarmicShared.cmake)
 include(cmake/KarmicTarget.cmake)
 find_package(PkgConfig REQUIRED)
 
 add_subdirectory(physics)
+karmic_shared_library(physics)
 if(KARMIC_ENGINE)
   add_subdirectory(engine)
+  karmic_shared_library(engine physics)
   if(KARMIC_GAME)
     add_subdirectory(engine/view)
+    karmic_shared_library(view engine physics)
   endif()
   add_subdirectory(game)
 endif()
@@ -42,6 +50,9 @@ if(KARMIC_ENGINE AND PROJECT_IS_TOP_LEVEL)
   add_custom_target(programs DEPENDS karmic $<TARGET_NAME_IF_EXISTS:karmic-editor>)
 endif()
 
+if(KARMIC_INSTALL)
+  add_subdirectory(packaging)
+endif()
 if(KARMIC_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -104,7 +104,8 @@ def main():
     verdicts = {
         "clang-format": passes("clang-format", *formatting, *code),
         "file length": are_short(code),
-        "shellcheck": passes("shellcheck", "dev", ".ci/run", *sources(".sh")),
+        "layers": passes(ROOT / ".ci/layers.py"),
+        "shellcheck": passes("shellcheck", "dev", ".ci/run", *sources(".sh", ".bash")),
         "flake8": passes("flake8", *sources(".py")),
         "clang-tidy": are_tidy([path for path in code if path.suffix != ".h"]),
     }

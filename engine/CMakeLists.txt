@@ -8,7 +8,5 @@ target_link_libraries(karmic-engine PUBLIC karmic::physics)
 
 # Each folder adds its own sources.
 foreach(folder core object text asset level logic karma player import inspect)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
+  add_subdirectory(${folder})
 endforeach()

@@ -10,6 +10,12 @@ if(KARMIC_ASSIMP)
   if(NOT assimp_FOUND)
     message(FATAL_ERROR "Install assimp (libassimp-dev), or configure with -DKARMIC_ASSIMP=OFF")
   endif()
+  # A shared assimp loads what it needs. Linked directly, its draco would supply a copy of
+  # stb_image in place of the system's.
+  get_target_property(kind assimp::assimp TYPE)
+  if(kind STREQUAL SHARED_LIBRARY)
+    set_target_properties(assimp::assimp PROPERTIES INTERFACE_LINK_LIBRARIES "")
+  endif()
   target_sources(karmic-engine PRIVATE import.c import_files.c import_skin.c)
   target_link_libraries(karmic-engine PRIVATE assimp::assimp)
 else()

@@ -6,9 +6,7 @@ function(karmic_engine_test name)
 endfunction()
 
 foreach(folder core object text asset level logic karma player import inspect)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
+  add_subdirectory(${folder})
 endforeach()
 
 if(KARMIC_GAME)

@@ -1,0 +1,88 @@
+# What `cmake --install` and CPack put where.
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+set(cmake_folder ${CMAKE_INSTALL_LIBDIR}/cmake/karmic)
+# The programs look for their content here, whatever the data folder is called.
+cmake_path(SET content_folder NORMALIZE ${CMAKE_INSTALL_BINDIR}/../share/karmic)
+
+function(install_target target name)
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
+  install(TARGETS ${target} EXPORT karmic INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+endfunction()
+
+function(install_library target name)
+  install_target(${target} ${name})
+  get_target_property(folder ${target} SOURCE_DIR)
+  install(DIRECTORY ${folder}/include/ TYPE INCLUDE)
+  if(TARGET ${target}-shared)
+    install_target(${target}-shared ${name}-shared)
+  endif()
+endfunction()
+
+# The private libraries are named as flags, so that only static linking needs their packages.
+function(install_pkg_config name description requires private_libraries)
+  set(here ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig)
+  file(RELATIVE_PATH headers ${here} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+  configure_file(karmic.pc.in karmic-${name}.pc @ONLY)
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/karmic-${name}.pc
+    DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endfunction()
+
+function(install_program program)
+  install(TARGETS ${program})
+  install(FILES completion.bash RENAME ${program}
+    DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+  if(NOT CMAKE_CROSSCOMPILING)
+    add_custom_command(OUTPUT ${program}.1
+      COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:${program}> -DVERSION=${PROJECT_VERSION}
+              -DTEMPLATE=${CMAKE_CURRENT_SOURCE_DIR}/${program}.1.in -DPAGE=${program}.1
+              -P ${CMAKE_CURRENT_SOURCE_DIR}/WriteManPage.cmake
+      DEPENDS ${program} ${program}.1.in WriteManPage.cmake VERBATIM)
+    add_custom_target(${program}-man-page ALL DEPENDS ${program}.1)
+    add_dependencies(installable ${program}-man-page)
+    install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${program}.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+  endif()
+endfunction()
+
+# All that is installed, without the tests and examples.
+add_custom_target(installable DEPENDS karmic-physics-shared
+  $<TARGET_NAME_IF_EXISTS:karmic-engine-shared> $<TARGET_NAME_IF_EXISTS:karmic-view-shared>
+  $<TARGET_NAME_IF_EXISTS:karmic> $<TARGET_NAME_IF_EXISTS:karmic-editor>)
+
+install_library(karmic-physics physics)
+install_pkg_config(physics "Rigid bodies and joints" "" "-lqhull_r -pthread")
+if(KARMIC_ENGINE)
+  install_library(karmic-engine engine)
+  install_library(karmic-game game)
+  set(readers -lexpat)
+  if(KARMIC_ASSIMP)
+    string(APPEND readers " -lassimp")
+  endif()
+  install_pkg_config(engine "Actors, classes and levels" karmic-physics ${readers})
+  install_program(karmic)
+  install(DIRECTORY ${PROJECT_SOURCE_DIR}/content/ DESTINATION ${content_folder}
+    PATTERN *.py EXCLUDE PATTERN __pycache__ EXCLUDE)
+endif()
+if(KARMIC_GAME)
+  install_library(karmic-view view)
+  install_pkg_config(view "Window, input, renderer and sound" karmic-engine "-lSDL2 -lstb")
+endif()
+if(KARMIC_EDITOR)
+  install_library(karmic-editor-lib editor)
+  install_program(karmic-editor)
+endif()
+install(FILES ${PROJECT_SOURCE_DIR}/README.md TYPE DOC)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/examples TYPE DOC
+  PATTERN CMakeLists.txt EXCLUDE)
+
+install(EXPORT karmic NAMESPACE karmic:: FILE karmic-targets.cmake DESTINATION ${cmake_folder})
+configure_package_config_file(karmic-config.cmake.in karmic-config.cmake
+  INSTALL_DESTINATION ${cmake_folder} PATH_VARS content_folder NO_SET_AND_CHECK_MACRO)
+write_basic_package_version_file(karmic-config-version.cmake COMPATIBILITY SameMinorVersion)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/karmic-config.cmake
+              ${CMAKE_CURRENT_BINARY_DIR}/karmic-config-version.cmake DESTINATION ${cmake_folder})
+
+if(PROJECT_IS_TOP_LEVEL)
+  include(Packages.cmake)
+endif()

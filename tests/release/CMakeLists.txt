@@ -1,0 +1,11 @@
+# What this release promises to the next.
+
+if(KARMIC_INSTALL AND KARMIC_EDITOR)
+  set(libraries karmic-physics-shared karmic-engine-shared karmic-view-shared karmic-game
+                karmic-editor-lib)
+  list(TRANSFORM libraries REPLACE ".+" "$<TARGET_FILE:\\0>")
+  set(script ${CMAKE_CURRENT_SOURCE_DIR}/symbols.sh)
+  add_test(NAME symbols COMMAND ${script} check ${libraries})
+  add_custom_target(symbol-list COMMAND ${script} write ${libraries}
+    COMMENT "Writing tests/release/symbols.txt" VERBATIM)
+endif()
