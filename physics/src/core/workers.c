@@ -16,6 +16,8 @@ static void idle(int *spins) {
     ++*spins;
 #if defined(__x86_64__) || defined(__i386__)
     __builtin_ia32_pause();
+#elif defined(__aarch64__)
+    __asm__ volatile("yield");
 #endif
 }
 

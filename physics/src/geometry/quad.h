@@ -5,6 +5,10 @@
 
 #include <stdint.h>
 
+#ifdef __aarch64__
+#include <arm_neon.h>
+#endif
+
 typedef float kp_quad __attribute__((vector_size(16)));
 typedef int32_t kp_quad_mask __attribute__((vector_size(16)));
 
@@ -40,6 +44,8 @@ static inline kp_quad kp_quad_max(kp_quad a, kp_quad b) {
 static inline unsigned kp_quad_bits(kp_quad_mask mask) {
 #ifdef __SSE__
     return (unsigned)__builtin_ia32_movmskps((kp_quad)mask);
+#elif defined(__aarch64__)
+    return (unsigned)vaddvq_s32((int32x4_t)(mask & (kp_quad_mask){1, 2, 4, 8}));
 #else
     return (unsigned)((mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8));
 #endif

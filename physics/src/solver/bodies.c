@@ -51,7 +51,8 @@ bool kp_load_bodies(kp_solver *solver) {
         !KP_RESIZE(allocator, solver->velocities, slots) ||
         !KP_RESIZE(allocator, solver->offsets, slots) ||
         !KP_RESIZE(allocator, solver->inverse_masses, slots) ||
-        !KP_RESIZE(allocator, solver->parents, slots + 1) ||
+        !KP_RESIZE(allocator, solver->joint_tallies, slots) ||
+        !KP_RESIZE(allocator, solver->shock_counts, slots) ||
         !KP_RESIZE(allocator, solver->colors_used, slots)) {
         return false;
     }

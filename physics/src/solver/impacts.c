@@ -100,7 +100,7 @@ static bool may_carry_shock(const kp_solver *solver, const kp_solver_manifold *m
 
 bool kp_list_shock_carriers(kp_solver *solver) {
     kp_ints *carriers = &solver->shock_carriers;
-    int *counts = memset(solver->parents.items, 0, solver->bodies.count * sizeof(int));
+    int *counts = memset(solver->shock_counts.items, 0, solver->bodies.count * sizeof(int));
     carriers->count = 0;
     for (int i = 0; i < solver->manifolds.count; i++) {
         const kp_solver_manifold *manifold = &solver->manifolds.items[i];

@@ -90,7 +90,8 @@ static bool is_spring(const kp_solver *solver, int edge) {
 // A body held by several springs and nothing else is part of a net, such as cloth. That gives way
 // to a contact, and solving all its contacts directly would cost several times as much.
 static bool has_firm_joint(const kp_solver *solver, int slot) {
-    return solver->parents.items[slot] % 2 || solver->parents.items[slot] == 2;
+    return solver->joint_tallies.items[slot].others ||
+           solver->joint_tallies.items[slot].springs == 1;
 }
 
 static bool is_jointed(const kp_solver *solver, const kp_solver_manifold *manifold) {
@@ -195,11 +196,10 @@ static bool has_heavy_load(const kp_solver *solver, int edges) {
 
 static bool mark_pressed(kp_solver *solver) {
     int edges = solver->joints.count + solver->manifolds.count, slots = solver->bodies.count;
-    // Here `parents` is twice each body's springs, plus 1 if it has any other joint.
-    memset(solver->parents.items, 0, slots * sizeof(int));
+    memset(solver->joint_tallies.items, 0, slots * sizeof(kp_joint_tally));
     for (int end = 0; end < 2 * solver->joints.count; end++) {
-        int *held = &solver->parents.items[slot_at(solver, end / 2, end % 2)];
-        *held = is_spring(solver, end / 2) ? *held + 2 : *held | 1;
+        kp_joint_tally *tally = &solver->joint_tallies.items[slot_at(solver, end / 2, end % 2)];
+        ++*(is_spring(solver, end / 2) ? &tally->springs : &tally->others);
     }
     mark_jointed_bounces(solver);
     if (!has_heavy_load(solver, edges)) {

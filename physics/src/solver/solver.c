@@ -16,6 +16,10 @@ static const kp_contact_kernel *kernel_for(kp_simd simd) {
     if (simd == KP_SIMD_AUTO || simd == KP_SIMD_SSE2) {
         return &kp_kernel_sse2;
     }
+#elif defined(KP_ARM_KERNELS)
+    if (simd == KP_SIMD_AUTO || simd == KP_SIMD_NEON) {
+        return &kp_kernel_neon;
+    }
 #endif
     return simd == KP_SIMD_AUTO || simd == KP_SIMD_SCALAR ? &kp_kernel_scalar : NULL;
 }
@@ -39,11 +43,11 @@ void kp_solver_destroy(kp_solver *solver) {
     const kp_allocator *allocator = &solver->world->allocator;
     kp_release_plan(allocator, &solver->plan);
     KP_RELEASE_ALL(allocator, solver->slot_of.items, solver->bodies.items, solver->velocities.items,
-                   solver->offsets.items, solver->inverse_masses.items, solver->parents.items,
-                   solver->colors_used.items, solver->contacts.items, solver->joints.items,
-                   solver->manifolds.items, solver->ordered.items, solver->shock_carriers.items,
-                   solver->spans.items, solver->bundles.items, solver->steady.items,
-                   solver->roused.items, solver);
+                   solver->offsets.items, solver->inverse_masses.items, solver->joint_tallies.items,
+                   solver->shock_counts.items, solver->colors_used.items, solver->contacts.items,
+                   solver->joints.items, solver->manifolds.items, solver->ordered.items,
+                   solver->shock_carriers.items, solver->spans.items, solver->bundles.items,
+                   solver->steady.items, solver->roused.items, solver);
 }
 
 static void set_softness(kp_solver *solver) {

@@ -44,6 +44,11 @@ typedef struct kp_solver_body {
     bool lost;
 } kp_solver_body;
 
+// The joints that a body has in this step.
+typedef struct kp_joint_tally {
+    int springs, others;
+} kp_joint_tally;
+
 // A patch in this step.
 typedef struct kp_solver_manifold {
     int patch, contact;
@@ -81,7 +86,7 @@ typedef struct kp_contact_kernel {
     void (*run)(kp_solver *solver, kp_contact_stage stage, int begin, int end);
 } kp_contact_kernel;
 
-extern const kp_contact_kernel kp_kernel_scalar, kp_kernel_sse2, kp_kernel_avx2;
+extern const kp_contact_kernel kp_kernel_scalar, kp_kernel_sse2, kp_kernel_avx2, kp_kernel_neon;
 
 struct kp_solver {
     kp_world *world;
@@ -98,7 +103,8 @@ struct kp_solver {
     KP_ARRAY(kp_solver_body) bodies;
     KP_ARRAY(kp_motion_row) velocities, offsets;
     KP_ARRAY(kp_inverse_mass_row) inverse_masses;
-    kp_ints parents; // room for a union-find, or a flag, for each slot
+    KP_ARRAY(kp_joint_tally) joint_tallies;
+    kp_ints shock_counts; // how many of its manifolds could pass a blow on
     kp_keys colors_used;
 
     kp_ints contacts, joints; // awake, and with something to solve or report

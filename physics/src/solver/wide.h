@@ -1,6 +1,8 @@
-// Floats in SIMD lanes: eight with KP_WIDE_AVX2, four with KP_WIDE_SSE2, and otherwise one.
+// Floats in SIMD lanes: eight with KP_WIDE_AVX2, four with KP_WIDE_SSE2 or _NEON, or else one.
 // Lanes never mix and only exactly rounded operations are used, so all widths give the same bits.
 #pragma once
+
+#include <string.h>
 
 #if defined(KP_WIDE_AVX2)
 #include <immintrin.h>
@@ -66,30 +68,37 @@ static inline void transpose(wide *m) {
     _MM_TRANSPOSE4_PS(m[0], m[1], m[2], m[3]);
 }
 
-static inline void wide_gather(const float *const rows[LANES], wide columns[8]) {
-#pragma GCC unroll 4
-    for (int i = 0; i < 4; i++) {
-        columns[i] = _mm_loadu_ps(rows[i]);
-        columns[i + 4] = _mm_loadu_ps(rows[i] + 4);
-    }
-    transpose(columns);
-    transpose(columns + 4);
+#elif defined(KP_WIDE_NEON)
+#include <arm_neon.h>
+
+#define LANES 4
+typedef float32x4_t wide;
+#define wide_all vdupq_n_f32
+#define wide_sqrt vsqrtq_f32
+
+static inline wide wide_if_above(wide value, wide bound, wide then, wide otherwise) {
+    return vbslq_f32(vcgtq_f32(value, bound), then, otherwise);
 }
 
-static inline void wide_scatter(float *const rows[LANES], wide columns[8]) {
-    transpose(columns);
-    transpose(columns + 4);
-#pragma GCC unroll 4
-    for (int i = 0; i < 4; i++) {
-        _mm_storeu_ps(rows[i], columns[i]);
-        _mm_storeu_ps(rows[i] + 4, columns[i + 4]);
-    }
+// NEON's own minimum and maximum treat NaN and the sign of zero differently from the others'.
+static inline wide wide_min(wide a, wide b) {
+    return wide_if_above(b, a, a, b);
+}
+
+static inline wide wide_max(wide a, wide b) {
+    return wide_if_above(a, b, a, b);
+}
+
+static inline void transpose(wide *m) {
+    float32x4x2_t even = vzipq_f32(m[0], m[2]), odd = vzipq_f32(m[1], m[3]);
+    m[0] = vzip1q_f32(even.val[0], odd.val[0]);
+    m[1] = vzip2q_f32(even.val[0], odd.val[0]);
+    m[2] = vzip1q_f32(even.val[1], odd.val[1]);
+    m[3] = vzip2q_f32(even.val[1], odd.val[1]);
 }
 
 #else
 #include <karmic/physics/math.h>
-
-#include <string.h>
 
 #define LANES 1
 typedef float wide;
@@ -108,6 +117,28 @@ static inline void wide_gather(const float *const rows[LANES], wide columns[8]) 
 
 static inline void wide_scatter(float *const rows[LANES], const wide columns[8]) {
     memcpy(rows[0], columns, 8 * sizeof(float));
+}
+#endif
+
+#if LANES == 4
+static inline void wide_gather(const float *const rows[LANES], wide columns[8]) {
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++) {
+        memcpy(&columns[i], rows[i], sizeof(wide));
+        memcpy(&columns[i + 4], rows[i] + 4, sizeof(wide));
+    }
+    transpose(columns);
+    transpose(columns + 4);
+}
+
+static inline void wide_scatter(float *const rows[LANES], wide columns[8]) {
+    transpose(columns);
+    transpose(columns + 4);
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++) {
+        memcpy(rows[i], &columns[i], sizeof(wide));
+        memcpy(rows[i] + 4, &columns[i + 4], sizeof(wide));
+    }
 }
 #endif
 

@@ -130,7 +130,7 @@ static void bind(const kp_world *world, int *islands, const int bodies[2], bool 
 
 void kp_rest_islands(kp_world *world) {
     kp_solver *solver = world->solver;
-    int *islands = solver->parents.items;
+    int *islands = world->scratch.islands.items;
     bool any_ready = false;
     islands[0] = 0;
     for (int slot = 1; slot <= world->awake.count; slot++) {

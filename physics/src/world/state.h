@@ -166,6 +166,8 @@ typedef KP_ARRAY(kp_event) kp_events;
 typedef struct kp_collision_scratch {
     kp_keys new_pairs;
     kp_ints moved_nodes, contacts, touched, outcomes;
+    kp_ints repadded, strayed; // a flag for each awake body
+    kp_ints islands;           // a union-find over the solver's slots
     KP_ARRAY(kp_patch) spill;
 } kp_collision_scratch;
 

@@ -23,23 +23,20 @@ static float lap(double *since) {
     return (float)(*since - began);
 }
 
-// The loops over the awake bodies leave a flag for each here.
-static int *flags_of(const kp_world *world) {
-    return world->solver->parents.items;
-}
-
 static void pad_range(void *context, int begin, int end, int worker) {
     (void)worker;
     kp_world *world = context;
     for (int i = begin; i < end; i++) {
-        flags_of(world)[i] =
+        world->scratch.repadded.items[i] =
             kp_pad_bounds(&world->bodies.items[world->awake.items[i]], world->seconds);
     }
 }
 
 static bool list_awake(kp_world *world) {
     return kp_bits_list(&world->allocator, &world->awake_bodies, &world->awake) &&
-           KP_RESERVE(&world->allocator, world->solver->parents, world->awake.count + 1);
+           KP_RESERVE(&world->allocator, world->scratch.repadded, world->awake.count) &&
+           KP_RESERVE(&world->allocator, world->scratch.strayed, world->awake.count) &&
+           KP_RESERVE(&world->allocator, world->scratch.islands, world->awake.count + 1);
 }
 
 static bool run_broad_phase(kp_world *world) {
@@ -47,7 +44,7 @@ static bool run_broad_phase(kp_world *world) {
         return false;
     }
     kp_parallel_for(&world->workers, world->awake.count, 256, pad_range, world);
-    kp_move_leaves(world, flags_of(world));
+    kp_move_leaves(world, world->scratch.repadded.items);
     return kp_find_pairs(world);
 }
 
@@ -67,7 +64,7 @@ static void check_range(void *context, int begin, int end, int worker) {
     kp_world *world = context;
     for (int slot = begin + 1; slot <= end; slot++) {
         bool lost = world->solver->bodies.items[slot].lost = is_lost(world, slot);
-        flags_of(world)[slot - 1] = !lost && kp_has_strayed(world, slot);
+        world->scratch.strayed.items[slot - 1] = !lost && kp_has_strayed(world, slot);
     }
 }
 
@@ -122,10 +119,10 @@ static void commit_range(void *context, int begin, int end, int worker) {
         kp_body *body = &world->bodies.items[world->awake.items[slot - 1]];
         if (world->solver->bodies.items[slot].lost) {
             body->still_seconds = 0;
-            flags_of(world)[slot - 1] = false;
+            world->scratch.repadded.items[slot - 1] = false;
         } else {
             commit(world, body, slot);
-            flags_of(world)[slot - 1] = kp_pad_bounds(body, world->seconds);
+            world->scratch.repadded.items[slot - 1] = kp_pad_bounds(body, world->seconds);
         }
     }
 }
@@ -162,13 +159,13 @@ static void finish(kp_world *world) {
     int count = world->awake.count;
     kp_parallel_for(&world->workers, count, 256, check_range, world);
     for (int slot = 1; slot <= count; slot++) {
-        if (flags_of(world)[slot - 1]) {
+        if (world->scratch.strayed.items[slot - 1]) {
             kp_sweep_stray(world, slot);
         }
     }
     kp_parallel_for(&world->workers, count, 128, commit_range, world);
     kp_dismiss_workers(&world->workers);
-    kp_move_leaves(world, flags_of(world));
+    kp_move_leaves(world, world->scratch.repadded.items);
     report_contacts(world);
     for (int i = 0; i < solver->joints.count; i++) {
         kp_test_joint_strength(world, solver->joints.items[i]);

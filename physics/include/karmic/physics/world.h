@@ -9,6 +9,7 @@ typedef enum kp_simd {
     KP_SIMD_SCALAR,
     KP_SIMD_SSE2,
     KP_SIMD_AVX2,
+    KP_SIMD_NEON,
 } kp_simd;
 
 // A host's job system, in place of the world's own threads. During a step, `start` is asked to
