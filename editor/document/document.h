@@ -1,0 +1,135 @@
+// A map that is being edited. Its text is the truth: each actor's block sits in a numbered slot,
+// and every edit, undo and redo is a swap of slots' text. What the editor does not understand it
+// therefore never touches. A level that is never started follows the text, for looking at.
+#pragma once
+
+#include "core/array.h"
+#include "core/file.h"
+#include "core/map.h"
+
+#include <karmic/engine/level.h>
+#include <karmic/engine/mesh.h>
+
+enum {
+    ED_NO_SLOT = -1
+};
+
+typedef KE_ARRAY(int) ed_slots;
+
+typedef struct ed_passage {
+    char *lead; // what stands before the block, such as a comment. It outlives the actor
+    char *text; // from Begin Actor to End Actor; "" in a slot that has no actor
+} ed_passage;
+
+typedef struct ed_slot {
+    ed_passage passage;
+    ke_actor *actor;
+    int step; // the last that changed it
+    bool stale, selected;
+} ed_slot;
+
+typedef struct ed_change {
+    int slot;
+    ed_passage other; // the slot's text on the far side of the step
+} ed_change;
+
+typedef struct ed_step {
+    int id;
+    char *label;
+    KE_ARRAY(ed_change) changes;
+    ed_slots selection;
+} ed_step;
+
+typedef struct ed_document {
+    ke_registry *registry;
+    ke_log *log; // hears why an edit was refused
+    char *path;  // NULL until it is saved
+    ke_encoding encoding;
+    const char *newline;
+    char *head, *tail;
+    KE_ARRAY(ed_slot) slots;
+    ed_slots selection; // in the order chosen
+    int revision;       // changes whenever the text does
+
+    KE_ARRAY(ed_step) steps;
+    ed_step open_step;
+    int done, depth, last_step_id, saved_step_id;
+
+    ke_level *level;
+    int level_count; // changes whenever `level` is another
+    ke_map slots_by_serial;
+    ed_slots stale;
+    bool level_is_stale, walls_are_stale;
+    ke_log unheard; // the problems list has these messages
+} ed_document;
+
+// document.c. Each gives NULL or false after an error in `log`.
+ed_document *ed_document_from_text(ke_registry *registry, const char *text, ke_log *log);
+ed_document *ed_document_open(ke_registry *registry, const char *path, ke_log *log);
+void ed_document_free(ed_document *document);
+// The path, or what stands for it in messages.
+const char *ed_document_name(const ed_document *document);
+void ed_document_set_path(ed_document *document, const char *path);
+// As UTF-8, for the caller to free.
+char *ed_document_text(const ed_document *document);
+bool ed_document_save(ed_document *document, const char *path);
+// The first line of each slot's block, for the caller to free.
+int *ed_slot_lines(const ed_document *document);
+// Starts the map as the game would, with messages to the registry's log.
+ke_level *ed_start_level(const ed_document *document, const ke_level_def *def);
+
+// history.c. Edits between ed_begin and ed_commit are one step to undo. Pairs may nest, and an edit
+// outside any is a step by itself.
+void ed_begin(ed_document *document, const char *label);
+void ed_commit(ed_document *document);
+// Takes back the open step, however deep.
+void ed_cancel(ed_document *document);
+bool ed_undo(ed_document *document);
+bool ed_redo(ed_document *document);
+// NULL if there is nothing to undo or redo.
+const char *ed_undo_label(const ed_document *document);
+const char *ed_redo_label(const ed_document *document);
+bool ed_is_modified(const ed_document *document);
+void ed_mark_saved(ed_document *document, bool saved);
+void ed_free_history(ed_document *document);
+// The two edits that all others are made of. Both copy, and take '\n' for the document's newline.
+void ed_put(ed_document *document, int slot, const char *text);
+int ed_add(ed_document *document, const char *text);
+// Exchanges two actors' places in the file.
+void ed_exchange(ed_document *document, int a, int b);
+
+// model.c. What these return lasts until the next edit, and is for reading only.
+ke_level *ed_level(ed_document *document);
+// The same with its brushes built.
+ke_level *ed_built_level(ed_document *document);
+// NULL for an empty slot and for ED_NO_SLOT.
+ke_actor *ed_actor(ed_document *document, int slot);
+// ED_NO_SLOT for NULL, and for a LevelInfo that the map leaves out.
+int ed_slot_of(const ed_document *document, const ke_actor *actor);
+int ed_find(ed_document *document, const char *name);
+// Has the slot's actor read its text again before it is next looked at.
+void ed_refresh(ed_document *document, int slot);
+// For when classes have changed.
+void ed_refresh_all(ed_document *document);
+
+// selection.c
+void ed_select(ed_document *document, int slot, bool selected);
+void ed_select_only(ed_document *document, int slot);
+void ed_select_these(ed_document *document, const ed_slots *slots);
+// The one chosen last, or ED_NO_SLOT.
+int ed_main_selection(const ed_document *document);
+
+// property.c. Paths and values are as for the `set` command, and an edit changes as few lines as it
+// can. A refusal is reported, and changes nothing.
+bool ed_set(ed_document *document, int slot, const char *path, const char *value);
+bool ed_set_number(ed_document *document, int slot, const char *path, double value);
+bool ed_set_vector(ed_document *document, int slot, const char *path, kp_vec3 value);
+// Makes `path` refer to another slot's actor, or to None.
+bool ed_set_actor(ed_document *document, int slot, const char *path, int other);
+// Goes back to the class's default.
+void ed_reset(ed_document *document, int slot, const char *path);
+// Of a dynamic array.
+void ed_add_element(ed_document *document, int slot, const char *path);
+void ed_remove_element(ed_document *document, int slot, const char *path, int index);
+// The actor's name, which is written into its block if the level had to make it up.
+const char *ed_name(ed_document *document, int slot);
