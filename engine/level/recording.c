@@ -81,6 +81,23 @@ void ke_level_record(ke_level *level) {
     }
 }
 
+void ke_level_take_recording(ke_level *level, ke_level *later) {
+    ke_recorder *recorder = later->recorder;
+    if (!recorder || level->recorder) {
+        return;
+    }
+    const char *text = recorder->text.chars, *line = strchr(text, '\n') + 1;
+    while (*line && strtoull(line, NULL, 10) <= ke_level_ticks(level)) {
+        line = strchr(line, '\n') + 1;
+    }
+    ke_text_truncate(&recorder->text, (size_t)(line - text));
+    // Like no real input, so that the next is written.
+    recorder->has_input = true;
+    recorder->input.forward = NAN;
+    level->recorder = recorder;
+    later->recorder = NULL;
+}
+
 void ke_record_command(ke_level *level, const char *line) {
     if (level->recorder) {
         ke_text_printf(&level->recorder->text, "%" PRIu64 " command %s\n", ke_level_ticks(level),

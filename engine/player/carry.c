@@ -130,7 +130,8 @@ static void steer_place(ke_pawn *pawn, kp_vec3 gap, float seconds) {
     kp_vec3 pull = limit(ke_in_metres(kp_scale(change, 1 / seconds)), strongest);
     kp_vec3 force = kp_scale(limit(kp_add(support, pull), strongest), mass);
     ke_k_add_force(body, force, kp_v3(0, 0, 0));
-    pawn->lift_force = force.z;
+    // The body takes up the jerks of its arms, and passes on only the weight.
+    pawn->lift_force = kp_clamp(force.z, 0, kp_max(support.z * mass, 0));
 }
 
 static void steer_turn(const ke_pawn *pawn, float seconds) {

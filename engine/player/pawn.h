@@ -29,7 +29,7 @@ typedef struct ke_pawn {
     bool has_thrown; // and Fire is still down, which must not shoot
     ke_actor *held;
     kp_quat grip;      // the held body's rotation against the pawn's heading
-    float lift_force;  // N, upward on the held body
+    float lift_force;  // N, that the held body adds to the pawn's weight
     float stuck_time;  // for which the held body has been kept from its place
     ke_actor *vehicle; // that it drives
 } ke_pawn;

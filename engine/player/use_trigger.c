@@ -51,7 +51,8 @@ static const ke_property properties[] = {
     {ROW("bHoldToUse", KE_BOOL, hold_to_use), .category = "UseTrigger",
      .help = "It untriggers its Event when the user lets go of Use, or walks away."},
     {ROW("HeldDownBy", KE_ACTOR, user), .flags = KE_HIDDEN},
-    {ROW("bHeldDown", KE_BOOL, held_down), .flags = KE_HIDDEN},
+    {ROW("bHeldDown", KE_BOOL, held_down), .flags = KE_READ_ONLY, .category = "UseTrigger",
+     .help = "With bHoldToUse, whether it is being held down."},
     {0},
 };
 
