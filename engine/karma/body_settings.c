@@ -11,6 +11,7 @@
 #define SURFACE_SECONDS 0.05f
 #define SURFACE_SLACK 0.25f
 
+#define SLOWEST_AUDIBLE_HIT 0.6f // m/s
 #define MOST_FRICTION 1e6f
 
 enum {
@@ -148,7 +149,7 @@ kp_body_settings ke_body_settings(const ke_karma *karma, const ke_actor_karma *r
         settings.material.friction = kp_min(params->friction, MOST_FRICTION);
         settings.material.restitution = params->restitution;
         settings.material.rolling_resistance = ke_metres(params->rolling_friction);
-        settings.hit_speed = ke_metres(params->impact_threshold);
+        settings.hit_speed = kp_min(ke_metres(params->impact_threshold), SLOWEST_AUDIBLE_HIT);
     }
     apply_rules(karma->info, &settings.material);
     ke_apply_interests(record, &settings);

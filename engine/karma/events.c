@@ -56,6 +56,16 @@ static void note_bump(ke_karma *karma, ke_actor *actor, ke_actor *other) {
     }
 }
 
+static void tell_host(const ke_karma *karma, ke_actor *a, ke_actor *b, const kp_event *event) {
+    const ke_host *host = &ke_level_definition(karma->level)->host;
+    if (host->impact && (a || b)) {
+        ke_collision collision = {a ? a : b, a ? b : NULL, ke_to_uu(event->point),
+                                  a ? kp_neg(event->normal) : event->normal,
+                                  event->value * KE_UU_PER_METRE};
+        host->impact(host->context, &collision);
+    }
+}
+
 static void collect_event(ke_karma *karma, const kp_event *event) {
     ke_actor *a = ke_body_actor(karma->level, event->body_a);
     ke_actor *b = ke_body_actor(karma->level, event->body_b);
@@ -63,6 +73,7 @@ static void collect_event(ke_karma *karma, const kp_event *event) {
         return; // two parts of one ragdoll
     }
     if (event->type == KP_EVENT_HIT) {
+        tell_host(karma, a, b, event);
         note_impact(karma, a, b, event, kp_neg(event->normal));
         note_impact(karma, b, a, event, event->normal);
         ke_note_collision(karma, event);

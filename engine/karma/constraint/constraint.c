@@ -123,6 +123,12 @@ static const ke_property properties[] = {
      .help = "The force that it carries. In sleep it keeps its last value."},
     {ROW("KTorque", KE_FLOAT, torque), .unit = KE_NM, .flags = KE_READ_ONLY,
      .help = "The torque that it carries about its anchor, a motor's aside."},
+    {KE_PROPERTY("bKDrawn", KE_BOOL, ke_constraint, drawn), .category = "Display",
+     .help =
+         "Play shows it as a pin, rope, coil or the like, in its Color. bHidden is for its icon."},
+    {KE_PROPERTY("KDrawRadius", KE_FLOAT, ke_constraint, draw_radius), .unit = KE_UU,
+     .range = KE_AT_LEAST(0), .category = "Display",
+     .help = "Of that pin, rope or coil. At 0 it suits the size of what it holds."},
     {FRAME("KPos1", positions[0]), .unit = KE_KU,
      .help = "The anchor in the first actor's frame. Setting any of these six keeps them all."},
     {FRAME("KPriAxis1", primary_axes[0]), .help = "The joint's X in the first actor's frame."},
@@ -162,6 +168,7 @@ const ke_class_def ke_constraint_class = {
         "bProjTarget=False\n"
         "bBlockKarma=False\n"
         "bKEnabled=True\n"
+        "bKDrawn=True\n"
         "bKDisableCollision=True\n"
         "KPriAxis1=(X=1,Y=0,Z=0)\n"
         "KSecAxis1=(X=0,Y=1,Z=0)\n"

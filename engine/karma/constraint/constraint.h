@@ -14,6 +14,8 @@ typedef struct ke_constraint {
     bool force_frame_update, disable_collision, enabled, break_on_exceed;
     float force_threshold;
     float force, torque;
+    bool drawn;
+    float draw_radius;
 
     bool placed; // the frames hold for the present pair of actors
     bool ever_placed;

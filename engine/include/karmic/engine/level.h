@@ -17,6 +17,8 @@ typedef struct ke_host {
     void (*sound)(void *context, const char *sound, kp_vec3 location, float volume);
     // What a command such as `get` answers, without a line end.
     void (*print)(void *context, const char *text);
+    // Two things met hard enough to be heard. It comes before their KImpact, and only looks.
+    void (*impact)(void *context, const ke_collision *collision);
 } ke_host;
 
 // LevelInfo.KSimParams.
