@@ -4,4 +4,5 @@ if(NOT EXPAT_FOUND)
 endif()
 target_link_libraries(karmic-engine PRIVATE EXPAT::EXPAT)
 target_sources(karmic-engine PRIVATE
-  actorx.c anatomy.c ka.c ka_library.c ka_read.c ka_schema.c ka_write.c mannequin.c ragdoll_fit.c skeleton.c)
+  actorx.c anatomy.c ka.c ka_library.c ka_read.c ka_rewrite.c ka_schema.c ka_write.c
+  mannequin.c ragdoll_fit.c skeleton.c)

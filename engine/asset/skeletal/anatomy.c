@@ -125,14 +125,9 @@ static ke_ka_joint make_joint(const ke_limb *limb, const ke_limb *parent, kp_vec
 }
 
 static ke_ka_primitive make_primitive(const char *id, const ke_limb *limb, kp_pose pose) {
-    kp_vec3 half = kp_scale(limb->shape.half_size, METRES);
-    ke_ka_primitive primitive = {id, "box", .dims = {2 * half.x, 2 * half.y, 2 * half.z}};
-    if (limb->shape.kind != KE_PRIMITIVE_BOX) {
-        primitive = (ke_ka_primitive){id, half.z > half.x ? "sphyl" : "sphere", .radius = half.x,
-                                      .height = 2 * kp_max(half.z - half.x, 0)};
-    }
-    ke_ka_set_pose(primitive.tm, pose);
-    return primitive;
+    ke_primitive shape = {limb->shape.kind, pose,
+                          .half_size = kp_scale(limb->shape.half_size, METRES)};
+    return ke_ka_primitive_of(id, &shape);
 }
 
 // A capsule counts as half way between a cylinder and an ellipsoid.

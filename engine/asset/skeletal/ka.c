@@ -1,6 +1,8 @@
 // Looking things up in a ragdoll asset, and checking that it holds together.
 #include "asset/skeletal/ka.h"
 
+#define THINNEST_SHAPE 0.002f
+
 enum {
     MOST_PRIMITIVES = 64 // in one geometry
 };
@@ -51,6 +53,89 @@ void ke_ka_set_pose(float tm[16], kp_pose pose) {
     for (size_t i = 0; i < 4; i++) {
         memcpy(&tm[4 * i], &rows[i], sizeof rows[i]);
         tm[4 * i + 3] = i == 3 ? 1 : 0;
+    }
+}
+
+ke_primitive ke_ka_shape(const ke_ka_primitive *primitive, float scale) {
+    float radius = primitive->radius, half = primitive->height / 2;
+    ke_primitive shape = {KE_PRIMITIVE_SPHERE, ke_ka_pose(primitive->tm),
+                          .half_size = {radius, radius, radius}};
+    if (strcmp(primitive->type, "box") == 0) {
+        shape.kind = KE_PRIMITIVE_BOX;
+        shape.half_size =
+            kp_scale(kp_v3(primitive->dims[0], primitive->dims[1], primitive->dims[2]), 0.5f);
+    } else if (strcmp(primitive->type, "cylinder") == 0) {
+        shape.kind = KE_PRIMITIVE_CYLINDER;
+        shape.half_size.z = half;
+    } else if (strcmp(primitive->type, "sphyl") == 0 && half > 0) {
+        shape.kind = KE_PRIMITIVE_CAPSULE;
+        shape.half_size.z += half;
+    }
+    shape.pose.position = kp_scale(shape.pose.position, scale);
+    shape.half_size = kp_vmax(kp_scale(shape.half_size, scale),
+                              kp_v3(THINNEST_SHAPE, THINNEST_SHAPE, THINNEST_SHAPE));
+    return shape;
+}
+
+ke_ka_primitive ke_ka_primitive_of(const char *id, const ke_primitive *shape) {
+    kp_vec3 half = shape->half_size;
+    ke_ka_primitive primitive = {id, "sphere", .radius = half.x};
+    if (shape->kind == KE_PRIMITIVE_BOX) {
+        primitive = (ke_ka_primitive){id, "box", .dims = {2 * half.x, 2 * half.y, 2 * half.z}};
+    } else if (shape->kind == KE_PRIMITIVE_CYLINDER) {
+        primitive = (ke_ka_primitive){id, "cylinder", .radius = half.x, .height = 2 * half.z};
+    } else if (shape->kind == KE_PRIMITIVE_CAPSULE && half.z > half.x) {
+        primitive =
+            (ke_ka_primitive){id, "sphyl", .radius = half.x, .height = 2 * (half.z - half.x)};
+    }
+    ke_ka_set_pose(primitive.tm, shape->pose);
+    return primitive;
+}
+
+// Never gives -0.
+static void negate(float *number) {
+    *number = 0 - *number;
+}
+
+static void mirror_tm(float tm[16]) {
+    static const int crossed[] = {1, 4, 6, 9, 13};
+    for (int i = 0; i < KE_COUNT(crossed); i++) {
+        negate(&tm[crossed[i]]);
+    }
+}
+
+static void mirror_joint(ke_ka_joint *joint) {
+    for (int end = 0; end < 2; end++) {
+        negate(&joint->positions[end].y);
+        negate(&joint->primary_axes[end].y);
+        negate(&joint->orthogonal_axes[end].x);
+        negate(&joint->orthogonal_axes[end].z);
+    }
+    float low = joint->low;
+    joint->low = 0 - joint->high;
+    joint->high = 0 - low;
+    negate(&joint->speed);
+}
+
+void ke_ka_mirror(ke_ka_asset *asset) {
+    for (int i = 0; i < asset->geometries.count; i++) {
+        for (int k = 0; k < asset->geometries.items[i].primitives.count; k++) {
+            mirror_tm(asset->geometries.items[i].primitives.items[k].tm);
+        }
+    }
+    for (int i = 0; i < asset->models.count; i++) {
+        for (int k = 0; k < asset->models.items[i].dynamics.count; k++) {
+            ke_ka_dynamics *dynamics = &asset->models.items[i].dynamics.items[k];
+            negate(&dynamics->center.y);
+            negate(&dynamics->inertia[1]);
+            negate(&dynamics->inertia[4]);
+        }
+    }
+    for (int i = 0; i < asset->parts.count; i++) {
+        mirror_tm(asset->parts.items[i].tm);
+    }
+    for (int i = 0; i < asset->joints.count; i++) {
+        mirror_joint(&asset->joints.items[i]);
     }
 }
 

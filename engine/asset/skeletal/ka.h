@@ -5,6 +5,8 @@
 #include "core/array.h"
 #include "core/text.h"
 
+#include <karmic/engine/mesh.h>
+
 enum {
     KE_MAX_PARTS = 256
 };
@@ -75,6 +77,9 @@ typedef struct ke_ka_file {
 ke_ka_file *ke_ka_parse(const char *path, ke_span bytes, ke_log *log);
 ke_ka_file *ke_ka_read(const char *path, ke_log *log);
 void ke_ka_write(const ke_ka_file *file, ke_text *out);
+// Writes `file` by changing the text of another, which must read well, as little as it can: its
+// comments, unknown elements and the spelling of its numbers stay. Records are matched by id.
+void ke_ka_rewrite(const ke_ka_file *file, ke_span old_text, ke_text *out);
 void ke_ka_free(ke_ka_file *file);
 // The lines of `karmic info`.
 bool ke_ka_file_info(const char *path, ke_text *out, ke_log *log);
@@ -85,6 +90,13 @@ int ke_ka_find_part(const ke_ka_asset *asset, const char *id);
 const ke_ka_model *ke_ka_find_model(const ke_ka_asset *asset, const char *id);
 // NULL too for a model that only has mass.
 const ke_ka_geometry *ke_ka_geometry_of(const ke_ka_asset *asset, const ke_ka_model *model);
+
+// As the solver gets it, with lengths times `scale`.
+ke_primitive ke_ka_shape(const ke_ka_primitive *primitive, float scale);
+// For a box, a sphere, a cylinder or a capsule. Lengths are the shape's.
+ke_ka_primitive ke_ka_primitive_of(const char *id, const ke_primitive *shape);
+// As seen in a mirror that turns Y round. Twice gives the same numbers back.
+void ke_ka_mirror(ke_ka_asset *asset);
 
 kp_pose ke_ka_pose(const float tm[16]);
 void ke_ka_set_pose(float tm[16], kp_pose pose);

@@ -16,7 +16,8 @@ typedef struct library {
     KE_ARRAY(source) sources;    // later ones win
     int files_seen;
     ke_dictionary by_id; // of what has been asked for since the last change
-    ke_map fitted;       // by the mesh's id
+    ke_dictionary by_text;
+    ke_map fitted; // by the mesh's id
 } library;
 
 static void release(void *storage) {
@@ -27,6 +28,7 @@ static void release(void *storage) {
     ke_array_free(&self->kept);
     ke_array_free(&self->sources);
     ke_dictionary_free(&self->by_id);
+    ke_dictionary_free(&self->by_text);
     ke_map_free(&self->fitted);
 }
 
@@ -106,6 +108,16 @@ const ke_ka_asset *ke_find_ragdoll_asset(ke_level *level, const char *id, ke_nea
         ke_dictionary_put(&self->by_id, ke_span_of(asset->id), asset);
     }
     return asset;
+}
+
+const ke_ka_asset *ke_ragdoll_asset_from_text(ke_level *level, const char *text, ke_log *log) {
+    library *self = opened_library(level);
+    ke_ka_file *file = ke_dictionary_get(&self->by_text, ke_span_of(text));
+    if (!file && (file = ke_ka_parse("KSkeleton", ke_span_of(text), log))) {
+        ke_array_push(&self->kept, file);
+        ke_dictionary_put(&self->by_text, ke_span_of(ke_arena_string(&file->strings, text)), file);
+    }
+    return file ? file->assets.items : NULL;
 }
 
 const ke_ka_asset *ke_fitted_ragdoll_asset(ke_level *level, const ke_mesh *mesh) {

@@ -36,6 +36,19 @@ static inline bool ke_ka_is_attribute(const ke_ka_field *field) {
     return field->name[0] >= 'a';
 }
 
+static inline const char *ke_ka_text_in(const char *record, const ke_ka_field *field) {
+    const char *text;
+    memcpy(&text, record + field->offset, sizeof text);
+    return text;
+}
+
+// ka_write.c. Elements and fields take whole lines, `depth` tabs in.
+bool ke_ka_is_written(const ke_ka_element *element, const char *record, const ke_ka_field *field);
+void ke_ka_add_value(ke_text *out, const char *record, const ke_ka_field *field);
+void ke_ka_add_start_tag(ke_text *out, const ke_ka_element *element, const char *record);
+void ke_ka_add_field(ke_text *out, const char *record, const ke_ka_field *field, int depth);
+void ke_ka_add_element(ke_text *out, const ke_ka_element *element, const char *record, int depth);
+
 static inline ke_ka_list ke_ka_list_in(const void *record, const ke_ka_children *children) {
     ke_ka_list list;
     memcpy(&list, (const char *)record + children->offset, sizeof list);

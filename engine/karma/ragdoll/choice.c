@@ -33,6 +33,16 @@ static const ke_ka_asset *choose_asset(const ke_actor *actor, const ke_mesh *mes
         }
         return mesh ? ke_fitted_ragdoll_asset(actor->level, mesh) : NULL;
     }
+    if (*id == '<') {
+        const ke_ka_asset *own = ke_ragdoll_asset_from_text(actor->level, id, NULL);
+        if (!own) {
+            ke_warning(log, actor->object.place,
+                       "%s is no ragdoll: its KSkeleton is not the text of a sound .ka file; put "
+                       "it in one, and `karmic check` will say why",
+                       ke_actor_name(actor));
+        }
+        return own;
+    }
     ke_nearest nearest = ke_nearest_to(ke_span_of(id));
     const ke_ka_asset *asset = ke_find_ragdoll_asset(actor->level, id, &nearest);
     if (!asset) {

@@ -3,7 +3,6 @@
 
 #define MUSCLE_RATE 40.0f      // rad/s: how fast a limb at a strength of 1 springs back to its pose
 #define SETTLING_FRICTION 1.0f // rad/s²
-#define WIDEST_CONE 3.0f
 #define LEAST_SOFTNESS 0.001f
 
 static void put_joint(ke_karma *karma, const ke_actor *actor, kp_joint_id *joint,
@@ -40,8 +39,8 @@ static kp_joint_def joint_def(const ke_skel_params *params, const ke_rig_part *p
         def.hinge.friction = friction;
     } else if (def.type == KP_JOINT_CONE) {
         scale_limit(&def.cone.twist, scale, spring);
-        def.cone.swing_y = kp_min(def.cone.swing_y * scale, WIDEST_CONE);
-        def.cone.swing_z = kp_min(def.cone.swing_z * scale, WIDEST_CONE);
+        def.cone.swing_y = kp_min(def.cone.swing_y * scale, KE_WIDEST_CONE);
+        def.cone.swing_z = kp_min(def.cone.swing_z * scale, KE_WIDEST_CONE);
         def.cone.spring = spring;
         def.cone.friction = friction;
     } else {

@@ -2,9 +2,6 @@
 
 #include "karma/layer.h"
 
-#define WIDEST_CONE 3.0f
-#define THINNEST_SHAPE 0.002f
-
 typedef KE_ARRAY(ke_rig *) rig_list;
 
 typedef struct builder {
@@ -13,26 +10,6 @@ typedef struct builder {
     float scale;
     int places[KE_MAX_PARTS]; // of the asset's parts in the rig, plus 1
 } builder;
-
-static ke_primitive shape_of(const ke_ka_primitive *from, float scale) {
-    float radius = from->radius, half = from->height / 2;
-    ke_primitive shape = {KE_PRIMITIVE_SPHERE, ke_ka_pose(from->tm),
-                          .half_size = {radius, radius, radius}};
-    if (strcmp(from->type, "box") == 0) {
-        shape.kind = KE_PRIMITIVE_BOX;
-        shape.half_size = kp_scale(kp_v3(from->dims[0], from->dims[1], from->dims[2]), 0.5f);
-    } else if (strcmp(from->type, "cylinder") == 0) {
-        shape.kind = KE_PRIMITIVE_CYLINDER;
-        shape.half_size.z = half;
-    } else if (strcmp(from->type, "sphyl") == 0 && half > 0) {
-        shape.kind = KE_PRIMITIVE_CAPSULE;
-        shape.half_size.z += half;
-    }
-    shape.pose.position = kp_scale(shape.pose.position, scale);
-    shape.half_size = kp_vmax(kp_scale(shape.half_size, scale),
-                              kp_v3(THINNEST_SHAPE, THINNEST_SHAPE, THINNEST_SHAPE));
-    return shape;
-}
 
 static kp_mass mass_of(const ke_ka_model *model, float scale) {
     if (model->dynamics.count == 0) {
@@ -67,8 +44,8 @@ static kp_joint_def range_of(const ke_ka_joint *joint) {
     kp_joint_def def = kp_default_joint_def(KP_JOINT_CONE);
     bool is_free = joint->cone_type == 0;
     // X is the swing toward the orthogonal axis, which is the turn about the third.
-    def.cone.swing_z = is_free ? WIDEST_CONE : kp_min(fabsf(joint->cone_x), WIDEST_CONE);
-    def.cone.swing_y = is_free ? WIDEST_CONE : kp_min(fabsf(joint->cone_y), WIDEST_CONE);
+    def.cone.swing_z = is_free ? KE_WIDEST_CONE : kp_min(fabsf(joint->cone_x), KE_WIDEST_CONE);
+    def.cone.swing_y = is_free ? KE_WIDEST_CONE : kp_min(fabsf(joint->cone_y), KE_WIDEST_CONE);
     float twist = joint->twist_type == KE_KA_TWIST_LOCKED ? 0 : fabsf(joint->twist);
     def.cone.twist = (kp_limit){joint->twist_type != KE_KA_TWIST_FREE, -twist, .high = twist};
     return def;
@@ -79,8 +56,7 @@ static kp_pose frame_of(const ke_ka_joint *joint, int end, float scale) {
                      kp_quat_from_axes(joint->primary_axes[end], joint->orthogonal_axes[end])};
 }
 
-// `end` is the one that the child has.
-static kp_joint_def joint_of(const ke_ka_joint *joint, int end, float scale) {
+kp_joint_def ke_joint_of_asset(const ke_ka_joint *joint, int end, float scale) {
     kp_joint_def def = range_of(joint);
     def.frame_b = frame_of(joint, end, scale);
     def.frame_a = frame_of(joint, 1 - end, scale);
@@ -104,7 +80,7 @@ static void add_part(builder *b, int index, int parent, const kp_joint_def *to_p
                         .joint = *to_parent};
     part.rest.position = kp_scale(part.rest.position, b->scale);
     for (int i = 0; geometry && i < geometry->primitives.count; i++) {
-        ke_array_push(&part.shapes, shape_of(&geometry->primitives.items[i], b->scale));
+        ke_array_push(&part.shapes, ke_ka_shape(&geometry->primitives.items[i], b->scale));
     }
     ke_array_push(&b->rig->parts, part);
     b->places[index] = b->rig->parts.count;
@@ -115,7 +91,7 @@ static void add_part(builder *b, int index, int parent, const kp_joint_def *to_p
                         ? ke_ka_find_part(asset, joint->parts[end])
                         : index;
         if (!b->places[child]) {
-            kp_joint_def def = joint_of(joint, end, b->scale);
+            kp_joint_def def = ke_joint_of_asset(joint, end, b->scale);
             add_part(b, child, b->places[index] - 1, &def);
         }
     }
@@ -168,10 +144,10 @@ static void mirror_part(ke_rig_part *part) {
 // Meshes are mirrored as they are read, so an asset in its mesh file's own axes has to be too.
 static void bind_to_mesh(ke_rig *rig) {
     const ke_skeleton *skeleton = rig->mesh->skeleton;
-    bool mirrored = misfit(rig, true) < 0.5f * misfit(rig, false);
+    rig->mirrored = misfit(rig, true) < 0.5f * misfit(rig, false);
     ke_array_resize(&rig->carriers, skeleton->bones.count);
     for (int i = 0; i < rig->parts.count; i++) {
-        if (mirrored) {
+        if (rig->mirrored) {
             mirror_part(&rig->parts.items[i]);
         }
         if (rig->parts.items[i].bone >= 0) {

@@ -6,6 +6,8 @@
 
 #include <karmic/physics.h>
 
+#define KE_WIDEST_CONE 3.0f // radians each way
+
 typedef struct ke_rig_part {
     ke_name name;
     int parent;   // an earlier part, or -1
@@ -25,6 +27,7 @@ typedef struct ke_rig {
     const ke_ka_asset *asset;
     const ke_mesh *mesh; // may be NULL
     float draw_scale;
+    bool mirrored; // the asset is in its mesh file's handedness, and not the engine's
 
     KE_ARRAY(ke_rig_part) parts;
     KE_ARRAY(int) carriers;       // for each bone of the mesh, the part that it moves with
@@ -35,6 +38,8 @@ typedef struct ke_rig {
 // Made on first use, and kept until the level closes.
 const ke_rig *ke_find_rig(ke_level *level, const ke_ka_asset *asset, const ke_mesh *mesh,
                           float draw_scale);
+// Its B is the part at `end` of the asset's joint. It lacks the bodies.
+kp_joint_def ke_joint_of_asset(const ke_ka_joint *joint, int end, float scale);
 // Null for a part with no shape. The caller destroys it.
 kp_shape_id ke_create_part_shape(kp_world *world, const ke_rig_part *part);
 
