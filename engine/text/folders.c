@@ -418,3 +418,11 @@ int ke_registry_file_count(const ke_registry *registry) {
 const ke_file *ke_registry_file(const ke_registry *registry, int index) {
     return &registry->folders->files.items[index]->file;
 }
+
+void ke_registry_add_file_as(ke_registry *registry, const char *path, const char *key) {
+    char *real = realpath(path, NULL);
+    if (real && ke_is_file(real) && !find_watched(ke_folders_of(registry), key)) {
+        watch(registry, new_root(registry, real), real, key);
+    }
+    free(real);
+}

@@ -23,3 +23,7 @@ const ke_file *ke_registry_file(const ke_registry *registry, int index);
 // As ke_registry_add_folder for a map's own folder, which may be anywhere: nothing is loaded or
 // searched, but ke_registry_find_file looks there for a stem that no other folder has.
 void ke_registry_add_asset_folder(ke_registry *registry, const char *path);
+
+// Has ke_registry_find_file take one asset, which may be anywhere, for the file at `key`, such as
+// "Pkg/Meshes/Name.psk". Does nothing if that key has a file.
+void ke_registry_add_file_as(ke_registry *registry, const char *path, const char *key);
