@@ -11,12 +11,21 @@ add_custom_command(OUTPUT ${generated}/src/gl.c ${generated}/include/glad/gl.h
   COMMENT "Generating the OpenGL loader" VERBATIM)
 set_source_files_properties(${generated}/src/gl.c PROPERTIES COMPILE_OPTIONS -w)
 
-# Each shader becomes a string named after its file: mesh.vert is mesh_vert.
+# Each shader becomes a string named after its file: mesh.vert is mesh_vert. The .glsl files are
+# pieces, which a line such as `#include "shadow.glsl"` brings in.
 set(shader_text "")
-foreach(shader common.glsl depth.frag mesh.frag mesh.vert overlay.frag overlay.vert sky.frag
-               sky.vert stroke.frag stroke.geom stroke.vert)
+set(pieces shadow.glsl surface.glsl water.glsl)
+list(TRANSFORM pieces PREPEND shaders/ OUTPUT_VARIABLE piece_files)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${piece_files})
+foreach(shader common.glsl depth.frag mesh.frag mesh.vert occlusion.frag overlay.frag overlay.vert
+               screen.vert sky.frag smoothing.frag stroke.frag stroke.geom stroke.vert)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS shaders/${shader})
-  file(READ shaders/${shader} bytes HEX)
+  file(READ shaders/${shader} text)
+  foreach(piece ${pieces})
+    file(READ shaders/${piece} piece_text)
+    string(REPLACE "#include \"${piece}\"" "${piece_text}" text "${text}")
+  endforeach()
+  string(HEX "${text}" bytes)
   string(REGEX REPLACE "(..)" "0x\\1," bytes ${bytes})
   string(MAKE_C_IDENTIFIER ${shader} name)
   string(APPEND shader_text "static const char ${name}[] = {${bytes} 0};\n")
@@ -25,9 +34,9 @@ file(CONFIGURE OUTPUT ${generated}/include/shader_text.h CONTENT "${shader_text}
 
 add_library(karmic-view
   sound.c support.c pads.c window.c
-  render/font.c render/instances.c render/light_grid.c render/overlay.c render/png.c
-  render/programs.c render/strokes.c
-  render/renderer.c render/resources.c render/skinning.c render/target.c
+  render/font.c render/instances.c render/light_grid.c render/noise.c render/occlusion.c
+  render/overlay.c render/png.c render/programs.c render/renderer.c render/resources.c
+  render/shadows.c render/skinning.c render/strokes.c render/target.c
   scene/camera.c scene/models.c scene/networks.c scene/scene.c scene/textures.c
   ${generated}/src/gl.c)
 add_library(karmic::view ALIAS karmic-view)

@@ -23,6 +23,7 @@ static void enqueue(kv_renderer *renderer, const kv_instance *instance, bool fac
     bool posed = mesh->bone_count == 0 || kv_queue_bones(renderer, mesh, &queued);
     if (posed && kp_is_finite(queued.center)) {
         (void)KV_PUSH(renderer->queue, queued);
+        renderer->has_outlines |= instance->outline.a > 0;
     }
 }
 
@@ -78,7 +79,8 @@ void kv_sort_queue(kv_renderer *renderer, const kv_camera *camera) {
 }
 
 static bool belongs_in_pass(const kv_queued *queued, unsigned features, const vec4s sides[6]) {
-    if (queued->blended != ((features & KV_BLENDED) != 0)) {
+    if (features & KV_OUTLINE_PASS ? queued->instance.outline.a == 0
+                                   : queued->blended != ((features & KV_BLENDED) != 0)) {
         return false;
     }
     if (features & KV_SHADOW_PASS && (queued->instance.surface == KV_SURFACE_UNLIT ||
@@ -101,8 +103,8 @@ static void flush(kv_renderer *renderer, const kv_queued *kind, unsigned feature
     renderer->batch.count = 0;
     const kv_gpu_mesh *mesh = kv_find_gpu_mesh(renderer, kind->instance.mesh);
     const kv_gpu_texture *texture = kv_find_gpu_texture(renderer, kind->instance.texture);
-    if (features & (KV_SHADOW_PASS | KV_DEPTH_PASS)) {
-        features &= KV_SHADOW_PASS | KV_DEPTH_PASS;
+    if (features & KV_UNSHADED_PASSES) {
+        features &= KV_UNSHADED_PASSES;
     } else if (texture) {
         features |= KV_TEXTURED;
         glActiveTexture(GL_TEXTURE0 + KV_UNIT_PICTURE);
@@ -118,6 +120,10 @@ static void flush(kv_renderer *renderer, const kv_queued *kind, unsigned feature
                 mesh->center.z);
     glUniform3f(glGetUniformLocation(program, "mesh_extent"), mesh->extent.x, mesh->extent.y,
                 mesh->extent.z);
+    if (features & KV_OUTLINE_PASS) {
+        glUniform2fv(glGetUniformLocation(program, "outline_shift"), 1,
+                     renderer->outline_shift.raw);
+    }
     glFrontFace(kind->mirrored ? GL_CCW : GL_CW);
     glBindVertexArray(mesh->layout);
     glBindBuffer(GL_ARRAY_BUFFER, renderer->instance_buffer);
@@ -125,7 +131,7 @@ static void flush(kv_renderer *renderer, const kv_queued *kind, unsigned feature
                  renderer->batch.items, GL_STREAM_DRAW);
     glDrawElementsInstanced(GL_TRIANGLES, mesh->index_count, GL_UNSIGNED_INT, NULL, count);
     renderer->stats.draw_calls++;
-    renderer->stats.instances += features & (KV_SHADOW_PASS | KV_DEPTH_PASS) ? 0 : count;
+    renderer->stats.instances += features & KV_UNSHADED_PASSES ? 0 : count;
 }
 
 void kv_draw_queue(kv_renderer *renderer, unsigned features, mat4s world_to_clip) {
@@ -142,10 +148,20 @@ void kv_draw_queue(kv_renderer *renderer, unsigned features, mat4s world_to_clip
         }
         kind = queued;
         const kv_instance *it = &queued->instance;
-        (void)KV_PUSH(renderer->batch, (kv_gpu_instance){it->pose, it->scale, (float)it->surface,
-                                                         it->color, (float)queued->first_bone});
+        (void)KV_PUSH(renderer->batch,
+                      (kv_gpu_instance){it->pose, it->scale, (float)it->surface,
+                                        features & KV_OUTLINE_PASS ? it->outline : it->color,
+                                        (float)queued->first_bone});
     }
     if (kind) {
         flush(renderer, kind, features);
     }
+}
+
+void kv_cover_screen(kv_renderer *renderer, GLuint program) {
+    glDisable(GL_CULL_FACE);
+    glUseProgram(program);
+    glBindVertexArray(renderer->empty_layout);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    renderer->stats.draw_calls++;
 }

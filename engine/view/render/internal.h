@@ -20,7 +20,12 @@ enum {
     KV_DEPTH_PASS = 64,
     KV_SKINNED = 128,
     KV_PLAIN = 256,
-    KV_FEATURE_COUNT = 9,
+    KV_FINE = 512,       // from KV_QUALITY_MEDIUM up
+    KV_FINEST = 1024,    // KV_QUALITY_HIGH
+    KV_OCCLUSION = 2048, // the frame's occlusion has been drawn
+    KV_OUTLINE_PASS = 4096,
+    KV_FEATURE_COUNT = 13,
+    KV_UNSHADED_PASSES = KV_SHADOW_PASS | KV_DEPTH_PASS | KV_OUTLINE_PASS,
 };
 
 // Texture units.
@@ -30,7 +35,17 @@ enum {
     KV_UNIT_LIGHT_COLORS,
     KV_UNIT_LIGHT_DIRECTIONS,
     KV_UNIT_BONES,
+    KV_UNIT_SHADOW_DEPTHS, // the shadow map again, without the comparison
+    KV_UNIT_NOISE,
+    KV_UNIT_OCCLUSION,
+    KV_UNIT_COUNT,
 };
+
+// The Frame block of common.glsl.
+typedef struct kv_frame_block {
+    mat4s world_to_clip, clip_to_sky, world_to_shadow;
+    vec4s eye, toward_sun, shadow_step, grid_origin, grid_scale, haze, lens, planes;
+} kv_frame_block;
 
 typedef struct kv_gpu_mesh {
     GLuint layout, buffers[3]; // no layout: the slot is free
@@ -101,19 +116,36 @@ typedef enum kv_stroke {
 typedef struct kv_target {
     GLuint smooth, picture, buffers[3];
     int width, height, samples;
+    int world_width, world_height; // of what is drawn into `smooth`
     int full_width, full_height;
     int frames_unfilled;
 } kv_target;
 
+typedef struct kv_shadows {
+    GLuint target, map, depth_sampler;
+    int size;
+} kv_shadows;
+
+// The stages are the depths, the noisy occlusion, and the smoothed one.
+typedef struct kv_occlusion {
+    GLuint targets[3], textures[3];
+    GLuint gather_program, smooth_program;
+    int width, height;
+} kv_occlusion;
+
 typedef struct kv_font kv_font;
 
 struct kv_renderer {
-    GLuint mesh_programs[1 << KV_FEATURE_COUNT], sky_program, overlay_program;
+    GLuint mesh_programs[1 << KV_FEATURE_COUNT], overlay_program;
+    GLuint sky_programs[2]; // clear, and with clouds
     GLuint stroke_program, wide_line_program, stroke_layout;
     GLuint frame_buffer, instance_buffer, overlay_buffer, overlay_layout, empty_layout;
-    GLuint shadow_target, shadow_map, light_textures[2];
+    GLuint noise, light_textures[2];
     GLuint bone_buffer, bone_texture;
-    int shadow_size;
+    kv_shadows shadows;
+    kv_occlusion occlusion;
+    bool has_outlines; // in the queue
+    vec2s outline_shift;
     bool is_software;
     kv_target target;
 
@@ -151,6 +183,22 @@ void kv_sort_queue(kv_renderer *renderer, const kv_camera *camera);
 // Draws the blended part of the queue if the features say so, and otherwise the opaque part.
 void kv_draw_queue(kv_renderer *renderer, unsigned features, mat4s world_to_clip);
 
+// Covers the viewport with one triangle, for a program made with screen.vert.
+void kv_cover_screen(kv_renderer *renderer, GLuint program);
+
+// shadows.c
+// Fills in the block's sun and shadows.
+void kv_aim_shadows(kv_renderer *renderer, const kv_frame *frame, kv_frame_block *block);
+void kv_draw_shadows(kv_renderer *renderer, unsigned features, mat4s world_to_shadow);
+void kv_free_shadows(kv_shadows *shadows);
+
+// occlusion.c
+void kv_draw_occlusion(kv_renderer *renderer, mat4s world_to_clip);
+void kv_free_occlusion(kv_occlusion *occlusion);
+
+// noise.c
+GLuint kv_make_noise(void);
+
 // skinning.c
 // Copies the instance's bones, and fits its bounding sphere to them. False if it cannot be drawn.
 bool kv_queue_bones(kv_renderer *renderer, const kv_gpu_mesh *mesh, kv_queued *queued);
@@ -166,6 +214,14 @@ void kv_create_strokes(kv_renderer *renderer);
 void kv_draw_strokes(kv_renderer *renderer, bool through_walls, float nudge);
 
 // target.c
-void kv_fit_target(kv_target *target, int width, int height, int samples);
+void kv_fit_target(kv_target *target, int width, int height, int samples, float world_scale);
 void kv_resolve_target(const kv_target *target);
 void kv_free_target(kv_target *target);
+
+static inline vec3s kv_to_cglm(kp_vec3 v) {
+    return (vec3s){{v.x, v.y, v.z}};
+}
+
+static inline vec4s kv_with_w(kp_vec3 v, float w) {
+    return (vec4s){{v.x, v.y, v.z, w}};
+}

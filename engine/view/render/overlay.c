@@ -11,6 +11,7 @@ typedef struct page {
     kp_vec3 origin, right, down;
     kv_color color;
     bool bold;
+    bool haloed;
 } page;
 
 void kv_create_overlay(kv_renderer *renderer) {
@@ -43,7 +44,8 @@ static void add_glyph(kv_renderer *renderer, const page *on, float x, float y, k
         vertices[i] = (kv_overlay_vertex){.position = at,
                                           .u = right ? glyph.u1 : glyph.u0,
                                           .v = low ? glyph.v1 : glyph.v0,
-                                          .color = on->color};
+                                          .color = on->color,
+                                          .outline = on->haloed};
     }
     add_vertices(renderer, on->layer, vertices, 6);
 }
@@ -93,19 +95,19 @@ float kv_bold_text_width(kv_renderer *renderer, float size, const char *text) {
 
 void kv_hud_bold_text(kv_renderer *renderer, float x, float y, float size, kv_color color,
                       const char *text) {
-    page on = {KV_LAYER_HUD, {x, y, 0}, {size, 0, 0}, {0, size, 0}, color, true};
+    page on = {KV_LAYER_HUD, {x, y, 0}, {size, 0, 0}, {0, size, 0}, color, true, false};
     write_text(renderer, &on, text, false);
 }
 
 void kv_hud_text(kv_renderer *renderer, float x, float y, float size, kv_color color,
                  const char *text) {
-    page on = {KV_LAYER_HUD, {x, y, 0}, {size, 0, 0}, {0, size, 0}, color, false};
+    page on = {KV_LAYER_HUD, {x, y, 0}, {size, 0, 0}, {0, size, 0}, color, false, false};
     write_text(renderer, &on, text, false);
 }
 
 void kv_hud_box(kv_renderer *renderer, float x, float y, float width, float height,
                 kv_color color) {
-    page on = {KV_LAYER_HUD, {x, y, 0}, {width, 0, 0}, {0, height, 0}, color, false};
+    page on = {KV_LAYER_HUD, {x, y, 0}, {width, 0, 0}, {0, height, 0}, color, false, false};
     kv_glyph solid = {.x1 = 1, .y1 = 1};
     solid.u0 = solid.v0 = solid.u1 = solid.v1 = KV_SOLID_TEXEL;
     add_glyph(renderer, &on, 0, 0, solid);
@@ -138,12 +140,14 @@ void kv_draw_label(kv_renderer *renderer, kp_pose pose, float size, kv_color col
     for (const char *c = text; *c; c++) {
         lines += *c == '\n';
     }
+    // Pale writing gets a dark halo, to be read against the sky.
     page on = {KV_LAYER_LABELS,
                kp_to_world(pose, kp_v3(0, 0, lines * size / 2)),
                kp_rotate(pose.rotation, kp_v3(0, -size, 0)),
                kp_rotate(pose.rotation, kp_v3(0, 0, -size)),
                color,
-               false};
+               false,
+               color.r + color.g + color.b > 400};
     write_text(renderer, &on, text, true);
 }
 

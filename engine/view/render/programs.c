@@ -29,9 +29,12 @@ static void connect_inputs(GLuint program) {
         [KV_UNIT_LIGHT_COLORS] = "light_colors",
         [KV_UNIT_LIGHT_DIRECTIONS] = "light_directions",
         [KV_UNIT_BONES] = "bones",
+        [KV_UNIT_SHADOW_DEPTHS] = "shadow_depths",
+        [KV_UNIT_NOISE] = "noise_map",
+        [KV_UNIT_OCCLUSION] = "occlusion_map",
     };
     glUseProgram(program);
-    for (int unit = 0; unit <= KV_UNIT_BONES; unit++) {
+    for (int unit = 0; unit < KV_UNIT_COUNT; unit++) {
         glUniform1i(glGetUniformLocation(program, samplers[unit]), unit);
     }
     GLuint block = glGetUniformBlockIndex(program, "Frame");
@@ -64,9 +67,9 @@ static GLuint build(const char *defines, const char *vertex, const char *geometr
 }
 
 GLuint kv_mesh_program(kv_renderer *renderer, unsigned features, kv_error *error) {
-    static const char *const names[KV_FEATURE_COUNT] = {"OUTDOORS",   "SHADOWS", "LIGHTS",
-                                                        "TEXTURED",   "BLENDED", "SHADOW_PASS",
-                                                        "DEPTH_PASS", "SKINNED", "PLAIN"};
+    static const char *const names[KV_FEATURE_COUNT] = {
+        "OUTDOORS", "SHADOWS", "LIGHTS", "TEXTURED", "BLENDED",   "SHADOW_PASS", "DEPTH_PASS",
+        "SKINNED",  "PLAIN",   "FINE",   "FINEST",   "OCCLUSION", "OUTLINE_PASS"};
     if (!renderer->mesh_programs[features]) {
         char defines[KV_FEATURE_COUNT * 24] = "";
         int length = 0;
@@ -77,20 +80,37 @@ GLuint kv_mesh_program(kv_renderer *renderer, unsigned features, kv_error *error
             }
         }
         bool depth_only = features & (KV_SHADOW_PASS | KV_DEPTH_PASS);
-        renderer->mesh_programs[features] =
-            build(defines, mesh_vert, NULL, depth_only ? depth_frag : mesh_frag, error);
+        renderer->mesh_programs[features] = build(defines, mesh_vert, NULL,
+                                                  depth_only                   ? depth_frag
+                                                  : features & KV_OUTLINE_PASS ? stroke_frag
+                                                                               : mesh_frag,
+                                                  error);
     }
     return renderer->mesh_programs[features];
 }
 
 bool kv_build_fixed_programs(kv_renderer *renderer, kv_error *error) {
-    renderer->sky_program = build("", sky_vert, NULL, sky_frag, error);
-    renderer->overlay_program = build("", overlay_vert, NULL, overlay_frag, error);
-    renderer->stroke_program = build("", stroke_vert, NULL, stroke_frag, error);
-    renderer->wide_line_program =
-        build("#define WIDE\n", stroke_vert, stroke_geom, stroke_frag, error);
+    const struct {
+        GLuint *program;
+        const char *defines, *vertex, *geometry, *fragment;
+    } recipes[] = {
+        {&renderer->sky_programs[0], "", screen_vert, NULL, sky_frag},
+        {&renderer->sky_programs[1], "#define FINE\n", screen_vert, NULL, sky_frag},
+        {&renderer->occlusion.gather_program, "", screen_vert, NULL, occlusion_frag},
+        {&renderer->occlusion.smooth_program, "", screen_vert, NULL, smoothing_frag},
+        {&renderer->overlay_program, "", overlay_vert, NULL, overlay_frag},
+        {&renderer->stroke_program, "", stroke_vert, NULL, stroke_frag},
+        {&renderer->wide_line_program, "#define WIDE\n", stroke_vert, stroke_geom, stroke_frag},
+    };
+    for (size_t i = 0; i < sizeof recipes / sizeof *recipes; i++) {
+        *recipes[i].program = build(recipes[i].defines, recipes[i].vertex, recipes[i].geometry,
+                                    recipes[i].fragment, error);
+        if (!*recipes[i].program) {
+            return false;
+        }
+    }
     // The rest are built when first drawn with. A driver that takes the fullest takes them all.
-    unsigned fullest = KV_OUTDOORS | KV_SHADOWS | KV_LIGHTS | KV_TEXTURED | KV_BLENDED;
-    return renderer->sky_program && renderer->overlay_program && renderer->stroke_program &&
-           renderer->wide_line_program && kv_mesh_program(renderer, fullest, error);
+    unsigned fullest = KV_OUTDOORS | KV_SHADOWS | KV_LIGHTS | KV_TEXTURED | KV_BLENDED | KV_FINE |
+                       KV_FINEST | KV_OCCLUSION;
+    return kv_mesh_program(renderer, fullest, error);
 }

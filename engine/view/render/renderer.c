@@ -6,35 +6,20 @@
 #include <string.h>
 
 static const float near_plane = 6, far_plane = 400000;
-// Indoor shadows fall a little aslant, or a crate would hide its own.
-static const kp_vec3 toward_ceiling = {0.35f, 0.25f, 1};
 // The light of a plain frame, in the camera's axes.
 static const kp_vec3 toward_headlamp = {-0.8f, -0.36f, 0.48f};
-// How far below a movable thing its shadow shows indoors, in UU.
-static const float indoor_shadow_reach = 160;
+// The share of the picture's height.
+static const float outline_width = 1 / 330.0f;
 
-// The Frame block of common.glsl.
-typedef struct frame_block {
-    mat4s world_to_clip, clip_to_sky, world_to_shadow;
-    vec4s eye, toward_sun, shadow_step, grid_origin, grid_scale;
-} frame_block;
+// The colour that things fade to, and the distance in UU at which they are half gone.
+typedef struct haze {
+    kp_vec3 color;
+    float distance;
+} haze;
 
-static void create_shadow_map(kv_renderer *renderer) {
+static bool lacks_card(void) {
     const char *device = (const char *)glGetString(GL_RENDERER);
-    renderer->is_software = device && (strstr(device, "llvmpipe") || strstr(device, "softpipe"));
-    renderer->shadow_size = renderer->is_software ? 2048 : 4096;
-    glGenTextures(1, &renderer->shadow_map);
-    glActiveTexture(GL_TEXTURE0 + KV_UNIT_SHADOW);
-    glBindTexture(GL_TEXTURE_2D, renderer->shadow_map);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT16, renderer->shadow_size,
-                 renderer->shadow_size, 0, GL_DEPTH_COMPONENT, GL_UNSIGNED_SHORT, NULL);
-    kv_set_sampling(GL_TEXTURE_2D, GL_LINEAR, GL_CLAMP_TO_EDGE);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
-    glGenFramebuffers(1, &renderer->shadow_target);
-    glBindFramebuffer(GL_FRAMEBUFFER, renderer->shadow_target);
-    glFramebufferTexture(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, renderer->shadow_map, 0);
-    glDrawBuffer(GL_NONE);
-    glReadBuffer(GL_NONE);
+    return device && (strstr(device, "llvmpipe") || strstr(device, "softpipe"));
 }
 
 kv_renderer *kv_create_renderer(const char *font, kv_error *error) {
@@ -51,7 +36,8 @@ kv_renderer *kv_create_renderer(const char *font, kv_error *error) {
     glGenTextures(1, &renderer->bone_texture);
     glGenVertexArrays(1, &renderer->empty_layout);
     glGenTextures(2, renderer->light_textures);
-    create_shadow_map(renderer);
+    renderer->is_software = lacks_card();
+    renderer->noise = kv_make_noise();
     kv_create_overlay(renderer);
     kv_create_strokes(renderer);
     renderer->font = kv_open_font(font);
@@ -73,7 +59,10 @@ static void delete_gpu_objects(kv_renderer *renderer) {
     for (int i = 0; i < 1 << KV_FEATURE_COUNT; i++) {
         glDeleteProgram(renderer->mesh_programs[i]);
     }
-    glDeleteProgram(renderer->sky_program);
+    glDeleteProgram(renderer->sky_programs[0]);
+    glDeleteProgram(renderer->sky_programs[1]);
+    glDeleteProgram(renderer->occlusion.gather_program);
+    glDeleteProgram(renderer->occlusion.smooth_program);
     glDeleteProgram(renderer->overlay_program);
     glDeleteProgram(renderer->stroke_program);
     glDeleteProgram(renderer->wide_line_program);
@@ -81,8 +70,9 @@ static void delete_gpu_objects(kv_renderer *renderer) {
         3, (GLuint[]){renderer->frame_buffer, renderer->instance_buffer, renderer->overlay_buffer});
     glDeleteVertexArrays(
         3, (GLuint[]){renderer->stroke_layout, renderer->overlay_layout, renderer->empty_layout});
-    glDeleteFramebuffers(1, &renderer->shadow_target);
-    glDeleteTextures(1, &renderer->shadow_map);
+    kv_free_shadows(&renderer->shadows);
+    kv_free_occlusion(&renderer->occlusion);
+    glDeleteTextures(1, &renderer->noise);
     glDeleteTextures(2, renderer->light_textures);
     glDeleteBuffers(1, &renderer->bone_buffer);
     glDeleteTextures(1, &renderer->bone_texture);
@@ -123,7 +113,8 @@ kv_frame kv_default_frame(void) {
                       .samples = 4,
                       .outdoors = true,
                       .shadows = true,
-                      .toward_sun = {-0.48f, -0.42f, 0.77f},
+                      .toward_sun = {-0.4f, -0.62f, 0.675f},
+                      .quality = KV_QUALITY_HIGH,
                       .background = {44, 47, 53, 255}};
 }
 
@@ -132,14 +123,6 @@ void kv_draw_light(kv_renderer *renderer, kv_light light) {
     if (in_range && kp_is_finite(light.color) && kp_length_squared(light.color) > 0) {
         (void)KV_PUSH(renderer->lights, light);
     }
-}
-
-static vec3s to_cglm(kp_vec3 v) {
-    return (vec3s){{v.x, v.y, v.z}};
-}
-
-static vec4s with_w(kp_vec3 v, float w) {
-    return (vec4s){{v.x, v.y, v.z, w}};
 }
 
 // How far the queue reaches before or behind the camera.
@@ -157,31 +140,16 @@ static float queue_depth(const kv_renderer *renderer, const kv_camera *camera) {
 // `depth` is the reach of a flat view.
 static mat4s camera_matrix(const kv_camera *camera, float aspect, float depth) {
     kp_mat3 axes = kp_mat3_from_quat(camera->pose.rotation);
-    mat4s view = glms_look(to_cglm(camera->pose.position), to_cglm(axes.x), to_cglm(axes.z));
+    mat4s view =
+        glms_look(kv_to_cglm(camera->pose.position), kv_to_cglm(axes.x), kv_to_cglm(axes.z));
     float half = camera->flat_height / 2;
     mat4s lens = half > 0 ? glms_ortho(-half * aspect, half * aspect, -half, half, -depth, depth)
                           : glms_perspective(camera->field_of_view, aspect, near_plane, far_plane);
     return glms_mat4_mul(lens, view);
 }
 
-// Aims the shadow map at what the camera looks at. It moves by whole texels, so edges keep still.
-static void aim_shadows(frame_block *block, const kv_frame *frame, int size) {
-    kp_vec3 toward = kp_normalize(frame->outdoors ? frame->toward_sun : toward_ceiling);
-    float half = 1.3f * frame->camera.focus, depth = 4 * half, texel = 2 * half / (float)size;
-    mat4s view =
-        glms_look(GLMS_VEC3_ZERO, to_cglm(kp_neg(toward)), to_cglm(kp_perpendicular(toward)));
-    kp_vec3 ahead = kp_to_world(frame->camera.pose, kp_v3(frame->camera.focus, 0, 0));
-    vec3s center = glms_mat4_mulv3(view, to_cglm(ahead), 1);
-    float x = roundf(center.x / texel) * texel, y = roundf(center.y / texel) * texel;
-    mat4s lens =
-        glms_ortho(x - half, x + half, y - half, y + half, center.z - depth, center.z + depth);
-    block->world_to_shadow = glms_mat4_mul(lens, view);
-    block->toward_sun = with_w(toward, texel);
-    block->shadow_step = (vec4s){{1 / (float)size, indoor_shadow_reach / (2 * depth), 0, 0}};
-}
-
 // Says whether there is any lamp light.
-static bool prepare_lights(kv_renderer *renderer, frame_block *block) {
+static bool prepare_lights(kv_renderer *renderer, kv_frame_block *block) {
     kv_light_grid *grid = &renderer->light_grid;
     bool changed = kv_light_grid_update(grid, renderer->lights.items, renderer->lights.count);
     if (!grid->cells) {
@@ -198,52 +166,76 @@ static bool prepare_lights(kv_renderer *renderer, frame_block *block) {
         }
     }
     float cell = grid->cell_size;
-    block->grid_origin = with_w(kp_add_scaled(grid->origin, kp_v3(1, 1, 1), -cell / 2), cell);
+    block->grid_origin = kv_with_w(kp_add_scaled(grid->origin, kp_v3(1, 1, 1), -cell / 2), cell);
     for (int axis = 0; axis < 3; axis++) {
         block->grid_scale.raw[axis] = 1 / (cell * (float)grid->size[axis]);
     }
     return true;
 }
 
-static void draw_shadows(kv_renderer *renderer, unsigned features, mat4s world_to_shadow) {
-    glBindFramebuffer(GL_FRAMEBUFFER, renderer->shadow_target);
-    glViewport(0, 0, renderer->shadow_size, renderer->shadow_size);
-    glClear(GL_DEPTH_BUFFER_BIT);
-    glEnable(GL_POLYGON_OFFSET_FILL);
-    glEnable(GL_DEPTH_CLAMP);
-    glPolygonOffset(1.2f, 2);
-    kv_draw_queue(renderer, features | KV_SHADOW_PASS, world_to_shadow);
-    glDisable(GL_DEPTH_CLAMP);
-    glDisable(GL_POLYGON_OFFSET_FILL);
-    glActiveTexture(GL_TEXTURE0 + KV_UNIT_SHADOW);
-    glBindTexture(GL_TEXTURE_2D, renderer->shadow_map);
+static haze haze_of(const kv_frame *frame) {
+    if (frame->plain) {
+        kv_color c = frame->background;
+        return (haze){kp_scale(kp_v3(c.r, c.g, c.b), 1 / 255.0f), INFINITY};
+    }
+    haze made = frame->under_water ? (haze){{0.1f, 0.36f, 0.46f}, 260}
+                : frame->outdoors  ? (haze){{0.8f, 0.865f, 0.92f}, 7000 + 2 * frame->camera.focus}
+                                   : (haze){{0.07f, 0.08f, 0.1f}, INFINITY};
+    made.distance = frame->camera.flat_height > 0 ? INFINITY : made.distance;
+    return made;
 }
 
-static void draw_opaque(kv_renderer *renderer, unsigned features, mat4s world_to_clip) {
+// `depth` is the reach of a flat view.
+static kv_frame_block describe_view(const kv_target *target, const kv_frame *frame, float depth) {
+    float aspect = (float)target->width / (float)target->height;
+    float slope = tanf(frame->camera.field_of_view / 2);
+    kv_camera at_origin = frame->camera;
+    at_origin.pose.position = kp_v3(0, 0, 0);
+    haze air = haze_of(frame);
+    return (kv_frame_block){
+        .world_to_clip = camera_matrix(&frame->camera, aspect, depth),
+        .clip_to_sky = glms_mat4_inv(camera_matrix(&at_origin, aspect, depth)),
+        .eye = kv_with_w(frame->camera.pose.position, frame->seconds),
+        .haze = kv_with_w(air.color, 1 / air.distance),
+        .lens = {{slope * aspect, slope, 1 / (float)target->world_width,
+                  1 / (float)target->world_height}},
+        .planes = {{near_plane, far_plane, 0, 0}},
+    };
+}
+
+// Returns the features that the frame's meshes are drawn with.
+static unsigned describe_light(kv_renderer *renderer, const kv_frame *frame,
+                               kv_frame_block *block) {
+    if (frame->plain) {
+        block->toward_sun = kv_with_w(kp_rotate(frame->camera.pose.rotation, toward_headlamp), 0);
+        return KV_PLAIN;
+    }
+    kv_aim_shadows(renderer, frame, block);
+    bool finest = frame->quality >= KV_QUALITY_HIGH, flat = frame->camera.flat_height > 0;
+    return (frame->outdoors ? KV_OUTDOORS : 0) | (frame->shadows ? KV_SHADOWS : 0) |
+           (prepare_lights(renderer, block) ? KV_LIGHTS : 0) |
+           (frame->quality >= KV_QUALITY_MEDIUM ? KV_FINE : 0) | (finest ? KV_FINEST : 0) |
+           (finest && !flat ? KV_OCCLUSION : 0);
+}
+
+static void draw_opaque(kv_renderer *renderer, unsigned features, const kv_frame_block *block) {
     glBindFramebuffer(GL_FRAMEBUFFER, renderer->target.smooth);
-    glViewport(0, 0, renderer->target.width, renderer->target.height);
-    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    glViewport(0, 0, renderer->target.world_width, renderer->target.world_height);
+    glClearColor(block->haze.x, block->haze.y, block->haze.z, 1);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
     glEnable(GL_CULL_FACE);
     // Indoors, rooms lie behind rooms. Depth goes first, so that each pixel is lit only once.
     if (!(features & (KV_OUTDOORS | KV_PLAIN))) {
         glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
-        kv_draw_queue(renderer, KV_DEPTH_PASS, world_to_clip);
+        kv_draw_queue(renderer, KV_DEPTH_PASS, block->world_to_clip);
         glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
         glDepthMask(GL_FALSE);
     }
-    kv_draw_queue(renderer, features, world_to_clip);
+    kv_draw_queue(renderer, features, block->world_to_clip);
     glDepthMask(GL_FALSE);
-    if (features & KV_OUTDOORS) {
-        glDisable(GL_CULL_FACE);
-        glUseProgram(renderer->sky_program);
-        glBindVertexArray(renderer->empty_layout);
-        glDrawArrays(GL_TRIANGLES, 0, 3);
-        renderer->stats.draw_calls++;
-    }
 }
 
-static void draw_blended(kv_renderer *renderer, unsigned features, mat4s world_to_clip,
-                         float nudge) {
+static void draw_blended(kv_renderer *renderer, unsigned features, mat4s world_to_clip) {
     glEnable(GL_BLEND);
     glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
     glEnable(GL_CULL_FACE);
@@ -255,33 +247,52 @@ static void draw_blended(kv_renderer *renderer, unsigned features, mat4s world_t
     kv_draw_queue(renderer, features | KV_BLENDED, world_to_clip);
     glDisable(GL_POLYGON_OFFSET_FILL);
     glDisable(GL_CULL_FACE);
+}
+
+// The shape is stencilled out, and then drawn a little to every side, once to each pixel.
+static void draw_outlines(kv_renderer *renderer, mat4s world_to_clip) {
+    enum {
+        SIDES = 8
+    };
+    float aspect = (float)renderer->target.width / (float)renderer->target.height;
+    float reach = 2 * kp_max(outline_width, 1.5f / (float)renderer->target.world_height);
+    glEnable(GL_STENCIL_TEST);
+    glStencilFunc(GL_NOTEQUAL, 1, 1);
+    glStencilOp(GL_KEEP, GL_KEEP, GL_REPLACE);
+    for (int i = 0; i <= SIDES; i++) {
+        float angle = 2 * KP_PI * (float)i / SIDES, out = i > 0 ? reach : 0;
+        renderer->outline_shift = (vec2s){{out * cosf(angle) / aspect, out * sinf(angle)}};
+        glColorMask(i > 0, i > 0, i > 0, i > 0);
+        kv_draw_queue(renderer, KV_OUTLINE_PASS, world_to_clip);
+    }
+    glDisable(GL_STENCIL_TEST);
+}
+
+static void draw_marks(kv_renderer *renderer, const kv_camera *camera, float depth,
+                       mat4s world_to_clip) {
+    // Two pixels' width in a flat view, and otherwise a three-hundredth of the distance.
+    float pixel = camera->flat_height / (float)renderer->target.world_height;
+    float nudge = pixel > 0 ? 2 * pixel / depth + 1e-6f : 2 * near_plane / 300;
     kv_draw_strokes(renderer, false, nudge);
     glDisable(GL_DEPTH_TEST);
+    if (renderer->has_outlines) {
+        draw_outlines(renderer, world_to_clip);
+    }
     kv_draw_strokes(renderer, true, nudge);
 }
 
 kv_frame_stats kv_render(kv_renderer *renderer, const kv_frame *frame) {
+    kv_target *target = &renderer->target;
     renderer->stats = (kv_frame_stats){0};
-    kv_fit_target(&renderer->target, frame->width, frame->height, frame->samples);
-    float width = (float)renderer->target.width, height = (float)renderer->target.height;
+    kv_fit_target(target, frame->width, frame->height, frame->samples, frame->world_scale);
     bool flat = frame->camera.flat_height > 0;
     float depth = flat ? queue_depth(renderer, &frame->camera) : far_plane;
-    frame_block block = {.world_to_clip = camera_matrix(&frame->camera, width / height, depth),
-                         .eye = with_w(frame->camera.pose.position, frame->seconds)};
-    kv_camera at_origin = frame->camera;
-    at_origin.pose.position = kp_v3(0, 0, 0);
-    block.clip_to_sky = glms_mat4_inv(camera_matrix(&at_origin, width / height, depth));
-    block.grid_scale.w = frame->camera.flat_height > 0 ? 0 : 1 / (7000 + 2 * frame->camera.focus);
-    aim_shadows(&block, frame, renderer->shadow_size);
-    unsigned features = KV_PLAIN;
-    if (frame->plain) {
-        block.toward_sun = with_w(kp_rotate(frame->camera.pose.rotation, toward_headlamp), 0);
-    } else {
-        features = (frame->outdoors ? KV_OUTDOORS : 0) | (frame->shadows ? KV_SHADOWS : 0) |
-                   (prepare_lights(renderer, &block) ? KV_LIGHTS : 0);
-    }
+    kv_frame_block block = describe_view(target, frame, depth);
+    unsigned features = describe_light(renderer, frame, &block);
     glBindBufferBase(GL_UNIFORM_BUFFER, 0, renderer->frame_buffer);
     glBufferData(GL_UNIFORM_BUFFER, sizeof block, &block, GL_STREAM_DRAW);
+    glActiveTexture(GL_TEXTURE0 + KV_UNIT_NOISE);
+    glBindTexture(GL_TEXTURE_2D, renderer->noise);
     kv_upload_bones(renderer);
     kv_sort_queue(renderer, &frame->camera);
 
@@ -291,23 +302,28 @@ kv_frame_stats kv_render(kv_renderer *renderer, const kv_frame *frame) {
     glDisable(GL_BLEND);
     glDisable(GL_SCISSOR_TEST);
     if (features & KV_SHADOWS) {
-        draw_shadows(renderer, features, block.world_to_shadow);
+        kv_draw_shadows(renderer, features, block.world_to_shadow);
+    }
+    if (features & KV_OCCLUSION) {
+        kv_draw_occlusion(renderer, block.world_to_clip);
     }
     if (flat) {
         glEnable(GL_DEPTH_CLAMP);
     }
-    kv_color back = frame->plain ? frame->background : (kv_color){18, 20, 26, 255};
-    glClearColor(back.r / 255.0f, back.g / 255.0f, back.b / 255.0f, 1);
-    draw_opaque(renderer, features, block.world_to_clip);
-    // Two pixels' width in a flat view, and otherwise a three-hundredth of the distance.
-    float nudge =
-        flat ? 2 * frame->camera.flat_height / height / depth + 1e-6f : 2 * near_plane / 300;
-    draw_blended(renderer, features, block.world_to_clip, nudge);
+    draw_opaque(renderer, features, &block);
+    if (features & KV_OUTDOORS && !frame->under_water) {
+        kv_cover_screen(renderer, renderer->sky_programs[(features & KV_FINE) != 0]);
+    }
+    draw_blended(renderer, features, block.world_to_clip);
+    draw_marks(renderer, &frame->camera, depth, block.world_to_clip);
     glDisable(GL_DEPTH_CLAMP);
     glDisable(GL_BLEND);
-    kv_resolve_target(&renderer->target);
+    kv_resolve_target(target);
     glEnable(GL_BLEND);
-    kv_draw_layer(renderer, KV_LAYER_HUD, glms_ortho(0, width, height, 0, -1, 1));
+    glViewport(0, 0, target->width, target->height);
+    kv_draw_layer(renderer, KV_LAYER_HUD,
+                  glms_ortho(0, (float)target->width, (float)target->height, 0, -1, 1));
     renderer->queue.count = renderer->lights.count = 0;
+    renderer->has_outlines = false;
     return renderer->stats;
 }

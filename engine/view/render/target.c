@@ -18,9 +18,9 @@ static void attach(const kv_target *target, GLuint buffer, GLenum format, int sa
     glBindRenderbuffer(GL_RENDERBUFFER, buffer);
     glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples, format, target->full_width,
                                      target->full_height);
-    glFramebufferRenderbuffer(GL_FRAMEBUFFER,
-                              format == GL_RGBA8 ? GL_COLOR_ATTACHMENT0 : GL_DEPTH_ATTACHMENT,
-                              GL_RENDERBUFFER, buffer);
+    glFramebufferRenderbuffer(
+        GL_FRAMEBUFFER, format == GL_RGBA8 ? GL_COLOR_ATTACHMENT0 : GL_DEPTH_STENCIL_ATTACHMENT,
+        GL_RENDERBUFFER, buffer);
 }
 
 static int within_limit(int value, int lowest, GLenum limit) {
@@ -29,7 +29,7 @@ static int within_limit(int value, int lowest, GLenum limit) {
     return value < lowest ? lowest : value > highest ? highest : value;
 }
 
-void kv_fit_target(kv_target *target, int width, int height, int samples) {
+static void fit_buffers(kv_target *target, int width, int height, int samples) {
     width = within_limit(width, 1, GL_MAX_RENDERBUFFER_SIZE);
     height = within_limit(height, 1, GL_MAX_RENDERBUFFER_SIZE);
     samples = samples > 1 ? within_limit(samples, 0, GL_MAX_SAMPLES) : 0;
@@ -53,24 +53,34 @@ void kv_fit_target(kv_target *target, int width, int height, int samples) {
     glGenFramebuffers(1, &target->smooth);
     glBindFramebuffer(GL_FRAMEBUFFER, target->smooth);
     attach(target, target->buffers[0], GL_RGBA8, samples);
-    attach(target, target->buffers[1], GL_DEPTH_COMPONENT24, samples);
+    attach(target, target->buffers[1], GL_DEPTH24_STENCIL8, samples);
     glGenFramebuffers(1, &target->picture);
     glBindFramebuffer(GL_FRAMEBUFFER, target->picture);
     attach(target, target->buffers[2], GL_RGBA8, 0);
 }
 
-static void copy(const kv_target *target, GLuint from, GLuint to, int x, int y, int width,
+void kv_fit_target(kv_target *target, int width, int height, int samples, float world_scale) {
+    // OpenGL cannot average samples and stretch in one copy.
+    bool shrunk = world_scale > 0 && world_scale < 1;
+    fit_buffers(target, width, height, shrunk ? 0 : samples);
+    target->world_width = (int)ceilf((float)target->width * (shrunk ? world_scale : 1));
+    target->world_height = (int)ceilf((float)target->height * (shrunk ? world_scale : 1));
+}
+
+// From the lower left corner of one to a rectangle of the other, which stays bound.
+static void copy(GLuint from, int from_width, int from_height, GLuint to, int x, int y, int width,
                  int height) {
-    bool stretched = width != target->width || height != target->height;
+    bool stretched = width != from_width || height != from_height;
     glBindFramebuffer(GL_READ_FRAMEBUFFER, from);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, to);
-    glBlitFramebuffer(0, 0, target->width, target->height, x, y, x + width, y + height,
+    glBlitFramebuffer(0, 0, from_width, from_height, x, y, x + width, y + height,
                       GL_COLOR_BUFFER_BIT, stretched ? GL_LINEAR : GL_NEAREST);
     glBindFramebuffer(GL_FRAMEBUFFER, to);
 }
 
 void kv_resolve_target(const kv_target *target) {
-    copy(target, target->smooth, target->picture, 0, 0, target->width, target->height);
+    copy(target->smooth, target->world_width, target->world_height, target->picture, 0, 0,
+         target->width, target->height);
 }
 
 void kv_show_picture(kv_renderer *renderer, const kv_window *window) {
@@ -85,8 +95,8 @@ void kv_show_picture_in(kv_renderer *renderer, const kv_window *window, int x, i
     kv_window_size(window, &window_width, &window_height);
     if (renderer->target.picture) {
         glDisable(GL_SCISSOR_TEST);
-        copy(&renderer->target, renderer->target.picture, 0, x, window_height - y - height, width,
-             height);
+        copy(renderer->target.picture, renderer->target.width, renderer->target.height, 0, x,
+             window_height - y - height, width, height);
     }
 }
 

@@ -136,6 +136,16 @@ static bool is_box(const ke_mesh *mesh) {
     return true;
 }
 
+static bool is_curved(const ke_mesh *mesh) {
+    for (uint32_t i = 0; i < mesh->index_count; i++) {
+        kp_vec3 first = mesh->vertices[mesh->indices[i - i % 3]].normal;
+        if (kp_distance(mesh->vertices[mesh->indices[i]].normal, first) > 0.01f) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static uint64_t hash_mesh(const ke_mesh *mesh, bool is_level) {
     uint64_t hash = kv_hash(is_level, mesh->vertices, mesh->vertex_count * sizeof *mesh->vertices);
     hash = kv_hash(hash, mesh->indices, mesh->index_count * sizeof *mesh->indices);
@@ -164,7 +174,11 @@ static kv_model make_model(kv_models *models, const ke_mesh *mesh) {
             return kept;
         }
     }
-    kv_model model = {.id = mesh->id, .hash = hash, .colorless = true, .is_box = is_box(mesh)};
+    kv_model model = {.id = mesh->id,
+                      .hash = hash,
+                      .colorless = true,
+                      .is_box = is_box(mesh),
+                      .is_curved = is_curved(mesh)};
     uint32_t *places = calloc(mesh->vertex_count + 1, sizeof *places);
     builder plain = {0};
     for (uint32_t i = 0; places && i < mesh->section_count; i++) {

@@ -20,6 +20,7 @@ typedef struct kv_model {
     KV_LIST(kv_part) parts;
     bool colorless; // all white, with no texture
     bool is_box;
+    bool is_curved; // some triangle is shaded as if it bent
 } kv_model;
 
 typedef KV_LIST(kv_model) kv_model_list;

@@ -13,17 +13,25 @@
 // Where a map gives no Color, colour tells what a thing is.
 static const kv_color white = {255, 255, 255, 255}, fixed_color = {200, 198, 192, 255},
                       body_color = {232, 150, 64, 255}, mover_color = {84, 148, 214, 255},
-                      pawn_color = {96, 184, 120, 255}, water_color = {40, 124, 160, 165};
+                      usable_color = {246, 204, 62, 255}, pawn_color = {96, 184, 120, 255},
+                      water_color = {40, 124, 160, 165};
 
 typedef struct sprite_image {
     ke_name name; // none once its level is gone
     kv_image image;
 } sprite_image;
 
+typedef struct highlight {
+    const ke_actor *actor; // only compared, as it may have gone
+    kv_color color;
+} highlight;
+
 struct kv_scene {
     kv_models models;
     kv_networks networks;
     KV_LIST(sprite_image) sprites;
+    KV_LIST(highlight) highlights;
+    kv_color outline; // of the actor being drawn
     const ke_class *pawn_class;
     uint64_t walls_id;   // of the level's mesh when it was last drawn, or 0
     uint64_t walls_hash; // of the one that the renderer has
@@ -69,6 +77,7 @@ void kv_destroy_scene(kv_scene *scene) {
     kv_free_networks(&scene->networks, scene->models.renderer);
     kv_free_models(&scene->models);
     free(scene->sprites.items);
+    free(scene->highlights.items);
     free(scene);
 }
 
@@ -93,6 +102,7 @@ static void draw_model(kv_scene *scene, const kv_model *model, kv_instance whole
     for (int i = 0; model && i < model->parts.count; i++) {
         const kv_part *part = &model->parts.items[i];
         kv_instance instance = whole;
+        instance.outline = scene->outline;
         instance.mesh = part->mesh;
         instance.texture = part->texture;
         instance.color.a = (uint8_t)(whole.color.a * part->opacity / 255);
@@ -103,6 +113,23 @@ static void draw_model(kv_scene *scene, const kv_model *model, kv_instance whole
     }
 }
 
+static kv_color usual_color(const ke_actor *actor, bool movable) {
+    return ke_actor_handlers(actor)->used_by ? usable_color
+           : actor->physics == KE_PHYS_KARMA ? body_color
+           : movable                         ? mover_color
+                                             : fixed_color;
+}
+
+static kv_surface usual_surface(const ke_actor *actor, const kv_model *model, bool movable) {
+    if (model->is_box && (movable || model->colorless)) {
+        return movable ? KV_SURFACE_BLOCK : KV_SURFACE_SLAB;
+    }
+    if (model->colorless && model->is_curved && actor->physics == KE_PHYS_KARMA) {
+        return KV_SURFACE_QUARTERED;
+    }
+    return model->colorless && !model->is_curved ? KV_SURFACE_GRID : KV_SURFACE_PLAIN;
+}
+
 static void draw_placed(kv_scene *scene, const ke_actor *actor, ke_placed_mesh placed, kp_pose pose,
                         const kv_color *color) {
     const kv_model *model = placed.mesh ? kv_model_of(&scene->models, placed.mesh) : NULL;
@@ -110,18 +137,13 @@ static void draw_placed(kv_scene *scene, const ke_actor *actor, ke_placed_mesh p
         return;
     }
     bool movable = actor->physics != KE_PHYS_NONE || actor->base;
-    kv_color usual = !model->colorless                 ? white
-                     : actor->physics == KE_PHYS_KARMA ? body_color
-                     : movable                         ? mover_color
-                                                       : fixed_color;
+    kv_color usual = model->colorless ? usual_color(actor, movable) : white;
     pose.position = kp_to_world(pose, kp_neg(kp_mul(placed.scale, placed.pivot)));
     kv_instance whole = {.pose = pose,
                          .scale = placed.scale,
                          .color = color_or(actor, color ? *color : usual),
-                         .surface = color == &water_color      ? KV_SURFACE_WATER
-                                    : movable && model->is_box ? KV_SURFACE_BLOCK
-                                    : model->colorless         ? KV_SURFACE_GRID
-                                                               : KV_SURFACE_PLAIN,
+                         .surface = color == &water_color ? KV_SURFACE_WATER
+                                                          : usual_surface(actor, model, movable),
                          .movable = movable};
     // A skinned mesh that serves as a StaticMesh stays at rest.
     for (; whole.bone_count < (int)placed.mesh->bone_count; whole.bone_count++) {
@@ -243,11 +265,25 @@ static bool draw_figure(kv_scene *scene, const ke_actor *actor, float blend) {
     return true;
 }
 
-static void draw_actor(kv_scene *scene, const ke_actor *actor, float blend) {
+// Judged by the box around its brush.
+static bool holds_point(const ke_actor *volume, kp_vec3 point) {
+    ke_placed_mesh placed = ke_actor_mesh(volume);
+    if (!placed.mesh) {
+        return false;
+    }
+    kp_vec3 local = kp_to_local(ke_actor_pose(volume), point), scale = placed.scale;
+    local = kp_add(kp_v3(local.x / scale.x, local.y / scale.y, local.z / scale.z), placed.pivot);
+    kp_aabb box = placed.mesh->bounds;
+    return kp_is_finite(local) &&
+           kp_distance(kp_vmin(kp_vmax(local, box.min), box.max), local) == 0;
+}
+
+static void draw_actor(kv_scene *scene, const ke_actor *actor, float blend, kv_frame *frame) {
     char text[1024];
     float line_height;
     if (actor->brush && has_flag(actor, "bWaterVolume")) {
         draw_placed(scene, actor, ke_actor_mesh(actor), ke_actor_pose(actor), &water_color);
+        frame->under_water |= holds_point(actor, frame->camera.pose.position);
         return;
     }
     if (actor->hidden) {
@@ -285,11 +321,28 @@ static void draw_brushes(kv_scene *scene) {
                              .surface = KV_SURFACE_GRID});
 }
 
+void kv_highlight_actor(kv_scene *scene, const ke_actor *actor, kv_color color) {
+    if (actor) {
+        (void)KV_PUSH(scene->highlights, (highlight){actor, color});
+    }
+}
+
+static kv_color outline_of(const kv_scene *scene, const ke_actor *actor) {
+    for (int i = 0; i < scene->highlights.count; i++) {
+        const ke_actor *chosen = scene->highlights.items[i].actor;
+        if (chosen == actor || chosen == actor->base) {
+            return scene->highlights.items[i].color;
+        }
+    }
+    return (kv_color){0};
+}
+
 void kv_draw_scene(kv_scene *scene, float blend, const ke_actor *viewer, kv_frame *frame) {
     ke_level *level = scene->models.level;
     frame->outdoors = !has_flag(ke_first_actor(level), "bStartsSolid");
     frame->toward_sun = kv_default_frame().toward_sun;
     frame->seconds = (float)fmod(ke_level_time(level), 3600);
+    frame->under_water = false;
     kv_forget_networks(&scene->networks, scene->models.renderer);
     draw_brushes(scene);
     for (const ke_actor *actor = ke_first_actor(level); actor; actor = ke_next_actor(actor)) {
@@ -303,7 +356,10 @@ void kv_draw_scene(kv_scene *scene, float blend, const ke_actor *viewer, kv_fram
                           (kv_light){actor->location, glow.color, glow.radius});
         }
         if (actor != viewer) {
-            draw_actor(scene, actor, blend);
+            scene->outline = outline_of(scene, actor);
+            draw_actor(scene, actor, blend, frame);
         }
     }
+    scene->outline = (kv_color){0};
+    scene->highlights.count = 0;
 }

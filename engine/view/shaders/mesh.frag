@@ -1,108 +1,107 @@
-// Built once for each mix of OUTDOORS, SHADOWS, LIGHTS, TEXTURED and BLENDED that is drawn, since a
-// software renderer pays for both sides of a branch.
+// Built once for each mix of the features in internal.h that is drawn, since a software renderer
+// pays for both sides of a branch.
 in vec3 world, world_normal;
 in vec2 uv, ruled;
 in vec4 tint;
 flat in vec3 face;
+flat in vec2 face_center;
+#ifdef FINE
+flat in vec3 face_right, face_up;
+#endif
 
 uniform sampler2D picture;
-uniform sampler2DShadow shadow_map;
+uniform sampler2D occlusion_map; // the share of the sky that is open, and the depth in UU
 uniform sampler3D light_colors, light_directions;
 
 out vec4 result;
 
-const float GRID = 1.0, BLOCK = 2.0, WATER = 3.0, UNLIT = 4.0;
+#include "shadow.glsl"
+#include "surface.glsl"
+#include "water.glsl"
 
-// Darkens the lines of the grid, or the edges of a block. Both fade out before they would shimmer.
-float markings() {
-    vec2 pixel = fwidth(ruled) + 1e-4;
-    vec2 from_line = abs(fract(ruled / 50.0 + 0.5) - 0.5) * 50.0;
-    vec2 lines = clamp((0.6 - from_line) / pixel + 0.5, 0.0, 1.0);
-    lines *= clamp(1.2 - pixel / 12.0, 0.0, 1.0);
-    vec2 into_square = (abs(fract(ruled / 400.0 + 0.25) - 0.5) - 0.25) * 400.0;
-    vec2 squares = clamp(into_square / pixel, -1.0, 1.0);
-    float grid = 1.0 - 0.2 * max(lines.x, lines.y) + 0.035 * squares.x * squares.y;
-    vec2 rim = clamp((abs(ruled) - face.xy + min(face.xy * 0.15, 1.6)) / pixel + 0.5, 0.0, 1.0);
-    return face.z == GRID ? grid : face.z == BLOCK ? 1.0 - 0.38 * max(rim.x, rim.y) : 1.0;
-}
+// The light at a point: what a matt surface gives back, and the strongest source, for gloss.
+struct lighting {
+    vec3 matt, source, toward;
+};
 
-float unshadowed(vec3 n) {
-#ifdef SHADOWS
-    vec3 at = (world_to_shadow * vec4(world + n * toward_sun.w * 1.5, 1.0)).xyz;
-    float faded = clamp(max(abs(at.x), abs(at.y)) * 10.0 - 9.0, 0.0, 1.0);
-    at = at * 0.5 + 0.5;
-#ifdef OUTDOORS
-    vec3 apart = vec3(0.5, 0.5, 0.0) * shadow_step.x;
-    float lit = 0.5 * (texture(shadow_map, at + apart) + texture(shadow_map, at - apart));
-#else
-    // Only what is just overhead counts, or a crate would darken every floor below it.
-    vec3 higher = at - vec3(0.0, 0.0, shadow_step.y);
-    float lit = 1.0 + texture(shadow_map, at) - texture(shadow_map, higher);
-#endif
-    return max(lit, faded);
-#else
-    return 1.0;
-#endif
-}
-
-vec3 lamps(vec3 n) {
+lighting lamps(vec3 flat_normal, vec3 n) {
 #ifdef LIGHTS
     // A cell away from the surface, so that nothing is read from behind it.
-    vec3 at = (world + n * grid_origin.w - grid_origin.xyz) * grid_scale.xyz;
+    vec3 at = (world + flat_normal * grid_origin.w - grid_origin.xyz) * grid_scale.xyz;
     vec4 stored = texture(light_colors, at);
     vec3 direction = texture(light_directions, at).xyz * 2.0 - 1.0;
     // Alpha is the share of nearby cells that light reaches. It falls in corners.
     vec3 root = stored.rgb * 2.0 / max(stored.a, 0.1);
-    return root * root * (0.55 + 0.45 * stored.a) * max(0.45 + 0.75 * dot(n, direction), 0.1);
+    vec3 color = root * root * (0.55 + 0.45 * stored.a);
+    float agreement = length(direction) + 1e-4;
+    return lighting(color * max(0.45 + 0.75 * dot(n, direction), 0.1), color * agreement * 0.6, direction / agreement);
 #else
-    return vec3(0.0);
+    return lighting(vec3(0.0), vec3(0.0), n);
 #endif
 }
 
-vec3 lighting(vec3 n) {
+lighting light_at(vec3 flat_normal, vec3 n, float open, float sun) {
 #if defined(PLAIN)
-    return vec3(0.5 + 0.36 * dot(n, toward_sun.xyz) + 0.1 * n.z);
+    return lighting(vec3(0.5 + 0.36 * dot(n, toward_sun.xyz) + 0.1 * n.z), vec3(0.0), n);
 #elif defined(OUTDOORS)
-    vec3 sky = mix(vec3(0.25, 0.23, 0.21), vec3(0.33, 0.41, 0.55), 0.5 + 0.5 * n.z + 0.12 * n.x);
-    float sun = max(dot(n, toward_sun.xyz), 0.0) * unshadowed(n);
-    return sky + vec3(1.12, 1.0, 0.80) * sun + lamps(n);
+    // Blue from above, and the ground's warmth from below and on the side away from the sun.
+    vec3 sky = mix(vec3(0.27, 0.235, 0.2), vec3(0.25, 0.33, 0.48), 0.5 + 0.5 * n.z);
+    sky *= 1.0 + 0.22 * dot(n.xy, vec2(toward_sun.y, -toward_sun.x));
+    vec3 direct = sunlight * sun * clamp(dot(n, toward_sun.xyz), 0.0, 1.0);
+    vec3 matt = (sky + lamps(flat_normal, n).matt) * open + direct * (0.55 + 0.45 * open);
+    return lighting(matt, direct, toward_sun.xyz);
 #else
 #ifdef LIGHTS
-    const float ambient = 0.1;
+    const vec3 ambient = vec3(0.095, 0.095, 0.12);
 #else
-    const float ambient = 0.6;
+    const vec3 ambient = vec3(0.6);
 #endif
     // Faces that look different ways differ a little, even in even light.
     float relief = 1.0 + dot(n, vec3(0.24, -0.1, 0.38));
-    return (ambient + lamps(n)) * relief * (1.0 - 0.55 * max(n.z, 0.0) * (1.0 - unshadowed(n)));
+    lighting made = lamps(flat_normal, n);
+    made.matt = (ambient + made.matt) * relief * open * (1.0 - 0.5 * max(n.z, 0.0) * (1.0 - sun));
+    return made;
 #endif
 }
 
+#ifdef FINE
+vec3 with_gloss(vec3 albedo, lighting light, vec3 n, vec3 to_eye) {
+    bool scenery = face.z == GRID || face.z == SLAB, metal = face.z == METAL;
+    float aligned = max(dot(n, normalize(to_eye + light.toward)), 0.0);
+    float glint = pow(aligned, scenery ? 14.0 : 56.0) * (metal ? 0.9 : scenery ? 0.05 : 0.22);
+    float grazing = 1.0 - max(dot(n, to_eye), 0.0);
+    float sheen = grazing * grazing * grazing * grazing * (scenery ? 0.02 : 0.12);
+    // Metal mirrors a bright sky over a dark ground.
+    float mirrored = 0.5 + 0.8 * smoothstep(-0.3, 0.4, reflect(-to_eye, n).z);
+    return (albedo * (metal ? mirrored : 1.0) + sheen) * light.matt + light.source * glint;
+}
+#endif
+
 void main() {
-    vec3 n = normalize(world_normal);
+    vec3 flat_normal = normalize(world_normal), n = flat_normal;
+    vec2 pixel = fwidth(ruled) + 1e-4;
     vec4 albedo = tint;
 #ifdef TEXTURED
     vec4 texel = texture(picture, uv);
     albedo *= vec4(texel.rgb * texel.rgb, texel.a);
 #endif
-    vec3 to_eye = eye.xyz - world;
-    float range = length(to_eye);
-    vec3 lit = develop(albedo.rgb * markings() * lighting(n));
-    vec3 shown = face.z == UNLIT ? sqrt(albedo.rgb) : lit;
-#ifdef BLENDED
-    if (face.z == WATER) {
-        vec2 wave = sin(world.xy * 0.045 + sin(world.yx * 0.031 + eye.w) * 1.7 + eye.w * 1.3);
-        float grazing = 1.0 - abs(dot(normalize(n + vec3(wave * 0.05, 0.0)), to_eye)) / range;
-        grazing *= grazing * grazing;
-#ifdef OUTDOORS
-        shown = mix(shown, horizon, 0.6 * grazing);
+    float range = distance(eye.xyz, world), open = 1.0, sun = unshadowed(world, n);
+    vec3 to_eye = (eye.xyz - world) / range;
+#if defined(OCCLUSION) && !defined(BLENDED)
+    open = 0.2 + 0.8 * texture(occlusion_map, gl_FragCoord.xy * lens.zw).r;
 #endif
-        albedo.a = mix(albedo.a, 1.0, grazing);
+#ifdef FINE
+    n = bevelled(n, pixel);
+    vec3 lit = with_gloss(albedo.rgb * markings(pixel), light_at(flat_normal, n, open, sun), n, to_eye);
+#else
+    vec3 lit = albedo.rgb * markings(pixel) * light_at(n, n, open, sun).matt;
+#endif
+    vec4 shown = vec4(face.z == UNLIT ? sqrt(albedo.rgb) : develop(lit), albedo.a);
+#if defined(BLENDED) && !defined(PLAIN)
+    if (face.z == WATER) {
+        shown = water(shown.rgb, shown.a, n, to_eye, sun, range);
     }
 #endif
-#ifdef OUTDOORS
-    float haze = range * grid_scale.w;
-    shown = mix(shown, horizon, haze * haze / (1.0 + haze * haze));
-#endif
-    result = vec4(shown, albedo.a);
+    float hazy = range * haze.w;
+    result = vec4(mix(shown.rgb, haze.rgb, hazy * hazy / (1.0 + hazy * hazy)), shown.a);
 }

@@ -8,11 +8,16 @@ layout(location = 6) in vec4 scale; // w: the kv_surface
 layout(location = 7) in vec4 color;
 
 uniform vec3 mesh_center, mesh_extent;
+uniform vec2 outline_shift;
 
 out vec3 world, world_normal;
 out vec2 uv, ruled; // ruled: the place on the face, in UU
 out vec4 tint;
 flat out vec3 face; // xy: half the size of a block's face; z: the kv_surface
+flat out vec2 face_center;
+#ifdef FINE
+flat out vec3 face_right, face_up; // the ways of `ruled`, in the world
+#endif
 
 invariant gl_Position;
 
@@ -60,8 +65,20 @@ void main() {
     bool mirrored = scale.x * scale.y * scale.z < 0.0;
     world_normal = rotate(rotation, normalize(mirrored ? -scaled_normal : scaled_normal));
     uv = texture_place;
-    ruled = across((scale.w == 2.0 ? position - mesh_center : position) * scale.xyz, normal);
-    face = vec3(across(mesh_extent * abs(scale.xyz), normal), scale.w);
+    // A ball is quartered about one axis only.
+    vec3 facing = scale.w == 6.0 ? vec3(0.0, 0.0, 1.0) : normal;
+    ruled = across((scale.w == 6.0 ? position - mesh_center : position) * scale.xyz, facing);
+    face = vec3(across(mesh_extent * abs(scale.xyz), facing), scale.w);
+    face_center = across(mesh_center * scale.xyz, facing);
+#ifdef FINE
+    vec2 x = across(vec3(1.0, 0.0, 0.0), facing), y = across(vec3(0.0, 1.0, 0.0), facing);
+    face_right = rotate(rotation, vec3(x.x, y.x, 0.0));
+    face_up = rotate(rotation, vec3(0.0, y.y, 1.0 - y.y));
+#endif
     tint = color * vertex_color;
     tint.rgb *= tint.rgb;
+#ifdef OUTLINE_PASS
+    gl_Position.xy += outline_shift * gl_Position.w;
+    tint = color;
+#endif
 }

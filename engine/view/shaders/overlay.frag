@@ -12,10 +12,11 @@ void main() {
     float depth = (texture(picture, uv).r - 0.5) * 8.0;
     float pixel = clamp(0.7 * length(fwidth(uv * vec2(textureSize(picture, 0)))), 0.01, 7.0);
     float cover = clamp(depth / pixel + 0.55, 0.0, 1.0);
+    float halo = blur > 0.0 ? 0.0 : 0.5 * panel.w * smoothstep(-3.8, 0.5, depth) * (1.0 - cover);
     if (blur > 0.0) {
         vec2 past = abs(uv) - panel.xy + panel.z;
         float inside = panel.z - length(max(past, 0.0)) - min(max(past.x, past.y), 0.0);
         cover = smoothstep(-blur, blur, inside) - smoothstep(-blur, blur, inside - panel.w);
     }
-    result = vec4(tint.rgb, tint.a * cover);
+    result = vec4(tint.rgb * (cover + 1e-4) / (cover + halo + 1e-4), tint.a * (cover + halo));
 }

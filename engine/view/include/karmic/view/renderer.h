@@ -47,7 +47,10 @@ typedef enum kv_surface {
     KV_SURFACE_GRID,  // ruled every 50 UU along the mesh's own axes
     KV_SURFACE_BLOCK, // with the edges of the mesh's bounding box marked
     KV_SURFACE_WATER,
-    KV_SURFACE_UNLIT, // takes no light and casts no shadow
+    KV_SURFACE_UNLIT,     // takes no light and casts no shadow
+    KV_SURFACE_SLAB,      // a grid, with the edges of the mesh's bounding box bevelled
+    KV_SURFACE_QUARTERED, // in two shades about the mesh's Z, so that it is seen to roll
+    KV_SURFACE_METAL,
 } kv_surface;
 
 // Opaque instances of one mesh and texture cost one draw call together.
@@ -58,7 +61,8 @@ typedef struct kv_instance {
     kp_vec3 scale;
     kv_color color; // multiplies the vertices' colours and the texture
     kv_surface surface;
-    bool movable; // only these cast shadows indoors
+    bool movable;     // only these cast shadows indoors
+    kv_color outline; // drawn around it, through walls, unless its alpha is 0
     // Of a skinned mesh, which is not drawn with too few. They act after the scale and before the
     // pose, and are copied.
     const kp_pose *bones;
@@ -78,6 +82,12 @@ typedef struct kv_camera {
     float focus;         // shadows cover about twice this distance
 } kv_camera;
 
+typedef enum kv_quality {
+    KV_QUALITY_LOW,    // for a machine with no graphics card: matt, with coarse shadows
+    KV_QUALITY_MEDIUM, // adds gloss, bevels, clouds and smooth shadows
+    KV_QUALITY_HIGH,   // adds ambient occlusion, shadows that soften with distance, and deep water
+} kv_quality;
+
 typedef struct kv_frame {
     kv_camera camera;
     int width, height;
@@ -89,6 +99,11 @@ typedef struct kv_frame {
     // For an editor: even light that comes from the eye, and no sky, haze, lamps or shadows.
     bool plain;
     kv_color background; // of a plain frame
+    kv_quality quality;
+    // Between 0 and 1, the world is drawn that much smaller, without anti-aliasing, and stretched
+    // under a HUD that stays sharp.
+    float world_scale;
+    bool under_water;
 } kv_frame;
 
 typedef struct kv_frame_stats {

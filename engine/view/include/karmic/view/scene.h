@@ -15,8 +15,12 @@ KV_API void kv_destroy_scene(kv_scene *scene);
 KV_API void kv_set_scene_level(kv_scene *scene, ke_level *level);
 
 // Queues the level as it stands, `blend` of the way through its last tick, and sets the frame's
-// sun, sky and time. `viewer`, which may be NULL, is left out.
+// sun, sky and time, and whether its camera is under water. `viewer`, which may be NULL, is left
+// out.
 KV_API void kv_draw_scene(kv_scene *scene, float blend, const ke_actor *viewer, kv_frame *frame);
+
+// Outlines the actor, and what is attached to it, in the next kv_draw_scene. It may be NULL.
+KV_API void kv_highlight_actor(kv_scene *scene, const ke_actor *actor, kv_color color);
 
 // Places a camera to show the level well: at the actor named Camera, or else the player's, or else
 // at a PlayerStart, or else where it takes in everything that moves. Returns the actor that it

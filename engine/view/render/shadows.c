@@ -1,0 +1,89 @@
+// One shadow map that follows the camera: of the sun or, indoors, of a light from above.
+#include "render/internal.h"
+
+// Indoor shadows fall a little aslant, or a crate would hide its own.
+static const kp_vec3 toward_ceiling = {0.35f, 0.25f, 1};
+// How far below a movable thing its shadow shows indoors, in UU.
+static const float indoor_reach = 160;
+
+typedef struct coverage {
+    int texels;
+    float half_width; // as a multiple of the camera's focus
+} coverage;
+
+static coverage coverage_for(const kv_frame *frame) {
+    return frame->quality >= KV_QUALITY_HIGH     ? (coverage){4096, 1.6f}
+           : frame->quality == KV_QUALITY_MEDIUM ? (coverage){2048, 1.3f}
+                                                 : (coverage){1024, 0.9f};
+}
+
+void kv_free_shadows(kv_shadows *shadows) {
+    glDeleteFramebuffers(1, &shadows->target);
+    glDeleteTextures(1, &shadows->map);
+    glDeleteSamplers(1, &shadows->depth_sampler);
+    *shadows = (kv_shadows){0};
+}
+
+static void fit_map(kv_shadows *shadows, int size) {
+    if (size == shadows->size) {
+        return;
+    }
+    kv_free_shadows(shadows);
+    shadows->size = size;
+    glGenTextures(1, &shadows->map);
+    glActiveTexture(GL_TEXTURE0 + KV_UNIT_SHADOW);
+    glBindTexture(GL_TEXTURE_2D, shadows->map);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT16, size, size, 0, GL_DEPTH_COMPONENT,
+                 GL_UNSIGNED_SHORT, NULL);
+    kv_set_sampling(GL_TEXTURE_2D, GL_LINEAR, GL_CLAMP_TO_EDGE);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
+    glGenSamplers(1, &shadows->depth_sampler);
+    glSamplerParameteri(shadows->depth_sampler, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    glSamplerParameteri(shadows->depth_sampler, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    glGenFramebuffers(1, &shadows->target);
+    glBindFramebuffer(GL_FRAMEBUFFER, shadows->target);
+    glFramebufferTexture(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, shadows->map, 0);
+    glDrawBuffer(GL_NONE);
+    glReadBuffer(GL_NONE);
+}
+
+// The map moves by whole texels, so that edges keep still.
+void kv_aim_shadows(kv_renderer *renderer, const kv_frame *frame, kv_frame_block *block) {
+    coverage cover = coverage_for(frame);
+    if (frame->shadows) {
+        fit_map(&renderer->shadows, cover.texels);
+    }
+    kp_vec3 toward = kp_normalize(frame->outdoors ? frame->toward_sun : toward_ceiling);
+    float half = cover.half_width * frame->camera.focus, depth = 4 * half;
+    float texel = 2 * half / (float)cover.texels;
+    mat4s view =
+        glms_look(GLMS_VEC3_ZERO, kv_to_cglm(kp_neg(toward)), kv_to_cglm(kp_perpendicular(toward)));
+    kp_vec3 ahead = kp_to_world(frame->camera.pose, kp_v3(0.7f * half, 0, 0));
+    vec3s center = glms_mat4_mulv3(view, kv_to_cglm(ahead), 1);
+    float x = roundf(center.x / texel) * texel, y = roundf(center.y / texel) * texel;
+    mat4s lens =
+        glms_ortho(x - half, x + half, y - half, y + half, center.z - depth, center.z + depth);
+    block->world_to_shadow = glms_mat4_mul(lens, view);
+    block->toward_sun = kv_with_w(toward, texel);
+    block->shadow_step =
+        (vec4s){{1 / (float)cover.texels, indoor_reach / (2 * depth), depth / half, 0}};
+}
+
+void kv_draw_shadows(kv_renderer *renderer, unsigned features, mat4s world_to_shadow) {
+    const kv_shadows *shadows = &renderer->shadows;
+    glBindFramebuffer(GL_FRAMEBUFFER, shadows->target);
+    glViewport(0, 0, shadows->size, shadows->size);
+    glClear(GL_DEPTH_BUFFER_BIT);
+    glDisable(GL_CULL_FACE);
+    glEnable(GL_POLYGON_OFFSET_FILL);
+    glEnable(GL_DEPTH_CLAMP);
+    glPolygonOffset(1.2f, 2);
+    kv_draw_queue(renderer, features | KV_SHADOW_PASS, world_to_shadow);
+    glDisable(GL_DEPTH_CLAMP);
+    glDisable(GL_POLYGON_OFFSET_FILL);
+    glActiveTexture(GL_TEXTURE0 + KV_UNIT_SHADOW);
+    glBindTexture(GL_TEXTURE_2D, shadows->map);
+    glActiveTexture(GL_TEXTURE0 + KV_UNIT_SHADOW_DEPTHS);
+    glBindTexture(GL_TEXTURE_2D, shadows->map);
+    glBindSampler(KV_UNIT_SHADOW_DEPTHS, shadows->depth_sampler);
+}
