@@ -26,3 +26,10 @@ bool kv_reserve(void *items, int *capacity, int wanted, size_t item_size);
 
 // Carries a hash on over more bytes. It tells contents apart, and is never stored.
 uint64_t kv_hash(uint64_t hash, const void *bytes, size_t size);
+
+// The unit vector square to `along` that is nearest to `across`. Carried from ring to ring, it
+// keeps a tube from twisting.
+static inline kp_vec3 kv_carry_across(kp_vec3 across, kp_vec3 along) {
+    across = kp_add_scaled(across, along, -kp_dot(across, along));
+    return kp_length(across) > 0.1f ? kp_normalize(across) : kp_perpendicular(along);
+}

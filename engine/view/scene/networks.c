@@ -50,14 +50,12 @@ static void add_sheet(kv_networks *n, ke_network_shape shape, float side) {
     add_squares(n, shape.columns, shape.rows);
 }
 
-// Each ring starts from the last one's direction, so the tube does not twist.
 static void add_tube(kv_networks *n, ke_network_shape shape) {
     kp_vec3 across = {0};
     for (int i = 0; i < shape.columns; i++) {
         const kp_vec3 *point = &n->points.items[i];
         kp_vec3 along = kp_normalize(tangent(point, 1, i > 0, i + 1 < shape.columns));
-        across = kp_add_scaled(across, along, -kp_dot(across, along));
-        across = kp_length(across) > 0.1f ? kp_normalize(across) : kp_perpendicular(along);
+        across = kv_carry_across(across, along);
         for (int k = 0; k <= TUBE_SIDES; k++) {
             float share = (float)k / TUBE_SIDES;
             kp_vec3 out = kp_rotate(kp_quat_from_turn(kp_scale(along, 2 * KP_PI * share)), across);

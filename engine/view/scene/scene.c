@@ -1,6 +1,8 @@
 // Decides how each actor looks.
+#include "scene/joints.h"
 #include "scene/models.h"
 #include "scene/networks.h"
+#include "scene/properties.h"
 
 #include <karmic/engine/player.h>
 #include <karmic/engine/registry.h>
@@ -29,6 +31,7 @@ typedef struct highlight {
 struct kv_scene {
     kv_models models;
     kv_networks networks;
+    kv_joints joints;
     KV_LIST(sprite_image) sprites;
     KV_LIST(highlight) highlights;
     kv_color outline; // of the actor being drawn
@@ -41,7 +44,7 @@ struct kv_scene {
 kv_scene *kv_create_scene(kv_renderer *renderer, ke_level *level) {
     kv_scene *scene = calloc(1, sizeof *scene);
     if (scene) {
-        scene->models.renderer = renderer;
+        scene->models.renderer = scene->joints.hardware.renderer = renderer;
         kv_set_scene_level(scene, level);
     }
     return scene;
@@ -75,27 +78,11 @@ void kv_destroy_scene(kv_scene *scene) {
         age_sprites(scene);
     }
     kv_free_networks(&scene->networks, scene->models.renderer);
+    kv_free_joints(&scene->joints);
     kv_free_models(&scene->models);
     free(scene->sprites.items);
     free(scene->highlights.items);
     free(scene);
-}
-
-// False too where the actor's class has no such flag.
-static bool has_flag(const ke_actor *actor, const char *name) {
-    const ke_property *property = ke_class_find_property(actor->object.cls, name);
-    return property && property->type == KE_BOOL && property->offset > 0 &&
-           *(const bool *)((const char *)actor + property->offset);
-}
-
-static bool has_color(const ke_actor *actor) {
-    return (actor->color.r | actor->color.g | actor->color.b | actor->color.a) != 0;
-}
-
-// An alpha of 0 is one that the map left out.
-static kv_color color_or(const ke_actor *actor, kv_color otherwise) {
-    ke_color c = actor->color;
-    return has_color(actor) ? (kv_color){c.r, c.g, c.b, c.a ? c.a : otherwise.a} : otherwise;
 }
 
 static void draw_model(kv_scene *scene, const kv_model *model, kv_instance whole) {
@@ -113,9 +100,10 @@ static void draw_model(kv_scene *scene, const kv_model *model, kv_instance whole
     }
 }
 
-static kv_color usual_color(const ke_actor *actor, bool movable) {
+static kv_color usual_color(const kv_scene *scene, const ke_actor *actor, bool movable) {
+    bool loose = actor->physics == KE_PHYS_KARMA && !kv_is_jointed(&scene->joints, actor);
     return ke_actor_handlers(actor)->used_by ? usable_color
-           : actor->physics == KE_PHYS_KARMA ? body_color
+           : loose                           ? body_color
            : movable                         ? mover_color
                                              : fixed_color;
 }
@@ -137,11 +125,11 @@ static void draw_placed(kv_scene *scene, const ke_actor *actor, ke_placed_mesh p
         return;
     }
     bool movable = actor->physics != KE_PHYS_NONE || actor->base;
-    kv_color usual = model->colorless ? usual_color(actor, movable) : white;
+    kv_color usual = model->colorless ? usual_color(scene, actor, movable) : white;
     pose.position = kp_to_world(pose, kp_neg(kp_mul(placed.scale, placed.pivot)));
     kv_instance whole = {.pose = pose,
                          .scale = placed.scale,
-                         .color = color_or(actor, color ? *color : usual),
+                         .color = kv_color_or(actor, color ? *color : usual),
                          .surface = color == &water_color ? KV_SURFACE_WATER
                                                           : usual_surface(actor, model, movable),
                          .movable = movable};
@@ -182,10 +170,10 @@ static void draw_sprite(kv_scene *scene, const ke_actor *actor, kp_vec3 center) 
     if (image && image->texture.value) {
         kv_draw_sprite(scene->models.renderer, image->texture, center,
                        (float)image->size[0] * scale, (float)image->size[1] * scale,
-                       color_or(actor, white));
-    } else if (has_color(actor) || actor->physics == KE_PHYS_KARMA) {
+                       kv_color_or(actor, white));
+    } else if (kv_has_color(actor) || actor->physics == KE_PHYS_KARMA) {
         kv_draw_sprite(scene->models.renderer, (kv_texture_id){0}, center, 32 * scale, 32 * scale,
-                       color_or(actor, body_color));
+                       kv_color_or(actor, body_color));
     }
 }
 
@@ -196,7 +184,7 @@ static ke_placed_mesh shape(kv_scene *scene, const char *name, kp_vec3 scale) {
 static bool draw_network(kv_scene *scene, const ke_actor *actor, float blend) {
     const kv_image *image = actor->texture.text ? find_sprite_image(scene, actor->texture) : NULL;
     kv_instance look = {.texture = image ? image->texture : (kv_texture_id){0}};
-    look.color = color_or(actor, look.texture.value ? white : body_color);
+    look.color = kv_color_or(actor, look.texture.value ? white : body_color);
     return kv_draw_network(&scene->networks, scene->models.renderer, actor, blend, look);
 }
 
@@ -249,7 +237,7 @@ static bool draw_figure(kv_scene *scene, const ke_actor *actor, float blend) {
     bool shows_mesh = actor->draw_type == KE_DT_MESH || actor->physics == KE_PHYS_KARMA_RAGDOLL;
     const ke_mesh *mesh = shows_mesh ? ke_actor_skin(actor, blend, scene->bones) : NULL;
     if (!mesh) {
-        limb_painter painter = {scene, color_or(actor, body_color)};
+        limb_painter painter = {scene, kv_color_or(actor, body_color)};
         return ke_visit_ragdoll_shapes(actor, blend, draw_limb, &painter);
     }
     const kv_model *model = kv_model_of(&scene->models, mesh);
@@ -258,7 +246,7 @@ static bool draw_figure(kv_scene *scene, const ke_actor *actor, float blend) {
         scene, model,
         (kv_instance){.pose = kp_pose_identity(),
                       .scale = {scale, scale, scale},
-                      .color = color_or(actor, model && model->colorless ? body_color : white),
+                      .color = kv_color_or(actor, model && model->colorless ? body_color : white),
                       .movable = true,
                       .bones = scene->bones,
                       .bone_count = (int)mesh->bone_count});
@@ -281,7 +269,7 @@ static bool holds_point(const ke_actor *volume, kp_vec3 point) {
 static void draw_actor(kv_scene *scene, const ke_actor *actor, float blend, kv_frame *frame) {
     char text[1024];
     float line_height;
-    if (actor->brush && has_flag(actor, "bWaterVolume")) {
+    if (actor->brush && kv_has_flag(actor, "bWaterVolume")) {
         draw_placed(scene, actor, ke_actor_mesh(actor), ke_actor_pose(actor), &water_color);
         frame->under_water |= holds_point(actor, frame->camera.pose.position);
         return;
@@ -294,7 +282,7 @@ static void draw_actor(kv_scene *scene, const ke_actor *actor, float blend, kv_f
     }
     kp_pose pose = ke_actor_drawn_pose(actor, blend);
     if (ke_sign_text(actor, text, sizeof text, &line_height)) {
-        kv_draw_label(scene->models.renderer, pose, line_height, color_or(actor, white), text);
+        kv_draw_label(scene->models.renderer, pose, line_height, kv_color_or(actor, white), text);
     } else if (actor->draw_type == KE_DT_SPRITE) {
         draw_sprite(scene, actor, pose.position);
     } else if (actor->draw_type != KE_DT_NONE && actor->draw_type != KE_DT_ANTI_PORTAL &&
@@ -339,12 +327,13 @@ static kv_color outline_of(const kv_scene *scene, const ke_actor *actor) {
 
 void kv_draw_scene(kv_scene *scene, float blend, const ke_actor *viewer, kv_frame *frame) {
     ke_level *level = scene->models.level;
-    frame->outdoors = !has_flag(ke_first_actor(level), "bStartsSolid");
+    frame->outdoors = !kv_has_flag(ke_first_actor(level), "bStartsSolid");
     frame->toward_sun = kv_default_frame().toward_sun;
     frame->seconds = (float)fmod(ke_level_time(level), 3600);
     frame->under_water = false;
     kv_forget_networks(&scene->networks, scene->models.renderer);
     draw_brushes(scene);
+    kv_draw_joints(&scene->joints, level, blend, &frame->camera);
     for (const ke_actor *actor = ke_first_actor(level); actor; actor = ke_next_actor(actor)) {
         ke_glow glow;
         bool glows = ke_actor_glow(actor, &glow);

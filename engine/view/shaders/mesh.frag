@@ -48,7 +48,7 @@ lighting light_at(vec3 flat_normal, vec3 n, float open, float sun) {
     vec3 sky = mix(vec3(0.27, 0.235, 0.2), vec3(0.25, 0.33, 0.48), 0.5 + 0.5 * n.z);
     sky *= 1.0 + 0.22 * dot(n.xy, vec2(toward_sun.y, -toward_sun.x));
     vec3 direct = sunlight * sun * clamp(dot(n, toward_sun.xyz), 0.0, 1.0);
-    vec3 matt = (sky + lamps(flat_normal, n).matt) * open + direct * (0.55 + 0.45 * open);
+    vec3 matt = (sky + lamps(flat_normal, n).matt) * open + direct * (0.3 + 0.7 * open);
     return lighting(matt, direct, toward_sun.xyz);
 #else
 #ifdef LIGHTS
@@ -90,7 +90,7 @@ void main() {
 #if defined(OCCLUSION) && !defined(BLENDED)
     open = 0.2 + 0.8 * texture(occlusion_map, gl_FragCoord.xy * lens.zw).r;
 #endif
-#ifdef FINE
+#if defined(FINE) && !defined(TEXTURED) // a picture brings its own finish
     n = bevelled(n, pixel);
     vec3 lit = with_gloss(albedo.rgb * markings(pixel), light_at(flat_normal, n, open, sun), n, to_eye);
 #else

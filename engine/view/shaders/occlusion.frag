@@ -44,6 +44,6 @@ void main() {
         float rise = (dot(to, n) - 0.0004 * here.z) / apart;
         hidden += max(rise - 0.1, 0.0) * clamp(1.5 - apart / reach, 0.0, 1.0);
     }
-    float open = clamp(1.0 - 2.4 * hidden / float(TAPS), 0.0, 1.0);
+    float open = clamp(1.0 - 3.6 * hidden / float(TAPS), 0.0, 1.0);
     result = vec4(mix(open, 1.0, clamp(here.z / 8000.0, 0.0, 1.0)), here.z, 0.0, 0.0);
 }

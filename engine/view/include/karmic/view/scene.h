@@ -1,4 +1,4 @@
-// Draws a level: its brushes, meshes, sprites, water, signs and lights.
+// Draws a level: its brushes, meshes, sprites, joints, water, signs and lights.
 #pragma once
 
 #include <karmic/engine/level.h>
