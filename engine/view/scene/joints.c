@@ -4,6 +4,7 @@
 #include "scene/properties.h"
 
 #include <karmic/engine/mesh.h>
+#include <karmic/physics/body.h>
 
 #include <stdlib.h>
 

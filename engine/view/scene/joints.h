@@ -4,6 +4,7 @@
 #include "scene/hardware.h"
 
 #include <karmic/engine/karma.h>
+#include <karmic/physics/joint.h>
 
 // One of the two things that a joint holds, as it is drawn.
 typedef struct kv_joint_end {

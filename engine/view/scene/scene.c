@@ -15,8 +15,8 @@
 // Where a map gives no Color, colour tells what a thing is.
 static const kv_color white = {255, 255, 255, 255}, fixed_color = {200, 198, 192, 255},
                       body_color = {232, 150, 64, 255}, mover_color = {84, 148, 214, 255},
-                      usable_color = {246, 204, 62, 255}, pawn_color = {96, 184, 120, 255},
-                      water_color = {40, 124, 160, 165};
+                      usable_color = {246, 204, 62, 255}, board_color = {44, 50, 62, 255},
+                      pawn_color = {96, 184, 120, 255}, water_color = {40, 124, 160, 165};
 
 typedef struct sprite_image {
     ke_name name; // none once its level is gone
@@ -109,6 +109,10 @@ static kv_color usual_color(const kv_scene *scene, const ke_actor *actor, bool m
 }
 
 static kv_surface usual_surface(const ke_actor *actor, const kv_model *model, bool movable) {
+    ke_glow glow;
+    if (ke_actor_glow(actor, &glow)) {
+        return KV_SURFACE_UNLIT;
+    }
     if (model->is_box && (movable || model->colorless)) {
         return movable ? KV_SURFACE_BLOCK : KV_SURFACE_SLAB;
     }
@@ -116,6 +120,10 @@ static kv_surface usual_surface(const ke_actor *actor, const kv_model *model, bo
         return KV_SURFACE_QUARTERED;
     }
     return model->colorless && !model->is_curved ? KV_SURFACE_GRID : KV_SURFACE_PLAIN;
+}
+
+static kp_pose pose_of_mesh(kp_pose actor, ke_placed_mesh placed) {
+    return kp_pose_mul(actor, kp_pose_at(kp_neg(kp_mul(placed.scale, placed.pivot))));
 }
 
 static void draw_placed(kv_scene *scene, const ke_actor *actor, ke_placed_mesh placed, kp_pose pose,
@@ -126,8 +134,7 @@ static void draw_placed(kv_scene *scene, const ke_actor *actor, ke_placed_mesh p
     }
     bool movable = actor->physics != KE_PHYS_NONE || actor->base;
     kv_color usual = model->colorless ? usual_color(scene, actor, movable) : white;
-    pose.position = kp_to_world(pose, kp_neg(kp_mul(placed.scale, placed.pivot)));
-    kv_instance whole = {.pose = pose,
+    kv_instance whole = {.pose = pose_of_mesh(pose, placed),
                          .scale = placed.scale,
                          .color = kv_color_or(actor, color ? *color : usual),
                          .surface = color == &water_color ? KV_SURFACE_WATER
@@ -139,6 +146,20 @@ static void draw_placed(kv_scene *scene, const ke_actor *actor, ke_placed_mesh p
     }
     whole.bones = scene->bones;
     draw_model(scene, model, whole);
+}
+
+// A Sign's Color is that of its lettering.
+static void draw_board(kv_scene *scene, const ke_actor *sign, kp_pose pose) {
+    ke_placed_mesh placed = ke_actor_mesh(sign);
+    const kv_model *model = placed.mesh ? kv_model_of(&scene->models, placed.mesh) : NULL;
+    if (model) {
+        draw_model(scene, model,
+                   (kv_instance){.pose = pose_of_mesh(pose, placed),
+                                 .scale = placed.scale,
+                                 .color = model->colorless ? board_color : white,
+                                 .surface = model->is_box ? KV_SURFACE_BLOCK : KV_SURFACE_PLAIN,
+                                 .movable = sign->base});
+    }
 }
 
 static const kv_image *find_sprite_image(kv_scene *scene, ke_name name) {
@@ -283,6 +304,9 @@ static void draw_actor(kv_scene *scene, const ke_actor *actor, float blend, kv_f
     kp_pose pose = ke_actor_drawn_pose(actor, blend);
     if (ke_sign_text(actor, text, sizeof text, &line_height)) {
         kv_draw_label(scene->models.renderer, pose, line_height, kv_color_or(actor, white), text);
+        if (actor->draw_type == KE_DT_STATIC_MESH) {
+            draw_board(scene, actor, pose);
+        }
     } else if (actor->draw_type == KE_DT_SPRITE) {
         draw_sprite(scene, actor, pose.position);
     } else if (actor->draw_type != KE_DT_NONE && actor->draw_type != KE_DT_ANTI_PORTAL &&
