@@ -94,14 +94,18 @@ static bool store_pose(float tm[16], kp_pose pose, float scale) {
     return turned || moved;
 }
 
+// A sphere is a capsule of no length.
+static ke_primitive_kind family_of(ke_primitive_kind kind) {
+    return kind == KE_PRIMITIVE_SPHERE ? KE_PRIMITIVE_CAPSULE : kind;
+}
+
 static bool store_primitive(ke_ka_primitive *stored, ke_primitive shape, float scale) {
     bool changed = store_pose(stored->tm, shape.pose, scale);
     shape.half_size = kp_scale(shape.half_size, 1 / scale);
     ke_ka_primitive wanted = ke_ka_primitive_of(stored->id, &shape);
     ke_primitive is = ke_ka_shape(&wanted, scale),
                  was = stored->type ? ke_ka_shape(stored, scale) : is;
-    bool same_kind = stored->type && (was.kind == is.kind || (was.kind == KE_PRIMITIVE_SPHERE &&
-                                                              shape.kind == KE_PRIMITIVE_SPHERE));
+    bool same_kind = stored->type && family_of(was.kind) == family_of(is.kind);
     if (same_kind && kp_distance(was.half_size, is.half_size) < ED_SAME_LENGTH) {
         return changed;
     }

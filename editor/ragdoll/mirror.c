@@ -25,6 +25,8 @@ typedef struct mirror {
     kp_vec3 normal, center;
     bool is_symmetric; // the figure stands so, and not only its bones
     reflection reflections[KE_MAX_PARTS];
+    kp_mat3 swaps[KE_MAX_PARTS]; // from a source part's own axes to its twin's
+    bool has_swap[KE_MAX_PARTS];
     KE_ARRAY(edit) edits;
 } mirror;
 
@@ -52,8 +54,10 @@ static const char *swap_side(mirror *m, const char *name, size_t at, size_t leng
 }
 
 // "LeftFoot", "bip01 l foot" and "foot.L" name their side plainly. The letter in "chr_lthigh"
-// counts only if there is a "chr_rthigh". NULL for a bone that is not on the source side.
-static const char *twin_name(mirror *m, const char *name) {
+// counts only if there is a "chr_rthigh". NULL for a bone that is not on the source side, and for
+// one of the mesh that has no twin there.
+static const char *twin_name(mirror *m, const ed_part *part) {
+    const char *name = part->bone;
     size_t word = strlen(m->source_word);
     const char *plain = NULL;
     for (size_t at = 0; name[at]; at++) {
@@ -73,7 +77,7 @@ static const char *twin_name(mirror *m, const char *name) {
             plain = twin;
         }
     }
-    return plain;
+    return part->is_bone ? NULL : plain;
 }
 
 static bool pair_parts(mirror *m) {
@@ -84,7 +88,7 @@ static bool pair_parts(mirror *m) {
         m->twins[i] = i;
     }
     for (int i = 0; i < m->old_count; i++) {
-        const char *bone = m->twins[i] == i ? twin_name(m, figure->parts.items[i].bone) : NULL;
+        const char *bone = m->twins[i] == i ? twin_name(m, &figure->parts.items[i]) : NULL;
         int twin = ed_find_part(figure, bone);
         if (bone && twin < 0 && figure->parts.count < KE_MAX_PARTS) {
             ed_part added = {.name = ed_new_name(figure, bone, ""), .bone = bone, .parent = -1};
@@ -158,55 +162,116 @@ static void find_plane(mirror *m) {
     reflection whole = about_plane(m->center, m->normal);
     m->is_symmetric = true;
     for (int i = 0; i < m->old_count; i++) {
-        const ed_part *twin = &parts[m->twins[i]];
-        bool is_free = m->twins[i] != i && !twin->is_bone; // and so will be moved
-        m->is_symmetric &= is_target(m, i) || is_free ||
+        m->is_symmetric &= !has_frame(m, m->twins[i]) ||
                            kp_distance(reflect_point(&whole, parts[i].frame.position),
-                                       twin->frame.position) < OFF_CENTER;
+                                       parts[m->twins[i]].frame.position) < OFF_CENTER;
     }
 }
 
-// A part in the middle may be turned a little aside, and takes its own plane along.
+// In a pose, a part in the middle takes its own plane along: the one between the limbs on it.
 static reflection middle_reflection(const mirror *m, int index) {
+    const ed_part *parts = m->figure.parts.items;
     while (index >= 0 && m->twins[index] != index) {
-        index = m->figure.parts.items[index].parent;
+        index = parts[index].parent;
     }
-    if (index >= 0 && !m->is_symmetric) {
-        kp_pose frame = m->figure.parts.items[index].frame;
-        kp_vec3 own =
-            kp_rotate(frame.rotation, nearest_axis(kp_unrotate(frame.rotation, m->normal)));
-        return about_plane(frame.position, kp_dot(own, m->normal) > NEARLY_ALONG ? own : m->normal);
+    if (index < 0 || m->is_symmetric) {
+        return about_plane(m->center, m->normal);
     }
-    return about_plane(m->center, m->normal);
+    kp_vec3 across = kp_scale(m->normal, OFF_CENTER);
+    for (int i = 0; i < m->old_count; i++) {
+        if (m->is_source[i] && parts[i].parent == index && has_frame(m, m->twins[i])) {
+            across =
+                kp_add(across, kp_sub(parts[i].frame.position, parts[m->twins[i]].frame.position));
+        }
+    }
+    across = kp_normalize(across);
+    kp_pose frame = parts[index].frame;
+    kp_vec3 own = kp_rotate(frame.rotation, nearest_axis(kp_unrotate(frame.rotation, across)));
+    return about_plane(frame.position, kp_dot(own, across) > NEARLY_ALONG ? own : across);
 }
 
-// Twin bones have the same axes but for their order and signs, however they are posed. This finds
-// the matrix from one's to the other's.
-static kp_mat3 between_axes(kp_mat3 turn, kp_mat3 source, kp_mat3 target) {
-    kp_mat3 exact = kp_mat3_mul(kp_mat3_transpose(target), kp_mat3_mul(turn, source));
-    kp_mat3 near = {nearest_axis(exact.x), nearest_axis(exact.y), nearest_axis(exact.z)};
-    bool fits = kp_dot(near.x, exact.x) > NEARLY_ALONG && kp_dot(near.y, exact.y) > NEARLY_ALONG &&
-                kp_dot(near.z, exact.z) > NEARLY_ALONG;
-    return fits ? near : exact;
+static kp_mat3 axes_of(const mirror *m, int part) {
+    return kp_mat3_from_quat(m->figure.parts.items[part].frame.rotation);
+}
+
+// For a source part whose swap is known, while its twin still stands where it did.
+static kp_mat3 turn_to_twin(const mirror *m, int index) {
+    return kp_mat3_mul(axes_of(m, m->twins[index]),
+                       kp_mat3_mul(m->swaps[index], kp_mat3_transpose(axes_of(m, index))));
+}
+
+// In its own frame: toward its first child or else its first shape.
+static kp_vec3 limb_direction(const mirror *m, int index) {
+    const ed_part *parts = m->figure.parts.items, *part = &parts[index];
+    kp_vec3 end =
+        part->shapes.count ? part->shapes.items[0].primitive.pose.position : part->frame.position;
+    for (int i = m->old_count - 1; i >= 0; i--) {
+        end = parts[i].parent == index ? parts[i].frame.position : end;
+    }
+    return kp_normalize(kp_to_local(part->frame, end));
+}
+
+static float likeness(kp_mat3 a, kp_mat3 b) {
+    return kp_dot(a.x, b.x) + kp_dot(a.y, b.y) + kp_dot(a.z, b.z);
+}
+
+// Twin bones have the same axes but for their order and signs, however they are posed. Of the 24
+// such matrices that mirror, this takes the nearest to `posed` that also takes `from` to `to`.
+static kp_mat3 likeliest_swap(kp_mat3 posed, kp_vec3 from, kp_vec3 to) {
+    static const kp_vec3 ways[] = {{1, 0, 0},  {-1, 0, 0}, {0, 1, 0},
+                                   {0, -1, 0}, {0, 0, 1},  {0, 0, -1}};
+    kp_mat3 best = posed;
+    float best_score = -INFINITY;
+    for (int i = 0; i < 36; i++) {
+        kp_mat3 swap = {ways[i / 6], ways[i % 6], kp_cross(ways[i % 6], ways[i / 6])};
+        float score = likeness(swap, posed) + 2 * kp_dot(kp_mat3_apply(swap, from), to);
+        if (kp_length_squared(swap.z) > 0 && score > best_score) {
+            best = swap;
+            best_score = score;
+        }
+    }
+    return best;
+}
+
+// It is judged from the parent's, so that the differences of a pose do not add up along a limb.
+static void find_swap(mirror *m, int index) {
+    if (m->has_swap[index]) {
+        return;
+    }
+    m->has_swap[index] = true;
+    int parent = m->figure.parts.items[index].parent, twin = m->twins[index];
+    kp_mat3 turn = m->reflections[index].turn;
+    bool hangs_on_source = parent >= 0 && m->is_source[parent];
+    if (hangs_on_source) {
+        find_swap(m, parent);
+    }
+    if (!has_frame(m, twin)) {
+        kp_vec3 normal = kp_unrotate(m->figure.parts.items[index].frame.rotation, m->normal);
+        m->swaps[index] =
+            hangs_on_source ? m->swaps[parent] : about_plane(m->center, nearest_axis(normal)).turn;
+        return;
+    }
+    if (hangs_on_source && has_frame(m, m->twins[parent]) && !m->is_symmetric) {
+        turn = turn_to_twin(m, parent);
+    }
+    kp_mat3 posed =
+        kp_mat3_mul(kp_mat3_transpose(axes_of(m, twin)), kp_mat3_mul(turn, axes_of(m, index)));
+    m->swaps[index] =
+        m->is_symmetric ? posed
+                        : likeliest_swap(posed, limb_direction(m, index), limb_direction(m, twin));
 }
 
 // A twin that is a bone stays where the mesh has it, and any other moves to the mirror image.
 static void place_twin(mirror *m, int index) {
-    const ed_part *source = &m->figure.parts.items[index];
+    kp_vec3 origin = m->figure.parts.items[index].frame.position;
     ed_part *twin = &m->figure.parts.items[m->twins[index]];
     reflection *r = &m->reflections[index];
-    kp_mat3 axes = kp_mat3_from_quat(source->frame.rotation);
-    kp_mat3 twin_axes = kp_mat3_from_quat(twin->frame.rotation);
-    kp_vec3 own_normal = nearest_axis(kp_unrotate(source->frame.rotation, m->normal));
-    kp_mat3 swap = has_frame(m, m->twins[index]) ? between_axes(r->turn, axes, twin_axes)
-                                                 : about_plane(m->center, own_normal).turn;
-    if (!twin->is_bone) {
-        twin_axes = kp_mat3_mul(r->turn, kp_mat3_mul(axes, kp_mat3_transpose(swap)));
-        twin->frame = (kp_pose){reflect_point(r, source->frame.position),
-                                kp_quat_from_axes(twin_axes.x, twin_axes.y)};
-    } else if (!m->is_symmetric) {
-        *r = (reflection){kp_mat3_mul(twin_axes, kp_mat3_mul(swap, kp_mat3_transpose(axes))),
-                          source->frame.position, twin->frame.position};
+    if (twin->is_bone) {
+        *r = (reflection){turn_to_twin(m, index), origin, twin->frame.position};
+    } else {
+        kp_mat3 axes = kp_mat3_mul(
+            r->turn, kp_mat3_mul(axes_of(m, index), kp_mat3_transpose(m->swaps[index])));
+        twin->frame = (kp_pose){reflect_point(r, origin), kp_quat_from_axes(axes.x, axes.y)};
     }
     twin->pose = twin->frame;
 }
@@ -333,15 +398,22 @@ static bool plan(mirror *m, ke_level *level) {
         ke_dictionary_put(&m->figure.names, ke_span_of(ke_actor_name(actor)), m);
     }
     if (!pair_parts(m)) {
-        ke_error(
-            m->document->log, ke_at(NULL, 0),
-            "no part is on the %s; a side is told by a Bone such as LeftHand, hand.L or l_hand",
-            m->source_word);
+        ke_error(m->document->log, ke_at(NULL, 0),
+                 "no part on the %s has a twin; a side is told by a Bone such as LeftHand, hand.L "
+                 "or l_hand",
+                 m->source_word);
         return false;
     }
     find_plane(m);
     for (int i = 0; i < m->old_count; i++) {
         m->reflections[i] = middle_reflection(m, i);
+    }
+    for (int i = 0; i < m->old_count; i++) {
+        if (m->is_source[i]) {
+            find_swap(m, i);
+        }
+    }
+    for (int i = 0; i < m->old_count; i++) {
         if (m->is_source[i]) {
             place_twin(m, i);
         }

@@ -345,6 +345,32 @@ FIXTURE_TEST(the_mirror_is_one_step_and_rebuilds_what_is_missing) {
     }
 }
 
+// The game moves a mesh's bones by these parts, so their shapes must stay true to their own axes.
+FIXTURE_TEST(the_mirror_sees_through_a_pose) {
+    static const char posed[] =
+        "<KARMA><ASSET id='A'><GEOMETRY id='g'><PRIMITIVE type='sphyl'><RADIUS>.1</RADIUS>"
+        "<HEIGHT>1e-8</HEIGHT><TM>1,0,0,0,0,1,0,0,0,0,1,0,.3,.05,0,1</TM></PRIMITIVE></GEOMETRY>"
+        "<MODEL id='m' geometry='g'/><MODEL id='n' geometry='g'/><PART id='body' model='m'/>"
+        "<PART id='x_larm' model='m'><TM>0,-1,0,0,1,0,0,0,0,0,1,0,0,-1,0,1</TM></PART>"
+        "<PART id='x_rarm' model='n'><TM>0,.5,-.866,0,1,0,0,0,0,-.866,-.5,0,0,1,0,1</TM></PART>"
+        "<JOINT part1='x_larm' part2='body' type='ballandsocket'><POS2>0,-1,0</POS2></JOINT>"
+        "<JOINT part1='x_rarm' part2='body' type='ballandsocket'><POS2>0,1,0</POS2></JOINT>"
+        "</ASSET></KARMA>";
+    write_file(f, "posed.ka", posed);
+    ed_document *document = edit(f, ed_ragdoll_from_file(f->registry, f->path, "A", NULL, &f->log));
+    char *untouched = saved_text(f, document, "posed.ka");
+    assert_string_equal(untouched, posed);
+    free(untouched);
+    assert_true(ed_ragdoll_mirror(document, true));
+    ke_ka_file *file = saved_file(f, document, "posed.ka");
+    const ke_ka_asset *asset = file->assets.items;
+    const float *tm = ke_ka_geometry_of(asset, ke_ka_find_model(asset, "n"))->primitives.items->tm;
+    assert_near(kp_distance(ke_ka_pose(tm).position, kp_v3(0.3f, 0.05f, 0)), 0, 1e-3);
+    assert_near(asset->parts.items[2].tm[1], 1, 1e-3);
+    ke_ka_free(file);
+    ed_document_free(document);
+}
+
 FIXTURE_TEST(a_drop_uses_the_unsaved_asset_and_can_be_rewound) {
     ed_document *document = edit_mannequin(f);
     change(document, "Head", "Mass", "15");
@@ -419,7 +445,7 @@ FIXTURE_TEST(what_is_no_ragdoll_is_refused_and_the_file_stays) {
         ed_undo(document);
     }
     assert_false(ed_ragdoll_mirror(document, true));
-    assert_said(f, "no part is on the left");
+    assert_said(f, "no part on the left has a twin");
     assert_false(ed_ragdoll_save(document, write_file(f, "notes.ka", "notes")));
     assert_said(f, "is left as it is");
     assert_flail_but(saved_text(f, document, "flail.ka"), "", "");
@@ -441,6 +467,7 @@ int main(void) {
         WITH_EDITOR(the_limits_drawn_are_those_of_the_ragdoll),
         WITH_EDITOR(the_mannequin_saves_as_it_is_built_in),
         WITH_EDITOR(the_mirror_is_one_step_and_rebuilds_what_is_missing),
+        WITH_EDITOR(the_mirror_sees_through_a_pose),
         WITH_EDITOR(a_drop_uses_the_unsaved_asset_and_can_be_rewound),
         WITH_EDITOR(a_mesh_outside_any_package_is_shown_and_recovered),
         WITH_EDITOR(what_is_no_ragdoll_is_refused_and_the_file_stays),
