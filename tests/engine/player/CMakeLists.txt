@@ -1,3 +1,5 @@
 karmic_engine_test(player player_test.c)
 karmic_engine_test(courtyard courtyard_test.c)
 karmic_engine_test(carry carry_test.c)
+karmic_engine_test(puzzles puzzles_test.c)
+karmic_engine_test(gallery gallery_test.c)

@@ -1,4 +1,4 @@
-// The first level, played with input alone.
+// Courtyard, played with input alone.
 #include "pilot.h"
 
 #include <karmic/engine/karma.h>

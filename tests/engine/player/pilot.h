@@ -17,12 +17,18 @@ typedef struct pilot {
     ke_input input;
 } pilot;
 
-// Opens a map over the shipped content: from `text`, or the first level if that is NULL.
-static inline pilot *pilot_open(const char *text) {
+// With Courtyard's classes, and as yet no level.
+static inline pilot *pilot_new(void) {
     pilot *p = calloc(1, sizeof *p);
     require(p);
     p->registry = ke_registry_new(&p->log);
     require(ke_registry_add_folder(p->registry, KARMIC_SOURCE_DIR "/content/Courtyard"));
+    return p;
+}
+
+// Opens a map from `text`, or Courtyard if that is NULL.
+static inline pilot *pilot_open(const char *text) {
+    pilot *p = pilot_new();
     p->level =
         text ? ke_level_open_text(p->registry, "test.t3d", text, strlen(text), NULL)
              : ke_level_open(p->registry, KARMIC_SOURCE_DIR "/content/Maps/Courtyard.t3d", NULL);

@@ -1,0 +1,8 @@
+// A machine that the player may pull about and shoot.
+class Exhibit extends Machine;
+
+defaultproperties
+{
+    bGrabbable=True
+    bKTakeShot=True
+}

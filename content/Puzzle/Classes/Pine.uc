@@ -1,0 +1,7 @@
+// A conifer.
+class Pine extends StaticMeshActor;
+
+defaultproperties
+{
+    StaticMesh=StaticMesh'Puzzle.Pine'
+}

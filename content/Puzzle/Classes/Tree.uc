@@ -1,0 +1,7 @@
+// A broad tree.
+class Tree extends StaticMeshActor;
+
+defaultproperties
+{
+    StaticMesh=StaticMesh'Puzzle.Tree'
+}
