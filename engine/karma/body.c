@@ -277,7 +277,9 @@ void ke_sync_body(ke_karma *karma, ke_actor *actor) {
     if (!has_matter(karma, actor) || !ke_sync_ragdoll(karma, actor)) {
         sync_rigid_body(karma, actor);
     }
-    ke_enlist_figure(karma, actor);
+    if (has_matter(karma, actor)) {
+        ke_enlist_figure(karma, actor);
+    }
     if (!KP_IS_NULL(old_body) && !KP_SAME_ID(old_body, ke_actor_body(actor))) {
         ke_renew_constraints(actor->karma);
     }

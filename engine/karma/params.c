@@ -142,9 +142,11 @@ static const ke_property collision_properties[] = {
 };
 
 static void collision_changed(ke_object *params, const ke_property *property) {
-    if (owner_in_play(params) && ke_same_text(property->name, "KPassesThrough")) {
-        ke_drop_unlisted_pairs((ke_actor *)params->owner);
-        ke_disable_listed_pairs((ke_actor *)params->owner);
+    ke_actor *owner = (ke_actor *)params->owner;
+    if (ke_object_is(params->owner, &ke_actor_class) && ke_actor_is_embodied(owner) &&
+        ke_same_text(property->name, "KPassesThrough")) {
+        ke_drop_unlisted_pairs(owner);
+        ke_disable_listed_pairs(owner);
     }
 }
 

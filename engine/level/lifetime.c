@@ -34,6 +34,10 @@ bool ke_actor_is(const ke_actor *actor, const char *class_name) {
                                 ke_registry_find_class(actor->level->registry, class_name));
 }
 
+bool ke_actor_is_embodied(const ke_actor *actor) {
+    return actor->link && actor->link->stage >= KE_STAGE_EMBODIED;
+}
+
 ke_actor *ke_add_actor(ke_level *level, const ke_class *cls, ke_name name) {
     ke_actor *actor = (ke_actor *)ke_object_new(cls, name);
     actor->level = level;

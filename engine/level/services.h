@@ -28,6 +28,8 @@ ke_karma *ke_level_karma(const ke_level *level);
 bool ke_level_is_restoring(const ke_level *level);
 // False while a map or saved game is being opened.
 bool ke_level_has_begun(const ke_level *level);
+// Whether it has reached the point of its start at which bodies are made, with a body or not.
+bool ke_actor_is_embodied(const ke_actor *actor);
 
 // The Karma layer moved the actor there during this tick. The caller writes the velocities. Runs no
 // handler; actors based on this one follow it, and so come to ke_karma_actor_moved.

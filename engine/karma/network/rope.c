@@ -74,7 +74,7 @@ static void build(ke_network *network) {
     }
     for (int end = 0; end < 2; end++) {
         ke_spare_holder(network, self->holders[end]);
-        if (self->tied[end] || self->holders[end]) {
+        if (self->tied[end] || ke_is_alive(self->holders[end])) {
             ke_tie_knot(network, ke_knot_at(network, end ? self->segments - 1 : 0),
                         end ? at : laid.start, self->holders[end]);
         }
