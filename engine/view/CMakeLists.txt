@@ -33,7 +33,8 @@ endforeach()
 file(CONFIGURE OUTPUT ${generated}/include/shader_text.h CONTENT "${shader_text}")
 
 add_library(karmic-view
-  sound.c support.c pads.c window.c
+  support.c pads.c window.c
+  sound/acoustics.c sound/mixer.c sound/synthesis.c
   render/font.c render/instances.c render/light_grid.c render/noise.c render/occlusion.c
   render/overlay.c render/png.c render/programs.c render/renderer.c render/resources.c
   render/shadows.c render/skinning.c render/strokes.c render/target.c

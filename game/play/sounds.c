@@ -6,20 +6,12 @@
 #include <karmic/engine/mesh.h>
 #include <karmic/engine/registry.h>
 
-static kv_sound_id load(kv_mixer *mixer, ke_level *level, const char *name) {
-    ke_log *log = ke_registry_log(ke_level_registry(level));
-    const char *path = ke_find_asset_file(level, "Sounds", name);
+enum {
+    BLOWS_PER_FRAME = 3 // the loudest; more would only be a roar
+};
+
+static kv_sound_id load_file(kv_mixer *mixer, const char *path, ke_log *log) {
     kv_sound_id id = {0};
-    if (!path) {
-        id = kv_add_built_in_sound(mixer, name);
-        if (!id.value) {
-            ke_warning(log, ke_at(NULL, 0),
-                       "the sound %.120s is missing; Pkg.Name is the file Pkg/Sounds/Name.wav or "
-                       ".ogg in a mod",
-                       name);
-        }
-        return id;
-    }
     ke_text bytes = {0};
     kv_error error;
     if (ke_read_file(path, &bytes, log)) {
@@ -32,17 +24,99 @@ static kv_sound_id load(kv_mixer *mixer, ke_level *level, const char *name) {
     return id;
 }
 
+// With no level, only a built-in sound can be found.
+static kg_sound find_sound(kg_sounds *sounds, ke_level *level, const char *name) {
+    for (int i = 0; i < sounds->loaded.count; i++) {
+        if (ke_same_text(sounds->loaded.items[i].name, name)) {
+            return sounds->loaded.items[i];
+        }
+    }
+    const char *path = level ? ke_find_asset_file(level, "Sounds", name) : NULL;
+    kg_sound sound = {ke_copy_string(name),
+                      path ? load_file(sounds->mixer, path, ke_level_log(level))
+                           : kv_add_built_in_sound(sounds->mixer, name),
+                      !path};
+    if (level && !path && !sound.id.value) {
+        ke_warning(ke_level_log(level), ke_at(NULL, 0),
+                   "the sound %.120s is missing; Pkg.Name is the file Pkg/Sounds/Name.wav or "
+                   ".ogg in a mod",
+                   name);
+    }
+    ke_array_push(&sounds->loaded, sound);
+    return sound;
+}
+
 void kg_play_sound(kg_sounds *sounds, ke_level *level, const char *name, kp_vec3 location,
                    float volume) {
-    int i = 0;
-    while (i < sounds->loaded.count && !ke_same_text(sounds->loaded.items[i].name, name)) {
-        i++;
+    if (!sounds->mixer) {
+        return;
     }
-    if (i == sounds->loaded.count) {
-        kg_sound sound = {ke_copy_string(name), load(sounds->mixer, level, name)};
-        ke_array_push(&sounds->loaded, sound);
+    kg_sound sound = find_sound(sounds, level, name);
+    // An actor's ImpactSounds come at the very point of the blow, and take on its strength.
+    for (int i = sounds->blows.count - 1; i >= 0; i--) {
+        kg_blow *blow = &sounds->blows.items[i];
+        if (kp_distance(blow->heard.position, location) == 0) {
+            blow->heard.volume *= blow->named ? 1 : volume;
+            blow->named = sound.name;
+            return;
+        }
     }
-    kv_play_sound(sounds->mixer, sounds->loaded.items[i].id, location, volume);
+    kv_play_sound(sounds->mixer, sound.id, location, volume);
+}
+
+void kg_play_cue(kg_sounds *sounds, const char *name) {
+    if (sounds->mixer) {
+        kv_play_cue(sounds->mixer, find_sound(sounds, NULL, name).id, 0.5f);
+    }
+}
+
+void kg_hear_impact(kg_sounds *sounds, const ke_collision *collision) {
+    if (sounds->mixer) {
+        ke_array_push(&sounds->blows, (kg_blow){.heard = kv_hear_impact(collision)});
+    }
+}
+
+void kg_hear_event(kg_sounds *sounds, const ke_actor *actor, const char *event) {
+    if (sounds->mixer && ke_same_text(event, "KBreak")) {
+        kg_blow snap = {.heard = {"Impacts.Snap", actor->location, 1, 1}};
+        ke_array_push(&sounds->blows, snap);
+    }
+}
+
+static int loudest_first(const void *left, const void *right) {
+    const kg_blow *a = left, *b = right;
+    return (a->loudness < b->loudness) - (a->loudness > b->loudness);
+}
+
+static void play_blows(kg_sounds *sounds, ke_level *level, kp_vec3 listener) {
+    kg_blow *blows = sounds->blows.items;
+    for (int i = 0; i < sounds->blows.count; i++) {
+        blows[i].loudness =
+            blows[i].heard.volume * kv_audibility(listener, blows[i].heard.position);
+    }
+    qsort(blows, (size_t)sounds->blows.count, sizeof *blows, loudest_first);
+    for (int i = 0; i < sounds->blows.count && i < BLOWS_PER_FRAME; i++) {
+        kv_blow heard = blows[i].heard;
+        kg_sound sound = find_sound(sounds, level, blows[i].named ? blows[i].named : heard.sound);
+        // A recording that was chosen for this actor is already of the right size.
+        bool as_recorded = blows[i].named && !sound.built_in;
+        kv_play_pitched(sounds->mixer, sound.id, heard.position, heard.volume,
+                        as_recorded ? 1 : heard.pitch);
+    }
+}
+
+void kg_update_sounds(kg_sounds *sounds, ke_level *level, kp_pose listener, bool running) {
+    if (!sounds->mixer) {
+        return;
+    }
+    kv_set_listener(sounds->mixer, listener);
+    if (level && running && sounds->blows.count > 0) {
+        play_blows(sounds, level, listener.position);
+    }
+    sounds->blows.count = 0;
+    kv_motor motors[KV_MAX_MOTORS] = {0};
+    int count = level && running ? kv_hear_motors(level, listener.position, motors) : 0;
+    kv_set_motors(sounds->mixer, motors, count);
 }
 
 void kg_close_sounds(kg_sounds *sounds) {
@@ -51,4 +125,5 @@ void kg_close_sounds(kg_sounds *sounds) {
         free(sounds->loaded.items[i].name);
     }
     ke_array_free(&sounds->loaded);
+    ke_array_free(&sounds->blows);
 }

@@ -4,6 +4,7 @@
 #include <karmic/view/window.h>
 
 #include <stddef.h>
+#include <stdint.h>
 
 typedef struct kv_mixer kv_mixer;
 
@@ -15,11 +16,35 @@ typedef struct kv_sound_id {
 // `volume` runs from 0 to 1. NULL only if memory is short.
 KV_API kv_mixer *kv_open_mixer(float volume);
 KV_API void kv_close_mixer(kv_mixer *mixer);
+KV_API void kv_set_volume(kv_mixer *mixer, float volume);
 
 // Decodes the bytes of a WAV or Ogg Vorbis file. Zero on failure.
 KV_API kv_sound_id kv_add_sound(kv_mixer *mixer, const void *bytes, size_t size, kv_error *error);
-// Makes Impacts.Wood, Impacts.Stone, Impacts.Metal or Impacts.Shot. Zero for any other name.
+// Makes Impacts.Wood, .Stone, .Metal, .Soft, .Snap or .Shot, Menu.Move, Menu.Choose or Game.Win.
+// Zero for any other name.
 KV_API kv_sound_id kv_add_built_in_sound(kv_mixer *mixer, const char *name);
 
 KV_API void kv_set_listener(kv_mixer *mixer, kp_pose pose);
 KV_API void kv_play_sound(kv_mixer *mixer, kv_sound_id sound, kp_vec3 position, float volume);
+// A pitch of 2 is an octave up, and twice as quick.
+KV_API void kv_play_pitched(kv_mixer *mixer, kv_sound_id sound, kp_vec3 position, float volume,
+                            float pitch);
+// As if it were at the listener.
+KV_API void kv_play_cue(kv_mixer *mixer, kv_sound_id sound, float volume);
+
+enum {
+    KV_MAX_MOTORS = 8
+};
+
+typedef struct kv_motor {
+    uint64_t id; // not 0; tells it from the others from one call to the next
+    kp_vec3 position;
+    float volume;
+    float frequency; // Hz
+    float load;      // 0 to 1; roughens it
+} kv_motor;
+
+// These run until the next call. Each glides to its new sound, and one left out fades away.
+KV_API void kv_set_motors(kv_mixer *mixer, const kv_motor *motors, int count);
+// The share of a sound's volume that reaches the listener.
+KV_API float kv_audibility(kp_vec3 listener, kp_vec3 position);
