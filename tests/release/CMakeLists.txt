@@ -9,3 +9,9 @@ if(KARMIC_INSTALL AND KARMIC_EDITOR)
   add_custom_target(symbol-list COMMAND ${script} write ${libraries}
     COMMENT "Writing tests/release/symbols.txt" VERBATIM)
 endif()
+
+karmic_engine_test(fixtures fixtures_test.c ../engine/karma/scene.c)
+add_custom_target(release-fixtures
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/write_fixtures.sh $<TARGET_FILE:karmic>
+          ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+  COMMENT "Writing this release's fixtures" VERBATIM)
