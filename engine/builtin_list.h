@@ -1,4 +1,11 @@
 // Every built-in class: BUILTIN(the name of its ke_class_def), under its folder. Any order works.
+// A constraint is JOINT(its ke_class_def, its ke_joint_kind). Define either and include the list.
+#ifndef BUILTIN
+#define BUILTIN(def)
+#endif
+#ifndef JOINT
+#define JOINT(def, kind) BUILTIN(def)
+#endif
 
 // level/
 BUILTIN(ke_actor_class)
@@ -50,18 +57,18 @@ BUILTIN(ke_knot_class)
 BUILTIN(ke_cloth_class)
 BUILTIN(ke_rope_class)
 BUILTIN(ke_constraint_class)
-BUILTIN(ke_ball_joint_class)
-BUILTIN(ke_cone_limit_class)
-BUILTIN(ke_hinge_class)
-BUILTIN(ke_slider_class)
-BUILTIN(ke_winch_class)
-BUILTIN(ke_weld_class)
-BUILTIN(ke_pulley_class)
-BUILTIN(ke_spring_class)
-BUILTIN(ke_linear_dashpot_class)
-BUILTIN(ke_angular_dashpot_class)
-BUILTIN(ke_configurable_joint_class)
-BUILTIN(ke_wheel_joint_class)
+JOINT(ke_ball_joint_class, ke_ball_joint_kind)
+JOINT(ke_cone_limit_class, ke_cone_limit_kind)
+JOINT(ke_hinge_class, ke_hinge_kind)
+JOINT(ke_slider_class, ke_slider_kind)
+JOINT(ke_winch_class, ke_winch_kind)
+JOINT(ke_weld_class, ke_weld_kind)
+JOINT(ke_pulley_class, ke_pulley_kind)
+JOINT(ke_spring_class, ke_spring_kind)
+JOINT(ke_linear_dashpot_class, ke_linear_dashpot_kind)
+JOINT(ke_angular_dashpot_class, ke_angular_dashpot_kind)
+JOINT(ke_configurable_joint_class, ke_configurable_joint_kind)
+JOINT(ke_wheel_joint_class, ke_wheel_joint_kind)
 BUILTIN(ke_tire_class)
 BUILTIN(ke_repulsor_class)
 BUILTIN(ke_vehicle_class)
@@ -80,4 +87,5 @@ BUILTIN(ke_small_navigation_point_class)
 BUILTIN(ke_sunlight_class)
 BUILTIN(ke_use_trigger_class)
 
-// The list is included once for each meaning of BUILTIN.
+#undef BUILTIN
+#undef JOINT

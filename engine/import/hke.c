@@ -87,7 +87,8 @@ static void fail_short(reader *r) {
 
 static ke_span next_token(reader *r) {
     for (; r->at < r->end && ke_is_space(*r->at); r->at++) {
-        r->place.line += *r->at == '\n';
+        r->place.line +=
+            *r->at == '\r' || (*r->at == '\n' && (r->at == r->start || r->at[-1] != '\r'));
     }
     const char *start = r->at;
     while (r->at < r->end && !ke_is_space(*r->at)) {

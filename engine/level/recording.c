@@ -218,8 +218,11 @@ static bool read_entries(ke_replay *replay, ke_log *log) {
     uint64_t tick = 0;
     int number = 1;
     for (char *next; line < text_end; line = next, number++) {
-        next = line + strcspn(line, "\n") + 1;
-        line[strcspn(line, "\r\n")] = '\0';
+        char *end = line + strcspn(line, "\r\n");
+        next = end + 1 + (end[0] == '\r' && end[1] == '\n');
+        ke_span content = ke_span_trim(ke_span_between(line, end));
+        line += content.chars - line;
+        line[content.length] = '\0';
         if (number == 1 || !*line) {
             continue;
         }

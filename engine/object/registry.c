@@ -6,7 +6,6 @@ enum {
 
 #define BUILTIN(def) extern const ke_class_def def;
 #include "builtin_list.h"
-#undef BUILTIN
 
 static const ke_class_def root_class = {
     .name = "Object",
@@ -20,7 +19,6 @@ static const ke_class_def *const builtin_classes[] = {
 
 #define BUILTIN(def) &(def),
 #include "builtin_list.h"
-#undef BUILTIN
 };
 
 // The structs that class files use without declaring them.

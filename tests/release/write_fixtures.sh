@@ -11,8 +11,8 @@ cd "$release"
 export XDG_CONFIG_HOME=/nonexistent
 walk=$(mktemp)
 trap 'rm "$walk"' EXIT
-printf '%s\n' 'KarmicRecording 1' '0 input 1 0 0 0 0' '30 input 0 0 0 0 1' '40 input none' \
-    '240 end' >"$walk"
+printf '%s\n' 'KarmicRecording 1' '0 input 1 0 0 0 0' '30 input 0 0 0 0 0' '60 input 0 0 0 0 1' \
+    '70 input 0 0 0 0 0' '80 input none' '240 end' >"$walk"
 
 "$karmic" import ../../../../content/Figures/Meshes/Mannequin.glb --ragdoll Yard/Dummy.ka
 "$karmic" run Yard/Yard.t3d --mod Yard --replay "$walk" --record play.rec \

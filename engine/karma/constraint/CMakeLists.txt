@@ -1,3 +1,3 @@
-target_sources(karmic-engine PRIVATE
-  angular_dashpot.c ball_joint.c cone_limit.c configurable_joint.c constraint.c frames.c hinge.c joint.c
-  linear_dashpot.c powered.c pulley.c slider.c spring.c weld.c winch.c)
+# A new constraint needs only its line in builtin_list.h.
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+target_sources(karmic-engine PRIVATE ${sources})

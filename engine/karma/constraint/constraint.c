@@ -4,18 +4,8 @@
 #include "logic/logic.h"
 
 static const ke_joint_kind *const kinds[] = {
-    &ke_ball_joint_kind,
-    &ke_hinge_kind,
-    &ke_cone_limit_kind,
-    &ke_slider_kind,
-    &ke_winch_kind,
-    &ke_weld_kind,
-    &ke_pulley_kind,
-    &ke_spring_kind,
-    &ke_linear_dashpot_kind,
-    &ke_angular_dashpot_kind,
-    &ke_configurable_joint_kind,
-    &ke_wheel_joint_kind,
+#define JOINT(def, kind) &(kind),
+#include "builtin_list.h"
 };
 
 ke_constraint *ke_constraint_of(const ke_actor *actor) {

@@ -56,9 +56,8 @@ typedef struct ke_joint_kind {
 } ke_joint_kind;
 
 extern const ke_class_def ke_constraint_class;
-extern const ke_joint_kind ke_ball_joint_kind, ke_cone_limit_kind, ke_hinge_kind, ke_slider_kind,
-    ke_winch_kind, ke_weld_kind, ke_pulley_kind, ke_spring_kind, ke_linear_dashpot_kind,
-    ke_angular_dashpot_kind, ke_configurable_joint_kind, ke_wheel_joint_kind;
+#define JOINT(def, kind) extern const ke_joint_kind kind;
+#include "builtin_list.h"
 
 #define KE_ANY_PLACE KE_BETWEEN(-KE_WORLD_LIMIT, KE_WORLD_LIMIT)
 

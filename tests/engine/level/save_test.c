@@ -210,6 +210,7 @@ TEST(a_bad_recording_is_refused_and_none_can_touch_files) {
         {"KarmicRecording 1\n5 input none\n1 end\n", ":3: error"},
         {"KarmicRecording 1\n60 hash 1\n61 end\n", "starts at 1 s"},
         {"KarmicRecording 1\r\n0 hash 1\r\n1 end\r\n", "diverges from the start"},
+        {"KarmicRecording 1\r 0 hash 1 \r \r1 end\t\r", ":2: warning: the replay diverges"},
         {"KarmicRecording 1\n0 command save /no/such/file\n0 end", "may not run save"}};
     for (int i = 0; i < KE_COUNT(cases); i++) {
         fixture *test = open_map("");
