@@ -1,9 +1,10 @@
 #include "content.h"
 
+#include "core/array.h"
 #include "core/file.h"
-#include "core/memory.h"
 
 #include <dirent.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 char *kg_find_content(void) {
@@ -23,24 +24,62 @@ char *kg_find_content(void) {
     return content;
 }
 
-// Looks in `folder` for `name`, with or without its ending, and lists the maps that it passed over.
-static char *search(const char *folder, const char *name, ke_text *others) {
+ke_span kg_map_stem(const char *path) {
+    ke_span name = ke_span_after_last(ke_span_of(path), '/');
+    const char *dot = strrchr(name.chars, '.');
+    return dot && dot > name.chars ? ke_span_between(name.chars, dot) : name;
+}
+
+kg_paths kg_list_folder(const char *folder, const char *ending) {
+    kg_paths paths = {0};
     struct dirent **entries = NULL;
     int count = scandir(folder, &entries, NULL, alphasort);
-    char *found = NULL;
     for (int i = 0; i < count; i++) {
-        const char *file = entries[i]->d_name;
-        if (!found && ke_ends_with(file, ".t3d")) {
-            ke_span stem = {file, strlen(file) - strlen(".t3d")};
-            if (ke_span_is(stem, name) || ke_same_text(file, name)) {
-                found = ke_format("%s/%s", folder, file);
-            } else {
-                ke_text_printf(others, "%s%.*s", others->length ? ", " : "", KE_SHOW(stem));
-            }
+        const char *name = entries[i]->d_name;
+        if (*name != '.' && ke_ends_with(name, ending)) {
+            ke_array_push(&paths, ke_format("%s/%s", folder, name));
         }
         free(entries[i]);
     }
     free(entries);
+    return paths;
+}
+
+void kg_free_paths(kg_paths *paths) {
+    for (int i = 0; i < paths->count; i++) {
+        free(paths->items[i]);
+    }
+    ke_array_free(paths);
+}
+
+bool kg_is_same_file(const char *a, const char *b) {
+    struct stat first, second;
+    return a && b && stat(a, &first) == 0 && stat(b, &second) == 0 &&
+           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+bool kg_is_within(const char *path, const char *folder) {
+    char *inner = realpath(path, NULL), *outer = realpath(folder, NULL);
+    bool within = inner && outer && strncmp(inner, outer, strlen(outer)) == 0 &&
+                  (inner[strlen(outer)] == '/' || !outer[1]);
+    free(inner);
+    free(outer);
+    return within;
+}
+
+// Looks in `folder` for `name`, with or without its ending, and lists the maps that it passed over.
+static char *search(const char *folder, const char *name, ke_text *others) {
+    kg_paths maps = kg_list_folder(folder, ".t3d");
+    char *found = NULL;
+    for (int i = 0; i < maps.count && !found; i++) {
+        ke_span stem = kg_map_stem(maps.items[i]);
+        if (ke_span_is(stem, name) || ke_same_text(stem.chars, name)) {
+            found = ke_copy_string(maps.items[i]);
+        } else {
+            ke_text_printf(others, "%s%.*s", others->length ? ", " : "", KE_SHOW(stem));
+        }
+    }
+    kg_free_paths(&maps);
     return found;
 }
 
@@ -59,5 +98,28 @@ char *kg_find_map(const char *content, const char *name, ke_log *log) {
     }
     free(folder);
     ke_text_free(&others);
+    return found;
+}
+
+char *kg_find_next_map(const char *content, const char *from, const char *name, ke_log *log) {
+    const char *slash = strrchr(from, '/');
+    char *beside = slash ? ke_copy_chars(from, (size_t)(slash - from)) : ke_copy_string(".");
+    ke_text others = {0};
+    char *found = search(beside, name, &others);
+    if (found && !kg_is_within(found, beside)) {
+        free(found);
+        found = NULL;
+    }
+    if (!found && content) {
+        char *shipped = ke_format("%s/Maps", content);
+        found = search(shipped, name, &others);
+        free(shipped);
+    }
+    if (!found) {
+        ke_error(log, ke_at(from, 0),
+                 "its NextMap is \"%.120s\", which is neither beside it nor a shipped map", name);
+    }
+    ke_text_free(&others);
+    free(beside);
     return found;
 }

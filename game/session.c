@@ -6,7 +6,6 @@
 
 #include <errno.h>
 #include <libgen.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 ke_registry *kg_load_classes(kg_session *session) {
@@ -68,25 +67,19 @@ static int why_unwritable(const char *path) {
     return failure;
 }
 
-static bool is_same_file(const char *a, const char *b) {
-    struct stat first, second;
-    return a && b && stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
-           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
-}
-
 static bool is_input(const kg_options *options, const char *path) {
-    bool found = is_same_file(path, options->replay);
+    bool found = kg_is_same_file(path, options->replay);
     for (int i = 0; i < options->operands.count; i++) {
-        found |= is_same_file(path, options->operands.items[i]);
+        found |= kg_is_same_file(path, options->operands.items[i]);
     }
     for (int i = 0; i < options->schedule.count; i++) {
-        found |= is_same_file(path, options->schedule.items[i].script);
+        found |= kg_is_same_file(path, options->schedule.items[i].script);
     }
     return found;
 }
 
 bool kg_check_writable(kg_session *session, const char *path) {
-    if (is_input(&session->options, path)) {
+    if (path && ke_is_file(path) && is_input(&session->options, path)) {
         ke_error(&session->log, ke_at(path, 0),
                  "this would write over a file that is being read; choose another name");
         return false;

@@ -18,7 +18,8 @@ static void look(kg_controls *controls, float right, float up) {
     }
 }
 
-unsigned kg_take_event(kg_controls *controls, const kg_settings *settings, const kv_event *event) {
+kg_actions kg_take_event(kg_controls *controls, const kg_settings *settings,
+                         const kv_event *event) {
     if (event->type == KV_EVENT_MOUSE_MOVE) {
         float rate = turn_per_count * settings->sensitivity;
         float rise = settings->invert_mouse ? event->dy : -event->dy;
@@ -30,7 +31,7 @@ unsigned kg_take_event(kg_controls *controls, const kg_settings *settings, const
     float pressure = event->type == KV_EVENT_KEY_PRESSURE
                          ? event->pressure
                          : (float)(event->type == KV_EVENT_KEY_DOWN);
-    unsigned started = 0;
+    kg_actions started = 0;
     for (int action = 0; event->key && action < KG_ACTION_COUNT; action++) {
         for (int i = 0; i < KG_KEYS_PER_ACTION; i++) {
             if (settings->bindings[action].keys[i] != event->key) {
@@ -38,7 +39,7 @@ unsigned kg_take_event(kg_controls *controls, const kg_settings *settings, const
             }
             if (pressure > pressed && controls->held[action][i] <= pressed) {
                 controls->tapped[action] |= event->type == KV_EVENT_KEY_DOWN;
-                started |= 1u << action;
+                started |= (kg_actions)1 << action;
             }
             controls->held[action][i] = pressure;
         }
@@ -56,6 +57,14 @@ static float amount(const kg_controls *controls, kg_action action) {
 
 static bool asks(const kg_controls *controls, kg_action action) {
     return amount(controls, action) > pressed;
+}
+
+bool kg_is_held(const kg_controls *controls, kg_action action) {
+    bool held = false;
+    for (int i = 0; i < KG_KEYS_PER_ACTION; i++) {
+        held |= controls->held[action][i] > pressed;
+    }
+    return held;
 }
 
 static float axis(const kg_controls *controls, kg_action more, kg_action less) {
@@ -78,11 +87,14 @@ void kg_chase(kg_controls *controls, const ke_actor *vehicle, float blend, float
     }
 }
 
-ke_input kg_steer(kg_controls *controls, float seconds) {
+ke_input kg_steer(kg_controls *controls, const kg_settings *settings, float seconds) {
     bool driving = controls->driving;
     float turn = turn_per_second * seconds;
-    look(controls, axis(controls, KG_LOOK_RIGHT, KG_LOOK_LEFT) * turn,
-         axis(controls, KG_LOOK_UP, KG_LOOK_DOWN) * turn / 2);
+    float right = axis(controls, KG_LOOK_RIGHT, KG_LOOK_LEFT),
+          up = axis(controls, KG_LOOK_UP, KG_LOOK_DOWN) * (settings->invert_pad ? -1.0f : 1.0f);
+    // Squared, so that a small tilt aims finely.
+    float rate = turn * settings->pad_sensitivity * kp_min(hypotf(right, up), 1);
+    look(controls, right * rate, up * rate / 2);
     controls->yaw += driving ? 0 : axis(controls, KG_TURN_RIGHT, KG_TURN_LEFT) * turn;
     controls->yaw = remainderf(controls->yaw, KE_RU_PER_TURN);
     return (ke_input){.forward = driving ? axis(controls, KG_ACCELERATE, KG_BRAKE)
@@ -93,6 +105,7 @@ ke_input kg_steer(kg_controls *controls, float seconds) {
                       .pitch = (int32_t)lroundf(controls->pitch),
                       .buttons = (asks(controls, KG_JUMP) ? KE_BUTTON_JUMP : 0) |
                                  (asks(controls, KG_USE) ? KE_BUTTON_USE : 0) |
+                                 (asks(controls, KG_GRAB) ? KE_BUTTON_GRAB : 0) |
                                  (asks(controls, KG_FIRE) ? KE_BUTTON_FIRE : 0)};
 }
 

@@ -15,12 +15,14 @@ typedef struct kg_controls {
     float looking; // seconds until a chase camera goes back behind its vehicle
 } kg_controls;
 
-// Returns a bit for each kg_action that the event starts.
-unsigned kg_take_event(kg_controls *controls, const kg_settings *settings, const kv_event *event);
+// Returns the actions that the event starts.
+kg_actions kg_take_event(kg_controls *controls, const kg_settings *settings, const kv_event *event);
+bool kg_is_held(const kg_controls *controls, kg_action action);
 // Turns the view by the keys held for `seconds`, and gives what the player now asks for.
-ke_input kg_steer(kg_controls *controls, float seconds);
+ke_input kg_steer(kg_controls *controls, const kg_settings *settings, float seconds);
 // Before kg_steer: swings the view round behind the player's vehicle, which is NULL on foot.
 void kg_chase(kg_controls *controls, const ke_actor *vehicle, float blend, float seconds);
 // After a tick has had the input.
 void kg_forget_taps(kg_controls *controls);
+// For when the window loses the focus, and the keys' release would not be heard.
 void kg_release_keys(kg_controls *controls);

@@ -1,10 +1,11 @@
-// What is written over the picture: the level's messages, problems with files, and prompts.
+// What is written over the picture: the goal, prompts, the level's messages and problems with
+// files.
 #pragma once
 
+#include "play/canvas.h"
 #include "play/settings.h"
 
 #include <karmic/engine/level.h>
-#include <karmic/view/renderer.h>
 
 enum {
     KG_NOTICES = 3
@@ -18,17 +19,23 @@ typedef struct kg_notice {
 // Starts zeroed. The newest notices come last.
 typedef struct kg_hud {
     kg_notice messages[KG_NOTICES], problems[KG_NOTICES];
-    float age;
+    float age;         // seconds of play
+    float banner_left; // seconds for which the win still shows
 } kg_hud;
 
 typedef struct kg_hud_state {
     const kg_settings *settings;
-    const ke_actor *player; // may be NULL
-    bool paused, replaying, ended;
+    const ke_level *level;
+    bool pad, replaying, won, rewinding;
+    float seconds_rewound;
 } kg_hud_state;
 
 void kg_show_message(kg_hud *hud, const char *text);
 void kg_show_problem(kg_hud *hud, const char *text);
-void kg_age_hud(kg_hud *hud, float seconds);
-void kg_draw_hud(const kg_hud *hud, const kg_hud_state *state, kv_renderer *renderer,
-                 const kv_frame *frame);
+void kg_show_win(kg_hud *hud);
+void kg_age_hud(kg_hud *hud, float seconds, bool under_menu);
+
+// All but the notices, which show over a menu too.
+void kg_draw_hud(const kg_hud *hud, const kg_hud_state *state, const kg_canvas *on);
+// In the part of the picture to the right of `left`.
+void kg_draw_notices(const kg_hud *hud, const kg_canvas *on, float left);

@@ -1,251 +1,70 @@
-// karmic play: a level in a window.
-#include "play/play.h"
-#include "core/memory.h"
-#include "core/text.h"
-#include "interrupt.h"
-#include "play/controls.h"
-#include "play/display.h"
-#include "play/hud.h"
-#include "play/sounds.h"
-#include "program.h"
+// karmic play: the game in a window.
+#include "play/game.h"
 
-#include <karmic/engine/mesh.h>
+#include "content.h"
+#include "core/memory.h"
+#include "interrupt.h"
+
 #include <karmic/engine/player.h>
-#include <karmic/engine/units.h>
 #include <karmic/engine/vehicle.h>
 
 #include <time.h>
 
-static const char first_map[] = "Courtyard";
-static const double shortest_frame = 1.0 / 300, paused_frame = 1.0 / 20, mesh_check_interval = 0.5;
+static const char replayed_map[] = "Courtyard"; // where --replay is given no other
+static const double shortest_frame = 1.0 / 300, menu_frame = 1.0 / 60, background_frame = 1.0 / 30;
+static const float fade_seconds = 0.3f;
 
-typedef struct game {
-    kg_session *session;
-    const char *map;
-    const kg_level_source *source; // NULL unless another program is the host
-    kg_settings settings;
-    kg_display display;
-    kg_sounds sounds;
-    ke_log terminal; // where the session's messages went before the HUD had them too
-    bool paused, quitting, leaving;
-
-    ke_level *level; // NULL while it opens
-    kv_scene *scene;
-    kg_controls controls;
-    kg_hud hud;
-    float blend;
+// What the window and the mixer were last told.
+typedef struct screen {
+    kg_game *game;
+    bool captured, accepts_text, fullscreen, vsync;
+    float volume;
     float eye_height; // follows the player's a little late, which smooths stairs
-    double next_mesh_check;
-} game;
+} screen;
 
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
-}
-
-static void show_message(void *context, const char *text) {
-    game *self = context;
-    kg_show_message(&self->hud, text);
-    ke_note(&self->terminal, ke_at(NULL, 0), "%s", text);
-}
-
-static void play_sound(void *context, const char *name, kp_vec3 location, float volume) {
-    game *self = context;
-    if (self->level && self->sounds.mixer) {
-        kg_play_sound(&self->sounds, self->level, name, location, volume);
+static void sync_window(screen *self) {
+    kg_game *game = self->game;
+    kv_window *window = game->display.window;
+    bool captured = kg_has_control(game) && !kg_is_replaying(game);
+    if (captured != self->captured) {
+        kv_capture_mouse(window, self->captured = captured);
     }
-}
-
-static void show_problem(void *context, const ke_message *message) {
-    game *self = context;
-    kg_show_problem(&self->hud, message->text);
-    ke_report(&self->terminal, message->severity, message->place, "%s", message->cause);
-}
-
-static bool is_replaying(const game *self) {
-    return ke_level_replay_ticks_left(self->level) > 0;
-}
-
-// By a command, so that a recording brings its player with it.
-static ke_actor *spawn_player(ke_level *level) {
-    char name[32] = "Player";
-    for (int number = 2; ke_find_actor(level, name); number++) {
-        snprintf(name, sizeof name, "Player%d", number);
+    if (game->console.open != self->accepts_text) {
+        kv_accept_text(window, self->accepts_text = game->console.open);
     }
-    char *command = ke_format("spawn PlayerPawn %s", name);
-    ke_level_command(level, command, KE_FROM_USER);
-    free(command);
-    return ke_find_player(level);
-}
-
-static void look_as(game *self, const ke_actor *player) {
-    ke_rotator view = ke_quat_to_rotator(ke_eye_pose(player, 1).rotation);
-    self->controls.yaw = (float)view.yaw;
-    self->controls.pitch = (float)view.pitch;
-}
-
-// A player who has fallen out of the world starts again. False if none can be made.
-static bool provide_player(game *self) {
-    if (is_replaying(self) || ke_find_player(self->level)) {
-        return true;
+    if (game->settings.fullscreen != self->fullscreen) {
+        kv_set_fullscreen(window, self->fullscreen = game->settings.fullscreen);
     }
-    const ke_actor *player = spawn_player(self->level);
-    if (player) {
-        look_as(self, player);
+    if (game->settings.vsync != self->vsync) {
+        kv_set_vsync(window, self->vsync = game->settings.vsync);
     }
-    return player != NULL;
-}
-
-static void close_level(game *self) {
-    kv_destroy_scene(self->scene);
-    if (self->level) {
-        ke_level_close(self->level);
-    }
-    self->scene = NULL;
-    self->level = NULL;
-}
-
-// If the map no longer opens, the level that is being played goes on.
-static bool open_level(game *self) {
-    ke_host host = {
-        .context = self, .show = show_message, .print = show_message, .sound = play_sound};
-    self->hud = (kg_hud){0};
-    const kg_options *options = &self->session->options;
-    ke_level_def def = {host, options->threads, options->simd};
-    ke_level *level = self->source ? self->source->open(self->source->context, &def)
-                                   : kg_open_map(self->session, self->map, &host);
-    if (!level) {
-        return self->level != NULL;
-    }
-    close_level(self);
-    self->level = level;
-    if (!kg_start_recordings(self->session, level)) {
-        return false;
-    }
-    const ke_actor *player = ke_find_player(level);
-    if (player) {
-        look_as(self, player);
-    } else if (!ke_find_player_start(level)) {
-        ke_warning(&self->session->log, ke_at(self->map, 0),
-                   "there is no PlayerStart, so the player starts at the origin");
-    }
-    return provide_player(self);
-}
-
-static void set_paused(game *self, bool paused) {
-    self->paused = paused;
-    kg_release_keys(&self->controls);
-    kv_capture_mouse(self->display.window, !paused && !is_replaying(self));
-}
-
-static void take_screenshot(game *self) {
-    char *path = kg_picture_path(self->map, ke_level_ticks(self->level));
-    if (kg_save_picture(&self->display, path, &self->session->log)) {
-        char *text = ke_format("Saved %s", path);
-        show_message(self, text);
-        free(text);
-    }
-    free(path);
-}
-
-// False if the game cannot go on.
-static bool act(game *self, unsigned actions) {
-    if (actions & 1u << KG_FULLSCREEN) {
-        self->settings.fullscreen = !self->settings.fullscreen;
-        kv_set_fullscreen(self->display.window, self->settings.fullscreen);
-    }
-    if (actions & 1u << KG_SCREENSHOT) {
-        take_screenshot(self);
-    }
-    // These two wait for a pause, since they lie next to the keys that walk.
-    self->leaving |= self->paused && actions & 1u << KG_QUIT;
-    self->quitting |= self->leaving;
-    bool restarts = self->paused && actions & 1u << KG_RESTART;
-    if (restarts && !open_level(self)) {
-        return false;
-    }
-    if (restarts || actions & 1u << KG_PAUSE || (self->paused && actions & 1u << KG_FIRE)) {
-        set_paused(self, !self->paused);
-    }
-    return true;
-}
-
-static bool handle_events(game *self) {
-    kv_event event;
-    while (kv_poll_event(self->display.window, &event)) {
-        if (event.type == KV_EVENT_QUIT) {
-            self->quitting = true;
-        } else if (event.type == KV_EVENT_FOCUS_LOST) {
-            // The game runs on, so that a file saved in an editor shows at once.
-            kg_release_keys(&self->controls);
-        } else if ((!self->paused || event.type != KV_EVENT_MOUSE_MOVE) &&
-                   !act(self, kg_take_event(&self->controls, &self->settings, &event))) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static void reload_changed_files(game *self) {
-    const ke_log *log = &self->session->log;
-    int problems = log->errors + log->warnings;
-    bool changed = ke_registry_poll(self->session->registry);
-    if (changed) {
-        for (ke_actor *actor = ke_first_actor(self->level); actor; actor = ke_next_actor(actor)) {
-            ke_object_refresh(&actor->object);
-        }
-        bool fullscreen = self->settings.fullscreen;
-        self->settings = kg_read_settings(self->session->registry);
-        self->settings.fullscreen = fullscreen;
-    }
-    if (now() >= self->next_mesh_check) {
-        self->next_mesh_check = now() + mesh_check_interval;
-        changed |= ke_level_reload_meshes(self->level) > 0;
-    }
-    if (changed && self->session->options.record) {
-        ke_warning(&self->session->log, ke_at(self->session->options.record, 0),
-                   "a recording holds no reloads, so its replay may diverge from here on");
-    }
-    if (changed && problems == log->errors + log->warnings) {
-        memset(self->hud.problems, 0, sizeof self->hud.problems);
-        show_message(self, "Reloaded");
+    if ((game->settings.volume != self->volume && !game->menu.sliding) || !game->sounds.mixer) {
+        kg_close_sounds(&game->sounds);
+        game->sounds = (kg_sounds){.mixer = kv_open_mixer(self->volume = game->settings.volume)};
     }
 }
 
-static bool advance(game *self, float seconds) {
-    if (!provide_player(self)) {
-        return false;
+static void take_events(screen *self) {
+    kg_game *game = self->game;
+    int width, height;
+    kv_window_size(game->display.window, &width, &height);
+    game->canvas = kg_canvas_of(NULL, width, height);
+    for (kv_event event; !game->quitting && kv_poll_event(game->display.window, &event);) {
+        event.x /= game->canvas.pixels;
+        event.y /= game->canvas.pixels;
+        kg_take_input(game, &event);
     }
-    bool was_replaying = is_replaying(self);
-    uint64_t ticks = ke_level_ticks(self->level);
-    kg_chase(&self->controls, ke_driven_vehicle(ke_find_player(self->level)), self->blend, seconds);
-    ke_input input = kg_steer(&self->controls, seconds);
-    ke_level_set_input(self->level, &input);
-    self->blend = ke_level_advance(self->level, seconds);
-    if (ke_level_ticks(self->level) != ticks) {
-        kg_forget_taps(&self->controls);
-    }
-    const ke_actor *player = was_replaying ? ke_find_player(self->level) : NULL;
-    if (player) {
-        look_as(self, player);
-    }
-    if (was_replaying && !is_replaying(self)) {
-        show_message(self, "The replay is over, and the player is yours");
-        set_paused(self, false);
-    }
-    kg_age_hud(&self->hud, seconds);
-    return true;
 }
 
 // The view turns with the mouse at once, without waiting for a tick.
-static kp_pose view_of(game *self, const ke_actor *player, float seconds) {
-    kp_pose view = ke_eye_pose(player, self->blend);
+static kp_pose view_of(screen *self, const ke_actor *player, float seconds) {
+    const kg_game *game = self->game;
+    kp_pose view = ke_eye_pose(player, game->blend);
     view.rotation = ke_rotator_to_quat(
-        (ke_rotator){.pitch = (int32_t)self->controls.pitch, .yaw = (int32_t)self->controls.yaw});
+        (ke_rotator){.pitch = (int32_t)game->controls.pitch, .yaw = (int32_t)game->controls.yaw});
     const ke_actor *vehicle = ke_driven_vehicle(player);
     if (vehicle) {
-        return ke_chase_pose(vehicle, self->blend, view.rotation);
+        return ke_chase_pose(vehicle, game->blend, view.rotation);
     }
     float behind = view.position.z - self->eye_height;
     bool eases = player->physics == KE_PHYS_WALKING && fabsf(behind) < 64;
@@ -254,74 +73,158 @@ static kp_pose view_of(game *self, const ke_actor *player, float seconds) {
     return view;
 }
 
-static bool draw(game *self, float seconds) {
-    kv_renderer *renderer = self->display.renderer;
-    self->scene = self->scene ? self->scene : kv_create_scene(renderer, self->level);
-    if (!self->scene) {
+// Turned so that what the camera looks at stands clear of the menu, and swaying slowly.
+static kp_quat backdrop_turn(float age) {
+    return ke_rotator_to_quat((ke_rotator){.yaw = (int32_t)(-2900 + 450 * sinf(0.25f * age))});
+}
+
+static void draw_interface(const kg_game *game, const kv_frame *frame) {
+    kg_canvas on = kg_canvas_of(game->display.renderer, frame->width, frame->height);
+    if (!game->rewind.active) {
+        kg_draw_overlays(game->overlays, game->level, &frame->camera, &on);
+    }
+    kg_fill(&on, (kg_box){0, 0, on.width, on.height},
+            kg_faded(kg_ink, game->backdrop ? 1 - game->age / fade_seconds : 0), 0);
+    float left = 0;
+    if (game->page_count > 0) {
+        kg_draw_menu(&game->menu, &on, game->uses_pad);
+        kg_box row = kg_item_box(&game->menu, 0);
+        left = row.x + row.width + 40;
+    } else if (!game->console.open) {
+        kg_hud_state state = {.settings = &game->settings,
+                              .level = game->level,
+                              .pad = game->uses_pad,
+                              .replaying = kg_is_replaying(game),
+                              .won = game->won,
+                              .rewinding = game->rewind.active,
+                              .seconds_rewound = (float)(game->rewind.from - game->rewind.tick) /
+                                                 KE_TICKS_PER_SECOND};
+        kg_draw_hud(&game->hud, &state, &on);
+    }
+    if (game->overlays[KG_TIMINGS]) {
+        kg_draw_timings(&game->timings, &on);
+    }
+    if (game->console.open) {
+        char *usage = kg_console_usage(game);
+        kg_draw_console(&game->console, &on, usage);
+        free(usage);
+    } else {
+        kg_draw_notices(&game->hud, &on, left);
+    }
+}
+
+static void set_title(const kg_game *game) {
+    const char *level = game->backdrop ? "" : ke_level_briefing(game->level).title;
+    char *title = ke_format("%s%sKarmic", level, *level ? " – " : "");
+    kv_set_title(game->display.window, title);
+    free(title);
+}
+
+static bool follow_level(kg_game *game) {
+    if (!game->scene) {
+        game->scene = kv_create_scene(game->display.renderer, game->level);
+    } else if (game->scene_is_stale) {
+        kv_set_scene_level(game->scene, game->level);
+    }
+    if (game->scene_is_stale && !game->source) {
+        set_title(game);
+    }
+    game->scene_is_stale = false;
+    if (!game->scene) {
+        ke_error(&game->session->log, ke_at(NULL, 0), "out of memory");
+    }
+    return game->scene != NULL;
+}
+
+static bool draw(screen *self, float seconds) {
+    kg_game *game = self->game;
+    if (!follow_level(game)) {
         return false;
     }
-    kv_frame frame = kg_start_frame(&self->display, &self->settings);
-    const ke_actor *player = ke_find_player(self->level);
-    if (player) {
-        frame.camera.pose = view_of(self, player, seconds);
+    kv_frame frame = kg_start_frame(&game->display, &game->settings);
+    const ke_actor *viewer = game->backdrop ? NULL : ke_find_player(game->level);
+    if (viewer) {
+        frame.camera.pose = view_of(self, viewer, seconds);
     } else {
-        kv_choose_camera(self->level, &frame.camera);
+        kv_choose_camera(game->level, &frame.camera);
     }
-    kv_draw_scene(self->scene, self->blend, ke_driven_vehicle(player) ? NULL : player, &frame);
-    kg_hud_state state = {&self->settings, player, self->paused, is_replaying(self),
-                          ke_level_has_ended(self->level)};
-    kg_draw_hud(&self->hud, &state, renderer, &frame);
-    kv_render(renderer, &frame);
-    kv_show_picture(renderer, self->display.window);
-    kv_swap_window(self->display.window);
-    if (self->sounds.mixer) {
-        kv_set_listener(self->sounds.mixer, frame.camera.pose);
+    if (game->backdrop) {
+        frame.camera.pose.rotation =
+            kp_quat_mul(backdrop_turn(game->age), frame.camera.pose.rotation);
+    }
+    kv_draw_scene(game->scene, game->blend, ke_driven_vehicle(viewer) ? NULL : viewer, &frame);
+    draw_interface(game, &frame);
+    game->timings.drawn = kv_render(game->display.renderer, &frame);
+    game->timings.frame_ms += 0.1f * (1000 * seconds - game->timings.frame_ms);
+    if (game->sounds.mixer) {
+        kv_set_listener(game->sounds.mixer, frame.camera.pose);
     }
     return true;
 }
 
+static void take_screenshot(kg_game *game) {
+    char *path = kg_picture_path(game->map, ke_level_ticks(game->level));
+    if (kg_save_picture(&game->display, path, &game->session->log)) {
+        kg_tell(game, "Saved %s", path);
+    }
+    free(path);
+    game->wants_screenshot = false;
+}
+
 // Where the screen does not pace the frames, this keeps the game from spinning.
-static void wait_until(double time) {
-    double left = time - now();
+static void wait_for_frame(const kg_game *game, double last) {
+    double least = game->unfocused    ? background_frame
+                   : game->page_count ? menu_frame
+                                      : shortest_frame;
+    double left = last + least - kg_now();
     if (left > 0) {
         nanosleep(&(struct timespec){.tv_nsec = (long)(left * 1e9)}, NULL);
     }
 }
 
-static bool play_in_window(game *self) {
-    ke_log *log = &self->session->log;
-    self->sounds.mixer = kv_open_mixer(self->settings.volume);
-    log->receive = show_problem;
-    log->context = self;
-    set_paused(self, false);
-    bool going = draw(self, 0);
-    for (double last = now(); going && !self->quitting && !kg_interrupted();) {
-        wait_until(last + (self->paused ? paused_frame : shortest_frame));
-        double time = now();
-        float seconds = kp_min((float)(time - last), 0.25f);
+static void play_in_window(kg_game *game) {
+    const kg_display *display = &game->display;
+    screen self = {game, .fullscreen = game->settings.fullscreen, .vsync = game->settings.vsync};
+    double last = kg_now();
+    for (float seconds = 0; !game->quitting && !kg_interrupted();) {
+        sync_window(&self);
+        if (!draw(&self, seconds)) {
+            game->failed = true;
+            break;
+        }
+        kv_show_picture(display->renderer, display->window);
+        kv_swap_window(display->window);
+        if (game->wants_screenshot) {
+            take_screenshot(game);
+        }
+        wait_for_frame(game, last);
+        double time = kg_now();
+        seconds = kp_min((float)(time - last), 0.25f);
         last = time;
-        reload_changed_files(self);
-        going =
-            handle_events(self) && (self->paused || advance(self, seconds)) && draw(self, seconds);
+        take_events(&self);
+        if (!game->quitting) {
+            kg_update_game(game, seconds);
+        }
     }
-    log->receive = self->terminal.receive;
-    log->context = self->terminal.context;
-    const char *png = self->session->options.screenshot;
-    return going && (!png || self->source || kg_save_picture(&self->display, png, log));
+    kv_capture_mouse(display->window, false);
+    kv_accept_text(display->window, false);
 }
 
-static bool play_unseen(game *self) {
-    uint64_t ticks = is_replaying(self) ? ke_level_replay_ticks_left(self->level)
-                                        : (uint64_t)3 * KE_TICKS_PER_SECOND;
+static bool play_unseen(kg_game *game) {
+    uint64_t ticks = kg_is_replaying(game) ? ke_level_replay_ticks_left(game->level)
+                                           : (uint64_t)3 * KE_TICKS_PER_SECOND;
     uint64_t done = 0;
     for (; done < ticks && !kg_interrupted(); done++) {
-        ke_level_tick(self->level);
+        ke_level_tick(game->level);
     }
-    const char *chosen = self->session->options.screenshot;
+    game->age = fade_seconds;
+    game->blend = 1;
+    const char *chosen = game->session->options.screenshot;
     char *png =
-        chosen ? ke_copy_string(chosen) : kg_picture_path(self->map, ke_level_ticks(self->level));
-    bool saved = kg_draw_still(&self->display, &self->settings, self->level) &&
-                 kg_save_picture(&self->display, png, &self->session->log);
+        chosen ? ke_copy_string(chosen) : kg_picture_path(game->map, ke_level_ticks(game->level));
+    bool drawn = game->backdrop ? draw(&(screen){.game = game}, 0)
+                                : kg_draw_still(&game->display, &game->settings, game->level);
+    bool saved = drawn && kg_save_picture(&game->display, png, &game->session->log);
     if (saved) {
         printf(
             "There is no display, so the level ran for %.3g s without a window. Its picture is "
@@ -332,37 +235,55 @@ static bool play_unseen(game *self) {
     return saved;
 }
 
-int kg_play(kg_session *session) {
-    const kg_options *options = &session->options;
-    game self = {.session = session,
-                 .map = options->operands.count ? options->operands.items[0] : first_map,
-                 .terminal = session->log,
-                 .settings = kg_read_settings(session->registry)};
-    bool done = kg_check_writable(session, options->screenshot) && open_level(&self) &&
-                kg_open_display(&self.display, &self.settings, false, &session->log);
-    if (done) {
-        kg_defer_interrupt();
-        done = kv_window_is_on_screen(self.display.window) ? play_in_window(&self)
-                                                           : play_unseen(&self);
-        done &= kg_finish_recording(session, self.level);
+static bool open_first_level(kg_game *game) {
+    kg_session *session = game->session;
+    const kg_words *operands = &session->options.operands;
+    game->has_replay = session->options.replay != NULL;
+    if (operands->count == 0 && !game->has_replay) {
+        return kg_go_to_start(game);
     }
-    close_level(&self);
-    kg_close_sounds(&self.sounds);
-    kg_close_display(&self.display);
-    return kg_interrupted() ? KG_EXIT_INTERRUPTED : done ? KG_EXIT_DONE : KG_EXIT_BAD_INPUT;
+    char *path = kg_find_map(session->content, operands->count ? operands->items[0] : replayed_map,
+                             &session->log);
+    bool opened = path && kg_play_map(game, path);
+    free(path);
+    return opened;
+}
+
+int kg_play(kg_session *session) {
+    const char *png = session->options.screenshot;
+    kg_game game;
+    kg_begin_game(&game, session, NULL);
+    bool done = kg_check_writable(session, png) &&
+                kg_check_writable(session, session->options.record) && open_first_level(&game) &&
+                kg_open_display(&game.display, &game.settings, false, &session->log);
+    game.records = done;
+    kg_defer_interrupt();
+    if (done && kv_window_is_on_screen(game.display.window)) {
+        play_in_window(&game);
+        done = !png || game.failed || kg_save_picture(&game.display, png, &session->log);
+    } else if (done) {
+        done = play_unseen(&game);
+    }
+    kg_end_game(&game);
+    kg_close_display(&game.display);
+    if (kg_interrupted()) {
+        ke_note(&session->log, ke_at(NULL, 0), "interrupted");
+        return KG_EXIT_INTERRUPTED;
+    }
+    return done && !game.failed ? KG_EXIT_DONE : KG_EXIT_BAD_INPUT;
 }
 
 kg_play_end kg_play_level(kg_session *session, const kg_display *display,
                           const kg_level_source *source) {
-    game self = {.session = session,
-                 .map = source->name,
-                 .source = source,
-                 .display = *display,
-                 .terminal = session->log,
-                 .settings = kg_read_settings(session->registry)};
-    bool done = open_level(&self) && play_in_window(&self);
-    kv_capture_mouse(display->window, false);
-    close_level(&self);
-    kg_close_sounds(&self.sounds);
-    return !done ? KG_PLAY_FAILED : self.leaving ? KG_PLAY_LEFT : KG_PLAY_CLOSED;
+    kg_game game;
+    kg_begin_game(&game, session, source);
+    game.display = *display;
+    bool opened = kg_play_map(&game, source->name);
+    if (opened) {
+        play_in_window(&game);
+    }
+    kg_end_game(&game);
+    return !opened || game.failed            ? KG_PLAY_FAILED
+           : game.closed || kg_interrupted() ? KG_PLAY_CLOSED
+                                             : KG_PLAY_LEFT;
 }

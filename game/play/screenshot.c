@@ -1,12 +1,13 @@
+#include "content.h"
 #include "core/file.h"
 #include "core/memory.h"
 #include "play/display.h"
 #include "program.h"
+#include "user_files.h"
 
 #include <karmic/engine/player.h>
 
 #include <inttypes.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 bool kg_draw_still(const kg_display *display, const kg_settings *settings, ke_level *level) {
@@ -44,29 +45,12 @@ bool kg_screenshot(ke_level *level, const char *png) {
     return saved;
 }
 
-// Ends with a slash. With no data folder to write in, it is the working folder.
-static char *make_picture_folder(void) {
-    const char *data = getenv("XDG_DATA_HOME"), *home = getenv("HOME");
-    char *folder = data && *data == '/' ? ke_format("%s/karmic/", data)
-                   : home && *home      ? ke_format("%s/.local/share/karmic/", home)
-                                        : ke_copy_string("./");
-    for (char *slash = strchr(folder + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        mkdir(folder, 0700);
-        *slash = '/';
-    }
-    if (access(folder, W_OK) != 0) {
-        free(folder);
-        return ke_copy_string("./");
-    }
-    return folder;
-}
-
 char *kg_picture_path(const char *map, uint64_t tick) {
-    ke_span name = ke_span_after_last(ke_span_of(map), '/');
-    name.length = strcspn(name.chars, ".");
-    char *folder = make_picture_folder();
-    char *path = ke_format("%s%.*s-%" PRIu64 ".png", folder, KE_SHOW(name), tick);
+    char *name = ke_format("%.*s-%" PRIu64 ".png", KE_SHOW(kg_map_stem(map)), tick);
+    char *folder = kg_data_path("");
+    bool usable = kg_make_folders(folder, NULL) && access(folder, W_OK) == 0;
+    char *path = ke_format("%s%s", usable ? folder : "./", name);
     free(folder);
+    free(name);
     return path;
 }

@@ -1,9 +1,8 @@
 #include "play/settings.h"
 
 #include "core/memory.h"
-#include "core/text.h"
-
-#include <karmic/view/window.h>
+#include "ini_file.h"
+#include "user_files.h"
 
 #include <stdio.h>
 
@@ -38,32 +37,15 @@ static bool read_path(const setting *row, void *field, const char *text) {
     return snprintf(field, (size_t)row->high, "%s", text) < row->high;
 }
 
-// Key names with commas between them. None at all unbinds the action.
 static bool read_keys(const setting *row, void *field, const char *text) {
     (void)row;
-    kg_binding binding = {0};
-    for (int count = 0; *text; count++) {
-        const char *end = text + strcspn(text, ",");
-        char name[sizeof binding.label];
-        snprintf(name, sizeof name, "%.*s", KE_SHOW(ke_span_trim(ke_span_between(text, end))));
-        int key = kv_key_from_name(ke_same_text(name, "Comma") ? "," : name);
-        if (!key || count == KG_KEYS_PER_ACTION) {
-            return false;
-        }
-        if (count == 0) {
-            memcpy(binding.label, name, strlen(name) + 1);
-        }
-        binding.keys[count] = key;
-        text = *end ? end + 1 : end;
-    }
-    *(kg_binding *)field = binding;
-    return true;
+    return kg_read_binding(field, text);
 }
 
 #define FIELD(name) .offset = offsetof(kg_settings, name)
 
 static const char window[] = "Karmic.Window", sound[] = "Karmic.Sound", mouse[] = "Karmic.Mouse",
-                  keys[] = "Karmic.Keys";
+                  pad[] = "Karmic.Pad", game[] = "Karmic.Game", keys[] = "Karmic.Keys";
 
 static const setting table[] = {
     {window, "Width", "1280", read_number, FIELD(width), 64, 16384},
@@ -78,29 +60,26 @@ static const setting table[] = {
     {sound, "Volume", "0.8", read_number, FIELD(volume), 0, 1},
     {mouse, "Sensitivity", "1", read_number, FIELD(sensitivity), 0, 100},
     {mouse, "bInvert", "False", read_flag, FIELD(invert_mouse)},
-    {keys, "Forward", "W,Up,PadLeftStickUp", read_keys, FIELD(bindings[KG_FORWARD])},
-    {keys, "Back", "S,Down,PadLeftStickDown", read_keys, FIELD(bindings[KG_BACK])},
-    {keys, "Left", "A,PadLeftStickLeft", read_keys, FIELD(bindings[KG_LEFT])},
-    {keys, "Right", "D,PadLeftStickRight", read_keys, FIELD(bindings[KG_RIGHT])},
-    {keys, "TurnLeft", "Left", read_keys, FIELD(bindings[KG_TURN_LEFT])},
-    {keys, "TurnRight", "Right", read_keys, FIELD(bindings[KG_TURN_RIGHT])},
-    {keys, "LookLeft", "PadRightStickLeft", read_keys, FIELD(bindings[KG_LOOK_LEFT])},
-    {keys, "LookRight", "PadRightStickRight", read_keys, FIELD(bindings[KG_LOOK_RIGHT])},
-    {keys, "LookUp", "PadRightStickUp", read_keys, FIELD(bindings[KG_LOOK_UP])},
-    {keys, "LookDown", "PadRightStickDown", read_keys, FIELD(bindings[KG_LOOK_DOWN])},
-    {keys, "Accelerate", "W,Up,PadRightTrigger", read_keys, FIELD(bindings[KG_ACCELERATE])},
-    {keys, "Brake", "S,Down,PadLeftTrigger", read_keys, FIELD(bindings[KG_BRAKE])},
-    {keys, "SteerLeft", "A,Left,PadLeftStickLeft", read_keys, FIELD(bindings[KG_STEER_LEFT])},
-    {keys, "SteerRight", "D,Right,PadLeftStickRight", read_keys, FIELD(bindings[KG_STEER_RIGHT])},
-    {keys, "Jump", "Space,PadA", read_keys, FIELD(bindings[KG_JUMP])},
-    {keys, "Use", "E,RightMouse,PadX", read_keys, FIELD(bindings[KG_USE])},
-    {keys, "Fire", "LeftMouse,Left Ctrl,PadRightTrigger", read_keys, FIELD(bindings[KG_FIRE])},
-    {keys, "Pause", "Escape,PadStart", read_keys, FIELD(bindings[KG_PAUSE])},
-    {keys, "Restart", "R,PadY", read_keys, FIELD(bindings[KG_RESTART])},
-    {keys, "Quit", "Q", read_keys, FIELD(bindings[KG_QUIT])},
-    {keys, "Fullscreen", "F11", read_keys, FIELD(bindings[KG_FULLSCREEN])},
-    {keys, "Screenshot", "F12", read_keys, FIELD(bindings[KG_SCREENSHOT])},
+    {pad, "Sensitivity", "1", read_number, FIELD(pad_sensitivity), 0, 100},
+    {pad, "bInvert", "False", read_flag, FIELD(invert_pad)},
+    {game, "RewindSeconds", "10", read_number, FIELD(rewind_seconds), 0, 600},
+    {game, "bPauseInBackground", "False", read_flag, FIELD(pause_in_background)},
 };
+
+enum {
+    SETTING_COUNT = KE_COUNT(table) + KG_ACTION_COUNT
+};
+
+// The table's rows, and then one for each action.
+static setting setting_at(int index) {
+    if (index < KE_COUNT(table)) {
+        return table[index];
+    }
+    kg_action action = (kg_action)(index - KE_COUNT(table));
+    const kg_action_info *info = kg_describe_action(action);
+    return (setting){keys, info->name, info->usual, read_keys,
+                     .offset = offsetof(kg_settings, bindings) + action * sizeof(kg_binding)};
+}
 
 typedef struct reading {
     kg_settings settings;
@@ -122,31 +101,88 @@ static void complain(const reading *self, const setting *row, const char *value,
 static void read_line(void *context, const char *key, const char *value, ke_place place) {
     reading *self = context;
     ke_nearest nearest = ke_nearest_to(ke_span_of(key));
-    for (const setting *row = table; row < table + KE_COUNT(table); row++) {
-        if (row->section != self->section) {
+    for (int i = 0; i < SETTING_COUNT; i++) {
+        setting row = setting_at(i);
+        if (row.section != self->section) {
             continue;
         }
-        if (ke_same_text(row->key, key)) {
-            if (!row->read(row, (char *)&self->settings + row->offset, value)) {
-                complain(self, row, value, place);
+        if (ke_same_text(row.key, key)) {
+            if (!row.read(&row, (char *)&self->settings + row.offset, value)) {
+                complain(self, &row, value, place);
             }
             return;
         }
-        ke_nearest_offer(&nearest, row->key);
+        ke_nearest_offer(&nearest, row.key);
     }
     ke_warning(self->log, place, "[%s] has no setting %.60s%s", self->section, key,
                ke_nearest_hint(&nearest));
 }
 
-kg_settings kg_read_settings(ke_registry *registry) {
-    reading self = {.log = ke_registry_log(registry)};
-    for (const setting *row = table; row < table + KE_COUNT(table); row++) {
-        row->read(row, (char *)&self.settings + row->offset, row->usual);
+kg_settings kg_default_settings(void) {
+    kg_settings settings = {0};
+    for (int i = 0; i < SETTING_COUNT; i++) {
+        setting row = setting_at(i);
+        row.read(&row, (char *)&settings + row.offset, row.usual);
     }
-    const char *const sections[] = {window, sound, mouse, keys};
+    return settings;
+}
+
+kg_settings kg_read_settings(ke_registry *registry) {
+    reading self = {.settings = kg_default_settings(), .log = ke_registry_log(registry)};
+    const char *const sections[] = {window, sound, mouse, pad, game, keys};
     for (int i = 0; i < KE_COUNT(sections); i++) {
         self.section = sections[i];
         ke_registry_visit_settings(registry, self.section, read_line, &self);
     }
     return self.settings;
+}
+
+static bool differs(const setting *row, const kg_settings *a, const kg_settings *b) {
+    const char *first = (const char *)a + row->offset, *second = (const char *)b + row->offset;
+    size_t size = row->read == read_number ? sizeof(float)
+                  : row->read == read_flag ? sizeof(bool)
+                  : row->read == read_keys ? sizeof(kg_binding)
+                                           : strlen(first) + 1;
+    return memcmp(first, second, size) != 0;
+}
+
+bool kg_settings_differ(const kg_settings *a, const kg_settings *b) {
+    bool found = false;
+    for (int i = 0; i < SETTING_COUNT && !found; i++) {
+        setting row = setting_at(i);
+        found = differs(&row, a, b);
+    }
+    return found;
+}
+
+static void write_line(kg_ini_file *file, const setting *row, const kg_settings *settings) {
+    const void *field = (const char *)settings + row->offset;
+    ke_text value = {0};
+    if (row->read == read_number) {
+        ke_text_add_float(&value, *(const float *)field);
+    } else if (row->read == read_flag) {
+        ke_text_add(&value, *(const bool *)field ? "True" : "False");
+    } else if (row->read == read_keys) {
+        kg_write_binding(field, &value);
+    } else {
+        ke_text_add(&value, field);
+    }
+    kg_set_ini(file, row->section, row->key, ke_text_string(&value));
+    ke_text_free(&value);
+}
+
+bool kg_save_settings(const kg_settings *before, const kg_settings *now, ke_log *log) {
+    char *path = kg_settings_path(log);
+    kg_ini_file file = {0};
+    bool opened = path && kg_open_ini(&file, path, log);
+    for (int i = 0; opened && i < SETTING_COUNT; i++) {
+        setting row = setting_at(i);
+        if (differs(&row, before, now)) {
+            write_line(&file, &row, now);
+        }
+    }
+    bool saved = opened && kg_save_ini(&file, log);
+    kg_close_ini(&file);
+    free(path);
+    return saved;
 }

@@ -10,8 +10,8 @@ typedef struct desk {
 } desk;
 
 // Returns the actions that began.
-static unsigned pump(desk *d) {
-    unsigned started = 0;
+static kg_actions pump(desk *d) {
+    kg_actions started = 0;
     for (SDL_Event raw; SDL_PollEvent(&raw);) {
         kv_note_pad_event(&d->pads, &raw);
         for (kv_event event; kv_next_pad_event(&d->pads, &event);) {
@@ -40,21 +40,21 @@ TEST(sticks_and_triggers_go_part_way_and_unplugging_lets_go) {
     SDL_JoystickSetVirtualAxis(stick, SDL_CONTROLLER_AXIS_LEFTY, 4000); // within the dead zone
     SDL_JoystickSetVirtualAxis(stick, SDL_CONTROLLER_AXIS_TRIGGERRIGHT, SDL_JOYSTICK_AXIS_MAX);
     SDL_JoystickSetVirtualButton(stick, SDL_CONTROLLER_BUTTON_X, SDL_PRESSED);
-    assert_true(pump(&d) & 1u << KG_USE);
-    ke_input input = kg_steer(&d.controls, 0);
+    assert_true(kg_has_action(pump(&d), KG_USE));
+    ke_input input = kg_steer(&d.controls, &d.settings, 0);
     assert_near(input.forward, 1, 0.001);
     assert_near(input.right, -0.5, 0.01);
     assert_true(input.buttons & KE_BUTTON_USE);
 
     d.controls.driving = false;
-    input = kg_steer(&d.controls, 0);
+    input = kg_steer(&d.controls, &d.settings, 0);
     assert_near(input.forward, 0, 0);
     assert_true(input.buttons & KE_BUTTON_FIRE);
 
     SDL_JoystickDetachVirtual(device);
     pump(&d);
     kg_forget_taps(&d.controls);
-    input = kg_steer(&d.controls, 0);
+    input = kg_steer(&d.controls, &d.settings, 0);
     assert_true(input.right == 0 && input.buttons == 0);
     kv_close_pads(&d.pads);
     SDL_Quit();

@@ -139,7 +139,7 @@ static void quit(desk *d) {
 static void real_keys_walk_onto_the_plate_and_the_door_turns(void **state) {
     desk *d = *state;
     start_server(d);
-    START(&d->game, KARMIC_PROGRAM, "play", "--record", "walk.replay");
+    START(&d->game, KARMIC_PROGRAM, "play", "Courtyard", "--record", "walk.replay");
     await(&d->game, "Welcome");
     assert_int_equal(RUN("xdotool", "keydown", "w"), 0);
     await(&d->game, "while you are on the plate");

@@ -1,0 +1,261 @@
+// Going from one level to another: menus' choices, restarts, quick saves and mods.
+#include "play/game.h"
+
+#include "content.h"
+#include "core/file.h"
+#include "core/memory.h"
+#include "level/internal.h"
+#include "user_files.h"
+
+#include <karmic/engine/player.h>
+
+#include <inttypes.h>
+
+static const size_t most_history_bytes = (size_t)64 << 20;
+
+static void show_message(void *context, const char *text) {
+    kg_game *game = context;
+    if (!game->quiet) {
+        kg_tell(game, "%s", text);
+    }
+}
+
+static void print_answer(void *context, const char *text) {
+    kg_game *game = context;
+    if (game->console.open) {
+        kg_print(&game->console, KG_LINE_ANSWER, text);
+        ke_note(&game->terminal, ke_at(NULL, 0), "%s", text);
+    } else {
+        show_message(game, text);
+    }
+}
+
+static void play_sound(void *context, const char *name, kp_vec3 location, float volume) {
+    kg_game *game = context;
+    if (game->level && game->sounds.mixer && !game->quiet) {
+        kg_play_sound(&game->sounds, game->level, name, location, volume);
+    }
+}
+
+ke_level_def kg_level_def(kg_game *game) {
+    return (ke_level_def){
+        .host = {.context = game, .show = show_message, .print = print_answer, .sound = play_sound},
+        .threads = game->session->options.threads,
+        .simd = game->session->options.simd};
+}
+
+void kg_look_as_player(kg_game *game) {
+    const ke_actor *player = ke_find_player(game->level);
+    if (player) {
+        ke_rotator view = ke_quat_to_rotator(ke_eye_pose(player, 1).rotation);
+        game->controls.yaw = (float)view.yaw;
+        game->controls.pitch = (float)view.pitch;
+    }
+}
+
+bool kg_provide_player(kg_game *game) {
+    if (kg_is_replaying(game) || ke_find_player(game->level)) {
+        return true;
+    }
+    char name[32] = "Player";
+    for (int number = 2; ke_find_actor(game->level, name); number++) {
+        snprintf(name, sizeof name, "Player%d", number);
+    }
+    // By a command, so that a recording brings its player with it.
+    char *command = ke_format("spawn PlayerPawn %s", name);
+    ke_level_command(game->level, command, KE_FROM_USER);
+    free(command);
+    kg_note_change(game->history);
+    kg_look_as_player(game);
+    return ke_find_player(game->level) != NULL;
+}
+
+void kg_swap_level(kg_game *game, ke_level *level) {
+    if (game->level) {
+        ke_level_close(game->level);
+    }
+    game->level = level;
+    game->scene_is_stale = true;
+    game->won = level && ke_level_has_ended(level);
+    game->until_won_page = 0;
+}
+
+void kg_keep_recording(kg_game *game) {
+    if (game->records && !game->backdrop) {
+        game->failed |= !kg_finish_recording(game->session, game->level);
+    }
+}
+
+// Maps from elsewhere may share a name, so theirs have a number made from the path.
+static char *quick_save_path(const kg_game *game) {
+    const kg_map_entry *entry = kg_find_entry(&game->catalog, game->map);
+    char *real = realpath(game->map, NULL);
+    const char *whole = real ? real : game->map;
+    char *name = entry ? ke_format("Saves/%s.save", entry->name)
+                       : ke_format("Saves/%.*s-%08" PRIx32 ".save", KE_SHOW(kg_map_stem(whole)),
+                                   (uint32_t)ke_hash_bytes(whole, strlen(whole)));
+    char *path = kg_data_path(name);
+    free(name);
+    free(real);
+    return path;
+}
+
+// The map at `path`, or else a game that was saved in it.
+static ke_level *open_level(kg_game *game, const char *path, const char *save) {
+    ke_level_def def = kg_level_def(game);
+    return game->source && !save ? game->source->open(game->source->context, &def)
+                                 : ke_level_open(game->session->registry, save ? save : path, &def);
+}
+
+static bool enter(kg_game *game, const char *path, const char *save, bool backdrop) {
+    kg_finish_rewind(game);
+    kg_hud hud = game->hud;
+    if (game->level) {
+        game->hud = (kg_hud){0};
+    }
+    game->quiet = backdrop;
+    game->has_replay &= !game->map || strcmp(path, game->map) == 0;
+    ke_level *level = open_level(game, path, save);
+    const char *replay = game->has_replay && !save ? game->session->options.replay : NULL;
+    if (level && game->session->options.record && !backdrop) {
+        ke_level_record(level);
+    }
+    if (level && replay && !backdrop && !ke_level_replay(level, replay)) {
+        ke_level_close(level);
+        level = NULL;
+    }
+    if (!level) {
+        game->quiet = game->backdrop;
+        game->hud.age = hud.age;
+        return false;
+    }
+    if (backdrop) {
+        kg_keep_recording(game);
+    }
+    char *map = ke_copy_string(path);
+    free(game->map);
+    game->map = map;
+    game->backdrop = backdrop;
+    game->age = game->blend = 0;
+    game->controls = (kg_controls){0};
+    game->console.stale = true;
+    kg_swap_level(game, level);
+    game->won_at = ke_level_time(level);
+    kg_free_history(game->history);
+    game->history = kg_new_history((uint64_t)(game->settings.rewind_seconds * KE_TICKS_PER_SECOND),
+                                   most_history_bytes);
+    return true;
+}
+
+static bool play(kg_game *game, const char *path, const char *save) {
+    if (!enter(game, path, save, false)) {
+        return false;
+    }
+    kg_close_menus(game);
+    char *quick_save = quick_save_path(game);
+    game->has_quick_save = ke_is_file(quick_save);
+    free(quick_save);
+    if (!ke_find_player(game->level) && !ke_find_player_start(game->level)) {
+        ke_warning(&game->session->log, ke_at(game->map, 0),
+                   "there is no PlayerStart, so the player starts at the origin");
+    }
+    const char *goal = ke_level_briefing(game->level).goal;
+    if (*goal && !save) {
+        ke_note(&game->terminal, ke_at(NULL, 0), "Goal: %s", goal);
+    }
+    kg_look_as_player(game);
+    return kg_provide_player(game);
+}
+
+bool kg_play_map(kg_game *game, const char *path) {
+    return play(game, path, NULL);
+}
+
+bool kg_show_backdrop(kg_game *game, const char *path) {
+    return enter(game, path, NULL, true);
+}
+
+bool kg_go_to_start(kg_game *game) {
+    const kg_map_entry *next = kg_next_to_play(&game->catalog);
+    if (!next && !game->map) {
+        ke_error(&game->session->log, ke_at(game->session->content, 0),
+                 "the shipped maps cannot be found; name a map to play, or set KARMIC_CONTENT to "
+                 "the folder that holds Maps/");
+        return false;
+    }
+    if (!kg_show_backdrop(game, next ? next->path : game->map)) {
+        return false;
+    }
+    kg_close_menus(game);
+    kg_open_menu(game, KG_PAGE_START);
+    return true;
+}
+
+void kg_play_next(kg_game *game) {
+    char *path = kg_find_next_map(game->session->content, game->map,
+                                  ke_level_briefing(game->level).next_map, &game->session->log);
+    if (path) {
+        kg_play_map(game, path);
+    }
+    free(path);
+}
+
+void kg_quick_save(kg_game *game) {
+    kg_finish_rewind(game);
+    char *path = quick_save_path(game);
+    if (kg_make_folders(path, &game->session->log) && ke_level_save(game->level, path)) {
+        game->has_quick_save = true;
+        kg_tell(game, "Game saved");
+    }
+    free(path);
+}
+
+void kg_quick_load(kg_game *game) {
+    char *path = quick_save_path(game);
+    if (!ke_is_file(path)) {
+        kg_tell(game, "This level has no quick save yet");
+    } else if (play(game, game->map, path)) {
+        game->hud.age = INFINITY; // the goal and the keys have been shown before
+        kg_tell(game, "Game loaded");
+    }
+    free(path);
+}
+
+static bool reload_classes(kg_game *game) {
+    kg_session *session = game->session;
+    ke_registry *old = session->registry, *fresh = kg_load_classes(session);
+    if (!fresh) {
+        return false;
+    }
+    kv_destroy_scene(game->scene);
+    game->scene = NULL;
+    session->registry = fresh;
+    // The level behind the menu may be one that needs the mod.
+    const kg_map_entry *shipped = kg_next_to_play(&game->catalog);
+    if (!kg_show_backdrop(game, shipped ? shipped->path : game->map)) {
+        session->registry = old;
+        ke_registry_free(fresh);
+        return false;
+    }
+    ke_registry_free(old);
+    game->settings = game->saved_settings = kg_read_settings(fresh);
+    game->wrote_settings = false;
+    return true;
+}
+
+bool kg_set_mod(kg_game *game, int mod, bool on) {
+    kg_mod_entry *entry = &game->catalog.mods.items[mod];
+    if (entry->on == on) {
+        return true;
+    }
+    kg_keep_settings(game);
+    if (!kg_switch_mod(entry, on, &game->session->log)) {
+        return false;
+    }
+    game->wrote_settings = true;
+    if (reload_classes(game)) {
+        return true;
+    }
+    kg_switch_mod(entry, !on, &game->session->log);
+    return false;
+}
