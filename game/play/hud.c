@@ -110,7 +110,7 @@ static void draw_prompts(const kg_canvas *on, const kg_hud_state *state, ke_focu
     bool is_vehicle = focus.usable && ke_actor_is(focus.usable, "KVehicle");
     char use[160];
     const char *deed = *focus.prompt                    ? focus.prompt
-                       : !is_vehicle   ? "Use"
+                       : !is_vehicle                    ? "Use"
                        : ke_is_overturned(focus.usable) ? "Turn it over"
                                                         : "Drive";
     snprintf(use, sizeof use, "%s%s", deed, focus.hold_to_use ? " (hold)" : "");

@@ -37,7 +37,8 @@ static bool reopen(kg_game *game) {
         ke_level_take_recording(level, game->level);
         kg_swap_level(game, level);
         rewind->exact_tick = rewind->tick;
-        rewind->misses_actors = false;
+        // A command comes before its tick, so what it destroyed is back only a tick earlier.
+        rewind->misses_actors = kg_moment_at(game->history, rewind->tick)->film.lost_actors;
     }
     game->quiet = false;
     return level != NULL;

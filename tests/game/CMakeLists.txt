@@ -2,6 +2,18 @@ karmic_test(command_line SOURCES command_line_test.c)
 add_dependencies(test_command_line karmic)
 target_compile_definitions(test_command_line PRIVATE KARMIC_BIN="$<TARGET_FILE_DIR:karmic>")
 
+# A test of the game's private parts.
+function(karmic_game_test name)
+  karmic_test(${name} SOURCES ${name}_test.c LIBRARIES karmic::game)
+  target_include_directories(test_${name} PRIVATE
+    ${PROJECT_SOURCE_DIR}/game ${PROJECT_SOURCE_DIR}/engine)
+  target_compile_definitions(test_${name} PRIVATE KARMIC_CONTENT="${PROJECT_SOURCE_DIR}/content")
+endfunction()
+
+karmic_game_test(completion)
+karmic_game_test(history)
+karmic_game_test(ini_file)
+
 if(KARMIC_GAME)
   add_subdirectory(play)
 endif()

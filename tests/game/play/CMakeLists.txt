@@ -3,8 +3,12 @@ add_dependencies(test_play karmic)
 target_compile_definitions(test_play PRIVATE
   KARMIC_SOURCE_DIR="${PROJECT_SOURCE_DIR}" KARMIC_PROGRAM="$<TARGET_FILE:karmic>")
 
+karmic_game_test(console)
+karmic_game_test(menus)
+karmic_game_test(playing)
+
 find_package(SDL2 CONFIG REQUIRED)
-karmic_test(pad SOURCES pad_test.c ${PROJECT_SOURCE_DIR}/engine/view/pads.c
-  LIBRARIES karmic::game karmic::view SDL2::SDL2)
-target_include_directories(test_pad PRIVATE
-  ${PROJECT_SOURCE_DIR}/game ${PROJECT_SOURCE_DIR}/engine/view)
+karmic_game_test(pad)
+target_sources(test_pad PRIVATE ${PROJECT_SOURCE_DIR}/engine/view/pads.c)
+target_link_libraries(test_pad PRIVATE SDL2::SDL2)
+target_include_directories(test_pad PRIVATE ${PROJECT_SOURCE_DIR}/engine/view)

@@ -1,6 +1,7 @@
 // Runs karmic play on an X server of its own, with real key presses. Nothing here waits for a set
 // time: each step waits for what the game prints, so a busy machine is only slower.
 #include "engine/player/pilot.h"
+#include "game/scratch.h"
 
 #include <poll.h>
 #include <signal.h>
@@ -84,12 +85,6 @@ static int run(char *const arguments[]) {
     child c;
     start(&c, arguments);
     return finish(&c);
-}
-
-static void write_file(const char *path, const char *text) {
-    FILE *file = fopen("unfinished", "w");
-    require(file && fputs(text, file) >= 0 && fclose(file) == 0);
-    require(rename("unfinished", path) == 0);
 }
 
 static int set_up(void **state) {
@@ -211,12 +206,83 @@ static void a_saved_file_shows_in_the_game_and_a_broken_one_is_reported(void **s
     quit(d);
 }
 
+#define XDO(...) assert_int_equal(RUN("xdotool", __VA_ARGS__), 0)
+
+// The answer to F12 shows that the game has dealt with all that came before it. Returns its width.
+static int take_picture(desk *d) {
+    XDO("key", "F12");
+    await(&d->game, "Saved ");
+    const char *path = d->game.text + d->game.consumed;
+    await(&d->game, "\n");
+    char name[256];
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(path, "\n"), path);
+    const unsigned char *png = (const unsigned char *)read_file(name);
+    return png[18] << 8 | png[19];
+}
+
+static void the_real_mouse_works_the_menu_of_a_resized_window(void **state) {
+    desk *d = *state;
+    start_server(d);
+    START(&d->game, KARMIC_PROGRAM, "play");
+    XDO("search", "--sync", "--onlyvisible", "--name", "^Karmic$", "windowsize", "--sync", "300",
+        "180", "windowmove", "0", "0");
+    XDO("mousemove", "250", "90");
+    take_picture(d);
+    assert_int_equal(take_picture(d), 300);
+    // A point is now a quarter of a pixel. The second row is Puzzles, and then the second puzzle.
+    XDO("mousemove", "40", "56", "click", "1", "click", "1");
+    await(&d->game, "Goal: ");
+    XDO("key", "Escape", "Down", "Down", "Return");
+    await(&d->game, "Game saved");
+    assert_int_equal(access("karmic/Saves/Drawbridge.save", F_OK), 0);
+    XDO("key", "q");
+    assert_int_equal(finish(&d->game), 0);
+}
+
+static void the_console_takes_real_typing_and_a_rewound_recording_replays(void **state) {
+    desk *d = *state;
+    start_server(d);
+    START(&d->game, KARMIC_PROGRAM, "play", "Courtyard", "--record", "tape");
+    await(&d->game, "Welcome");
+    XDO("key", "grave");
+    take_picture(d);
+    take_picture(d);
+    XDO("type", "set Level.Titl\tChanged\rget Level.Titl\t\r");
+    await(&d->game, "Level.Title = Changed");
+    XDO("key", "Escape", "F5");
+    await(&d->game, "Game saved");
+    XDO("keydown", "r");
+    take_picture(d);
+    take_picture(d);
+    XDO("keyup", "r");
+    quit(d);
+
+    pilot *p = pilot_open(NULL);
+    require(ke_level_replay(p->level, "tape"));
+    while (ke_level_replay_ticks_left(p->level) > 0) {
+        ke_level_tick(p->level);
+    }
+    pilot_close(p);
+}
+
+static void a_signal_ends_the_game_and_keeps_its_recording(void **state) {
+    desk *d = *state;
+    start_server(d);
+    START(&d->game, KARMIC_PROGRAM, "play", "Courtyard", "--record", "tape");
+    await(&d->game, "Welcome");
+    take_picture(d);
+    kill(d->game.id, SIGINT);
+    await(&d->game, "interrupted");
+    assert_int_equal(finish(&d->game), 130);
+    assert_non_null(strstr(read_file("tape"), " end\n"));
+}
+
 static void with_no_display_it_writes_a_picture_and_says_where(void **state) {
     desk *d = *state;
     START(&d->game, KARMIC_PROGRAM, "play");
     assert_int_equal(finish(&d->game), 0);
     char path[64];
-    snprintf(path, sizeof path, "%s/karmic/Courtyard-180.png", d->folder);
+    snprintf(path, sizeof path, "%s/karmic/Plate-180.png", d->folder);
     assert_non_null(strstr(d->game.text, path));
     struct stat picture;
     require(stat(path, &picture) == 0);
@@ -245,6 +311,9 @@ int main(void) {
         AT_DESK(real_keys_walk_onto_the_plate_and_the_door_turns),
         AT_DESK(real_keys_get_into_the_buggy_and_drive_it),
         AT_DESK(a_saved_file_shows_in_the_game_and_a_broken_one_is_reported),
+        AT_DESK(the_real_mouse_works_the_menu_of_a_resized_window),
+        AT_DESK(the_console_takes_real_typing_and_a_rewound_recording_replays),
+        AT_DESK(a_signal_ends_the_game_and_keeps_its_recording),
         AT_DESK(with_no_display_it_writes_a_picture_and_says_where),
         AT_DESK(no_opengl_and_bad_settings_get_clear_messages),
     };
