@@ -158,6 +158,46 @@ static void make_chain(kp_world *world, kp_shape_id shape, kp_joint_type type) {
     }
 }
 
+static kp_joint_def plain_joint(const kp_world *world, int form, kp_body_id a, kp_body_id b,
+                                kp_vec3 at, kp_vec3 axis) {
+    static const kp_joint_type types[] = {KP_JOINT_BALL,  KP_JOINT_WELD, KP_JOINT_HINGE,
+                                          KP_JOINT_HINGE, KP_JOINT_CONE, KP_JOINT_CONE,
+                                          KP_JOINT_CONE};
+    kp_joint_def def = joint_at(world, types[form], a, b, at, axis);
+    if (form == 3) {
+        def.hinge.limit = hard_limit(-0.2f, 0.4f);
+    } else if (def.type == KP_JOINT_CONE) {
+        def.cone.swing_y = 0.3f;
+        def.cone.swing_z = form == 6 ? 0.5f : 0.3f;
+        def.cone.twist = form == 4 ? def.cone.twist : hard_limit(-0.3f, 0.1f);
+    }
+    return def;
+}
+
+figure add_figure(kp_world *world, kp_vec3 at, uint32_t seed) {
+    figure made = {0};
+    kp_shape_id shape = make_shape(world, scaled(KP_SHAPE_BOX, 0.1f, 0.15f, 0.2f));
+    for (int i = 0; i < FIGURE_LIMBS; i++) {
+        int parent = random_below(&seed, i + !i);
+        kp_vec3 from = i ? position_of(world, made.limbs[parent]) : at;
+        kp_vec3 reach = kp_scale(kp_normalize(random_vector(&seed, 1)), 0.15f);
+        kp_body_def def =
+            body_def(shape, kp_add_scaled(from, reach, 2), random_between(&seed, 1, 2));
+        def.pose.rotation = random_rotation(&seed);
+        def.spin = random_vector(&seed, 8);
+        def.settings.filter = (kp_filter){2, 1}; // figures touch only other things
+        made.limbs[i] = make_body(world, def);
+        bool flipped = random_below(&seed, 2);
+        if (i > 0) {
+            kp_joint_def joint = plain_joint(world, i - 1, made.limbs[flipped ? i : parent],
+                                             made.limbs[flipped ? parent : i], kp_add(from, reach),
+                                             random_vector(&seed, 1));
+            ok_on_second_try(world, kp_create_joint(world, &joint, &made.joints[i - 1]));
+        }
+    }
+    return made;
+}
+
 kp_world *mixed_world(const kp_world_def *def, int crowd) {
     kp_world *world = NULL;
     kp_result result = kp_create_world(def, &world);
@@ -170,6 +210,9 @@ kp_world *mixed_world(const kp_world_def *def, int crowd) {
     make_shooting_range(world, shapes);
     for (int type = KP_JOINT_BALL; type <= KP_JOINT_SIX_AXIS; type++) {
         make_chain(world, shapes[type % 3 ? KP_SHAPE_BOX : KP_SHAPE_SPHERE], type);
+    }
+    for (int i = 0; i < 5; i++) {
+        add_figure(world, kp_v3(2 * (float)i - 4, 5, 1.5f + 0.2f * (float)i), 7);
     }
     return world;
 }

@@ -4,6 +4,18 @@
 
 #include "physics/rig.h"
 
+enum {
+    FIGURE_LIMBS = 8
+};
+
+// A random tree of spinning boxes, with every form of joint that SIMD lanes can solve.
+typedef struct figure {
+    kp_body_id limbs[FIGURE_LIMBS];
+    kp_joint_id joints[FIGURE_LIMBS - 1];
+} figure;
+
+figure add_figure(kp_world *world, kp_vec3 at, uint32_t seed);
+
 // `crowd` is the number of loose bodies.
 kp_world *mixed_world(const kp_world_def *def, int crowd);
 // Returns one bit for each type of event that was raised.

@@ -1,8 +1,5 @@
 #include "joint/angles.h"
 
-// The narrowest that a soft cone gets, so that its ellipse has a direction everywhere.
-#define NARROWEST 1e-4f
-
 kp_quat kp_swing_of(kp_quat rotation) {
     kp_quat q = rotation;
     float size = sqrtf(q.w * q.w + q.x * q.x);
@@ -78,8 +75,8 @@ void kp_write_alignment(kp_row_writer *writer, int axis) {
 static void write_cone(kp_row_writer *writer, const kp_swing_range *range) {
     kp_quat swing = kp_swing_of(kp_relative_rotation(&writer->view));
     float sine = sqrtf(swing.y * swing.y + swing.z * swing.z), angle = 2 * kp_atan2(sine, swing.w);
-    float half_y = kp_max(range->half_angles[0], NARROWEST),
-          half_z = kp_max(range->half_angles[1], NARROWEST);
+    float half_y = kp_max(range->half_angles[0], KP_NARROWEST_CONE),
+          half_z = kp_max(range->half_angles[1], KP_NARROWEST_CONE);
     kp_vec3 axis = sine > 1e-7f ? kp_v3(0, swing.y / sine, swing.z / sine)
                                 : kp_unit_axis(half_y < half_z ? 1 : 2);
     // The ellipse's normal, as its parts along the swing and round the cone.

@@ -4,6 +4,9 @@
 
 #include "joint/rows.h"
 
+// The narrowest that a soft cone gets, so that its ellipse has a direction everywhere.
+#define KP_NARROWEST_CONE 1e-4f
+
 static inline kp_quat kp_relative_rotation(const kp_joint_view *view) {
     return kp_quat_mul(kp_conjugate(view->rotations[0]), view->rotations[1]);
 }

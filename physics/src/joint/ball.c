@@ -7,4 +7,9 @@ static void write_rows(kp_row_writer *writer) {
     kp_write_ball_friction(writer, writer->joint->def.ball.friction);
 }
 
-const kp_joint_kind kp_ball_kind = {.fields = fields, .write_rows = write_rows};
+static kp_plain_joint as_plain(const kp_joint_def *def) {
+    return (kp_plain_joint){.form = def->ball.friction == 0 ? KP_PLAIN_BALL : KP_NOT_PLAIN};
+}
+
+const kp_joint_kind kp_ball_kind = {
+    .fields = fields, .write_rows = write_rows, .as_plain = as_plain};

@@ -36,5 +36,21 @@ static void write_rows(kp_row_writer *writer) {
     kp_write_ball_friction(writer, cone->friction);
 }
 
-const kp_joint_kind kp_cone_kind = {
-    .fields = fields, .write_rows = write_rows, .set_defaults = set_defaults, .settle = settle};
+static kp_plain_joint as_plain(const kp_joint_def *def) {
+    const kp_cone_def *cone = &def->cone;
+    if (!cone->shares_point || cone->friction > 0 || cone->spring.stiffness > 0 ||
+        cone->bounciness > 0 || kp_min(cone->swing_y, cone->swing_z) < KP_NARROWEST_CONE) {
+        return (kp_plain_joint){0};
+    }
+    kp_plain_joint plain = kp_plain_with_twist(
+        cone->swing_y == cone->swing_z ? KP_PLAIN_CONE : KP_PLAIN_OVAL_CONE, &cone->twist);
+    plain.swing_y = cone->swing_y;
+    plain.swing_z = cone->swing_z;
+    return plain;
+}
+
+const kp_joint_kind kp_cone_kind = {.fields = fields,
+                                    .write_rows = write_rows,
+                                    .set_defaults = set_defaults,
+                                    .settle = settle,
+                                    .as_plain = as_plain};

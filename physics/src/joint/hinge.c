@@ -15,4 +15,12 @@ static void write_rows(kp_row_writer *writer) {
     kp_write_axis(writer, &writer->main, &writer->joint->def.hinge);
 }
 
-const kp_joint_kind kp_hinge_kind = {.fields = fields, .write_rows = write_rows, .settle = settle};
+static kp_plain_joint as_plain(const kp_joint_def *def) {
+    const kp_axis *axis = &def->hinge;
+    bool idle = axis->motor.max_force == 0 && axis->friction == 0 && axis->spring.stiffness == 0 &&
+                axis->spring.damping == 0;
+    return idle ? kp_plain_with_twist(KP_PLAIN_HINGE, &axis->limit) : (kp_plain_joint){0};
+}
+
+const kp_joint_kind kp_hinge_kind = {
+    .fields = fields, .write_rows = write_rows, .settle = settle, .as_plain = as_plain};

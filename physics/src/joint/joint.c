@@ -52,6 +52,9 @@ static bool count_rows(const kp_world *world, kp_joint *joint) {
     for (int i = 0; i < joint->row_count; i++) {
         joint->locks |= rows[i].kind == KP_ROW_LOCK;
     }
+    const kp_joint_kind *kind = kp_kind_of(joint->def.type);
+    bool unscaled = joint->def.mass_scale_a == 1 && joint->def.mass_scale_b == 1;
+    joint->plain = unscaled && kind->as_plain ? kind->as_plain(&joint->def) : (kp_plain_joint){0};
     return before == joint->row_count;
 }
 

@@ -57,6 +57,17 @@ bool kp_limit_is_ordered(const kp_limit *limit) {
     return !limit->enabled || limit->low <= limit->high;
 }
 
+kp_plain_joint kp_plain_with_twist(kp_plain_form form, const kp_limit *twist) {
+    if (!twist->enabled) {
+        return (kp_plain_joint){.form = form};
+    }
+    bool plain = twist->low < twist->high && isfinite(twist->high - twist->low) &&
+                 twist->spring.stiffness == 0 && twist->bounciness == 0;
+    return (kp_plain_joint){.form = plain ? (int)form | KP_PLAIN_TWIST_LIMIT : KP_NOT_PLAIN,
+                            .low = twist->low,
+                            .high = twist->high};
+}
+
 bool kp_settle_lengths(kp_limit *limit, const kp_joint_view *view) {
     float length = kp_length(view->apart);
     limit->low = limit->low < 0 && limit->low > -INFINITY ? length : limit->low;

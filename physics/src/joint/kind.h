@@ -13,6 +13,8 @@ typedef struct kp_joint_kind {
     bool (*settle)(kp_joint_def *def, const kp_joint_view *view);
     // Moves on state of its own, once a substep.
     void (*advance)(kp_joint *joint, float substep);
+    // Describes the same rows to the solver's SIMD lanes, if the def leaves it that simple.
+    kp_plain_joint (*as_plain)(const kp_joint_def *def);
 } kp_joint_kind;
 
 #define KP_JOINT_KINDS(KIND)                                                                       \
@@ -40,6 +42,8 @@ const kp_joint_kind *kp_kind_of(kp_joint_type type);
 extern const kp_field kp_spring_fields[], kp_limit_fields[], kp_axis_fields[];
 
 bool kp_limit_is_ordered(const kp_limit *limit);
+// A plain joint of that form with the limit on its twist, if the limit is plain too.
+kp_plain_joint kp_plain_with_twist(kp_plain_form form, const kp_limit *twist);
 // Replaces the negative ends of a limit on length with the present length.
 bool kp_settle_lengths(kp_limit *limit, const kp_joint_view *view);
 // Copies the def with no stray bytes. False if a value is out of range.

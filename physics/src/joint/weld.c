@@ -8,4 +8,10 @@ static void write_rows(kp_row_writer *writer) {
     kp_write_no_turn(writer);
 }
 
-const kp_joint_kind kp_weld_kind = {.fields = fields, .write_rows = write_rows};
+static kp_plain_joint as_plain(const kp_joint_def *def) {
+    (void)def;
+    return (kp_plain_joint){.form = KP_PLAIN_WELD};
+}
+
+const kp_joint_kind kp_weld_kind = {
+    .fields = fields, .write_rows = write_rows, .as_plain = as_plain};

@@ -1,15 +1,17 @@
 target_sources(karmic-physics PRIVATE
   bodies.c colors.c impacts.c solver.c substep.c
-  active_set.c bonds.c closure.c contact_rows.c energy.c equations.c factor.c mechanism.c
-  ordering.c plan.c promote.c redundancy.c workspace.c)
+  active_set.c bonds.c closure.c contact_rows.c crowd.c energy.c equations.c factor.c mechanism.c
+  linkages.c ordering.c plan.c promote.c redundancy.c workspace.c)
 
-# The contact kernel is one source, compiled for each instruction set and chosen at run time.
+# The kernel is one source, compiled for each instruction set and chosen at run time.
 function(karmic_kernel name)
   set(target karmic-kernel-${name})
-  add_library(${target} OBJECT contact_kernel.c)
+  add_library(${target} OBJECT body_kernel.c contact_kernel.c kernel.c
+    squad/closure.c squad/energy.c squad/factor.c squad/measure.c squad/squad.c squad/transfer.c
+    squad/velocity.c)
   karmic_target(${target})
   target_include_directories(${target} PRIVATE .. ../../include)
-  target_compile_definitions(${target} PRIVATE KP_KERNEL=kp_kernel_${name})
+  target_compile_definitions(${target} PRIVATE KP_KERNEL=${name})
   target_compile_options(${target} PRIVATE ${ARGN})
   target_sources(karmic-physics PRIVATE $<TARGET_OBJECTS:${target}>)
 endfunction()

@@ -12,6 +12,7 @@ static void load_range(void *context, int begin, int end, int worker) {
         kp_mat3 inverse = kp_inverse_inertia(body);
         float inverse_mass = kp_inverse_mass(body);
         bool dynamic = body->type == KP_BODY_DYNAMIC;
+        bool round = body->moments.x == body->moments.y && body->moments.y == body->moments.z;
         kp_vec3 field =
             kp_add_scaled(settings->acceleration, world->settings.gravity, settings->gravity_scale);
         solver->slot_of.items[world->awake.items[slot - 1]] = slot;
@@ -36,8 +37,9 @@ static void load_range(void *context, int begin, int end, int worker) {
             .principal = body->principal,
             .moments = body->moments,
             .mass = dynamic ? body->mass : 0,
-            .gyroscopic = settings->gyroscopic && (body->moments.x != body->moments.y ||
-                                                   body->moments.y != body->moments.z),
+            .gyroscopic = settings->gyroscopic && !round ? 1 : 0,
+            .mechanism = KP_NONE,
+            .linkage = KP_NONE,
         };
     }
 }
@@ -61,61 +63,10 @@ bool kp_load_bodies(kp_solver *solver) {
     return true;
 }
 
-// Euler's equations by the midpoint rule, with what energy is left over scaled away.
-static kp_vec3 precess(const kp_solver_body *body, kp_vec3 world_spin, float substep) {
-    kp_quat axes = kp_quat_mul(body->rotation, body->principal);
-    kp_vec3 spin = kp_unrotate(axes, world_spin), moments = body->moments, next = spin;
-    float energy = kp_dot(spin, kp_mul(moments, spin)), squared = kp_length_squared(spin);
-    if (!(energy > 1e-30f)) {
-        return world_spin;
-    }
-    // Past a radian a substep the iteration would diverge, so precession is slowed instead.
-    float time = squared * substep * substep > 1 ? 1 / sqrtf(squared) : substep;
-    kp_vec3 gains = {kp_clamp((moments.y - moments.z) / moments.x, -1, 1),
-                     kp_clamp((moments.z - moments.x) / moments.y, -1, 1),
-                     kp_clamp((moments.x - moments.y) / moments.z, -1, 1)};
-    for (int i = 0; i < 3; i++) {
-        kp_vec3 twice = kp_add(spin, next);
-        kp_vec3 products = {twice.y * twice.z, twice.z * twice.x, twice.x * twice.y};
-        next = kp_add_scaled(spin, kp_mul(gains, products), time / 4);
-    }
-    next = kp_scale(next, sqrtf(energy / kp_dot(next, kp_mul(moments, next))));
-    return kp_add(world_spin, kp_rotate(axes, kp_sub(next, spin)));
-}
-
-void kp_accelerate_bodies(void *context, int begin, int end, int worker) {
-    (void)worker;
-    kp_solver *solver = context;
-    float substep = solver->substep;
-    for (int slot = begin + 1; slot <= end; slot++) {
-        kp_solver_body *body = &solver->bodies.items[slot];
-        kp_motion_row *velocity = &solver->velocities.items[slot];
-        if (body->mass == 0) {
-            continue;
-        }
-        kp_vec3 pushed = kp_sub(velocity->linear, body->own_velocity);
-        kp_vec3 twisted = kp_sub(velocity->angular, body->own_spin);
-        kp_vec3 spin =
-            body->gyroscopic ? precess(body, velocity->angular, substep) : velocity->angular;
-        body->start_velocity = velocity->linear;
-        body->start_spin = velocity->angular;
-        // Damping what the forces add gives the true terminal speed, but would lighten a body at
-        // rest.
-        body->in_flight = !body->mechanism && !solver->colors_used.items[slot];
-        body->own_velocity =
-            kp_add_scaled(kp_scale(velocity->linear, body->linear_kept), body->acceleration,
-                          body->in_flight ? substep * body->linear_kept : substep);
-        body->own_spin =
-            kp_add_scaled(kp_scale(spin, body->angular_kept), body->angular_acceleration, substep);
-        velocity->linear = kp_add(body->own_velocity, pushed);
-        velocity->angular = kp_add(body->own_spin, twisted);
-    }
-}
-
-static kp_quat turned(kp_quat rotation, kp_vec3 turn) {
+kp_quat kp_turned(kp_quat rotation, kp_vec3 turn) {
     float squared = kp_length_squared(turn);
     kp_quat step;
-    if (squared < 0.04f) {
+    if (squared < KP_SMALL_TURN_SQUARED) {
         // The series of tan(angle / 2) / angle.
         float scale = 0.5f + squared * (1.0f / 24 + squared * (1.0f / 240));
         step = (kp_quat){turn.x * scale, turn.y * scale, turn.z * scale, 1};
@@ -129,7 +80,7 @@ void kp_displace_body(kp_solver *solver, int slot, kp_vec3 move, kp_vec3 turn) {
     kp_motion_row *offset = &solver->offsets.items[slot];
     offset->linear = kp_add(offset->linear, move);
     offset->angular = kp_add(offset->angular, turn);
-    solver->bodies.items[slot].rotation = turned(solver->bodies.items[slot].rotation, turn);
+    solver->bodies.items[slot].rotation = kp_turned(solver->bodies.items[slot].rotation, turn);
 }
 
 static kp_vec3 excess(kp_vec3 v, float cap) {
@@ -140,26 +91,15 @@ static kp_vec3 excess(kp_vec3 v, float cap) {
 void kp_move_body(kp_solver *solver, int slot) {
     kp_solver_body *body = &solver->bodies.items[slot];
     const kp_motion_row *velocity = &solver->velocities.items[slot];
-    if (kp_length_squared(velocity->linear) > body->max_speed * body->max_speed ||
-        kp_length_squared(velocity->angular) > body->max_spin * body->max_spin) {
+    if (kp_passes_caps(solver, slot)) {
         kp_change_velocity(solver, slot, excess(velocity->linear, body->max_speed),
                            excess(velocity->angular, body->max_spin));
         body->capped = true;
     }
     // The mean velocity makes a throw exact. What is held must move at the velocity that holds it.
-    kp_vec3 pace = body->in_flight && !body->capped
+    kp_vec3 pace = body->in_flight > 0 && !body->capped
                        ? kp_lerp(body->start_velocity, velocity->linear, 0.5f)
                        : velocity->linear;
     kp_displace_body(solver, slot, kp_scale(pace, solver->substep),
                      kp_scale(velocity->angular, solver->substep));
-}
-
-void kp_move_free_bodies(void *context, int begin, int end, int worker) {
-    (void)worker;
-    kp_solver *solver = context;
-    for (int slot = begin + 1; slot <= end; slot++) {
-        if (!solver->bodies.items[slot].mechanism) {
-            kp_move_body(solver, slot);
-        }
-    }
 }

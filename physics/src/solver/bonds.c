@@ -53,7 +53,8 @@ void kp_load_bonds(kp_workspace *w) {
         *member = (kp_member){
             .body = member->body, .slot = solver->slot_of.items[member->body], .lightness = 1};
         member->tautness = &solver->world->bodies.items[member->body].tautness;
-        solver->bodies.items[member->slot].mechanism = mechanism;
+        solver->bodies.items[member->slot].mechanism =
+            (int)(mechanism - solver->plan.mechanisms.items);
         mechanism->touched |= solver->colors_used.items[member->slot] != 0;
         furthest =
             kp_max(furthest, kp_length_squared(solver->world->bodies.items[member->body].center));
@@ -61,7 +62,7 @@ void kp_load_bonds(kp_workspace *w) {
     mechanism->rounding = 2e-7f * (1.5f + sqrtf(furthest));
     for (kp_bond *bond = w->bonds; bond < w->bonds + mechanism->bond_count; bond++) {
         int source = solver->plan.sources.items[bond->tie];
-        bool is_joint = bond->tie < solver->joints.count;
+        bool is_joint = bond->tie < solver->plan.joint_ties;
         bond->joint = is_joint ? &solver->world->joints.items[source] : NULL;
         bond->manifold = is_joint ? NULL : &solver->manifolds.items[source];
         if (is_joint) {

@@ -5,21 +5,11 @@
 #include "solver/energy.h"
 #include "solver/equations.h"
 #include "solver/factor.h"
+#include "solver/tuning.h"
 
-// Errors, in metres or radians.
-#define NOISE 1e-7f
-#define TIGHT 5e-5f
 #define CONTACT_OVERLAP 2e-4f
-#define FAR_APART 0.02f
-// The most that one pass closes, and the most that it turns a body.
-#define MOST_CLOSED 0.1f
-#define MOST_TURN 0.3f
-// Joints that are further open than this get one pass a substep, so that they close gently.
-#define SLOW_OPENNESS 1.0
 
 enum {
-    PASSES = 4,
-    HALVINGS = 4,
     SWEEPS = 2
 };
 
@@ -32,7 +22,7 @@ static float violation(const kp_row *row, float error) {
 }
 
 static float rounding_of(const kp_workspace *w, const kp_row *row) {
-    return row->is_angle ? 3 * NOISE : w->mechanism->rounding;
+    return row->is_angle ? 3 * KP_NOISE : w->mechanism->rounding;
 }
 
 // Returns the largest turn that the shift asks for.
@@ -90,12 +80,12 @@ static void aim_at_drift(kp_workspace *w, const kp_bond *bond, drift *found) {
         } else if (equation->held && !kp_is_rebounding(row, &bond->memory[i])) {
             // A small old error goes with the drift, unless it is only the rounding of positions.
             kept = violation(row, equation->start_error);
-            kept = fabsf(kept) > rounding && fabsf(kept) < TIGHT ? 0 : kept;
+            kept = fabsf(kept) > rounding && fabsf(kept) < KP_TIGHT ? 0 : kept;
             equation->goal[KP_SHIFT] = (kept - row->error) / w->solver->substep;
             found->largest = kp_max(found->largest, fabsf(kept - row->error));
         }
         found->left =
-            kp_max(found->left, fabsf(kept) - (bond->joint ? kp_max(TIGHT, 2 * rounding) : 0));
+            kp_max(found->left, fabsf(kept) - (bond->joint ? kp_max(KP_TIGHT, 2 * rounding) : 0));
     }
 }
 
@@ -105,16 +95,16 @@ float kp_undo_drift(kp_workspace *w, float kinetic, bool *loose) {
         aim_at_drift(w, bond, &found);
     }
     *loose = found.left > 0;
-    float turn = found.largest < NOISE || found.left > FAR_APART ? 0 : solve_shift(w);
-    if (found.largest < NOISE || found.left > FAR_APART || !(turn < MOST_TURN)) {
-        *loose |= found.largest >= NOISE;
+    float turn = found.largest < KP_NOISE || found.left > KP_FAR_APART ? 0 : solve_shift(w);
+    if (found.largest < KP_NOISE || found.left > KP_FAR_APART || !(turn < KP_MOST_TURN)) {
+        *loose |= found.largest >= KP_NOISE;
         for (int i = 0; i < w->mechanism->member_count; i++) {
             w->bodies[i].push = w->bodies[i].twist = kp_v3(0, 0, 0);
         }
         return 0;
     }
     // The factor is of the pose before the move, so the more the bodies turned, the more it misses.
-    *loose |= found.largest * (largest_turn(w) + turn) > 4 * TIGHT;
+    *loose |= found.largest * (largest_turn(w) + turn) > 4 * KP_TIGHT;
     apply_shift(w, 1);
     float share = kp_affordable_share(w, kinetic);
     for (int i = 0; i < w->mechanism->member_count; i++) {
@@ -137,7 +127,7 @@ static double openness(const kp_workspace *w) {
     for (const kp_bond *bond = w->bonds; bond < w->bonds + w->mechanism->bond_count; bond++) {
         for (int r = bond->first_row; r < bond->first_row + bond->row_count; r++) {
             float error = open_by(w, bond, r);
-            open |= !(fabsf(error) <= kp_max(TIGHT, 2 * rounding_of(w, &w->rows[r])));
+            open |= !(fabsf(error) <= kp_max(KP_TIGHT, 2 * rounding_of(w, &w->rows[r])));
             sum += (double)error * error;
         }
     }
@@ -150,9 +140,9 @@ static void aim_at_errors(kp_workspace *w) {
     const kp_solver *solver = w->solver;
 
     for (const kp_bond *bond = w->bonds; bond < w->bonds + w->mechanism->bond_count; bond++) {
-        float most = bond->joint
-                         ? MOST_CLOSED
-                         : solver->world->settings.max_push_speed * solver->substep / PASSES,
+        float most = bond->joint ? KP_MOST_CLOSED
+                                 : solver->world->settings.max_push_speed * solver->substep /
+                                       KP_CLOSING_PASSES,
               worst = 0;
         for (int r = bond->first_row; r < bond->first_row + bond->row_count; r++) {
             worst = kp_max(worst, fabsf(open_by(w, bond, r)));
@@ -199,14 +189,14 @@ static double close_once(kp_workspace *w, double before) {
     for (int i = 0; i < w->mechanism->system_count; i++) {
         kp_factor(w, &w->systems[i]);
     }
-    float turn = solve_shift(w), scale = turn > MOST_TURN ? MOST_TURN / turn : 1;
+    float turn = solve_shift(w), scale = turn > KP_MOST_TURN ? KP_MOST_TURN / turn : 1;
     swap_poses(w, true);
-    for (int halving = 0; halving < HALVINGS; halving++) {
+    for (int halving = 0; halving < KP_HALVINGS; halving++) {
         apply_shift(w, scale / (float)(1 << halving));
         kp_write_bonds(w, false);
         double after = openness(w);
         if (after < before) {
-            return before > SLOW_OPENNESS || w->mechanism->system_count > 1 ? 0 : after;
+            return before > KP_SLOW_OPENNESS || w->mechanism->system_count > 1 ? 0 : after;
         }
         swap_poses(w, false);
     }
@@ -217,7 +207,7 @@ static double close_once(kp_workspace *w, double before) {
 void kp_tighten(kp_workspace *w) {
     kp_write_bonds(w, false);
     double open = openness(w);
-    for (int pass = 0; pass < PASSES && open > 0; pass++) {
+    for (int pass = 0; pass < KP_CLOSING_PASSES && open > 0; pass++) {
         open = close_once(w, open);
     }
 }

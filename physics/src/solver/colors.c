@@ -119,7 +119,7 @@ bool kp_color_manifolds(kp_solver *solver) {
         }
     }
     return KP_RESERVE(allocator, solver->bundles,
-                      solver->spans.count * (int64_t)solver->kernel->bundle_size);
+                      solver->spans.count * (int64_t)*solver->kernel->bundle_size);
 }
 
 typedef struct stage_run {
@@ -131,7 +131,8 @@ typedef struct stage_run {
 static void run_range(void *context, int begin, int end, int worker) {
     (void)worker;
     const stage_run *run = context;
-    run->solver->kernel->run(run->solver, run->stage, run->first + begin, run->first + end);
+    run->solver->kernel->run_contacts(run->solver, run->stage, run->first + begin,
+                                      run->first + end);
 }
 
 void kp_run_contact_stage(kp_solver *solver, kp_contact_stage stage) {

@@ -4,8 +4,7 @@
 // damped spring, moves the bodies, and then relaxes the velocities. Directions and lever arms are
 // fixed for the step. Friction acts once for the whole manifold, as a vector, so that it is the
 // same in every direction.
-#include "solver/solver.h"
-#include "solver/wide.h"
+#include "solver/kernel.h"
 
 typedef struct wide_point {
     wide3 torque_a, torque_b; // of a unit impulse along the normal
@@ -33,21 +32,6 @@ typedef struct bundle {
     wide3 roll;
 } bundle;
 
-typedef struct wide_motion {
-    wide3 linear, angular;
-} wide_motion;
-
-WIDE_INLINE wide_motion load_motion(const kp_motion_row *table, const int slots[LANES]) {
-    const float *rows[LANES];
-    wide columns[8];
-#pragma GCC unroll 8
-    for (int lane = 0; lane < LANES; lane++) {
-        rows[lane] = (const float *)&table[slots[lane]];
-    }
-    wide_gather(rows, columns);
-    return (wide_motion){wide3_at(columns), wide3_at(columns + 4)};
-}
-
 WIDE_INLINE void store_motion(kp_motion_row *table, const int slots[LANES], wide_motion motion) {
     kp_motion_row nowhere;
     float *rows[LANES];
@@ -58,15 +42,6 @@ WIDE_INLINE void store_motion(kp_motion_row *table, const int slots[LANES], wide
     wide columns[8] = {motion.linear.x,  motion.linear.y,  motion.linear.z,  wide_all(0),
                        motion.angular.x, motion.angular.y, motion.angular.z, wide_all(0)};
     wide_scatter(rows, columns);
-}
-
-WIDE_INLINE void gather_at(const void *const records[LANES], size_t offset, wide columns[8]) {
-    const float *rows[LANES];
-#pragma GCC unroll 8
-    for (int lane = 0; lane < LANES; lane++) {
-        rows[lane] = (const float *)((const char *)records[lane] + offset);
-    }
-    wide_gather(rows, columns);
 }
 
 WIDE_INLINE wide angular_response(const bundle *c, wide3 about_a, wide3 about_b) {
@@ -131,18 +106,18 @@ static void prepare(const kp_solver *solver, bundle *c, kp_bundle_span span) {
     lane_sources sources;
     fill_lanes(solver, c, span, &sources);
     wide a[8], b[8], row[8], load[8], zero = wide_all(0), warm = wide_all(solver->warm_scale);
-    gather_at(sources.masses[0], 0, row);
+    wide_gather_at(sources.masses[0], 0, row);
     c->inverse_inertia_a = (wide_symmetric){row[0], row[1], row[2], row[3], row[4], row[5]};
     c->inverse_mass_a = row[6];
-    gather_at(sources.masses[1], 0, row);
+    wide_gather_at(sources.masses[1], 0, row);
     c->inverse_inertia_b = (wide_symmetric){row[0], row[1], row[2], row[3], row[4], row[5]};
     c->inverse_mass_b = row[6];
-    gather_at(sources.bodies[0], offsetof(kp_body, rotation), a);
-    gather_at(sources.bodies[1], offsetof(kp_body, rotation), b);
-    gather_at(sources.patches, offsetof(kp_patch, load), load);
-    gather_at(sources.patches, offsetof(kp_patch, surface), row);
+    wide_gather_at(sources.bodies[0], offsetof(kp_body, rotation), a);
+    wide_gather_at(sources.bodies[1], offsetof(kp_body, rotation), b);
+    wide_gather_at(sources.patches, offsetof(kp_patch, load), load);
+    wide_gather_at(sources.patches, offsetof(kp_patch, surface), row);
 
-    wide3 normal = wide3_rotate(a, wide3_at(row)),
+    wide3 normal = wide3_rotate(wide_quat_at(a), wide3_at(row)),
           apart = wide3_sub(wide3_at(b + 4), wide3_at(a + 4));
     wide point_count = row[7], spread = zero;
     c->normal = normal;
@@ -152,8 +127,10 @@ static void prepare(const kp_solver *solver, bundle *c, kp_bundle_span span) {
     c->arm_a = c->arm_b = (wide3){zero, zero, zero};
     for (int i = 0; i < c->point_count; i++) {
         wide_point *point = &c->points[i];
-        gather_at(sources.patches, offsetof(kp_patch, points) + i * sizeof(kp_patch_point), row);
-        wide3 arm_a = wide3_rotate(a, wide3_at(row)), arm_b = wide3_rotate(b, wide3_at(row + 3));
+        wide_gather_at(sources.patches, offsetof(kp_patch, points) + i * sizeof(kp_patch_point),
+                       row);
+        wide3 arm_a = wide3_rotate(wide_quat_at(a), wide3_at(row)),
+              arm_b = wide3_rotate(wide_quat_at(b), wide3_at(row + 3));
         point->torque_a = wide3_cross(arm_a, normal);
         point->torque_b = wide3_cross(arm_b, normal);
         point->spin_a = wide3_transform(&c->inverse_inertia_a, point->torque_a);
@@ -177,7 +154,7 @@ static void prepare(const kp_solver *solver, bundle *c, kp_bundle_span span) {
     c->twist = load[7] * warm;
     c->roll = (wide3){zero, zero, zero};
     if (c->rolls) {
-        gather_at(sources.patches, offsetof(kp_patch, extra), row);
+        wide_gather_at(sources.patches, offsetof(kp_patch, extra), row);
         c->roll =
             wide3_scale(wide3_at(row + 4), wide_if_above(c->rolling_resistance, zero, warm, zero));
     }
@@ -379,7 +356,7 @@ static void store(const kp_solver *solver, const bundle *c, kp_bundle_span span)
     wide_scatter(extras, extra);
 }
 
-static void run(kp_solver *solver, kp_contact_stage stage, int begin, int end) {
+void kp_run_contacts(kp_solver *solver, kp_contact_stage stage, int begin, int end) {
     bundle *bundles = (bundle *)solver->bundles.items;
     switch (stage) {
     case KP_STAGE_PREPARE:
@@ -404,4 +381,4 @@ static void run(kp_solver *solver, kp_contact_stage stage, int begin, int end) {
     }
 }
 
-const kp_contact_kernel KP_KERNEL = {LANES, sizeof(bundle), run};
+const size_t kp_bundle_size = sizeof(bundle);

@@ -2,13 +2,7 @@
 
 #include "solver/bodies.h"
 #include "solver/equations.h"
-
-// As shares of the kinetic energy: the debt that is only the ripple of a good integrator; the most
-// that a loss, such as an impact's, entitles a mechanism to gain later; and the most that a true
-// centripetal impulse holds.
-#define RIPPLE 0.002f
-#define MOST_CREDIT 0.005f
-#define MOST_CENTRIPETAL 0.1f
+#include "solver/tuning.h"
 
 static kp_vec3 mean_velocity(const kp_workspace *w) {
     kp_vec3 momentum = {0, 0, 0};
@@ -37,13 +31,13 @@ float kp_kinetic_energy(const kp_workspace *w) {
 }
 
 float kp_affordable_share(const kp_workspace *w, float kinetic) {
-    float debt = -w->mechanism->energy_credit, ripple = RIPPLE * kinetic;
+    float debt = -w->mechanism->energy_credit, ripple = KP_RIPPLE * kinetic;
     float share = debt <= ripple ? 1 : debt >= 2 * ripple ? 0 : 2 - debt / ripple;
     double energy = 0;
     for (int i = 0; i < w->mechanism->member_count; i++) {
         energy += kp_dot6(w->bodies[i].u[KP_SHIFT], w->bodies[i].u[KP_SHIFT]) / 2;
     }
-    return energy <= MOST_CENTRIPETAL * kinetic ? share : 0;
+    return energy <= KP_MOST_CENTRIPETAL * kinetic ? share : 0;
 }
 
 // An impulse does work at the mean of the rates before and after it.
@@ -116,10 +110,10 @@ void kp_settle_energy(kp_workspace *w, float share, float kinetic) {
     // What others did to the bodies since the last solve passes for work of the joints, so for a
     // touched mechanism only the rest is known to be a gain.
     work = (mechanism->touched && work > 0 ? 0 : work) + work_on_bodies(w, share);
-    float credit = mechanism->energy_credit - (float)work, least = -3 * RIPPLE * kinetic;
+    float credit = mechanism->energy_credit - (float)work, least = -3 * KP_RIPPLE * kinetic;
     if (credit < least) {
         slow_down(w, least - credit);
     }
     mechanism->energy_credit =
-        isfinite(credit) ? kp_clamp(credit, least, MOST_CREDIT * kinetic) : 0;
+        isfinite(credit) ? kp_clamp(credit, least, KP_MOST_CREDIT * kinetic) : 0;
 }

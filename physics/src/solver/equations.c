@@ -1,6 +1,7 @@
 #include "solver/equations.h"
 
 #include "solver/factor.h"
+#include "solver/tuning.h"
 
 // Paddings, as shares of a row's response. They slow how fast an impulse can change, and so give
 // nothing under a steady load. The locks of a tree can never repeat each other, and need least.
@@ -14,13 +15,8 @@
 // squared times that stiffness (Tournier and others, "Stable Constrained Dynamics", 2015). Half of
 // its own inertia counts toward that, so ordinary bodies borrow none.
 static float stiffened(float own, float asked) {
-    // The cap is for joints that cannot all be closed, whose load has no limit.
-    return own + kp_min(2 * kp_max(asked - own / 2, 0), 1e5f * own);
+    return own + kp_min(2 * kp_max(asked - own / 2, 0), KP_MOST_BORROWED * own);
 }
-
-// The borrowed part moves at the body's recent mean speed, which follows by this share a substep.
-// That damps the ringing, which a changing load would otherwise pump up, and spares the swing.
-#define MEAN_RATE 0.1f
 
 static kp_vec3 own_moments(const kp_workspace *w, int member) {
     return kp_scale(w->solver->bodies.items[w->members[member].slot].moments,
@@ -290,8 +286,8 @@ void kp_take_notes(kp_workspace *w) {
         const kp_motion_row *velocity = &w->solver->velocities.items[w->members[i].slot];
         kp_vec3 borrowed = kp_sub(w->bodies[i].moments, own_moments(w, i));
         tautness->borrows = !kp_is_bounded(borrowed, 0) || w->bodies[i].mass > own_mass(w, i);
-        tautness->mean_velocity = kp_lerp(tautness->mean_velocity, velocity->linear, MEAN_RATE);
-        tautness->mean_spin = kp_lerp(tautness->mean_spin, velocity->angular, MEAN_RATE);
+        tautness->mean_velocity = kp_lerp(tautness->mean_velocity, velocity->linear, KP_MEAN_RATE);
+        tautness->mean_spin = kp_lerp(tautness->mean_spin, velocity->angular, KP_MEAN_RATE);
     }
     for (const kp_node *node = w->nodes; node < w->nodes + w->mechanism->node_count; node++) {
         const kp_bond *bond = node->bond == KP_NONE ? NULL : &w->bonds[node->bond];

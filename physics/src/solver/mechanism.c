@@ -7,10 +7,9 @@
 #include "solver/energy.h"
 #include "solver/equations.h"
 #include "solver/redundancy.h"
+#include "solver/tuning.h"
 
-// A chain that snaps taut has a load that the last substep could not foresee.
 enum {
-    STIFFENINGS = 3,
     SWEEPS = 2
 };
 
@@ -90,7 +89,7 @@ static void solve_velocities(kp_workspace *w) {
                 kp_solve_bounded(w, &w->systems[i], sweep > 0);
             }
         }
-        bool jumped = tries < STIFFENINGS && load_has_jumped(w);
+        bool jumped = tries < KP_STIFFENINGS && load_has_jumped(w);
         remember_impulses(w, 0);
         if (!jumped || !kp_stiffen_bodies(w, true)) {
             return;
@@ -187,16 +186,26 @@ static void run_range(void *context, int begin, int end, int worker) {
     }
 }
 
+// Squads and single mechanisms share one loop, so that neither waits for the other.
+static void run_all(void *context, int begin, int end, int worker) {
+    const stage_run *run = context;
+    int singles = run->solver->plan.mechanisms.count;
+    run_range(context, begin, end < singles ? end : singles, worker);
+    for (int i = begin > singles ? begin : singles; i < end; i++) {
+        run->solver->kernel->run_squad(run->solver, run->stage, i - singles, worker);
+    }
+}
+
 void kp_run_mechanisms(kp_solver *solver, kp_mechanism_stage stage) {
     enum {
         BONDS_PER_BLOCK = 24
     };
-    const kp_plan *plan = &solver->plan;
-    if (plan->mechanisms.count) {
+    int count = solver->plan.mechanisms.count + solver->crowd.squads.count;
+    if (count) {
         stage_run run = {solver, stage};
-        int grain =
-            1 + (int)((int64_t)BONDS_PER_BLOCK * plan->mechanisms.count / plan->bonds.count);
-        kp_parallel_for(&solver->world->workers, plan->mechanisms.count, grain, run_range, &run);
+        int bonds = solver->plan.ties.count + solver->crowd.joint_count;
+        int grain = 1 + (int)((int64_t)BONDS_PER_BLOCK * count / bonds);
+        kp_parallel_for(&solver->world->workers, count, grain, run_all, &run);
     }
 }
 
@@ -212,8 +221,12 @@ static bool is_loose(const kp_plan *plan, const kp_mechanism *mechanism) {
 
 bool kp_shift_mechanism(kp_solver *solver, int slot, kp_vec3 move) {
     const kp_plan *plan = &solver->plan;
-    const kp_mechanism *mechanism = solver->bodies.items[slot].mechanism;
-    if (!mechanism || !is_loose(plan, mechanism)) {
+    const kp_solver_body *body = &solver->bodies.items[slot];
+    if (body->mechanism == KP_NONE) {
+        return body->linkage != KP_NONE && kp_shift_linkage(solver, body->linkage, move);
+    }
+    const kp_mechanism *mechanism = &plan->mechanisms.items[body->mechanism];
+    if (!is_loose(plan, mechanism)) {
         return false;
     }
     for (int i = 0; i < mechanism->member_count; i++) {

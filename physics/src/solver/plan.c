@@ -197,11 +197,12 @@ static void count_for_stats(const kp_solver *solver, kp_step_stats *stats) {
         const kp_mechanism *mechanism = &plan->mechanisms.items[i];
         for (int bond = 0; mechanism->system_count > 1 && bond < mechanism->bond_count; bond++) {
             stats->iterated_joints +=
-                plan->bonds.items[mechanism->first_bond + bond].tie < solver->joints.count;
+                plan->bonds.items[mechanism->first_bond + bond].tie < plan->joint_ties;
         }
     }
     stats->direct_joints = solver->joints.count - stats->iterated_joints;
-    stats->direct_manifolds = plan->ties.count - solver->joints.count;
+    stats->lane_joints = solver->crowd.joint_count;
+    stats->direct_manifolds = plan->ties.count - plan->joint_ties;
 }
 
 bool kp_plan_mechanisms(kp_solver *solver) {

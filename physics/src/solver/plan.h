@@ -18,7 +18,9 @@ static inline int kp_tiles_for(int rows) {
 // What the layout needs to know of a bond.
 typedef struct kp_tie {
     int bodies[2]; // KP_NONE unless dynamic
-    int rows, locks;
+    int16_t rows;
+    uint8_t locks;
+    uint8_t form; // a kp_plain_form
 } kp_tie;
 
 // Indices are within the mechanism.
@@ -97,6 +99,7 @@ typedef struct kp_mechanism {
 typedef struct kp_plan {
     KP_ARRAY(kp_tie) ties, planned_ties;
     kp_ints sources; // of each tie: a joint or, after the joints, a manifold
+    int joint_ties;
 
     KP_ARRAY(kp_mechanism) mechanisms;
     KP_ARRAY(kp_member) members;

@@ -35,8 +35,7 @@ static int dynamic_slot(const kp_solver *solver, int body) {
     return solver->inverse_masses.items[slot].mass > 0 ? slot : 0;
 }
 
-static bool add_tie(kp_solver *solver, const int bodies[2], int rows, bool locks, int source) {
-    kp_tie tie = {.rows = rows, .locks = locks};
+static bool add_tie(kp_solver *solver, const int bodies[2], kp_tie tie, int source) {
     for (int side = 0; side < 2; side++) {
         tie.bodies[side] = dynamic_slot(solver, bodies[side]) ? bodies[side] : KP_NONE;
     }
@@ -59,7 +58,10 @@ static bool tie_joints(kp_solver *solver) {
             continue;
         }
         joints->items[joints->count++] = joints->items[i];
-        if (!add_tie(solver, joint->bodies, joint->row_count, joint->locks, joints->items[i])) {
+        kp_tie tie = {.rows = (int16_t)joint->row_count,
+                      .locks = joint->locks,
+                      .form = (uint8_t)joint->plain.form};
+        if (!add_tie(solver, joint->bodies, tie, joints->items[i])) {
             return false;
         }
     }
@@ -278,7 +280,8 @@ bool kp_choose_direct_ties(kp_solver *solver) {
         manifold->direct |= solver->world->tire_count && kp_tire_of(solver->world, manifold);
         if (manifold->direct &&
             !add_tie(solver, manifold->bodies,
-                     kp_contact_row_count(&solver->world->patches.items[manifold->patch]), false,
+                     (kp_tie){.rows = (int16_t)kp_contact_row_count(
+                                  &solver->world->patches.items[manifold->patch])},
                      i)) {
             return false;
         }
@@ -298,7 +301,7 @@ void kp_unload_demoted(kp_solver *solver) {
             world->contacts.items[manifolds[i].contact].flags &= ~(uint32_t)KP_CONTACT_DIRECT;
         }
     }
-    for (int tie = solver->joints.count; tie < solver->plan.ties.count; tie++) {
+    for (int tie = solver->plan.joint_ties; tie < solver->plan.ties.count; tie++) {
         world->contacts.items[manifolds[solver->plan.sources.items[tie]].contact].flags |=
             KP_CONTACT_DIRECT;
     }

@@ -8,7 +8,7 @@
 #include "solver/promote.h"
 #include "solver/substep.h"
 
-static const kp_contact_kernel *kernel_for(kp_simd simd) {
+static const kp_kernel *kernel_for(kp_simd simd) {
 #if defined(KP_X86_KERNELS)
     if ((simd == KP_SIMD_AUTO || simd == KP_SIMD_AVX2) && __builtin_cpu_supports("avx2")) {
         return &kp_kernel_avx2;
@@ -42,6 +42,7 @@ void kp_solver_destroy(kp_solver *solver) {
     }
     const kp_allocator *allocator = &solver->world->allocator;
     kp_release_plan(allocator, &solver->plan);
+    kp_release_crowd(allocator, &solver->crowd);
     KP_RELEASE_ALL(allocator, solver->slot_of.items, solver->bodies.items, solver->velocities.items,
                    solver->offsets.items, solver->inverse_masses.items, solver->joint_tallies.items,
                    solver->shock_counts.items, solver->colors_used.items, solver->contacts.items,
@@ -69,7 +70,7 @@ bool kp_prepare_solve(kp_solver *solver) {
     solver->warm_scale = world->substep > 0 ? solver->substep / world->substep : 1;
     set_softness(solver);
     return kp_load_bodies(solver) && kp_list_manifolds(solver) && kp_choose_direct_ties(solver) &&
-           kp_list_shock_carriers(solver) && kp_color_manifolds(solver) &&
+           kp_list_shock_carriers(solver) && kp_color_manifolds(solver) && kp_plan_crowd(solver) &&
            kp_plan_mechanisms(solver) && kp_prepare_callback(solver);
 }
 
@@ -79,15 +80,18 @@ void kp_solve(kp_solver *solver) {
     kp_run_contact_stage(solver, KP_STAGE_PREPARE);
     kp_run_mechanisms(solver, KP_MECHANISM_LOAD);
     for (int substep = 0; substep < world->settings.substeps; substep++) {
+        solver->substeps_left = world->settings.substeps - 1 - substep;
         kp_run_callback(solver, substep);
         kp_pass_shocks(solver);
-        kp_parallel_for(&world->workers, world->awake.count, 256, kp_accelerate_bodies, solver);
+        kp_parallel_for(&world->workers, world->awake.count, 256, solver->kernel->accelerate_bodies,
+                        solver);
         kp_run_mechanisms(solver, KP_MECHANISM_WARM_START);
         if (substep == 0) {
             kp_run_contact_stage(solver, KP_STAGE_WARM_START);
         }
         kp_run_contact_stage(solver, KP_STAGE_PUSH);
-        kp_parallel_for(&world->workers, world->awake.count, 256, kp_move_free_bodies, solver);
+        kp_parallel_for(&world->workers, world->awake.count, 256, solver->kernel->move_free_bodies,
+                        solver);
         kp_run_mechanisms(solver, KP_MECHANISM_SOLVE);
         kp_run_contact_stage(solver, KP_STAGE_RELAX);
     }

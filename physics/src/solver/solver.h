@@ -1,6 +1,7 @@
 // What one step's solve works on. Nothing here outlives the step except as a cache.
 #pragma once
 
+#include "solver/crowd.h"
 #include "solver/plan.h"
 #include "world/state.h"
 
@@ -24,29 +25,39 @@ typedef struct kp_inverse_mass_row {
     float xy, xz, yy, yz, zz, mass, unused;
 } kp_inverse_mass_row;
 
-// An awake body. Slot 0 stands for all that cannot move.
+// An awake body. Slot 0 stands for all that cannot move. Each paragraph is a row of eight floats.
 typedef struct kp_solver_body {
-    kp_quat rotation;
+    _Alignas(32) kp_quat rotation;
+    kp_quat principal;
+
     // Its velocity less what contacts have added in this substep. The difference is how the next
     // substep repeats their impulses without visiting them.
     kp_vec3 own_velocity, own_spin;
+    float max_speed, max_spin;
+
     kp_vec3 start_velocity, start_spin; // as this substep began
+    float in_flight;                    // 1 if nothing but forces acts on it
+    float unused;
+
     kp_vec3 acceleration, angular_acceleration;
     float linear_kept, angular_kept; // by damping, each substep
-    float max_speed, max_spin;
-    const kp_mechanism *mechanism; // that it is part of, and which then moves it
-    kp_quat principal;
-    kp_vec3 moments;
-    float mass; // 0 unless dynamic
-    bool gyroscopic, capped;
 
-    bool in_flight; // nothing but forces acts on it
-    bool lost;
+    kp_vec3 moments;
+    float mass;       // 0 unless dynamic
+    float gyroscopic; // 1 or 0
+    // What it is part of, and is then moved by: one of these at most, or KP_NONE.
+    int mechanism, linkage;
+    bool capped, lost;
 } kp_solver_body;
 
-// The joints that a body has in this step.
+static inline bool kp_is_free(const kp_solver_body *body) {
+    return body->mechanism == KP_NONE && body->linkage == KP_NONE;
+}
+
+// What holds a body in this step. It is counted only if there are manifolds.
 typedef struct kp_joint_tally {
-    int springs, others;
+    int springs, others; // joints
+    int direct_contacts;
 } kp_joint_tally;
 
 // A patch in this step.
@@ -80,19 +91,32 @@ typedef enum kp_contact_stage {
     KP_STAGE_STORE,
 } kp_contact_stage;
 
-typedef struct kp_contact_kernel {
-    int lanes;
-    size_t bundle_size;
-    void (*run)(kp_solver *solver, kp_contact_stage stage, int begin, int end);
-} kp_contact_kernel;
+typedef enum kp_mechanism_stage {
+    KP_MECHANISM_LOAD,
+    // Lends the bodies the last substep's impulses, so that coloured contacts see the joints' load.
+    KP_MECHANISM_WARM_START,
+    KP_MECHANISM_SOLVE, // and move
+    KP_MECHANISM_STORE,
+} kp_mechanism_stage;
 
-extern const kp_contact_kernel kp_kernel_scalar, kp_kernel_sse2, kp_kernel_avx2, kp_kernel_neon;
+// The code that is compiled once for each instruction set. See kernel.h.
+typedef struct kp_kernel {
+    int lanes;
+    const size_t *bundle_size;
+    void (*run_contacts)(kp_solver *solver, kp_contact_stage stage, int begin, int end);
+    kp_loop_fn *accelerate_bodies, *move_free_bodies;
+    kp_squad_sizes (*size_squad)(const kp_crowd *crowd, const kp_linkage *linkage);
+    void (*run_squad)(kp_solver *solver, kp_mechanism_stage stage, int squad, int worker);
+} kp_kernel;
+
+extern const kp_kernel kp_kernel_scalar, kp_kernel_sse2, kp_kernel_avx2, kp_kernel_neon;
 
 struct kp_solver {
     kp_world *world;
-    const kp_contact_kernel *kernel;
+    const kp_kernel *kernel;
     float substep;
-    float warm_scale; // this substep's length over the last step's
+    int substeps_left; // after this one
+    float warm_scale;  // this substep's length over the last step's
     // Contacts as springs: their frequency, the speed at which they undo a metre of overlap, and
     // how
     // much they give, as a share of what their bodies do.
@@ -122,6 +146,7 @@ struct kp_solver {
     bool any_roused;
 
     kp_plan plan;
+    kp_crowd crowd;
 };
 
 kp_solver *kp_solver_create(kp_world *world, kp_simd simd);

@@ -1,6 +1,9 @@
 // Floats in SIMD lanes: eight with KP_WIDE_AVX2, four with KP_WIDE_SSE2 or _NEON, or else one.
 // Lanes never mix and only exactly rounded operations are used, so all widths give the same bits.
+// Comparing two gives a wide_mask, and masks combine with & and |.
 #pragma once
+
+#include <karmic/physics/math.h>
 
 #include <string.h>
 
@@ -8,15 +11,21 @@
 #include <immintrin.h>
 
 #define LANES 8
-typedef __m256 wide;
-#define wide_all _mm256_set1_ps
+typedef float wide __attribute__((vector_size(32)));
+#define wide_all(value) ((wide)_mm256_set1_ps(value))
 #define wide_min _mm256_min_ps
 #define wide_max _mm256_max_ps
 #define wide_sqrt _mm256_sqrt_ps
+#define wide_abs(value) _mm256_andnot_ps(wide_all(-0.0f), value)
+#define wide_not(mask) (~(mask))
+typedef int wide_mask __attribute__((vector_size(32)));
 
-// For each lane, `value` > `bound` ? `then` : `otherwise`.
-static inline wide wide_if_above(wide value, wide bound, wide then, wide otherwise) {
-    return _mm256_blendv_ps(otherwise, then, _mm256_cmp_ps(value, bound, _CMP_GT_OQ));
+static inline wide wide_select(wide_mask mask, wide then, wide otherwise) {
+    return _mm256_blendv_ps(otherwise, then, (wide)mask);
+}
+
+static inline bool wide_any(wide_mask mask) {
+    return _mm256_movemask_ps((wide)mask);
 }
 
 static inline void transpose_halves(wide *m) {
@@ -53,15 +62,21 @@ static inline void wide_scatter(float *const rows[LANES], wide columns[8]) {
 #include <emmintrin.h>
 
 #define LANES 4
-typedef __m128 wide;
-#define wide_all _mm_set1_ps
+typedef float wide __attribute__((vector_size(16)));
+#define wide_all(value) ((wide)_mm_set1_ps(value))
 #define wide_min _mm_min_ps
 #define wide_max _mm_max_ps
 #define wide_sqrt _mm_sqrt_ps
+#define wide_abs(value) _mm_andnot_ps(wide_all(-0.0f), value)
+#define wide_not(mask) (~(mask))
+typedef int wide_mask __attribute__((vector_size(16)));
 
-static inline wide wide_if_above(wide value, wide bound, wide then, wide otherwise) {
-    wide mask = _mm_cmpgt_ps(value, bound);
-    return _mm_or_ps(_mm_and_ps(mask, then), _mm_andnot_ps(mask, otherwise));
+static inline wide wide_select(wide_mask mask, wide then, wide otherwise) {
+    return _mm_or_ps(_mm_and_ps((wide)mask, then), _mm_andnot_ps((wide)mask, otherwise));
+}
+
+static inline bool wide_any(wide_mask mask) {
+    return _mm_movemask_ps((wide)mask);
 }
 
 static inline void transpose(wide *m) {
@@ -75,18 +90,25 @@ static inline void transpose(wide *m) {
 typedef float32x4_t wide;
 #define wide_all vdupq_n_f32
 #define wide_sqrt vsqrtq_f32
+#define wide_abs vabsq_f32
+#define wide_not(mask) (~(mask))
+typedef int wide_mask __attribute__((vector_size(16)));
 
-static inline wide wide_if_above(wide value, wide bound, wide then, wide otherwise) {
-    return vbslq_f32(vcgtq_f32(value, bound), then, otherwise);
+static inline wide wide_select(wide_mask mask, wide then, wide otherwise) {
+    return vbslq_f32((uint32x4_t)mask, then, otherwise);
+}
+
+static inline bool wide_any(wide_mask mask) {
+    return vmaxvq_u32((uint32x4_t)mask);
 }
 
 // NEON's own minimum and maximum treat NaN and the sign of zero differently from the others'.
 static inline wide wide_min(wide a, wide b) {
-    return wide_if_above(b, a, a, b);
+    return wide_select(a < b, a, b);
 }
 
 static inline wide wide_max(wide a, wide b) {
-    return wide_if_above(a, b, a, b);
+    return wide_select(a > b, a, b);
 }
 
 static inline void transpose(wide *m) {
@@ -98,17 +120,22 @@ static inline void transpose(wide *m) {
 }
 
 #else
-#include <karmic/physics/math.h>
-
 #define LANES 1
 typedef float wide;
 #define wide_all(value) ((float)(value))
 #define wide_min kp_min
 #define wide_max kp_max
 #define wide_sqrt sqrtf
+#define wide_abs fabsf
+#define wide_not(mask) (!(mask))
+typedef int wide_mask;
 
-static inline wide wide_if_above(wide value, wide bound, wide then, wide otherwise) {
-    return value > bound ? then : otherwise;
+static inline wide wide_select(wide_mask mask, wide then, wide otherwise) {
+    return mask ? then : otherwise;
+}
+
+static inline bool wide_any(wide_mask mask) {
+    return mask;
 }
 
 static inline void wide_gather(const float *const rows[LANES], wide columns[8]) {
@@ -144,64 +171,54 @@ static inline void wide_scatter(float *const rows[LANES], wide columns[8]) {
 
 #define WIDE_INLINE static inline __attribute__((always_inline))
 
-typedef struct wide3 {
-    wide x, y, z;
-} wide3;
+// One lane's float.
+#define LANE(value, lane) (((float *)&(value))[lane])
 
-typedef struct wide_symmetric {
-    wide xx, xy, xz, yy, yz, zz;
-} wide_symmetric;
-
-WIDE_INLINE wide3 wide3_at(const wide *columns) {
-    return (wide3){columns[0], columns[1], columns[2]};
+// For each lane, `value` > `bound` ? `then` : `otherwise`.
+WIDE_INLINE wide wide_if_above(wide value, wide bound, wide then, wide otherwise) {
+    return wide_select(value > bound, then, otherwise);
 }
 
-WIDE_INLINE wide3 wide3_add(wide3 a, wide3 b) {
-    return (wide3){a.x + b.x, a.y + b.y, a.z + b.z};
+WIDE_INLINE wide wide_only(wide_mask mask, wide value) {
+    return wide_select(mask, value, wide_all(0));
 }
 
-WIDE_INLINE wide3 wide3_sub(wide3 a, wide3 b) {
-    return (wide3){a.x - b.x, a.y - b.y, a.z - b.z};
+WIDE_INLINE wide_mask wide_every(bool set) {
+    return wide_all(set ? 1.0f : 0.0f) > 0.0f;
 }
 
-WIDE_INLINE wide3 wide3_scale(wide3 v, wide s) {
-    return (wide3){v.x * s, v.y * s, v.z * s};
+WIDE_INLINE bool wide_has(wide_mask mask, int lane) {
+    int lanes[LANES];
+    memcpy(lanes, &mask, sizeof lanes);
+    return lanes[lane];
 }
 
-WIDE_INLINE wide3 wide3_add_scaled(wide3 a, wide3 b, wide s) {
-    return wide3_add(a, wide3_scale(b, s));
+// The eight floats that lie `offset` bytes into each lane's record.
+WIDE_INLINE void wide_gather_at(const void *const records[LANES], size_t offset, wide columns[8]) {
+    const float *rows[LANES];
+#pragma GCC unroll 8
+    for (int lane = 0; lane < LANES; lane++) {
+        rows[lane] = (const float *)((const char *)records[lane] + offset);
+    }
+    wide_gather(rows, columns);
 }
 
-WIDE_INLINE wide3 wide3_sub_scaled(wide3 a, wide3 b, wide s) {
-    return wide3_sub(a, wide3_scale(b, s));
+// Both take the rows that lie `stride` bytes apart from `first`, by their numbers.
+WIDE_INLINE void wide_load(const void *first, size_t stride, const int numbers[LANES],
+                           wide columns[8]) {
+    const float *rows[LANES];
+#pragma GCC unroll 8
+    for (int lane = 0; lane < LANES; lane++) {
+        rows[lane] = (const float *)((const char *)first + stride * numbers[lane]);
+    }
+    wide_gather(rows, columns);
 }
 
-WIDE_INLINE wide wide3_dot(wide3 a, wide3 b) {
-    return a.x * b.x + a.y * b.y + a.z * b.z;
-}
-
-WIDE_INLINE wide3 wide3_cross(wide3 a, wide3 b) {
-    return (wide3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
-
-// `rotation` is the four columns of a quaternion.
-WIDE_INLINE wide3 wide3_rotate(const wide *rotation, wide3 v) {
-    wide3 axis = wide3_at(rotation), t = wide3_cross(axis, wide3_add(v, v));
-    return wide3_add(wide3_add_scaled(v, t, rotation[3]), wide3_cross(axis, t));
-}
-
-WIDE_INLINE wide3 wide3_transform(const wide_symmetric *m, wide3 v) {
-    return (wide3){m->xx * v.x + m->xy * v.y + m->xz * v.z, m->xy * v.x + m->yy * v.y + m->yz * v.z,
-                   m->xz * v.x + m->yz * v.y + m->zz * v.z};
-}
-
-WIDE_INLINE wide3 wide3_clamp_length(wide3 v, wide most) {
-    wide length = wide_sqrt(wide3_dot(v, v));
-    return wide3_scale(v, wide_min(most / wide_max(length, wide_all(1e-30f)), wide_all(1)));
-}
-
-// 0 where there is nothing to invert, as in an empty lane.
-WIDE_INLINE wide wide_inverse(wide value) {
-    return wide_if_above(value, wide_all(0), wide_all(1) / wide_max(value, wide_all(1e-30f)),
-                         wide_all(0));
+WIDE_INLINE void wide_store(void *first, size_t stride, const int numbers[LANES], wide columns[8]) {
+    float *rows[LANES];
+#pragma GCC unroll 8
+    for (int lane = 0; lane < LANES; lane++) {
+        rows[lane] = (float *)((char *)first + stride * numbers[lane]);
+    }
+    wide_scatter(rows, columns);
 }

@@ -145,6 +145,24 @@ typedef struct kp_joint_load {
     kp_vec3 force, torque, drive_force, drive_torque;
 } kp_joint_load;
 
+// A plain joint shares a point, has nothing else but hard limits that do not bounce, and so can be
+// solved in SIMD lanes. Its form is one of the five after the first, and may have the last added.
+typedef enum kp_plain_form {
+    KP_NOT_PLAIN,
+    KP_PLAIN_BALL,
+    KP_PLAIN_WELD,
+    KP_PLAIN_HINGE,
+    KP_PLAIN_CONE,
+    KP_PLAIN_OVAL_CONE,
+    KP_PLAIN_TWIST_LIMIT = 8
+} kp_plain_form;
+
+typedef struct kp_plain_joint {
+    int form;
+    float low, high;        // of twist
+    float swing_y, swing_z; // half angles
+} kp_plain_joint;
+
 typedef struct kp_joint {
     uint32_t generation;
     bool broken;
@@ -158,6 +176,7 @@ typedef struct kp_joint {
     int bodies[2]; // KP_NONE for the world
     int row_count;
     bool locks; // some row is a lock
+    kp_plain_joint plain;
     kp_links links;
 } kp_joint;
 

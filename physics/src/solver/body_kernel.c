@@ -1,0 +1,130 @@
+// Accelerates and moves bodies, one to each SIMD lane.
+#include "solver/kernel.h"
+
+// Euler's equations by the midpoint rule, with what energy is left over scaled away.
+WIDE_INLINE wide3 precess(wide_quat axes, wide3 moments, wide3 world_spin, float substep) {
+    wide3 spin = wide3_rotate(wide_conjugate(axes), world_spin), next = spin;
+    wide energy = wide3_dot(spin, wide3_mul(moments, spin)), squared = wide3_dot(spin, spin);
+    // Past a radian a substep the iteration would diverge, so precession is slowed instead.
+    wide_mask fast = squared * substep * substep > 1.0f;
+    wide time = wide_all(substep);
+    if (wide_any(fast)) {
+        time = wide_select(fast, 1.0f / wide_sqrt(squared), time);
+    }
+    wide3 gains = {wide_clamp((moments.y - moments.z) / moments.x, -1, 1),
+                   wide_clamp((moments.z - moments.x) / moments.y, -1, 1),
+                   wide_clamp((moments.x - moments.y) / moments.z, -1, 1)};
+    for (int i = 0; i < 3; i++) {
+        wide3 twice = wide3_add(spin, next);
+        wide3 products = {twice.y * twice.z, twice.z * twice.x, twice.x * twice.y};
+        next = wide3_add_scaled(spin, wide3_mul(gains, products), time / 4.0f);
+    }
+    next = wide3_scale(next, wide_sqrt(energy / wide3_dot(next, wide3_mul(moments, next))));
+    return wide3_select(energy > 1e-30f,
+                        wide3_add(world_spin, wide3_rotate(axes, wide3_sub(next, spin))),
+                        world_spin);
+}
+
+static void accelerate(kp_solver *solver, const int slots[LANES]) {
+    kp_solver_body *bodies = solver->bodies.items;
+    wide substep = wide_all(solver->substep), in_flight = wide_all(0), gyroscopic = in_flight;
+    for (int lane = 0; lane < LANES; lane++) {
+        const kp_solver_body *body = &bodies[slots[lane]];
+        LANE(in_flight, lane) = kp_is_free(body) && !solver->colors_used.items[slots[lane]] ? 1 : 0;
+        LANE(gyroscopic, lane) = body->gyroscopic;
+    }
+    wide_motion velocity = load_motion(solver->velocities.items, slots);
+    wide3 spin = velocity.angular;
+    if (wide_any(gyroscopic > 0.0f)) {
+        wide turns[8], weights[8];
+        wide_load(&bodies->rotation, sizeof *bodies, slots, turns);
+        wide_load(&bodies->moments, sizeof *bodies, slots, weights);
+        wide_quat axes = wide_quat_mul(wide_quat_at(turns), wide_quat_at(turns + 4));
+        spin = wide3_select(gyroscopic > 0.0f,
+                            precess(axes, wide3_at(weights), spin, solver->substep), spin);
+    }
+    save_body_row(&bodies->start_velocity, slots, (wide_body_row){velocity, in_flight, in_flight});
+    wide_body_row own = load_body_row(&bodies->own_velocity, slots);
+    wide_body_row forces = load_body_row(&bodies->acceleration, slots);
+    wide_motion pushed = wide_motion_sub(velocity, own.motion);
+    // Damping what the forces add gives the true terminal speed, but would lighten a body at rest.
+    own.motion.linear =
+        wide3_add_scaled(wide3_scale(velocity.linear, forces.first), forces.motion.linear,
+                         wide_select(in_flight > 0.0f, substep * forces.first, substep));
+    own.motion.angular =
+        wide3_add_scaled(wide3_scale(spin, forces.second), forces.motion.angular, substep);
+    save_body_row(&bodies->own_velocity, slots, own);
+    save_motion(solver->velocities.items, slots, wide_motion_add(own.motion, pushed));
+}
+
+static void move(kp_solver *solver, const int slots[LANES]) {
+    kp_solver_body *bodies = solver->bodies.items;
+    wide_motion velocity = load_motion(solver->velocities.items, slots);
+    wide_body_row start = load_body_row(&bodies->start_velocity, slots);
+    wide3 mean = wide3_add_scaled(start.motion.linear,
+                                  wide3_sub(velocity.linear, start.motion.linear), wide_all(0.5f));
+    velocity.linear = wide3_select(start.first > 0.0f, mean, velocity.linear);
+    wide_motion step = wide_motion_scale(velocity, wide_all(solver->substep));
+    save_motion(solver->offsets.items, slots,
+                wide_motion_add(load_motion(solver->offsets.items, slots), step));
+    wide turns[8];
+    wide_load(&bodies->rotation, sizeof *bodies, slots, turns);
+    save_rotation(solver, slots, wide_turned(wide_quat_at(turns), step.angular),
+                  wide_quat_at(turns + 4));
+}
+
+// Bodies wait here until there is one for each lane.
+typedef struct queue {
+    int slots[LANES];
+    int count;
+} queue;
+
+typedef void lanes_fn(kp_solver *solver, const int slots[LANES]);
+
+WIDE_INLINE void enqueue(kp_solver *solver, queue *waiting, int slot, lanes_fn *run) {
+    waiting->slots[waiting->count++] = slot;
+    if (waiting->count == LANES) {
+        run(solver, waiting->slots);
+        waiting->count = 0;
+    }
+}
+
+// Spare lanes repeat the first.
+WIDE_INLINE void flush(kp_solver *solver, queue *waiting, lanes_fn *run) {
+    if (waiting->count) {
+        for (int lane = 1; lane < LANES; lane++) {
+            waiting->slots[lane] = waiting->slots[lane < waiting->count ? lane : 0];
+        }
+        run(solver, waiting->slots);
+    }
+}
+
+void kp_accelerate_bodies(void *context, int begin, int end, int worker) {
+    (void)worker;
+    kp_solver *solver = context;
+    queue waiting = {.count = 0};
+    for (int slot = begin + 1; slot <= end; slot++) {
+        if (solver->bodies.items[slot].mass > 0) {
+            enqueue(solver, &waiting, slot, accelerate);
+        }
+    }
+    flush(solver, &waiting, accelerate);
+}
+
+void kp_move_free_bodies(void *context, int begin, int end, int worker) {
+    (void)worker;
+    kp_solver *solver = context;
+    queue waiting = {.count = 0};
+    for (int slot = begin + 1; slot <= end; slot++) {
+        const kp_solver_body *body = &solver->bodies.items[slot];
+        if (!kp_is_free(body)) {
+            continue;
+        }
+        if (body->capped || kp_passes_caps(solver, slot)) {
+            kp_move_body(solver, slot);
+        } else {
+            enqueue(solver, &waiting, slot, move);
+        }
+    }
+    flush(solver, &waiting, move);
+}

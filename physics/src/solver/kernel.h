@@ -1,0 +1,92 @@
+// What the files that are compiled once for each instruction set share. Their functions are
+// renamed, so that each set has its own.
+#pragma once
+
+#include "solver/bodies.h"
+#include "solver/wide_math.h"
+
+#define KP_JOIN_NAME(name, kernel) name##_##kernel
+#define KP_NAME_IN(name, kernel) KP_JOIN_NAME(name, kernel)
+#define KP_KERNEL_NAME(name) KP_NAME_IN(name, KP_KERNEL)
+
+#define kp_bundle_size KP_KERNEL_NAME(kp_bundle_size)
+#define kp_run_contacts KP_KERNEL_NAME(kp_run_contacts)
+#define kp_accelerate_bodies KP_KERNEL_NAME(kp_accelerate_bodies)
+#define kp_move_free_bodies KP_KERNEL_NAME(kp_move_free_bodies)
+#define kp_size_squad KP_KERNEL_NAME(kp_size_squad)
+#define kp_run_squad KP_KERNEL_NAME(kp_run_squad)
+
+extern const size_t kp_bundle_size;
+void kp_run_contacts(kp_solver *solver, kp_contact_stage stage, int begin, int end);
+// Both are loops over the awake bodies.
+void kp_accelerate_bodies(void *context, int begin, int end, int worker);
+void kp_move_free_bodies(void *context, int begin, int end, int worker);
+kp_squad_sizes kp_size_squad(const kp_crowd *crowd, const kp_linkage *linkage);
+void kp_run_squad(kp_solver *solver, kp_mechanism_stage stage, int index, int worker);
+
+WIDE_INLINE wide_motion load_motion(const kp_motion_row *table, const int slots[LANES]) {
+    wide row[8];
+    wide_load(table, sizeof *table, slots, row);
+    return (wide_motion){wide3_at(row), wide3_at(row + 4)};
+}
+
+// Lanes that share a slot must agree.
+WIDE_INLINE void save_motion(kp_motion_row *table, const int slots[LANES], wide_motion m) {
+    wide row[8] = {m.linear.x,  m.linear.y,  m.linear.z,  wide_all(0),
+                   m.angular.x, m.angular.y, m.angular.z, wide_all(0)};
+    wide_store(table, sizeof *table, slots, row);
+}
+
+// A row of a kp_solver_body that is two vectors and two numbers.
+typedef struct wide_body_row {
+    wide_motion motion;
+    wide first, second;
+} wide_body_row;
+
+// `field` is the row's first, in slot 0.
+WIDE_INLINE wide_body_row load_body_row(const kp_vec3 *field, const int slots[LANES]) {
+    wide row[8];
+    wide_load(field, sizeof(kp_solver_body), slots, row);
+    return (wide_body_row){{wide3_at(row), wide3_at(row + 3)}, row[6], row[7]};
+}
+
+WIDE_INLINE void save_body_row(kp_vec3 *field, const int slots[LANES], wide_body_row values) {
+    wide3 a = values.motion.linear, b = values.motion.angular;
+    wide row[8] = {a.x, a.y, a.z, b.x, b.y, b.z, values.first, values.second};
+    wide_store(field, sizeof(kp_solver_body), slots, row);
+}
+
+WIDE_INLINE void save_rotation(kp_solver *solver, const int slots[LANES], wide_quat q,
+                               wide_quat principal) {
+    wide row[8] = {q.x, q.y, q.z, q.w, principal.x, principal.y, principal.z, principal.w};
+    wide_store(solver->bodies.items, sizeof(kp_solver_body), slots, row);
+}
+
+// As kp_turned.
+WIDE_INLINE wide_quat wide_turned(wide_quat rotation, wide3 turn) {
+    wide squared = wide3_dot(turn, turn);
+    wide3 half = wide3_scale(turn, 0.5f + squared * (1.0f / 24 + squared * (1.0f / 240)));
+    wide_quat q = wide_quat_mul((wide_quat){half.x, half.y, half.z, wide_all(1)}, rotation);
+    wide scale = 1.0f / wide_sqrt(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w);
+    q = wide_quat_select(squared == 0.0f, rotation,
+                         (wide_quat){q.x * scale, q.y * scale, q.z * scale, q.w * scale});
+    wide_mask large = squared >= KP_SMALL_TURN_SQUARED;
+    if (__builtin_expect(wide_any(large), 0)) {
+        wide before[4] = {rotation.x, rotation.y, rotation.z, rotation.w};
+        wide after[4] = {q.x, q.y, q.z, q.w}, by[3] = {turn.x, turn.y, turn.z};
+        for (int lane = 0; lane < LANES; lane++) {
+            if (wide_has(large, lane)) {
+                kp_quat one =
+                    kp_turned((kp_quat){LANE(before[0], lane), LANE(before[1], lane),
+                                        LANE(before[2], lane), LANE(before[3], lane)},
+                              kp_v3(LANE(by[0], lane), LANE(by[1], lane), LANE(by[2], lane)));
+                LANE(after[0], lane) = one.x;
+                LANE(after[1], lane) = one.y;
+                LANE(after[2], lane) = one.z;
+                LANE(after[3], lane) = one.w;
+            }
+        }
+        return wide_quat_at(after);
+    }
+    return q;
+}

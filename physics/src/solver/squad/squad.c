@@ -1,0 +1,145 @@
+// The order of a squad's substep.
+#include "solver/squad/squad.h"
+
+static size_t whole_lines(size_t size) {
+    return (size + 63) / 64 * 64;
+}
+
+kp_squad_sizes kp_size_squad(const kp_crowd *crowd, const kp_linkage *linkage) {
+    size_t size = sizeof(squad_state) + linkage->limb_count * sizeof(limb);
+    for (int i = 1; i < linkage->limb_count; i++) {
+        bool ball = crowd->limbs.items[linkage->first_limb + i].shape.form == KP_PLAIN_BALL;
+        size += ball ? 0 : sizeof(joint_angles);
+    }
+    return (kp_squad_sizes){whole_lines(size),
+                            whole_lines(linkage->limb_count * sizeof(limb_work))};
+}
+
+WIDE_INLINE wide_motion lent_to(const squad *s, const limb *l) {
+    return wide_motion_select(s->state->touched, l->warm, wide_motion_zero());
+}
+
+static void lend_impulses(const squad *s) {
+    kp_motion_row *velocities = s->solver->velocities.items;
+    for (const limb *l = s->limbs + s->first; l < s->limbs + s->count; l++) {
+        save_motion(velocities, l->slots,
+                    wide_motion_add(load_motion(velocities, l->slots), lent_to(s, l)));
+    }
+}
+
+static void read_velocities(const squad *s) {
+    const kp_solver *solver = s->solver;
+    for (int i = 0; i < s->count; i++) {
+        const limb *l = &s->limbs[i];
+        limb_work *work = &s->work[i];
+        work->start = load_body_row(&solver->bodies.items->start_velocity, l->slots).motion;
+        if (i < s->first) {
+            work->velocity = work->start;
+            continue;
+        }
+        work->unjoined =
+            wide_motion_sub(load_motion(solver->velocities.items, l->slots), lent_to(s, l));
+        work->own = load_body_row(&solver->bodies.items->own_velocity, l->slots);
+    }
+}
+
+WIDE_INLINE wide3 capped(wide3 v, wide cap, wide_mask *lanes) {
+    wide_mask passes = wide3_dot(v, v) > cap * cap;
+    *lanes |= passes;
+    return wide_any(passes) ? wide3_select(passes, wide3_scale(v, cap / wide3_length(v)), v) : v;
+}
+
+static void move(const squad *s) {
+    for (int i = s->first; i < s->count; i++) {
+        limb *l = &s->limbs[i];
+        limb_work *work = &s->work[i];
+        wide_mask lanes = wide_every(false);
+        work->velocity.linear = capped(work->velocity.linear, work->own.first, &lanes);
+        work->velocity.angular = capped(work->velocity.angular, work->own.second, &lanes);
+        for (int lane = 0; wide_any(lanes) && lane < LANES; lane++) {
+            s->solver->bodies.items[l->slots[lane]].capped |= wide_has(lanes, lane);
+        }
+        displace(l, work->velocity, wide_all(s->substep));
+    }
+    if (s->first) {
+        kp_follow_anchor(s);
+    }
+}
+
+static void write_velocities(const squad *s) {
+    kp_solver *solver = s->solver;
+    for (int i = s->first; i < s->count; i++) {
+        limb *l = &s->limbs[i];
+        const limb_work *work = &s->work[i];
+        wide_body_row own = work->own;
+        own.motion = wide_motion_sub(work->velocity, wide_motion_sub(work->unjoined, own.motion));
+        save_body_row(&solver->bodies.items->own_velocity, l->slots, own);
+        save_motion(solver->velocities.items, l->slots, work->velocity);
+        l->borrows = is_borrowing(l);
+        l->mean_spin = wide3_add_scaled(
+            l->mean_spin, wide3_sub(work->velocity.angular, l->mean_spin), wide_all(KP_MEAN_RATE));
+        l->force = wide3_add(l->force, l->impulse);
+        if (l->angle_count) {
+            l->angles->torque = wide3_add(l->angles->torque, twist_on(l));
+        }
+    }
+}
+
+// Contacts follow the offsets. Until the step ends, only a callback looks at the rotations.
+static void write_poses(const squad *s) {
+    for (const limb *l = s->limbs + s->first; l < s->limbs + s->count; l++) {
+        save_motion(s->solver->offsets.items, l->slots, l->offset);
+        if (s->solver->world->on_substep) {
+            save_rotation(s->solver, l->slots, l->rotation, l->principal);
+        }
+    }
+}
+
+// It ends with the rows and inertias ready for the next.
+static void solve(const squad *s) {
+    read_velocities(s);
+    kp_solve_squad_velocities(s);
+    move(s);
+    wide kinetic = kp_squad_kinetic_energy(s);
+    kp_settle_squad_energy(s, kp_undo_squad_drift(s, kinetic), kinetic);
+    write_velocities(s);
+    kp_measure_squad(s);
+    kp_tighten_squad(s);
+    write_poses(s);
+    if (s->solver->substeps_left) {
+        kp_weigh_squad(s);
+    }
+}
+
+void kp_run_squad(kp_solver *solver, kp_mechanism_stage stage, int index, int worker) {
+    const kp_crowd *crowd = &solver->crowd;
+    const kp_squad *plan = &crowd->squads.items[index];
+    const kp_linkage *linkage = &crowd->linkages.items[crowd->chosen.items[plan->first]];
+    squad_state *state = (squad_state *)(crowd->states.items + plan->offset);
+    squad s = {.solver = solver,
+               .plan = plan,
+               .state = state,
+               .limbs = state->limbs,
+               .work = (limb_work *)(crowd->workspaces.items + crowd->workspace_size * worker),
+               .first = linkage->anchored,
+               .count = linkage->limb_count,
+               .substep = solver->substep};
+    switch (stage) {
+    case KP_MECHANISM_LOAD:
+        kp_load_squad(&s);
+        kp_measure_squad(&s);
+        kp_weigh_squad(&s);
+        break;
+    case KP_MECHANISM_WARM_START:
+        if (wide_any(state->touched)) {
+            lend_impulses(&s);
+        }
+        break;
+    case KP_MECHANISM_SOLVE:
+        solve(&s);
+        break;
+    case KP_MECHANISM_STORE:
+        kp_store_squad(&s);
+        break;
+    }
+}
