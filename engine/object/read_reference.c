@@ -1,7 +1,8 @@
 // References to inline objects, actors, classes and assets.
 #include "object/reader.h"
 
-ke_name ke_intern_path(ke_registry *registry, ke_span path) {
+// The name that a path from ke_reference_path spells, with its escapes undone.
+static ke_name intern_path(ke_registry *registry, ke_span path) {
     if (!memchr(path.chars, '\\', path.length)) {
         return ke_intern_span(registry, path);
     }
@@ -98,7 +99,7 @@ static bool read_actor(ke_reader *reader, const ke_target *target, ke_span text,
                            "%s names the actor %.*s, which only a map or a command can do",
                            target->property.name, KE_SHOW(path));
     }
-    const char *name = ke_name_text(ke_intern_path(reader->registry, path));
+    const char *name = ke_name_text(intern_path(reader->registry, path));
     const char *dot = strchr(name, '.');
     bool has_package = dot && (text.chars[text.length - 1] == '\'' ||
                                ke_span_is(ke_span_between(name, dot), "myLevel"));
@@ -149,7 +150,7 @@ bool ke_read_reference(ke_reader *reader, const ke_target *target, ke_span text)
     case KE_CLASS:
         return read_class(reader, target, path);
     default:
-        *(ke_name *)target->value = ke_intern_path(reader->registry, path);
+        *(ke_name *)target->value = intern_path(reader->registry, path);
         return true;
     }
 }

@@ -69,8 +69,6 @@ ke_target ke_element_target(const ke_target *array, int index);
 bool ke_member_target(ke_reader *reader, const ke_target *whole, ke_span name, ke_target *member);
 // Makes room for an element of a dynamic array. False if there can be none at that index.
 bool ke_reach_element(ke_reader *reader, const ke_target *array, int index);
-// The name that a path from ke_reference_path spells, with its escapes undone.
-ke_name ke_intern_path(ke_registry *registry, ke_span path);
 // A new object of a class; NULL if the class cannot be used.
 ke_object *ke_instantiate(ke_reader *reader, ke_layout *layout, ke_name name);
 // Puts `object` in a KE_OBJECT target, and frees what was there.

@@ -1,4 +1,4 @@
-// The inside of the registry's folders, shared by the search and the live reload.
+// The inside of the registry's folders, shared by the search, the mods and the live reload.
 #pragma once
 
 #include "object/model.h"
@@ -39,6 +39,15 @@ typedef struct ke_folders {
 } ke_folders;
 
 ke_folders *ke_folders_of(ke_registry *registry);
+ke_root *ke_new_root(ke_registry *registry, const char *path);
+// Watches a path that need not exist yet. No search by name finds it.
+ke_watched *ke_add_watched(ke_registry *registry, const ke_root *root, const char *path,
+                           const char *key);
+// NULL unless it is a file or folder within the root.
+ke_watched *ke_watch_path(ke_registry *registry, const ke_root *root, const char *path,
+                          const char *key);
+// The entry of the folder with this name in any case, as a new path, or NULL. So may `nearest` be.
+char *ke_find_entry(const char *folder, const char *name, ke_nearest *nearest);
 // Zero too for a link that leads out of its root.
 ke_stamp ke_stamp_of(const ke_watched *watched);
 // Watches what the folder holds and is not watched yet, in depth.

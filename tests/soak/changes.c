@@ -260,7 +260,8 @@ static void add_action(writer *w, const char *name) {
 }
 
 char *random_setting(uint32_t *seed, const ke_actor *actor) {
-    writer w = {seed, ke_level_registry(actor->level), {0}};
+    writer w = {.registry = ke_level_registry(actor->level)};
+    w.seed = seed;
     ke_text_printf(&w.line, "set %s.", ke_actor_name(actor));
     add_assignment(&w, &actor->object, ' ');
     return ke_text_take(&w.line);
@@ -276,5 +277,5 @@ char *random_command(uint32_t *seed, const ke_level *level) {
         add_action(&w, name);
     }
     free(name);
-    return w.line.length ? ke_text_take(&w.line) : random_setting(seed, actor);
+    return w.line.length || !actor ? ke_text_take(&w.line) : random_setting(seed, actor);
 }
