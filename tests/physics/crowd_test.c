@@ -51,7 +51,8 @@ TEST(a_figure_moves_and_reads_in_a_crowd_as_it_does_alone) {
             kp_joint_state seen = joint_state(crowded, other.joints[i]),
                            want = joint_state(lonely, one.joints[i]);
             apart += kp_distance(seen.frame_b.position, want.frame_b.position);
-            turned += kp_distance(seen.angles, want.angles);
+            turned +=
+                kp_length(kp_quat_to_turn(kp_pose_relative(seen.frame_b, want.frame_b).rotation));
             misread += kp_distance(seen.force, want.force) / (1 + kp_length(want.force));
             assert_below(joint_gap(crowded, other.joints[i]), 1e-4);
         }
