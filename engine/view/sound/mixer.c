@@ -137,6 +137,22 @@ static kv_sound_id keep(kv_mixer *mixer, kv_samples made) {
     return (kv_sound_id){mixer->sounds.count};
 }
 
+// SDL's resampler keeps back the end of what it is given, even when flushed, so silence follows.
+static bool put_padded(SDL_AudioStream *stream, const SDL_AudioSpec *from, const void *data,
+                       size_t size) {
+    size_t frame = (size_t)from->channels * SDL_AUDIO_BITSIZE(from->format) / 8;
+    size_t padding = frame * (2048 + (size_t)from->freq / 16);
+    uint8_t *padded = size + padding <= INT_MAX ? malloc(size + padding) : NULL;
+    if (!padded) {
+        return false;
+    }
+    SDL_memcpy(padded, data, size);
+    SDL_memset(padded + size, from->silence, padding);
+    bool put = SDL_AudioStreamPut(stream, padded, (int)(size + padding)) == 0;
+    free(padded);
+    return put && SDL_AudioStreamFlush(stream) == 0;
+}
+
 static kv_samples convert(const SDL_AudioSpec *from, const void *data, size_t size) {
     size_t second = (size_t)from->freq * from->channels * SDL_AUDIO_BITSIZE(from->format) / 8;
     if (size > second * LONGEST_SOUND || size > INT_MAX) {
@@ -146,9 +162,8 @@ static kv_samples convert(const SDL_AudioSpec *from, const void *data, size_t si
     kv_samples made = {0};
     SDL_AudioStream *stream = SDL_NewAudioStream(from->format, from->channels, from->freq,
                                                  AUDIO_F32SYS, 1, KV_SAMPLE_RATE);
-    if (stream && SDL_AudioStreamPut(stream, data, (int)size) == 0 &&
-        SDL_AudioStreamFlush(stream) == 0) {
-        int bytes = SDL_AudioStreamAvailable(stream);
+    if (stream && put_padded(stream, from, data, size)) {
+        int bytes = (int)(size * KV_SAMPLE_RATE / second * sizeof(float));
         made.samples = malloc((size_t)bytes + sizeof(float));
         made.count = SDL_AudioStreamGet(stream, made.samples, bytes) / (int)sizeof(float);
     }

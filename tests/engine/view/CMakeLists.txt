@@ -1,2 +1,9 @@
 karmic_test(view SOURCES view_test.c LIBRARIES karmic::view LABELS gl)
 karmic_test(sound SOURCES sound_test.c LIBRARIES karmic::view)
+karmic_test(scene SOURCES scene_test.c LIBRARIES karmic::view LABELS gl)
+karmic_test(acoustics SOURCES acoustics_test.c LIBRARIES karmic::view)
+
+add_executable(bench-view bench.c)
+karmic_target(bench-view)
+target_link_libraries(bench-view PRIVATE karmic::view)
+target_compile_definitions(bench-view PRIVATE KARMIC_CONTENT="${PROJECT_SOURCE_DIR}/content")

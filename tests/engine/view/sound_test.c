@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -49,6 +50,101 @@ TEST(a_sound_on_the_right_is_louder_there) {
     assert_between(energy[0], 1, energy[1] / 4);
 }
 
+enum {
+    RATE = 48000
+};
+
+typedef struct recording {
+    char path[32];
+    kv_mixer *mixer;
+    float *left;
+    int frames;
+} recording;
+
+static recording start_recording(void) {
+    recording r = {.path = "/tmp/karmic-sound-XXXXXX"};
+    require(close(mkstemp(r.path)) == 0);
+    setenv("SDL_AUDIODRIVER", "disk", 1);
+    setenv("SDL_DISKAUDIOFILE", r.path, 1);
+    r.mixer = kv_open_mixer(0);
+    kv_set_volume(r.mixer, 1);
+    return r;
+}
+
+static int frames_written(const recording *r) {
+    struct stat file;
+    require(stat(r->path, &file) == 0);
+    return (int)(file.st_size / (long)(2 * sizeof(float)));
+}
+
+// Waits for so much more sound, and returns the frame that it ends at.
+static int record(const recording *r, double seconds) {
+    int end = frames_written(r) + (int)(seconds * RATE);
+    for (int tries = 0; frames_written(r) < end; tries++) {
+        require(tries < 6000);
+        nanosleep(&(struct timespec){.tv_nsec = 10000000}, NULL);
+    }
+    return end;
+}
+
+static void stop_recording(recording *r) {
+    kv_close_mixer(r->mixer);
+    r->left = calloc((size_t)frames_written(r), sizeof *r->left);
+    FILE *file = fopen(r->path, "rb");
+    require(file && r->left);
+    for (float frame[2]; fread(frame, sizeof frame, 1, file) == 1;) {
+        r->left[r->frames++] = frame[0];
+    }
+    fclose(file);
+    remove(r->path);
+}
+
+// The amplitude of one frequency in the tenth of a second up to a frame.
+static double strength(const recording *r, int end, double frequency) {
+    const int window = RATE / 10;
+    double in_phase = 0, out_of_phase = 0;
+    for (int i = end - window; i < end; i++) {
+        in_phase += r->left[i] * cos(2 * KP_PI * frequency * i / RATE);
+        out_of_phase += r->left[i] * sin(2 * KP_PI * frequency * i / RATE);
+    }
+    return 2 * hypot(in_phase, out_of_phase) / window;
+}
+
+TEST(a_motor_starts_changes_pitch_and_stops_without_a_click) {
+    recording r = start_recording();
+    kv_set_motors(r.mixer, &(kv_motor){.id = 7, .volume = 0.5f, .frequency = 100}, 1);
+    int slow = record(&r, 0.5);
+    kv_set_motors(r.mixer, &(kv_motor){.id = 7, .volume = 0.5f, .frequency = 160}, 1);
+    int fast = record(&r, 0.5);
+    kv_set_motors(r.mixer, &(kv_motor){.id = 7, .position.x = NAN, .volume = 1, .frequency = 160},
+                  1);
+    kv_set_motors(r.mixer, NULL, 0);
+    int stopped = record(&r, 0.6);
+    stop_recording(&r);
+    assert_above(strength(&r, slow, 100), 10 * strength(&r, slow, 160));
+    assert_above(strength(&r, fast, 160), 10 * strength(&r, fast, 100));
+    assert_above(strength(&r, fast, 160), 0.1);
+    assert_below(strength(&r, stopped, 160), 0.001);
+    // A click would be a step of the order of the amplitude.
+    for (int i = 1; i < r.frames; i++) {
+        assert_near(r.left[i], r.left[i - 1], 0.03);
+    }
+    free(r.left);
+}
+
+TEST(an_octave_up_is_over_in_half_the_time) {
+    recording r = start_recording();
+    kv_play_pitched(r.mixer, add_wav(r.mixer, 0, NULL), kp_v3(0, 0, 0), 1, 2);
+    record(&r, 0.4);
+    stop_recording(&r);
+    int sounding = 0;
+    for (int i = 0; i < r.frames; i++) {
+        sounding += r.left[i] != 0;
+    }
+    assert_near(sounding, 0.1 * RATE, 0.005 * RATE);
+    free(r.left);
+}
+
 TEST(with_no_device_sounds_still_load_and_bad_ones_are_refused) {
     setenv("SDL_AUDIODRIVER", "none", 1);
     kv_mixer *mixer = kv_open_mixer(1);
@@ -67,6 +163,8 @@ TEST(with_no_device_sounds_still_load_and_bad_ones_are_refused) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sound_on_the_right_is_louder_there),
+        cmocka_unit_test(a_motor_starts_changes_pitch_and_stops_without_a_click),
+        cmocka_unit_test(an_octave_up_is_over_in_half_the_time),
         cmocka_unit_test(with_no_device_sounds_still_load_and_bad_ones_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
