@@ -20,6 +20,7 @@ static void enqueue(kv_renderer *renderer, const kv_instance *instance, bool fac
         .radius = kp_length(kp_mul(mesh->extent, scale)),
         .order = renderer->queue.count,
     };
+    queued.instance.movable |= mesh->bone_count > 0;
     bool posed = mesh->bone_count == 0 || kv_queue_bones(renderer, mesh, &queued);
     if (posed && kp_is_finite(queued.center)) {
         (void)KV_PUSH(renderer->queue, queued);
@@ -51,12 +52,22 @@ static int compare_runs(const kv_queued *a, const kv_queued *b) {
     return order ? order : COMPARE(a->mirrored, b->mirrored);
 }
 
-// Opaque things by kind, then see-through ones from far to near.
+// Floors and walls are mostly behind the rest.
+static bool is_backdrop(const kv_queued *queued) {
+    return queued->radius > 1000;
+}
+
+// Opaque things by kind and from near to far, so that few hidden pixels are lit. Then see-through
+// ones from far to near.
 static int compare_queued(const void *left, const void *right) {
     const kv_queued *a = left, *b = right;
     int order = COMPARE(a->blended, b->blended);
-    if (!order) {
-        order = a->blended ? COMPARE(b->distance, a->distance) : compare_runs(a, b);
+    if (!order && a->blended) {
+        order = COMPARE(b->distance, a->distance);
+    } else if (!order) {
+        order = COMPARE(is_backdrop(a), is_backdrop(b));
+        order = order ? order : compare_runs(a, b);
+        order = order ? order : COMPARE(a->distance + a->radius, b->distance + b->radius);
     }
     return order ? order : COMPARE(a->order, b->order);
 }
@@ -83,8 +94,8 @@ static bool belongs_in_pass(const kv_queued *queued, unsigned features, const ve
                                    : queued->blended != ((features & KV_BLENDED) != 0)) {
         return false;
     }
-    if (features & KV_SHADOW_PASS && (queued->instance.surface == KV_SURFACE_UNLIT ||
-                                      !(features & KV_OUTDOORS || queued->instance.movable))) {
+    if (features & (queued->instance.movable ? KV_FIXED_ONLY : KV_MOVABLE_ONLY) ||
+        (features & KV_SHADOW_PASS && queued->instance.surface == KV_SURFACE_UNLIT)) {
         return false;
     }
     // Left, right, bottom and top are enough; what is behind the eye is outside one of them.

@@ -25,6 +25,9 @@ enum {
     KV_OCCLUSION = 2048, // the frame's occlusion has been drawn
     KV_OUTLINE_PASS = 4096,
     KV_FEATURE_COUNT = 13,
+    // These choose what a shadow pass draws, and are no features of its shader.
+    KV_FIXED_ONLY = 1 << KV_FEATURE_COUNT,
+    KV_MOVABLE_ONLY = 2 << KV_FEATURE_COUNT,
     KV_UNSHADED_PASSES = KV_SHADOW_PASS | KV_DEPTH_PASS | KV_OUTLINE_PASS,
 };
 
@@ -50,7 +53,8 @@ typedef struct kv_frame_block {
 typedef struct kv_gpu_mesh {
     GLuint layout, buffers[3]; // no layout: the slot is free
     int index_count;
-    int bone_count; // 0 unless it is skinned
+    uint64_t serial; // unlike its slot, never reused
+    int bone_count;  // 0 unless it is skinned
     kp_vec3 center, extent;
 } kv_gpu_mesh;
 
@@ -122,8 +126,10 @@ typedef struct kv_target {
 } kv_target;
 
 typedef struct kv_shadows {
-    GLuint target, map, depth_sampler;
+    GLuint targets[2], maps[2]; // the second holds only what is fixed, from an earlier frame
+    GLuint depth_sampler;
     int size;
+    uint64_t fixed_hash; // of all that the second was drawn from
 } kv_shadows;
 
 // The stages are the depths, the noisy occlusion, and the smoothed one.
@@ -151,6 +157,7 @@ struct kv_renderer {
 
     KV_LIST(kv_gpu_mesh) meshes;
     KV_LIST(kv_gpu_texture) textures;
+    uint64_t meshes_made;
     int first_free_mesh; // no slot before it is free
     kv_mesh_id sprite_mesh;
     kv_texture_id disc_texture;

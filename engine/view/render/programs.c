@@ -79,12 +79,13 @@ GLuint kv_mesh_program(kv_renderer *renderer, unsigned features, kv_error *error
                                    "#define %s\n", names[bit]);
             }
         }
-        bool depth_only = features & (KV_SHADOW_PASS | KV_DEPTH_PASS);
-        renderer->mesh_programs[features] = build(defines, mesh_vert, NULL,
-                                                  depth_only                   ? depth_frag
-                                                  : features & KV_OUTLINE_PASS ? stroke_frag
-                                                                               : mesh_frag,
-                                                  error);
+        bool quick = !(features & (KV_UNSHADED_PASSES | KV_FINE | KV_TEXTURED | KV_BLENDED));
+        const char *fragment = features & KV_OUTLINE_PASS      ? stroke_frag
+                               : features & KV_UNSHADED_PASSES ? depth_frag
+                               : quick                         ? quick_frag
+                                                               : mesh_frag;
+        renderer->mesh_programs[features] =
+            build(defines, quick ? quick_vert : mesh_vert, NULL, fragment, error);
     }
     return renderer->mesh_programs[features];
 }

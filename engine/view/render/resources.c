@@ -86,6 +86,7 @@ static void upload(kv_renderer *renderer, kv_gpu_mesh *mesh, kv_triangles triang
     mesh->center = kp_lerp(low, high, 0.5f);
     mesh->extent = kp_sub(high, mesh->center);
     mesh->index_count = triangles.index_count;
+    mesh->serial = ++renderer->meshes_made;
 }
 
 kv_mesh_id kv_add_mesh(kv_renderer *renderer, kv_triangles triangles) {

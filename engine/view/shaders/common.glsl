@@ -17,7 +17,9 @@ layout(std140) uniform Frame {
 
 uniform sampler2D noise_map;
 
-const vec3 sunlight = vec3(1.42, 1.22, 0.94);
+// The values of kv_surface.
+const float GRID = 1.0, BLOCK = 2.0, WATER = 3.0, UNLIT = 4.0, SLAB = 5.0, QUARTERED = 6.0,
+            METAL = 7.0;
 
 // From linear light to the screen: a shoulder for highlights, then a gamma of 2.
 vec3 develop(vec3 light) {

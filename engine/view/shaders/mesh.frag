@@ -11,10 +11,11 @@ flat in vec3 face_right, face_up;
 
 uniform sampler2D picture;
 uniform sampler2D occlusion_map; // the share of the sky that is open, and the depth in UU
-uniform sampler3D light_colors, light_directions;
 
 out vec4 result;
 
+#include "lamps.glsl"
+#include "light.glsl"
 #include "shadow.glsl"
 #include "surface.glsl"
 #include "water.glsl"
@@ -26,42 +27,26 @@ struct lighting {
 
 lighting lamps(vec3 flat_normal, vec3 n) {
 #ifdef LIGHTS
-    // A cell away from the surface, so that nothing is read from behind it.
-    vec3 at = (world + flat_normal * grid_origin.w - grid_origin.xyz) * grid_scale.xyz;
-    vec4 stored = texture(light_colors, at);
+    vec3 at = place_in_grid(world, flat_normal), color = lamp_color(at);
     vec3 direction = texture(light_directions, at).xyz * 2.0 - 1.0;
-    // Alpha is the share of nearby cells that light reaches. It falls in corners.
-    vec3 root = stored.rgb * 2.0 / max(stored.a, 0.1);
-    vec3 color = root * root * (0.55 + 0.45 * stored.a);
     float agreement = length(direction) + 1e-4;
-    return lighting(color * max(0.45 + 0.75 * dot(n, direction), 0.1), color * agreement * 0.6, direction / agreement);
+    return lighting(color * max(0.45 + 0.75 * dot(n, direction), 0.1), color * agreement * 0.6,
+                    direction / agreement);
 #else
     return lighting(vec3(0.0), vec3(0.0), n);
 #endif
 }
 
 lighting light_at(vec3 flat_normal, vec3 n, float open, float sun) {
-#if defined(PLAIN)
-    return lighting(vec3(0.5 + 0.36 * dot(n, toward_sun.xyz) + 0.1 * n.z), vec3(0.0), n);
-#elif defined(OUTDOORS)
-    // Blue from above, and the ground's warmth from below and on the side away from the sun.
-    vec3 sky = mix(vec3(0.27, 0.235, 0.2), vec3(0.25, 0.33, 0.48), 0.5 + 0.5 * n.z);
-    sky *= 1.0 + 0.22 * dot(n.xy, vec2(toward_sun.y, -toward_sun.x));
-    vec3 direct = sunlight * sun * clamp(dot(n, toward_sun.xyz), 0.0, 1.0);
-    vec3 matt = (sky + lamps(flat_normal, n).matt) * open + direct * (0.3 + 0.7 * open);
-    return lighting(matt, direct, toward_sun.xyz);
-#else
-#ifdef LIGHTS
-    const vec3 ambient = vec3(0.095, 0.095, 0.12);
-#else
-    const vec3 ambient = vec3(0.6);
-#endif
-    // Faces that look different ways differ a little, even in even light.
-    float relief = 1.0 + dot(n, vec3(0.24, -0.1, 0.38));
     lighting made = lamps(flat_normal, n);
-    made.matt = (ambient + made.matt) * relief * open * (1.0 - 0.5 * max(n.z, 0.0) * (1.0 - sun));
-    return made;
+    made.matt = (ambient(n) + made.matt) * open;
+#if defined(OUTDOORS)
+    vec3 direct = sunshine(n) * sun;
+    return lighting(made.matt + direct * (0.3 + 0.7 * open), direct, toward_sun.xyz);
+#elif !defined(PLAIN)
+    made.matt *= relief(n, sun);
 #endif
+    return made;
 }
 
 #ifdef FINE
@@ -92,7 +77,8 @@ void main() {
 #endif
 #if defined(FINE) && !defined(TEXTURED) // a picture brings its own finish
     n = bevelled(n, pixel);
-    vec3 lit = with_gloss(albedo.rgb * markings(pixel), light_at(flat_normal, n, open, sun), n, to_eye);
+    lighting light = light_at(flat_normal, n, open, sun);
+    vec3 lit = with_gloss(albedo.rgb * markings(pixel), light, n, to_eye);
 #else
     vec3 lit = albedo.rgb * markings(pixel) * light_at(n, n, open, sun).matt;
 #endif

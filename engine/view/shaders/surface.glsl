@@ -1,6 +1,4 @@
 // The patterns of kv_surface. Each fades out before it would shimmer.
-const float GRID = 1.0, BLOCK = 2.0, WATER = 3.0, UNLIT = 4.0, SLAB = 5.0, QUARTERED = 6.0,
-            METAL = 7.0;
 
 // Lines a metre apart, in squares of four metres.
 float grid(vec2 pixel) {

@@ -115,6 +115,33 @@ static void a_shadow_falls_away_from_the_sun(void **state) {
     assert_near(seen(s, 300, 300)[0], seen(s, 0, -300)[0], 3);
 }
 
+static void at_every_quality_a_shadow_follows_even_what_is_fixed(void **state) {
+    stage *s = begin(state);
+    s->frame.toward_sun = kp_v3(0, -1, 1);
+    int sunlit = 0;
+    for (int i = 0; i < 6; i++) {
+        int x = i % 2 ? 300 : -300;
+        s->frame.quality = (kv_quality)(i / 2);
+        draw_floor(s);
+        draw(s, box(s, kp_v3((float)x, 0, 300), kp_v3(60, 60, 10), white));
+        render(s);
+        sunlit = i == 0 ? seen(s, -x, 300)[0] : sunlit;
+        assert_near(seen(s, -x, 300)[0], sunlit, 4);
+        assert_below(seen(s, x, 300)[0], sunlit - 60);
+    }
+}
+
+static void a_smaller_world_fills_the_picture_under_a_sharp_hud(void **state) {
+    stage *s = begin(state);
+    s->frame.world_scale = 0.25f;
+    draw(s, box(s, kp_v3(400, 400, 0), kp_v3(100, 100, 50), (kv_color){255, 0, 0, 255}));
+    kv_hud_box(s->renderer, 64, 0, 1, SIZE, (kv_color){0, 0, 0, 255});
+    render(s);
+    assert_above(seen(s, 400, 400)[0], seen(s, 400, 400)[2] + 150);
+    assert_int_equal(seen(s, 0, 5)[2], 0);
+    assert_above(seen(s, 0, 15)[2], 100);
+}
+
 static void light_room(stage *s, float lamp_y) {
     s->frame.outdoors = false;
     draw_floor(s);
@@ -299,6 +326,8 @@ int main(void) {
         cmocka_unit_test(lines_have_their_width_and_hide_behind_walls_unless_told),
         cmocka_unit_test(a_small_view_after_a_large_one_is_the_same_picture),
         cmocka_unit_test(a_panel_has_round_corners_and_an_outline_is_hollow),
+        cmocka_unit_test(at_every_quality_a_shadow_follows_even_what_is_fixed),
+        cmocka_unit_test(a_smaller_world_fills_the_picture_under_a_sharp_hud),
     };
     return cmocka_run_group_tests(tests, open_stage, close_stage);
 }
