@@ -33,18 +33,20 @@ struct ke_actor_karma {
     ke_actor *actor;
 
     kp_body_id body;
+    struct ke_ragdoll *ragdoll;
+    KE_ARRAY(ke_actor_karma *) constraints; // that hold this actor, in no particular order
+    bool started; // its Physics is PHYS_Karma and has taken effect, even if it is pinned
+    // A step that moves the body reads no further.
+
     ke_shared_shape *shape;
     kp_mass mass;
     kp_joint_id upright;
-    struct ke_ragdoll *ragdoll;
     bool is_figure;     // it is in ke_karma.figures
     kp_body_id carrier; // that it is attached to, and so passes through
-    bool started;       // its Physics is PHYS_Karma and has taken effect, even if it is pinned
     bool scripted;      // it is in ke_karma.scripted
     bool hears_bumps;
-    int32_t move_steps; // until a kinematic body stops; above 0 while it is in ke_karma.moving
-    KE_ARRAY(ke_actor_karma *) constraints; // that hold this actor, in no particular order
-    ke_actor_list interests;                // that name this actor, in order of creation
+    int32_t move_steps;      // until a kinematic body stops; above 0 while it is in ke_karma.moving
+    ke_actor_list interests; // that name this actor, in order of creation
 
     const struct ke_joint_kind *kind; // of a constraint that has begun
     const char *fault;                // the last that was reported, while it stands

@@ -34,19 +34,23 @@ typedef struct ke_corrector {
 
 typedef struct ke_body_params {
     ke_collision_params collision;
+    // Each step that moves the body uses these four, and the acceleration just before them.
+    float slow_threshold;
+    bool double_tick_rate, destroy_on_world_penetrate;
+    bool start_is_due; // it began asleep, and has not yet had its start velocities
+
     float mass, density;
     float linear_damping, angular_damping, buoyancy, gravity_scale;
     bool start_enabled, non_spherical_inertia, pinned;
     kp_vec3 start_velocity, start_spin;
-    float slow_threshold, impact_frequency, max_speed, max_spin;
-    bool high_detail_only, client_only, double_tick_rate;
+    float impact_frequency, max_speed, max_spin;
+    bool high_detail_only, client_only;
     bool stay_upright, allow_rotate;
     float upright_stiffness, upright_damping;
-    bool destroy_on_sim_error, destroy_on_world_penetrate, do_safetime;
+    bool destroy_on_sim_error, do_safetime;
     KE_ARRAY(ke_actor *) repulsors;
     ke_corrector corrector;
 
-    bool start_is_due; // it began asleep, and has not yet had its start velocities
     double next_impact_time;
     int32_t corrector_tries;
     ke_rigid_body_state reset_state;

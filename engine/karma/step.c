@@ -4,6 +4,7 @@
 #include "karma/layer.h"
 #include "karma/ragdoll/ragdoll.h"
 #include "karma/vehicle/repulsor.h"
+#include "level/prefetch.h"
 #include "logic/volume.h"
 
 static void refresh_media(ke_karma *karma) {
@@ -86,7 +87,7 @@ static bool entered_world(const ke_karma *karma, const ke_actor_karma *record, k
 }
 
 static void report_body(ke_karma *karma, const ke_actor_karma *record, const kp_body_state *state,
-                        float seconds) {
+                        const ke_rotator *rounded, float seconds) {
     ke_actor *actor = record->actor;
     ke_body_params *params = (ke_body_params *)actor->k_params;
     if (params->destroy_on_world_penetrate && entered_world(karma, record, state->pose.position)) {
@@ -94,7 +95,8 @@ static void report_body(ke_karma *karma, const ke_actor_karma *record, const kp_
     }
     kp_vec3 before = actor->velocity;
     ke_publish_state(actor, state);
-    ke_actor_report_motion(actor, ke_pose_to_uu(state->pose));
+    kp_pose pose = ke_pose_to_uu(state->pose);
+    ke_actor_report_rounded_motion(actor, &pose, rounded);
 
     params->start_is_due = false;
     params->collision.acceleration =
@@ -105,26 +107,82 @@ static void report_body(ke_karma *karma, const ke_actor_karma *record, const kp_
     }
 }
 
+enum {
+    BATCH = 16
+};
+
+// Bodies are read a batch at a time, so that the waits for their memory overlap.
+typedef struct batch {
+    kp_body_state states[BATCH];
+    ke_rotator rounded[BATCH];
+} batch;
+
+static void read_batch(const ke_karma *karma, const kp_body_id *moved, int count, batch *into) {
+    for (int i = 0; i < count; i++) {
+        if (kp_get_body_state(karma->world, moved[i], &into->states[i]) != KP_OK) {
+            into->states[i] = (kp_body_state){.type = KP_BODY_STATIC};
+        }
+    }
+    for (int i = 0; i < count; i += 4) {
+        kp_quat rotations[4];
+        for (int k = 0; k < 4; k++) {
+            rotations[k] = into->states[i + k < count ? i + k : i].pose.rotation;
+        }
+        ke_four_quats_to_rotators(rotations, &into->rounded[i]);
+    }
+}
+
+// NULL past the end of the list, and for a body with no owner.
+static const ke_actor_karma *record_at(const ke_karma *karma, const kp_body_id *bodies, int count,
+                                       int index) {
+    bool owned = index < count && bodies[index].index < (uint32_t)karma->owners.count;
+    return owned ? karma->owners.items[bodies[index].index] : NULL;
+}
+
+// Each stage follows a pointer that the stage before has fetched.
+KE_PREFETCHER fetch_ahead(const ke_karma *karma, const kp_body_id *moved, int count, int index) {
+    const int stage = 4; // bodies
+    const ke_actor_karma *record = record_at(karma, moved, count, index + 3 * stage);
+    if (record) {
+        ke_prefetch(record, offsetof(ke_actor_karma, shape));
+    }
+    record = record_at(karma, moved, count, index + 2 * stage);
+    if (record) {
+        ke_prefetch_actor(record->actor);
+    }
+    record = record_at(karma, moved, count, index + stage);
+    if (record && record->started) {
+        const ke_body_params *params = (const ke_body_params *)record->actor->k_params;
+        ke_prefetch(record->actor->link, KE_HOT_LINK_SIZE);
+        ke_prefetch(&params->collision.acceleration,
+                    offsetof(ke_body_params, mass) -
+                        offsetof(ke_body_params, collision.acceleration));
+    }
+}
+
 static void report_motion(ke_karma *karma, float seconds) {
     bool has_volumes = ke_level_has_physics_volumes(karma->level), double_rate = false;
     int count;
     const kp_body_id *moved = kp_get_moved_bodies(karma->world, &count);
+    batch read;
     for (int i = 0; i < count; i++) {
+        if (i % BATCH == 0) {
+            read_batch(karma, moved + i, count - i < BATCH ? count - i : BATCH, &read);
+        }
+        fetch_ahead(karma, moved, count, i);
         const ke_actor_karma *record = ke_karma_owner(karma, moved[i]);
+        const kp_body_state *state = &read.states[i % BATCH];
         if (record && record->ragdoll) {
             ke_report_ragdoll(karma, record);
         }
-        kp_body_state state;
-        if (!record || !record->started ||
-            kp_get_body_state(karma->world, moved[i], &state) != KP_OK ||
-            state.type != KP_BODY_DYNAMIC) {
+        if (!record || !record->started || state->type != KP_BODY_DYNAMIC) {
             continue;
         }
-        report_body(karma, record, &state, seconds);
+        report_body(karma, record, state, &read.rounded[i % BATCH], seconds);
         for (int k = 0; k < record->constraints.count; k++) {
             ke_read_joint(karma, record->constraints.items[k]);
         }
-        if (has_volumes && state.awake) {
+        if (has_volumes && state->awake) {
             ke_sync_body_settings(karma, record);
         }
         double_rate |= ((const ke_body_params *)record->actor->k_params)->double_tick_rate;

@@ -4,6 +4,7 @@
 
 #define FINEST_CELL 128.0f // UU; each tier's cells are four times as wide as the last's
 #define COST_OF_A_CELL 2   // to look up, in box tests
+#define BUCKETS_AN_ENTRY 8 // at least, so that an empty cell is seldom mistaken for a full one
 
 static float cell_width(int tier) {
     return FINEST_CELL * (float)(1 << (2 * tier));
@@ -78,7 +79,7 @@ void ke_grid_place(ke_grid *grid, ke_grid_entry *entry, kp_aabb box) {
         return;
     }
     ke_grid_remove(grid, entry);
-    if (++grid->count > grid->bucket_count) {
+    if (++grid->count * BUCKETS_AN_ENTRY > grid->bucket_count) {
         grow(grid);
     }
     memcpy(entry->cell, cell, sizeof cell);

@@ -5,6 +5,7 @@
 #include "core/array.h"
 #include "core/map.h"
 #include "level/grid.h"
+#include "level/prefetch.h"
 #include "level/roster.h"
 #include "level/services.h"
 #include "level/touch_shape.h"
@@ -46,18 +47,24 @@ typedef struct ke_actor_link {
     ke_touch_role role;
     bool near_sensor; // false while its box in the grid is known to meet no sensor's
     bool dying, changing_state;
-    unsigned duties; // a bit for each roster that lists it
-    ke_actor *base;  // the one that lists it as attached
+    float reach; // shape.reach, which is all that a move needs of a solid's shape
+    // Stands for records.touch_origin in that one round of touches: see ke_touch_quietly.
+    kp_vec3 quiet_origin;
+    uint64_t quiet_round;
+    ke_actor *base; // the one that lists it as attached
     ke_roster attached;
-    ke_touch_shape shape;
     ke_grid *grid; // that holds the entry
     ke_grid_entry entry;
 
+    ke_touch_shape shape;
+    unsigned duties; // a bit for each roster that lists it
     ke_actor *next;
     const ke_handlers *handlers;
     int events_under_way;
     uint64_t stopped_cascade; // the last in which it may receive no more
 } ke_actor_link;
+
+_Static_assert(offsetof(ke_actor_link, entry.owner) <= KE_HOT_LINK_SIZE, "a move is prefetched");
 
 typedef struct ke_tagged {
     ke_roster actors;
@@ -110,7 +117,8 @@ struct ke_level {
     uint64_t frame; // counts the ticks begun since the level was opened, from 1
     double unspent; // of the time given to ke_level_advance, in ticks
 
-    ke_roster unsettled; // moved or changed since touches were last found
+    ke_roster unsettled;  // moved or changed since touches were last found
+    uint64_t touch_round; // counts the times that touches are found, from 1
     ke_roster scratch;
     ke_grid solids[2], sensors[2]; // those that stay put, and those that roam
     KE_ARRAY(ke_touch_change) touch_changes;
@@ -157,6 +165,7 @@ void ke_tidy_tags(ke_level *level);
 void ke_enlist(ke_actor *actor);
 void ke_tidy_duties(ke_level *level);
 void ke_start_life_span(ke_actor *actor);
+bool ke_is_within_bounds(const ke_actor *actor);
 
 // motion.c
 // As ke_actor_move or ke_actor_teleport, with the rotator that stands for the rotation.
@@ -181,6 +190,9 @@ void ke_touch_refresh(ke_actor *actor);
 // After a move.
 void ke_touch_follow(ke_actor *actor);
 void ke_unsettle(ke_actor *actor);
+// Instead of ke_unsettle, for a body that has moved: settles it on the spot if it is sure that it
+// has nothing to find, and says whether it did. A sensor that moves still finds it.
+bool ke_touch_quietly(ke_actor *actor);
 // Sends Touch and UnTouch for the unsettled actors, which are settled afterwards.
 void ke_settle_touches(ke_level *level);
 // For an actor being destroyed.

@@ -13,7 +13,7 @@ ke_level *ke_level_new(ke_registry *registry, const char *path, const ke_level_d
     level->def = def ? *def : (ke_level_def){0};
     level->path = ke_copy_string(path);
     level->scope = (ke_scope){ke_registry_log(registry), {0}, find_for_reference, level};
-    level->frame = 1;
+    level->frame = level->touch_round = 1;
     return level;
 }
 

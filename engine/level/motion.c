@@ -16,11 +16,13 @@ static kp_vec3 within_world(kp_vec3 point) {
     return kp_vmin(kp_vmax(point, kp_neg(limit)), limit);
 }
 
-static ke_rotator rotator_for(const ke_actor *actor, kp_quat rotation) {
+static bool is_turned_so(const ke_actor *actor, kp_quat rotation) {
     kp_quat old = actor->orientation;
-    bool same =
-        old.x == rotation.x && old.y == rotation.y && old.z == rotation.z && old.w == rotation.w;
-    return same ? actor->rotation : ke_quat_to_rotator(rotation);
+    return old.x == rotation.x && old.y == rotation.y && old.z == rotation.z && old.w == rotation.w;
+}
+
+static ke_rotator rotator_for(const ke_actor *actor, kp_quat rotation) {
+    return is_turned_so(actor, rotation) ? actor->rotation : ke_quat_to_rotator(rotation);
 }
 
 static void set_pose(ke_actor *actor, kp_pose pose, ke_rotator rotation, mover by) {
@@ -35,12 +37,14 @@ static void set_pose(ke_actor *actor, kp_pose pose, ke_rotator rotation, mover b
     actor->rotation = rotation;
     if (by == BY_JUMP) {
         link->drawn_from = ke_actor_pose(actor);
-        actor->records.touch_origin = actor->location;
+        actor->records.touch_origin = link->quiet_origin = actor->location;
     }
     if (link->stage >= KE_STAGE_PLACED) {
         actor->records.has_moved = true;
-        ke_unsettle(actor);
         ke_touch_follow(actor);
+        if (by != BY_KARMA || !ke_touch_quietly(actor)) {
+            ke_unsettle(actor);
+        }
     }
     if (by != BY_KARMA && link->stage >= KE_STAGE_EMBODIED) {
         ke_karma_actor_moved(level->karma, actor, by == BY_JUMP);
@@ -117,6 +121,12 @@ void ke_actor_teleport(ke_actor *actor, kp_pose pose) {
 
 void ke_actor_report_motion(ke_actor *actor, kp_pose pose) {
     relocate(actor, pose, rotator_for(actor, pose.rotation), BY_KARMA);
+}
+
+void ke_actor_report_rounded_motion(ke_actor *actor, const kp_pose *pose,
+                                    const ke_rotator *rounded) {
+    relocate(actor, *pose, is_turned_so(actor, pose->rotation) ? actor->rotation : *rounded,
+             BY_KARMA);
 }
 
 kp_pose ke_actor_drawn_pose(const ke_actor *actor, float blend) {

@@ -34,6 +34,11 @@ bool ke_actor_is_embodied(const ke_actor *actor);
 // The Karma layer moved the actor there during this tick. The caller writes the velocities. Runs no
 // handler; actors based on this one follow it, and so come to ke_karma_actor_moved.
 void ke_actor_report_motion(ke_actor *actor, kp_pose pose);
+// The same, for a caller that has rounded the rotation already.
+void ke_actor_report_rounded_motion(ke_actor *actor, const kp_pose *pose,
+                                    const ke_rotator *rounded);
+// As ke_quat_to_rotator, for four in the time of one.
+void ke_four_quats_to_rotators(const kp_quat rotations[4], ke_rotator rotators[4]);
 // Tells the host of an event, such as "KImpact". The caller runs the handler afterwards.
 void ke_actor_log_event(const ke_actor *actor, const char *event, const ke_actor *other);
 

@@ -119,10 +119,14 @@ static void age(ke_actor *actor, float seconds) {
     }
 }
 
-static bool is_out_of_world(const ke_actor *actor) {
+bool ke_is_within_bounds(const ke_actor *actor) {
     kp_vec3 size = kp_vabs(actor->location);
-    if (actor->location.z >= actor->level->info->zone.kill_z &&
-        kp_max(size.x, kp_max(size.y, size.z)) < KE_WORLD_LIMIT) {
+    return actor->location.z >= actor->level->info->zone.kill_z &&
+           kp_max(size.x, kp_max(size.y, size.z)) < KE_WORLD_LIMIT;
+}
+
+static bool is_out_of_world(const ke_actor *actor) {
+    if (ke_is_within_bounds(actor)) {
         return false;
     }
     if (actor->physics == KE_PHYS_KARMA || actor->physics == KE_PHYS_KARMA_RAGDOLL) {

@@ -2,7 +2,9 @@
 // over while it stays within a box that is known to meet no sensor.
 #include "level/internal.h"
 
-#define BOX_MARGIN 32.0f // UU
+#define BOX_MARGIN 8.0f  // UU
+#define LEAD_TICKS 24.0f // of travel, that a box leaves room for
+#define MOST_LEAD 120.0f // UU
 #define LEAST_SWEEP 1.0f // UU in a tick; what moves less cannot have passed through anything
 // How many overlapping pairs a tick looks at. A heap of actors on one spot has far more.
 #define SPARE_PAIRS 100000
@@ -36,15 +38,17 @@ static kp_aabb widen(kp_aabb box, float margin) {
 }
 
 static kp_vec3 travel_of(const ke_actor *actor) {
-    return kp_sub(actor->location, actor->records.touch_origin);
+    const ke_actor_link *link = actor->link;
+    bool quiet = link->quiet_round == actor->level->touch_round;
+    return kp_sub(actor->location, quiet ? link->quiet_origin : actor->records.touch_origin);
 }
 
 // Holds the shape and the Location over the whole way since touches were last found.
-static kp_aabb swept_box(const ke_actor *actor) {
+static inline __attribute__((always_inline)) kp_aabb swept_box(const ke_actor *actor) {
     const ke_actor_link *link = actor->link;
     kp_aabb box = {actor->location, actor->location};
     if (link->role == KE_TOUCH_SOLID) {
-        box = widen(box, link->shape.reach);
+        box = widen(box, link->reach);
     } else {
         kp_aabb shape = ke_touch_shape_bounds(&link->shape, ke_actor_pose(actor));
         box = (kp_aabb){kp_vmin(box.min, shape.min), kp_vmax(box.max, shape.max)};
@@ -58,13 +62,23 @@ static bool fits_snugly(kp_aabb outer, kp_aabb inner) {
     kp_vec3 below = kp_sub(inner.min, outer.min), above = kp_sub(outer.max, inner.max);
     kp_vec3 least = kp_vmin(below, above), most = kp_vmax(below, above);
     return kp_min(least.x, kp_min(least.y, least.z)) >= 0 &&
-           kp_max(most.x, kp_max(most.y, most.z)) <= 4 * BOX_MARGIN;
+           kp_max(most.x, kp_max(most.y, most.z)) <= MOST_LEAD + 4 * BOX_MARGIN;
+}
+
+// With room to go on the way that it is going, so that it need not be filed again for a while.
+static kp_aabb roomy(kp_aabb box, kp_vec3 travel) {
+    kp_vec3 most = kp_v3(MOST_LEAD, MOST_LEAD, MOST_LEAD);
+    kp_vec3 lead = kp_vmin(kp_vmax(kp_scale(travel, LEAD_TICKS), kp_neg(most)), most);
+    box =
+        (kp_aabb){kp_vmin(box.min, kp_add(box.min, lead)), kp_vmax(box.max, kp_add(box.max, lead))};
+    return widen(box, BOX_MARGIN);
 }
 
 void ke_touch_follow(ke_actor *actor) {
     ke_actor_link *link = actor->link;
     ke_grid *grid = grid_of(actor);
-    if (grid != link->grid) {
+    bool filed = grid == link->grid;
+    if (!filed) {
         ke_grid_remove(link->grid, &link->entry);
         link->grid = grid;
     }
@@ -72,8 +86,8 @@ void ke_touch_follow(ke_actor *actor) {
         return;
     }
     kp_aabb box = swept_box(actor);
-    if (!link->entry.link || !fits_snugly(link->entry.box, box)) {
-        ke_grid_place(grid, &link->entry, widen(box, BOX_MARGIN));
+    if (!filed || !fits_snugly(link->entry.box, box)) {
+        ke_grid_place(grid, &link->entry, roomy(box, travel_of(actor)));
         link->near_sensor = true;
     }
 }
@@ -83,6 +97,7 @@ void ke_touch_refresh(ke_actor *actor) {
     link->role = role_of(actor);
     if (link->role != KE_TOUCH_NONE) {
         link->shape = ke_touch_shape_of(actor);
+        link->reach = link->shape.reach;
     }
     ke_touch_follow(actor);
 }
@@ -92,6 +107,22 @@ void ke_unsettle(ke_actor *actor) {
         actor->records.unsettled = true;
         ke_array_push(&actor->level->unsettled, actor);
     }
+}
+
+// With thousands of bodies in motion, this spares the tick two more passes over all of them.
+bool ke_touch_quietly(ke_actor *actor) {
+    ke_actor_link *link = actor->link;
+    ke_actor_records *records = &actor->records;
+    if (link->role != KE_TOUCH_SOLID || link->near_sensor || records->unsettled ||
+        records->touching.count > 0 || !ke_is_within_bounds(actor)) {
+        return false;
+    }
+    if (link->quiet_round != actor->level->touch_round) {
+        link->quiet_round = actor->level->touch_round;
+        link->quiet_origin = records->touch_origin;
+    }
+    records->touch_origin = actor->location;
+    return true;
 }
 
 static bool may_touch(const ke_actor *a, const ke_actor *b) {
@@ -257,6 +288,7 @@ void ke_settle_touches(ke_level *level) {
         unsettled->items[i]->records.touch_origin = unsettled->items[i]->location;
     }
     unsettled->count = 0;
+    level->touch_round++;
 
     ke_touch_change *changes = level->touch_changes.items;
     int count = level->touch_changes.count;

@@ -196,9 +196,24 @@ static point widen(kp_vec3 v) {
     return (point){{v.x, v.y, v.z}};
 }
 
+// Settles without a search the commonest case: the middle of a shape inside a trigger's cylinder.
+static bool holds_middle(const ke_touch_shape *cylinder, kp_vec3 place, const ke_touch_shape *other,
+                         kp_pose other_pose) {
+    if (!cylinder->upright || other->wrapped.mesh) {
+        return false;
+    }
+    kp_vec3 way = kp_sub(kp_to_world(other_pose, other->center), place);
+    return fabsf(way.z) < cylinder->box.z &&
+           way.x * way.x + way.y * way.y < cylinder->disc.x * cylinder->disc.x;
+}
+
 bool ke_touch_shapes_meet(const ke_touch_shape *a, kp_pose a_pose, const ke_touch_shape *b,
                           kp_pose b_pose, kp_vec3 travel) {
     float scale = kp_length_squared(travel) > 0 ? SWEPT_SCALE : 1;
+    if (scale == 1 && (holds_middle(a, a_pose.position, b, b_pose) ||
+                       holds_middle(b, b_pose.position, a, a_pose))) {
+        return true;
+    }
     point offset = add_scaled(widen(a_pose.position), widen(b_pose.position), -1);
     point corners[4] = {0}, nearest = dot(offset, offset) > 0 ? offset : (point){{1, 0, 0}};
     int count = 0;

@@ -1,7 +1,8 @@
-// What a tick costs the level itself. The physics is frozen, and the benchmark reports motion in
-// its place, through the call that the Karma layer uses.
+// What a tick costs the engine: the processor time of ke_level_tick, less that of kp_step. The
+// crates are real bodies, which drift and tumble among triggers with no gravity.
 #include "core/text.h"
-#include "level/services.h"
+
+#include <karmic/engine/karma.h>
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,46 +21,79 @@ static double milliseconds(void) {
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec * 1e-6;
 }
 
+static double physics_time;
+
+// The linker sends the engine's calls of kp_step here.
+kp_result real_step(kp_world *world, float seconds) __asm__("__real_kp_step");
+kp_result timed_step(kp_world *world, float seconds) __asm__("__wrap_kp_step");
+
+kp_result timed_step(kp_world *world, float seconds) {
+    double start = milliseconds();
+    kp_result result = real_step(world, seconds);
+    physics_time += milliseconds() - start;
+    return result;
+}
+
 static int compare(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-static ke_level *open_crates(ke_registry *registry, int crates) {
+static void add_actor(ke_text *map, const char *class_and_lines, int place) {
+    ke_text_printf(map, "Begin Actor Class=%s\nLocation=(X=%d,Y=%d)\nEnd Actor\n", class_and_lines,
+                   place % ROW * SPACING, place / ROW * SPACING);
+}
+
+#define CRATE "KActor\nStaticMesh=Shapes.Box\nDrawScale=0.4"
+
+static ke_level *open_crates(ke_registry *registry, int moving, int sleeping) {
     ke_text map = {0};
-    ke_text_add(&map, "Begin Actor Class=LevelInfo\nbFreezeKarma=True\nEnd Actor\n");
-    for (int i = 0; i < crates + TRIGGERS; i++) {
-        int place = i < crates ? i : (i - crates) * 47;
-        ke_text_printf(&map, "Begin Actor Class=%s\nLocation=(X=%d,Y=%d)\nEnd Actor\n",
-                       i < crates ? "KActor\nStaticMesh=Shapes.Box\nDrawScale=0.4" : "Trigger",
-                       place % ROW * SPACING, place / ROW * SPACING);
+    ke_text_add(&map, "Begin Actor Class=LevelInfo\nDefaultGravity=0\nEnd Actor\n");
+    for (int i = 0; i < moving + sleeping; i++) {
+        add_actor(&map,
+                  i >= moving ? CRATE
+                              : CRATE
+                      "\nKParams.KStartEnabled=True\nKParams.KStartLinVel=(X=300)"
+                      "\nKParams.KStartAngVel=(X=6000,Z=12000)"
+                      "\nKParams.KLinearDamping=0\nKParams.KAngularDamping=0",
+                  i);
     }
-    ke_level *level = ke_level_open_text(registry, "crates", map.chars, map.length, NULL);
+    for (int i = 0; i < TRIGGERS; i++) {
+        add_actor(&map, "Trigger", i * 47);
+    }
+    ke_level *level = ke_level_open_text(registry, "crates", map.chars, map.length,
+                                         &(ke_level_def){.threads = 1});
     ke_text_free(&map);
     return level;
 }
 
+static int count_awake(const ke_level *level) {
+    int count = 0;
+    for (const ke_actor *actor = ke_first_actor(level); actor; actor = ke_next_actor(actor)) {
+        count += ke_k_is_awake(actor);
+    }
+    return count;
+}
+
 static void measure(ke_registry *registry, int moving, int sleeping) {
-    double start = milliseconds(), times[TICKS];
-    ke_level *level = open_crates(registry, moving + sleeping);
+    double engine[TICKS], physics[TICKS];
+    ke_level *level = open_crates(registry, moving, sleeping);
     if (!level) {
         exit(1);
     }
-    double opening = milliseconds() - start;
     for (int tick = 0; tick < TICKS; tick++) {
-        kp_quat rotation = kp_quat_from_turn(kp_v3(0.01f * (float)tick, 0.3f, 0.02f * (float)tick));
-        kp_vec3 step = kp_v3(5, tick / 60 % 2 ? -2 : 2, 0);
-        start = milliseconds();
-        ke_actor *crate = ke_first_actor(level);
-        for (int i = 0; i < moving; i++) {
-            crate = ke_next_actor(crate);
-            ke_actor_report_motion(crate, (kp_pose){kp_add(crate->location, step), rotation});
-        }
+        physics_time = 0;
+        double start = milliseconds();
         ke_level_tick(level);
-        times[tick] = milliseconds() - start;
+        engine[tick] = milliseconds() - start - physics_time;
+        physics[tick] = physics_time;
     }
-    qsort(times, TICKS, sizeof times[0], compare);
-    printf("%5d moving, %5d sleeping: median %.4f ms a tick; opened in %.0f ms\n", moving, sleeping,
-           times[TICKS / 2], opening);
+    qsort(engine, TICKS, sizeof engine[0], compare);
+    qsort(physics, TICKS, sizeof physics[0], compare);
+    int awake = count_awake(level);
+    printf(
+        "%5d moving, %5d sleeping: the engine takes %.4f ms a tick (least %.4f), the physics "
+        "%.4f\n",
+        awake, moving + sleeping - awake, engine[TICKS / 2], engine[0], physics[TICKS / 2]);
     ke_level_close(level);
 }
 
