@@ -1,5 +1,9 @@
 #include "fixture.h"
 
+#include <karmic/engine/goal.h>
+
+#include <stdio.h>
+
 #include "level/level_info.h"
 
 TEST(references_point_forward_and_the_level_info_comes_first) {
@@ -122,6 +126,39 @@ TEST(two_levels_share_a_registry_and_nothing_else) {
     close_map(test);
 }
 
+TEST(an_event_wins_the_level_and_a_saved_game_remembers) {
+    fixture *test = open_map(ACTOR("LevelInfo Name=Info", "Tag=Win\nNextMap=Two"));
+    assert_false(ke_level_has_ended(test->level));
+    command(test, "trigger Win");
+    fixture *saved = reopen(test);
+    assert_true(ke_level_has_ended(saved->level));
+    assert_string_equal(ke_level_briefing(saved->level).next_map, "Two");
+    assert_string_equal(ke_level_briefing(saved->level).goal, "");
+    close_map(saved);
+    close_map(test);
+}
+
+TEST(a_briefing_is_read_from_a_file_without_opening_it) {
+    fixture *test = open_map(ACTOR("LevelInfo Name=Info",
+                                   "Title=\"A \\\"B\\\" // C\" // a comment\nGoal=\"Go, now.\"\n"
+                                   "LevelKind=LK_Puzzle\nListOrder=7"));
+    char *path = temporary_file();
+    require(ke_level_save(test->level, path));
+    ke_briefing *read = ke_read_briefing(test->registry, path);
+    require(read);
+    assert_string_equal(read->title, "A \"B\" // C");
+    assert_string_equal(read->goal, "Go, now.");
+    assert_string_equal(read->next_map, "");
+    assert_int_equal(read->kind, KE_LEVEL_PUZZLE);
+    assert_int_equal(read->order, 7);
+    free(read);
+    remove(path);
+    assert_null(ke_read_briefing(test->registry, path));
+    assert_silent(test);
+    free(path);
+    close_map(test);
+}
+
 int run_load_tests(void) {
     const struct CMUnitTest loading[] = {
         cmocka_unit_test(references_point_forward_and_the_level_info_comes_first),
@@ -133,6 +170,8 @@ int run_load_tests(void) {
         cmocka_unit_test(each_start_up_event_reaches_all_before_the_next),
         cmocka_unit_test(a_joint_spawned_while_the_level_starts_finds_its_body),
         cmocka_unit_test(two_levels_share_a_registry_and_nothing_else),
+        cmocka_unit_test(an_event_wins_the_level_and_a_saved_game_remembers),
+        cmocka_unit_test(a_briefing_is_read_from_a_file_without_opening_it),
     };
     return cmocka_run_group_tests(loading, NULL, NULL);
 }

@@ -129,6 +129,19 @@ TEST(drawn_poses_blend_travel_but_not_jumps_or_rest) {
     close_map(test);
 }
 
+TEST(a_rotator_comes_back_from_its_quaternion_exactly) {
+    uint32_t seed = 1;
+    for (int32_t angle = -32767; angle <= 32768; angle++) {
+        // Nearer the poles, a float no longer tells yaw from roll.
+        ke_rotator turn = {(int32_t)random_between(&seed, -15000, 15000), angle,
+                           (int32_t)random_between(&seed, -32767, 32767)};
+        ke_rotator back = ke_quat_to_rotator(ke_rotator_to_quat(turn));
+        assert_memory_equal(&back, &turn, sizeof turn);
+    }
+    ke_rotator upright = ke_quat_to_rotator(ke_rotator_to_quat((ke_rotator){16384, 5000, 0}));
+    assert_memory_equal(&upright, (&(ke_rotator){16384, 5000, 0}), sizeof upright);
+}
+
 int run_motion_tests(void) {
     const struct CMUnitTest motion[] = {
         cmocka_unit_test(falling_follows_the_parabola_in_game_time),
@@ -140,6 +153,7 @@ int run_motion_tests(void) {
         cmocka_unit_test(an_actor_can_ride_a_body),
         cmocka_unit_test(kill_z_and_life_span_destroy_on_time),
         cmocka_unit_test(drawn_poses_blend_travel_but_not_jumps_or_rest),
+        cmocka_unit_test(a_rotator_comes_back_from_its_quaternion_exactly),
     };
     return cmocka_run_group_tests(motion, NULL, NULL);
 }

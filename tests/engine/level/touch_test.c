@@ -32,6 +32,24 @@ TEST(a_fast_actor_is_not_missed_and_a_teleport_touches_nothing_between) {
     close_map(test);
 }
 
+// The body is far from every sensor until the tick in which the shot crosses its path.
+TEST(a_sensor_that_arrives_at_speed_meets_a_body_where_it_was_in_mid_tick) {
+    for (int miss = 0; miss < 2; miss++) {
+        fixture *test = open_map(GRAVITY(0),
+                                 ACTOR("KActor Name=Box", BODY
+                                       "KParams.KLinearDamping=0\nKParams.KStartLinVel=(X=2400)"),
+                                 ACTOR("Probe Name=Shot", BULLET "Location=(Y=-9000)"));
+        run_ticks(test, 10);
+        // As it passes, the box is halfway from 400 to 440, and reaches 25 each way.
+        command(test, miss ? "set Shot.Location (X=460)" : "set Shot.Location (X=390)");
+        command(test, "set Shot.Velocity (Y=1080000)");
+        clear_trace(test);
+        run_ticks(test, 1);
+        assert_string_equal(trace(test), miss ? "" : "Shot.touch Shot.untouch ");
+        close_map(test);
+    }
+}
+
 #define FACE(a, b, c, d)                                                                           \
     "Begin Polygon\nVertex " a "\nVertex " b "\nVertex " c "\nVertex " d "\nEnd Polygon\n"
 #define THIN_SLAB                                                                                  \
@@ -184,6 +202,7 @@ int run_touch_tests(void) {
     const struct CMUnitTest touches[] = {
         cmocka_unit_test(touch_begins_and_ends_where_the_cylinders_meet),
         cmocka_unit_test(a_fast_actor_is_not_missed_and_a_teleport_touches_nothing_between),
+        cmocka_unit_test(a_sensor_that_arrives_at_speed_meets_a_body_where_it_was_in_mid_tick),
         cmocka_unit_test(a_volume_touches_by_location_and_misses_nothing_fast),
         cmocka_unit_test(a_body_touches_with_its_mesh_even_asleep_and_scenery_never_does),
         cmocka_unit_test(a_change_of_size_or_flags_takes_effect_by_the_next_tick),
