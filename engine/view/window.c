@@ -54,6 +54,24 @@ static bool start_video(void) {
     return SDL_InitSubSystem(SDL_INIT_VIDEO) == 0;
 }
 
+// X11 counts in pixels on any screen, and tells the density apart. 96 to the inch is ordinary.
+static float units_per_point(int display) {
+    float density = 0;
+    bool known = SDL_strcmp(SDL_GetCurrentVideoDriver(), "x11") == 0 &&
+                 SDL_GetDisplayDPI(display, NULL, &density, NULL) == 0;
+    return known ? kp_clamp(floorf(density / 96 * 2 + 0.25f) / 2, 1, 4) : 1;
+}
+
+// As large to the eye on a dense screen as on any other, if there is room.
+static float growth_of(const kv_window_def *def) {
+    SDL_Rect room;
+    if (SDL_GetDisplayUsableBounds(0, &room) != 0) {
+        return 1;
+    }
+    float most = kp_min((float)room.w / (float)def->width, (float)room.h / (float)def->height);
+    return kp_min(units_per_point(0), most < 1 ? most : kp_max(0.9f * most, 1));
+}
+
 static bool create_context(kv_window *window, const kv_window_def *def) {
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 3);
@@ -65,11 +83,20 @@ static bool create_context(kv_window *window, const kv_window_def *def) {
     } else if (def->fullscreen) {
         flags |= SDL_WINDOW_FULLSCREEN_DESKTOP;
     }
+    float growth = window->on_screen ? growth_of(def) : 1;
     window->sdl = SDL_CreateWindow(def->title, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
-                                   def->width, def->height, flags);
+                                   (int)lroundf((float)def->width * growth),
+                                   (int)lroundf((float)def->height * growth), flags);
     window->context = window->sdl ? SDL_GL_CreateContext(window->sdl) : NULL;
     return window->context && gladLoadGL((GLADloadfunc)SDL_GL_GetProcAddress) &&
            GLAD_GL_VERSION_3_3;
+}
+
+static float pixels_per_unit(const kv_window *window) {
+    int units, pixels;
+    SDL_GetWindowSize(window->sdl, &units, NULL);
+    SDL_GL_GetDrawableSize(window->sdl, &pixels, NULL);
+    return units > 0 ? (float)pixels / (float)units : 1;
 }
 
 kv_window *kv_open_window(const kv_window_def *def, kv_error *error) {
@@ -120,21 +147,8 @@ void kv_window_size(const kv_window *window, int *width, int *height) {
     SDL_GL_GetDrawableSize(window->sdl, width, height);
 }
 
-static float pixels_per_unit(const kv_window *window) {
-    int units, pixels;
-    SDL_GetWindowSize(window->sdl, &units, NULL);
-    SDL_GL_GetDrawableSize(window->sdl, &pixels, NULL);
-    return units > 0 ? (float)pixels / (float)units : 1;
-}
-
 float kv_window_scale(const kv_window *window) {
-    // X11 counts in pixels on any screen, and tells the density apart. 96 to the inch is ordinary.
-    float density = 0;
-    if (SDL_strcmp(SDL_GetCurrentVideoDriver(), "x11") == 0 &&
-        SDL_GetDisplayDPI(SDL_GetWindowDisplayIndex(window->sdl), NULL, &density, NULL) == 0) {
-        return kp_clamp(floorf(density / 96 * 2 + 0.25f) / 2, 1, 4);
-    }
-    return pixels_per_unit(window);
+    return pixels_per_unit(window) * units_per_point(SDL_GetWindowDisplayIndex(window->sdl));
 }
 
 void kv_set_title(kv_window *window, const char *title) {

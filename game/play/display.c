@@ -1,5 +1,7 @@
 #include "play/display.h"
 
+static const float most_software_pixels = 800 * 450;
+
 bool kg_open_display(kg_display *display, const kg_settings *settings, bool hidden, ke_log *log) {
     kv_window_def def = kv_default_window_def();
     def.width = (int)settings->width;
@@ -28,16 +30,28 @@ void kg_close_display(kg_display *display) {
     kv_close_window(display->window);
 }
 
+static float chosen(float setting, float automatic) {
+    return setting == KG_AUTO ? automatic : setting;
+}
+
 kv_frame kg_start_frame(const kg_display *display, const kg_settings *settings) {
     kv_frame frame = kv_default_frame();
     frame.width = (int)settings->width;
     frame.height = (int)settings->height;
-    if (kv_window_is_on_screen(display->window)) {
+    bool on_screen = kv_window_is_on_screen(display->window);
+    // A still picture can take its time.
+    bool slow = on_screen && kv_is_software(display->renderer);
+    if (on_screen) {
         kv_window_size(display->window, &frame.width, &frame.height);
-        frame.width = (int)((float)frame.width * settings->resolution_scale);
-        frame.height = (int)((float)frame.height * settings->resolution_scale);
+        float pixels = (float)frame.width * (float)frame.height;
+        float scale = chosen(settings->resolution_scale,
+                             slow ? kp_min(sqrtf(most_software_pixels / pixels), 1) : 1);
+        frame.world_scale = kp_min(scale, 1);
+        frame.width = (int)kp_max((float)frame.width * kp_max(scale, 1), 1);
+        frame.height = (int)kp_max((float)frame.height * kp_max(scale, 1), 1);
     }
-    frame.samples = (int)settings->samples;
+    frame.quality = (kv_quality)chosen(settings->quality, slow ? KV_QUALITY_LOW : KV_QUALITY_HIGH);
+    frame.samples = (int)chosen(settings->samples, slow ? 0 : 4);
     frame.shadows = settings->shadows;
     frame.camera.field_of_view = settings->field_of_view * KP_PI / 180;
     return frame;

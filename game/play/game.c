@@ -158,6 +158,7 @@ static void watch_for_win(kg_game *game, float seconds, bool by_replay) {
             kg_note_win(entry, game->won_at, &game->session->log);
         }
         kg_show_win(&game->hud);
+        kg_play_cue(&game->sounds, "Game.Win");
         ke_note(&game->terminal, ke_at(NULL, 0), "Level complete");
     } else if (game->until_won_page > 0 && kg_has_control(game)) {
         game->until_won_page = kp_max(game->until_won_page - seconds, 0);

@@ -236,9 +236,6 @@ static void draw_rewind(const kg_hud_state *state, const kg_canvas *on) {
 
 void kg_draw_hud(const kg_hud *hud, const kg_hud_state *state, const kg_canvas *on) {
     const ke_actor *player = ke_find_player(state->level), *vehicle = ke_driven_vehicle(player);
-    if (player && player->physics == KE_PHYS_SWIMMING) {
-        kg_fill(on, (kg_box){0, 0, on->width, on->height}, (kv_color){24, 96, 132, 70}, 0);
-    }
     if (state->rewinding) {
         draw_rewind(state, on);
     } else if (state->replaying) {

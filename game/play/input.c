@@ -15,6 +15,11 @@ static bool presses(const kv_event *event) {
 }
 
 void kg_act_on_menu(kg_game *game, kg_menu_result result) {
+    if (result.goes_back || (result.item && !result.gesture.slides)) {
+        kg_play_cue(&game->sounds, "Menu.Choose");
+    } else if (result.moved) {
+        kg_play_cue(&game->sounds, "Menu.Move");
+    }
     if (result.goes_back) {
         kg_go_back(game);
     } else if (result.item) {
@@ -88,7 +93,7 @@ static void work_menu(kg_game *game, const kv_event *event, kg_actions actions) 
     bool clicks_level = event->type == KV_EVENT_KEY_DOWN && event->key == KV_KEY_LEFT_MOUSE &&
                         event->x > row.x + row.width + 60;
     kg_menu_result result = kg_menu_event(&game->menu, &game->canvas, event);
-    if (result.item || result.goes_back) {
+    if (result.item || result.goes_back || result.moved) {
         kg_act_on_menu(game, result);
     } else if ((kg_has_action(actions, KG_PAUSE) && !game->backdrop) ||
                (on_pause_page && clicks_level)) {

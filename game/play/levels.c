@@ -32,16 +32,36 @@ static void print_answer(void *context, const char *text) {
 
 static void play_sound(void *context, const char *name, kp_vec3 location, float volume) {
     kg_game *game = context;
-    if (game->level && game->sounds.mixer && !game->quiet) {
+    if (game->level && !game->quiet) {
         kg_play_sound(&game->sounds, game->level, name, location, volume);
     }
 }
 
+static void hear_impact(void *context, const ke_collision *collision) {
+    kg_game *game = context;
+    if (!game->quiet) {
+        kg_hear_impact(&game->sounds, collision);
+    }
+}
+
+static void hear_event(void *context, const ke_actor *actor, const char *event,
+                       const ke_actor *other) {
+    (void)other;
+    kg_game *game = context;
+    if (!game->quiet) {
+        kg_hear_event(&game->sounds, actor, event);
+    }
+}
+
 ke_level_def kg_level_def(kg_game *game) {
-    return (ke_level_def){
-        .host = {.context = game, .show = show_message, .print = print_answer, .sound = play_sound},
-        .threads = game->session->options.threads,
-        .simd = game->session->options.simd};
+    return (ke_level_def){.host = {.context = game,
+                                   .show = show_message,
+                                   .print = print_answer,
+                                   .sound = play_sound,
+                                   .impact = hear_impact,
+                                   .event = hear_event},
+                          .threads = game->session->options.threads,
+                          .simd = game->session->options.simd};
 }
 
 void kg_look_as_player(kg_game *game) {
@@ -238,6 +258,8 @@ static bool reload_classes(kg_game *game) {
         return false;
     }
     ke_registry_free(old);
+    kg_close_sounds(&game->sounds); // a mod may have its own
+    game->sounds = (kg_sounds){0};
     game->settings = game->saved_settings = kg_read_settings(fresh);
     game->wrote_settings = false;
     return true;

@@ -219,7 +219,7 @@ static kg_menu_result tilt(kg_menu *menu, const kg_canvas *on, int key, float pr
     return press_key(menu, on, key, false);
 }
 
-kg_menu_result kg_menu_event(kg_menu *menu, const kg_canvas *on, const kv_event *event) {
+static kg_menu_result take_event(kg_menu *menu, const kg_canvas *on, const kv_event *event) {
     bool down = event->type == KV_EVENT_KEY_DOWN;
     if (event->key >= KV_KEY_FIRST_PAD) {
         return tilt(menu, on, event->key,
@@ -248,11 +248,21 @@ kg_menu_result kg_menu_event(kg_menu *menu, const kg_canvas *on, const kv_event 
     return (kg_menu_result){0};
 }
 
+kg_menu_result kg_menu_event(kg_menu *menu, const kg_canvas *on, const kv_event *event) {
+    int before = menu->selected;
+    kg_menu_result result = take_event(menu, on, event);
+    result.moved = menu->selected != before;
+    return result;
+}
+
 kg_menu_result kg_menu_time(kg_menu *menu, const kg_canvas *on, float seconds) {
     menu->repeat_in -= seconds;
     if (!menu->held_key || menu->repeat_in > 0) {
         return (kg_menu_result){0};
     }
     menu->repeat_in = later_repeats;
-    return press_key(menu, on, menu->held_key, true);
+    int before = menu->selected;
+    kg_menu_result result = press_key(menu, on, menu->held_key, true);
+    result.moved = menu->selected != before;
+    return result;
 }

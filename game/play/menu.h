@@ -56,6 +56,7 @@ typedef struct kg_menu_result {
     const kg_item *item; // that the gesture is for, or NULL
     kg_gesture gesture;
     bool goes_back;
+    bool moved; // the selection did
 } kg_menu_result;
 
 // Labels it, and returns it to be filled in further. It lasts until the next is added.

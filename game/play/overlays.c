@@ -15,7 +15,7 @@ enum {
 static const struct {
     const char *name, *help;
 } overlays[KG_OVERLAY_COUNT] = {
-    {"shapes", "What collides: amber is awake, green asleep, blue driven and grey fixed."},
+    {"shapes", "What collides: amber is awake, green asleep, blue driven and dark fixed."},
     {"contacts", "Where bodies touch, along the normal: red carries load, and blue is only near."},
     {"joints",
      "Each joint's frame and its force. One that can break goes from green to red as it nears its "
@@ -74,8 +74,12 @@ static void draw_outline(void *user, kp_vec3 from, kp_vec3 to, uint32_t rgb) {
     to = kp_lerp(in_uu(to), eye, 0.005f);
     // The player's own capsule would be a cage around the view.
     if (kp_length(kp_sub(from, eye)) > 40 && kp_length(kp_sub(to, eye)) > 40) {
-        kv_draw_line(self->on->renderer, from, to, kg_faded(color_of(rgb), 0.2f), true);
-        kv_draw_wide_line(self->on->renderer, from, to, 2 * self->on->pixels, color_of(rgb), false);
+        kv_color color = color_of(rgb);
+ // Grey, which is for what is fixed, would be lost on stone.
+ bool is_grey = color.r == color.g && color.g == color.b;
+ color = is_grey ? (kv_color){36, 46, 70, 255} : color;
+ kv_draw_line(self->on->renderer, from, to, kg_faded(color, is_grey ? 0.1f : 0.5f), true);
+ kv_draw_wide_line(self->on->renderer, from, to, (is_grey ? 1.5f : 2.5f) * self->on->pixels, color, false);
     }
 }
 
@@ -172,9 +176,9 @@ static void draw_labels(const painter *self) {
     kg_box taken[MOST_LABELS];
     for (int i = 0, count = 0; i < self->labels.count && count < MOST_LABELS; i++) {
         const label *next = &self->labels.items[i];
-        kg_pen pen = {14, next->color, false, 0};
+        kg_pen pen = {14, kg_white, false, 0};
         kg_box box = {next->place.x + 8, next->place.y - 28,
-                      kg_measure(self->on, pen, next->text) + 14, 22};
+                      kg_measure(self->on, pen, next->text) + 28, 22};
         bool clear = true;
         for (int k = 0; k < count; k++) {
             clear &= !overlap(box, taken[k]);
@@ -182,7 +186,8 @@ static void draw_labels(const painter *self) {
         if (clear) {
             taken[count++] = box;
             kg_fill(self->on, box, kg_faded(kg_ink, 0.8f), 5);
-            kg_write(self->on, pen, box.x + 7, box.y + 4, next->text);
+            kg_fill(self->on, (kg_box){box.x + 6, box.y + 6, 10, 10}, next->color, 5);
+kg_write(self->on, pen, box.x + 21, box.y + 4, next->text);
         }
     }
 }

@@ -239,7 +239,7 @@ void kg_fill_menu(kg_game *game) {
     menu->items.count = 0;
     *menu->subtitle = '\0';
     menu->grand = menu->wide = false;
-    menu->can_go_back = page != KG_PAGE_START;
+    menu->can_go_back = page != KG_PAGE_START && page != KG_PAGE_WON;
     switch (page) {
     case KG_PAGE_START:
         fill_start_page(game);

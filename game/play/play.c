@@ -14,11 +14,11 @@ static const char replayed_map[] = "Courtyard"; // where --replay is given no ot
 static const double shortest_frame = 1.0 / 300, menu_frame = 1.0 / 60, background_frame = 1.0 / 30;
 static const float fade_seconds = 0.3f;
 
-// What the window and the mixer were last told.
+// What the window was last told.
 typedef struct screen {
     kg_game *game;
     bool captured, accepts_text, fullscreen, vsync;
-    float volume;
+
     float eye_height; // follows the player's a little late, which smooths stairs
 } screen;
 
@@ -38,9 +38,10 @@ static void sync_window(screen *self) {
     if (game->settings.vsync != self->vsync) {
         kv_set_vsync(window, self->vsync = game->settings.vsync);
     }
-    if ((game->settings.volume != self->volume && !game->menu.sliding) || !game->sounds.mixer) {
-        kg_close_sounds(&game->sounds);
-        game->sounds = (kg_sounds){.mixer = kv_open_mixer(self->volume = game->settings.volume)};
+    if (!game->sounds.mixer) {
+        game->sounds.mixer = kv_open_mixer(game->settings.volume);
+    } else {
+        kv_set_volume(game->sounds.mixer, game->settings.volume);
     }
 }
 
@@ -152,13 +153,17 @@ static bool draw(screen *self, float seconds) {
         frame.camera.pose.rotation =
             kp_quat_mul(backdrop_turn(game->age), frame.camera.pose.rotation);
     }
+    if (viewer && kg_has_control(game) && !game->rewind.active && !ke_driven_vehicle(viewer)) {
+        ke_focus focus = ke_pawn_focus(viewer);
+        kv_highlight_actor(game->scene, focus.usable ? focus.usable : focus.grabbable,
+                           focus.usable ? kg_amber : kg_white);
+    }
     kv_draw_scene(game->scene, game->blend, ke_driven_vehicle(viewer) ? NULL : viewer, &frame);
     draw_interface(game, &frame);
     game->timings.drawn = kv_render(game->display.renderer, &frame);
     game->timings.frame_ms += 0.1f * (1000 * seconds - game->timings.frame_ms);
-    if (game->sounds.mixer) {
-        kv_set_listener(game->sounds.mixer, frame.camera.pose);
-    }
+    bool heard = !game->backdrop && !kg_is_paused(game) && !game->rewind.active;
+    kg_update_sounds(&game->sounds, game->level, frame.camera.pose, heard);
     return true;
 }
 

@@ -11,12 +11,20 @@ typedef struct setting {
     bool (*read)(const struct setting *row, void *field, const char *text);
     size_t offset;
     double low, high;
+    const char *words[5]; // for a number: the names of -1, 0, 1 and so on
 } setting;
 
 static bool read_number(const setting *row, void *field, const char *text) {
+    for (int i = 0; row->words[i]; i++) {
+        if (ke_same_text(text, row->words[i])) {
+            *(float *)field = (float)i + KG_AUTO;
+            return true;
+        }
+    }
     double value;
     size_t length = ke_read_number(ke_span_of(text), &value);
-    if (length == 0 || text[length] || value < row->low || value > row->high) {
+    if (length == 0 || row->low == row->high || text[length] || value < row->low ||
+        value > row->high) {
         return false;
     }
     *(float *)field = (float)value;
@@ -53,8 +61,10 @@ static const setting table[] = {
     {window, "bFullscreen", "False", read_flag, FIELD(fullscreen)},
     {window, "bVSync", "True", read_flag, FIELD(vsync)},
     {window, "bShadows", "True", read_flag, FIELD(shadows)},
-    {window, "AntiAliasing", "4", read_number, FIELD(samples), 0, 32},
-    {window, "ResolutionScale", "1", read_number, FIELD(resolution_scale), 0.1, 2},
+    {window, "Quality", "Auto", read_number, FIELD(quality),
+     .words = {"Auto", "Low", "Medium", "High"}},
+    {window, "AntiAliasing", "Auto", read_number, FIELD(samples), 0, 32, {"Auto"}},
+    {window, "ResolutionScale", "Auto", read_number, FIELD(resolution_scale), 0.1, 2, {"Auto"}},
     {window, "FieldOfView", "68", read_number, FIELD(field_of_view), 20, 140},
     {window, "Font", "", read_path, FIELD(font), 0, sizeof(((kg_settings *)0)->font)},
     {sound, "Volume", "0.8", read_number, FIELD(volume), 0, 1},
@@ -89,9 +99,11 @@ typedef struct reading {
 
 static void complain(const reading *self, const setting *row, const char *value, ke_place place) {
     char range[64];
-    snprintf(range, sizeof range, "a number from %g to %g", row->low, row->high);
-    const char *wanted = row->read == read_number ? range
-                         : row->read == read_flag ? "True or False"
+    snprintf(range, sizeof range, "a number from %g to %g%s", row->low, row->high,
+             row->words[0] ? ", or Auto" : "");
+    const char *wanted = row->words[1]              ? "Auto, Low, Medium or High"
+                         : row->read == read_number ? range
+                         : row->read == read_flag   ? "True or False"
                          : row->read == read_path
                              ? "a shorter path"
                              : "up to four keys, such as W,Up,Left Shift,Mouse4";
@@ -158,7 +170,9 @@ bool kg_settings_differ(const kg_settings *a, const kg_settings *b) {
 static void write_line(kg_ini_file *file, const setting *row, const kg_settings *settings) {
     const void *field = (const char *)settings + row->offset;
     ke_text value = {0};
-    if (row->read == read_number) {
+    if (row->words[1] || (row->words[0] && *(const float *)field == KG_AUTO)) {
+        ke_text_add(&value, row->words[(int)(*(const float *)field - KG_AUTO)]);
+    } else if (row->read == read_number) {
         ke_text_add_float(&value, *(const float *)field);
     } else if (row->read == read_flag) {
         ke_text_add(&value, *(const bool *)field ? "True" : "False");

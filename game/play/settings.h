@@ -5,8 +5,12 @@
 
 #include <karmic/engine/registry.h>
 
+// For the quality, the samples and the resolution: whatever suits the machine.
+#define KG_AUTO (-1.0f)
+
 typedef struct kg_settings {
     float width, height, samples, resolution_scale, field_of_view, volume, sensitivity;
+    float quality; // a kv_quality
     float pad_sensitivity, rewind_seconds;
     bool fullscreen, vsync, shadows, invert_mouse, invert_pad, pause_in_background;
     char font[1024];

@@ -17,7 +17,7 @@ typedef struct control {
     struct {
         float value;
         const char *name;
-    } choices[5];
+    } choices[8];
 } control;
 
 static const control controls[] = {
@@ -30,10 +30,24 @@ static const control controls[] = {
     {KG_SWITCH, "Full screen", FIELD(fullscreen), .note = ""},
     {KG_SLIDER, "Field of view", FIELD(field_of_view), "From top to bottom.", 50, 110, 2,
      .unit = "°"},
-    {KG_SLIDER, "Resolution", FIELD(resolution_scale),
-     "Of the window's own. Lower it first if the game is slow.", 0.25f, 2, 0.05f, .unit = "%"},
-    {KG_CHOICE, "Anti-aliasing", FIELD(samples), "Samples a pixel.",
-     .choices = {{0, "Off"}, {2, "2×"}, {4, "4×"}, {8, "8×"}}},
+    {KG_CHOICE, "Quality", FIELD(quality),
+     "Of light and shade. Auto is High with a graphics card, and Low without.",
+     .choices = {{KG_AUTO, "Auto"},
+                 {KV_QUALITY_LOW, "Low"},
+                 {KV_QUALITY_MEDIUM, "Medium"},
+                 {KV_QUALITY_HIGH, "High"}}},
+    {KG_CHOICE, "Resolution", FIELD(resolution_scale),
+     "Of the window's own. Lower it first if the game is slow.",
+     .choices = {{KG_AUTO, "Auto"},
+                 {0.25f, "25%"},
+                 {0.5f, "50%"},
+                 {0.75f, "75%"},
+                 {1, "100%"},
+                 {1.5f, "150%"},
+                 {2, "200%"}}},
+    {KG_CHOICE, "Anti-aliasing", FIELD(samples),
+     "Samples a pixel. A resolution under 100% has none.",
+     .choices = {{KG_AUTO, "Auto"}, {0, "Off"}, {2, "2×"}, {4, "4×"}, {8, "8×"}}},
     {KG_SWITCH, "Shadows", FIELD(shadows), .note = ""},
     {KG_SWITCH, "Wait for the screen", FIELD(vsync), .note = "Stops the picture from tearing."},
     {KG_HEADING, .label = "Game"},

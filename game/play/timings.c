@@ -92,7 +92,7 @@ static void write_row(const kg_canvas *on, kg_box *row, kv_color color, const ch
 
 void kg_draw_timings(const kg_timings *timings, const kg_canvas *on) {
     kg_box panel = {on->width - 16 - 268, 16, 268, 336}, row = {panel.x + 14, 100, 240, 18};
-    kg_fill(on, panel, kg_faded(kg_ink, 0.82f), 8);
+    kg_fill(on, panel, kg_faded(kg_ink, 0.92f), 8);
     draw_graph(timings, on, (kg_box){row.x, 30, row.width, 60});
     float total = 0;
     for (int part = 0; part < PARTS; part++) {

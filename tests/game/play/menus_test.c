@@ -112,7 +112,7 @@ TEST(the_mouse_works_every_kind_of_item_and_the_file_keeps_its_text) {
     frames(s, 30);
     assert_string_equal(read_file(SETTINGS_FILE),
                         "; my own\n[Karmic.Mouse]\n; slow\nsensitivity = 3\nbInvert=True\n\n"
-                        "[Mine]\nA=b\n\n[Karmic.Window]\nAntiAliasing=2\n");
+                        "[Mine]\nA=b\n\n[Karmic.Window]\nAntiAliasing=8\n");
     assert_string_equal(s->said, "");
     stand_up(s);
 }

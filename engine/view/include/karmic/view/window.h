@@ -14,7 +14,8 @@ typedef struct kv_window kv_window;
 
 typedef struct kv_window_def {
     const char *title;
-    int width, height;
+    int width,
+        height; // on an ordinary screen; it is larger on a dense one, and never too large to fit
     bool fullscreen;
     bool vsync;
     bool hidden; // only the context is wanted, as for a screenshot; needs no display
