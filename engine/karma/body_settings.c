@@ -1,6 +1,7 @@
 // A body's settings: its surface, what it collides with, and what the volume around it does to it.
 #include "karma/interest.h"
 #include "karma/layer.h"
+#include "karma/ragdoll/ragdoll.h"
 #include "karma/vehicle/wheel.h"
 #include "logic/physics_volume.h"
 #include "logic/volume.h"
@@ -161,6 +162,10 @@ kp_body_settings ke_body_settings(const ke_karma *karma, const ke_actor_karma *r
 }
 
 void ke_sync_body_settings(ke_karma *karma, const ke_actor_karma *record) {
+    if (record->ragdoll) {
+        ke_sync_ragdoll_settings(karma, record);
+        return;
+    }
     kp_body_settings settings = ke_body_settings(karma, record);
     ke_karma_accepts(record->actor, kp_set_body_settings(karma->world, record->body, &settings),
                      "KParams");

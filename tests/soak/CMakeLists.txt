@@ -4,3 +4,5 @@ set_target_properties(soak PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_
 target_include_directories(soak PRIVATE ${PROJECT_SOURCE_DIR}/tests ${PROJECT_SOURCE_DIR}/engine)
 target_link_libraries(soak PRIVATE karmic::engine PkgConfig::CMOCKA)
 add_test(NAME soak COMMAND soak 4000)
+
+karmic_engine_test(saved_corners corners_test.c ../engine/karma/scene.c)
