@@ -200,15 +200,24 @@ static kp_mat3 turn_to_twin(const mirror *m, int index) {
                        kp_mat3_mul(m->swaps[index], kp_mat3_transpose(axes_of(m, index))));
 }
 
-// In its own frame: toward its first child or else its first shape.
+// In its own frame: toward its first child or else, as edits would mislead, toward where the asset
+// first had its shape. It may be zero.
 static kp_vec3 limb_direction(const mirror *m, int index) {
     const ed_part *parts = m->figure.parts.items, *part = &parts[index];
-    kp_vec3 end =
-        part->shapes.count ? part->shapes.items[0].primitive.pose.position : part->frame.position;
-    for (int i = m->old_count - 1; i >= 0; i--) {
-        end = parts[i].parent == index ? parts[i].frame.position : end;
+    for (int i = 0; i < m->old_count; i++) {
+        if (parts[i].parent == index) {
+            return kp_normalize(kp_to_local(part->frame, parts[i].frame.position));
+        }
     }
-    return kp_normalize(kp_to_local(part->frame, end));
+    const ke_ka_asset *asset = m->figure.source->assets.items;
+    int stored = ke_ka_find_part(asset, part->bone);
+    const ke_ka_geometry *geometry =
+        stored < 0
+            ? NULL
+            : ke_ka_geometry_of(asset, ke_ka_find_model(asset, asset->parts.items[stored].model));
+    return geometry && geometry->primitives.count > 0
+               ? kp_normalize(ke_ka_pose(geometry->primitives.items[0].tm).position)
+               : kp_v3(0, 0, 0);
 }
 
 static float likeness(kp_mat3 a, kp_mat3 b) {
@@ -256,9 +265,10 @@ static void find_swap(mirror *m, int index) {
     }
     kp_mat3 posed =
         kp_mat3_mul(kp_mat3_transpose(axes_of(m, twin)), kp_mat3_mul(turn, axes_of(m, index)));
-    m->swaps[index] =
-        m->is_symmetric ? posed
-                        : likeliest_swap(posed, limb_direction(m, index), limb_direction(m, twin));
+    kp_vec3 from = limb_direction(m, index), to = limb_direction(m, twin);
+    bool is_image = m->is_symmetric && kp_dot(kp_mat3_apply(posed, from), to) >=
+                                           NEARLY_ALONG * kp_length(from) * kp_length(to);
+    m->swaps[index] = is_image ? posed : likeliest_swap(posed, from, to);
 }
 
 // A twin that is a bone stays where the mesh has it, and any other moves to the mirror image.

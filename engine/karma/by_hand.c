@@ -1,6 +1,8 @@
 // Moving a body by hand. Every pose here is that of the actor's origin.
 #include "karma/by_hand.h"
 
+#include "karma/ragdoll/ragdoll.h"
+
 // A wall this near, in metres, is touched.
 #define TOUCH_GAP 0.002f
 
@@ -169,6 +171,10 @@ void ke_mark_reset_state(ke_actor *actor) {
 }
 
 void ke_reset_body(ke_actor *actor) {
+    if (ke_ragdoll_of(actor)) {
+        ke_restart_ragdoll(actor);
+        return;
+    }
     ke_body_params *params = ke_body_params_of(actor);
     if (!params || !actor->karma || !actor->karma->started) {
         return;

@@ -371,6 +371,71 @@ FIXTURE_TEST(the_mirror_sees_through_a_pose) {
     ed_document_free(document);
 }
 
+static float random_number(uint32_t *seed, float most) {
+    *seed = *seed * 1664525u + 1013904223u;
+    return most * ((float)(*seed >> 8) / (1 << 23) - 1);
+}
+
+typedef struct shape_search {
+    kp_pose to_map;
+    ke_primitive wanted;
+    int found;
+} shape_search;
+
+static void match_shape(void *context, const ke_primitive *shape) {
+    shape_search *search = context;
+    kp_pose off = kp_pose_relative(search->wanted.pose, kp_pose_mul(search->to_map, shape->pose));
+    search->found += kp_length(off.position) < 0.05f && fabsf(off.rotation.w) > 0.99999f &&
+                     kp_distance(shape->half_size, search->wanted.half_size) < 0.02f;
+}
+
+// As the assets of .psk files are: in the other handedness.
+FIXTURE_TEST(any_edit_of_a_mirrored_asset_drops_as_it_is_shown) {
+    assert_true(ke_registry_add_folder(f->registry, KARMIC_CONTENT "/Figures"));
+    ke_ka_file *file = ke_make_mannequin();
+    ke_ka_mirror(file->assets.items);
+    ke_text text = {0};
+    ke_ka_write(file, &text);
+    ke_ka_free(file);
+    write_file(f, "m.ka", text.chars);
+    ed_document *document =
+        edit(f, ed_ragdoll_from_file(f->registry, f->path, NULL, "Figures.Mannequin", &f->log));
+    assert_value(&ed_actor(document, ed_find(document, "Ragdoll"))->object, "bMirrored", "True");
+    char *untouched = saved_text(f, document, "m.ka");
+    assert_string_equal(untouched, text.chars);
+    free(untouched);
+    ke_text_free(&text);
+
+    uint32_t seed = 1;
+    for (int slot = 0; slot < document->slots.count; slot++) {
+        const ke_actor *actor = ed_actor(document, slot);
+        if (ke_actor_is(actor, "RagdollShape")) {
+            ed_set_number(document, slot, "Location.Y", random_number(&seed, 30));
+            ed_set_number(document, slot, "Rotation.Yaw", roundf(random_number(&seed, 32768)));
+            ed_set_number(document, slot, "DrawScale3D.X", random_number(&seed, 0.2f));
+        } else if (ke_actor_is(actor, "KHinge")) {
+            ed_set_number(document, slot, "KLowLimit", random_number(&seed, 4000) - 4000);
+        } else if (ke_actor_is(actor, "KConfigurableJoint")) {
+            ed_set_number(document, slot, "LowAngularXLimit.Limit",
+                          random_number(&seed, 900) - 900);
+            ed_set_number(document, slot, "Rotation.Roll", roundf(random_number(&seed, 32768)));
+            clear_frames(document, ed_name(document, slot));
+        }
+    }
+    ed_ragdoll_restore_frames(document);
+    assert_drawn_as_dropped(document);
+    f->level = ed_ragdoll_drop(document, 3, NULL);
+    const ke_actor *doll = (const ke_actor *)actor_named(f, "Ragdoll");
+    shape_search search = {.to_map = kp_pose_relative(ke_actor_pose(doll), kp_pose_identity())};
+    for (int slot = 0; slot < document->slots.count; slot++) {
+        if (ed_ragdoll_primitive(ed_actor(document, slot), &search.wanted)) {
+            ke_visit_ragdoll_shapes(doll, 1, match_shape, &search);
+        }
+    }
+    assert_int_equal(search.found, 16);
+    ed_document_free(document);
+}
+
 FIXTURE_TEST(a_drop_uses_the_unsaved_asset_and_can_be_rewound) {
     ed_document *document = edit_mannequin(f);
     change(document, "Head", "Mass", "15");
@@ -468,6 +533,7 @@ int main(void) {
         WITH_EDITOR(the_mannequin_saves_as_it_is_built_in),
         WITH_EDITOR(the_mirror_is_one_step_and_rebuilds_what_is_missing),
         WITH_EDITOR(the_mirror_sees_through_a_pose),
+        WITH_EDITOR(any_edit_of_a_mirrored_asset_drops_as_it_is_shown),
         WITH_EDITOR(a_drop_uses_the_unsaved_asset_and_can_be_rewound),
         WITH_EDITOR(a_mesh_outside_any_package_is_shown_and_recovered),
         WITH_EDITOR(what_is_no_ragdoll_is_refused_and_the_file_stays),

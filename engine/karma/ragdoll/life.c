@@ -1,4 +1,5 @@
 // Making, changing and destroying an actor's ragdoll.
+#include "karma/by_hand.h"
 #include "karma/constraint/constraint.h"
 #include "karma/ragdoll/ragdoll.h"
 
@@ -195,6 +196,7 @@ static void prepare_start(ke_karma *karma, ke_actor *actor, const ke_rig *rig) {
     params->next_convulsion = 0;
     params->slow_time = 0;
     params->anchor = ke_actor_pose(actor);
+    ke_mark_reset_state(actor);
     take_animated_states(actor, rig, &params->states);
 }
 
@@ -260,4 +262,21 @@ bool ke_sync_ragdoll(ke_karma *karma, ke_actor *actor) {
         ke_read_ragdoll(actor);
     }
     return true;
+}
+
+void ke_restart_ragdoll(ke_actor *actor) {
+    ke_karma *karma = ke_level_karma(actor->level);
+    ke_deferred later = {KE_DEFER_FUNCTION, actor, .function = ke_restart_ragdoll};
+    if (!ke_ragdoll_of(actor) || ke_defer(karma, later)) {
+        return;
+    }
+    ke_skel_params *params = ke_skel_params_of(actor);
+    ke_rigid_body_state start = params->body.reset_state;
+    ke_actor_teleport(actor, (kp_pose){start.position, kp_quat_normalize(start.rotation)});
+    actor->velocity = start.linear_velocity;
+    actor->k_angular_velocity = start.angular_velocity;
+    // One that was frozen only to make room thaws.
+    params->frozen &= ke_object_is_set(&params->body.collision.object, "bKFrozen");
+    params->states.count = 0;
+    ke_sync_body(karma, actor);
 }

@@ -89,6 +89,8 @@ static inline ke_ragdoll *ke_ragdoll_of(const ke_actor *actor) {
 // Makes, changes or destroys the actor's ragdoll, and returns whether it has one.
 bool ke_sync_ragdoll(ke_karma *karma, ke_actor *actor);
 void ke_destroy_ragdoll(ke_karma *karma, ke_actor_karma *record);
+// Puts it back where it started, as it started.
+void ke_restart_ragdoll(ke_actor *actor);
 void ke_sync_ragdoll_settings(ke_karma *karma, const ke_actor_karma *record);
 // Puts the actor in ke_karma.figures if it is a ragdoll or is animated.
 void ke_enlist_figure(ke_karma *karma, ke_actor *actor);

@@ -199,6 +199,18 @@ TEST(a_misspelt_asset_is_named) {
     close_scene(s);
 }
 
+TEST(a_reset_starts_it_afresh) {
+    scene *s = open_scene("", FLOOR DOLL "Location=(X=40,Z=100) Velocity=(Y=60)");
+    run(s, 0.3f);
+    kp_vec3 first_time = bone(s, "Head");
+    run(s, 2);
+    command(s, "reset Doll");
+    assert_near(kp_distance(bone(s, "Head"), kp_v3(40, 0, 176)), 0, 1e-3);
+    run(s, 0.3f);
+    assert_near(kp_distance(bone(s, "Head"), first_time), 0, 0.01);
+    close_scene(s);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_mannequin_has_its_measures),
@@ -214,6 +226,7 @@ int main(void) {
         cmocka_unit_test(it_pushes_a_rigid_body_unless_told_not_to),
         cmocka_unit_test(a_hook_keeps_hold_through_changes_of_body),
         cmocka_unit_test(a_saved_game_goes_on_bit_for_bit),
+        cmocka_unit_test(a_reset_starts_it_afresh),
         cmocka_unit_test(a_misspelt_asset_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
