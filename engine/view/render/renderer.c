@@ -178,7 +178,7 @@ static haze haze_of(const kv_frame *frame) {
         kv_color c = frame->background;
         return (haze){kp_scale(kp_v3(c.r, c.g, c.b), 1 / 255.0f), INFINITY};
     }
-    haze made = frame->under_water ? (haze){{0.1f, 0.36f, 0.46f}, 260}
+    haze made = frame->under_water ? (haze){{0.1f, 0.36f, 0.46f}, 420}
                 : frame->outdoors  ? (haze){{0.8f, 0.865f, 0.92f}, 7000 + 2 * frame->camera.focus}
                                    : (haze){{0.07f, 0.08f, 0.1f}, INFINITY};
     made.distance = frame->camera.flat_height > 0 ? INFINITY : made.distance;
@@ -235,12 +235,16 @@ static void draw_opaque(kv_renderer *renderer, unsigned features, const kv_frame
     glDepthMask(GL_FALSE);
 }
 
-static void draw_blended(kv_renderer *renderer, unsigned features, mat4s world_to_clip) {
+static void draw_blended(kv_renderer *renderer, unsigned features, mat4s world_to_clip,
+                         bool under_water) {
     glEnable(GL_BLEND);
     glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
     glEnable(GL_CULL_FACE);
     glFrontFace(GL_CW);
     kv_draw_layer(renderer, KV_LAYER_LABELS, world_to_clip);
+    if (under_water) {
+        glDisable(GL_CULL_FACE); // to see the surface from below
+    }
     // Water that fills a pit shares its sides with the pit's walls, which should win.
     glEnable(GL_POLYGON_OFFSET_FILL);
     glPolygonOffset(1, 4);
@@ -314,7 +318,7 @@ kv_frame_stats kv_render(kv_renderer *renderer, const kv_frame *frame) {
     if (features & KV_OUTDOORS && !frame->under_water) {
         kv_cover_screen(renderer, renderer->sky_programs[(features & KV_FINE) != 0]);
     }
-    draw_blended(renderer, features, block.world_to_clip);
+    draw_blended(renderer, features, block.world_to_clip, frame->under_water);
     draw_marks(renderer, &frame->camera, depth, block.world_to_clip);
     glDisable(GL_DEPTH_CLAMP);
     glDisable(GL_BLEND);

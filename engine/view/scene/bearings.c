@@ -95,14 +95,16 @@ void kv_draw_cone(const kv_joint *joint) {
     const kp_cone_def *cone = &joint->def.cone;
     kp_pose frame = {joint->b.frame.position, joint->a.frame.rotation};
     float r = joint->radius;
+    float to_body = joint->b.has_box ? kp_distance(frame.position, joint->b.box.position) : 0;
+    float reach = kp_clamp(0.8f * to_body, 5 * r, 12 * r);
     kp_vec3 hoop[STEPS + 1];
     for (int i = 0; i <= STEPS; i++) {
         float angle = 2 * KP_PI * (float)i / STEPS;
         kp_quat swing =
             kp_quat_from_turn(kp_v3(0, cone->swing_y * cosf(angle), cone->swing_z * sinf(angle)));
-        hoop[i] = kp_to_world(frame, kp_rotate(swing, kp_v3(5 * r, 0, 0)));
+        hoop[i] = kp_to_world(frame, kp_rotate(swing, kp_v3(reach, 0, 0)));
     }
-    kv_add_tube(&joint->hardware->wires, hoop, STEPS + 1, 0.18f * r, joint->metal);
+    kv_add_tube(&joint->hardware->wires, hoop, STEPS + 1, 0.22f * r, joint->metal);
     for (int i = 0; i < STEPS; i += STEPS / 3) {
         kv_draw_rod(joint->hardware, frame.position, hoop[i], 0.12f * r, joint->housing);
     }

@@ -8,11 +8,12 @@
 
 #include <stdlib.h>
 
-static const kv_color steel = {176, 182, 190, 255}, iron = {66, 72, 84, 255},
+static const kv_color steel = {200, 205, 212, 255}, iron = {92, 100, 114, 255},
                       hemp = {104, 82, 58, 255}, strained = {240, 52, 36, 255};
 // Beyond this many of its own sizes from the camera, a joint is a pixel or two.
 static const float farthest_seen = 600;
 
+// A type with no entry is drawn as a piston between its anchors.
 static void (*const painters[])(const kv_joint *) = {
     [KP_JOINT_BALL] = kv_draw_ball_joint,
     [KP_JOINT_HINGE] = kv_draw_hinge,
@@ -121,7 +122,8 @@ static void draw_joint(kv_joints *joints, const ke_actor *constraint, float blen
     joint.radius = given > 0 ? given : kp_min(radius_for(&joint.a), radius_for(&joint.b));
     if (!is_too_far(&joint, camera)) {
         paint(&joint, constraint);
-        painters[def->type](&joint);
+        bool has_painter = def->type < sizeof painters / sizeof *painters && painters[def->type];
+        (has_painter ? painters[def->type] : kv_draw_piston)(&joint);
     }
 }
 

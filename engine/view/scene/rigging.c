@@ -155,7 +155,7 @@ void kv_draw_clock_spring(const kv_joint *joint) {
     float r = joint->radius;
     kp_vec3 points[STEPS + 1];
     for (int i = 0; i <= STEPS; i++) {
-        float t = (float)i / STEPS, angle = 6 * KP_PI * t, out = r * (0.5f + 2.5f * t);
+        float t = (float)i / STEPS, angle = 6 * KP_PI * t, out = r * (0.5f + 3.5f * t);
         kp_pose frame = {joint->b.frame.position,
                          kp_nlerp(joint->b.frame.rotation, joint->a.frame.rotation, t)};
         points[i] = kp_to_world(frame, kp_v3(0, out * cosf(angle), out * sinf(angle)));

@@ -35,6 +35,7 @@ struct kv_scene {
     KV_LIST(sprite_image) sprites;
     KV_LIST(highlight) highlights;
     kv_color outline; // of the actor being drawn
+    kv_texture_id halo;
     const ke_class *pawn_class;
     uint64_t walls_id;   // of the level's mesh when it was last drawn, or 0
     uint64_t walls_hash; // of the one that the renderer has
@@ -78,6 +79,7 @@ void kv_destroy_scene(kv_scene *scene) {
         age_sprites(scene);
     }
     kv_free_networks(&scene->networks, scene->models.renderer);
+    kv_remove_texture(scene->models.renderer, scene->halo);
     kv_free_joints(&scene->joints);
     kv_free_models(&scene->models);
     free(scene->sprites.items);
@@ -315,6 +317,37 @@ static void draw_actor(kv_scene *scene, const ke_actor *actor, float blend, kv_f
     }
 }
 
+static kv_texture_id make_halo(kv_renderer *renderer) {
+    enum {
+        SIZE = 64
+    };
+    kv_color texels[SIZE][SIZE];
+    for (int y = 0; y < SIZE; y++) {
+        for (int x = 0; x < SIZE; x++) {
+            float out = hypotf((float)(2 * x + 1 - SIZE), (float)(2 * y + 1 - SIZE)) / SIZE;
+            float in = kp_clamp(1.25f - 1.27f * out, 0, 1);
+            texels[y][x] = (kv_color){255, 255, 255, (uint8_t)(190 * in * in * in)};
+        }
+    }
+    return kv_add_texture(renderer, (const uint8_t *)texels, SIZE, SIZE);
+}
+
+// Around a light that has a mesh to show.
+static void draw_halo(kv_scene *scene, const ke_actor *light, float blend) {
+    ke_placed_mesh placed = ke_actor_mesh(light);
+    if (!placed.mesh || light->hidden || light->draw_type != KE_DT_STATIC_MESH) {
+        return;
+    }
+    scene->halo = scene->halo.value ? scene->halo : make_halo(scene->models.renderer);
+    kp_aabb box = placed.mesh->bounds;
+    kp_vec3 size = kp_vabs(kp_mul(kp_sub(box.max, box.min), placed.scale));
+    float width = 4 * kp_min(size.x, kp_min(size.y, size.z));
+    kp_pose pose = pose_of_mesh(ke_actor_drawn_pose(light, blend), placed);
+    kp_vec3 center = kp_to_world(pose, kp_mul(kp_lerp(box.min, box.max, 0.5f), placed.scale));
+    kv_draw_sprite(scene->models.renderer, scene->halo, center, width, width,
+                   kv_color_or(light, white));
+}
+
 static void draw_brushes(kv_scene *scene) {
     const ke_mesh *mesh = ke_level_mesh(scene->models.level);
     if (scene->walls_id != mesh->id) {
@@ -367,6 +400,7 @@ void kv_draw_scene(kv_scene *scene, float blend, const ke_actor *viewer, kv_fram
         } else if (glows) {
             kv_draw_light(scene->models.renderer,
                           (kv_light){actor->location, glow.color, glow.radius});
+            draw_halo(scene, actor, blend);
         }
         if (actor != viewer) {
             scene->outline = outline_of(scene, actor);

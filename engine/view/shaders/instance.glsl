@@ -52,3 +52,9 @@ void place_vertex(out vec3 point, out vec3 n) {
     point = origin + rotate(rotation, point);
     n = rotate(rotation, normalize(scale.x * scale.y * scale.z < 0.0 ? -n : n));
 }
+
+// Where the grid starts, in the mesh's frame. A slab's is in step with the world's, so that the
+// lines run on from one to the next. The pattern repeats every 400 UU.
+vec3 grid_offset() {
+    return scale.w == SLAB ? mod(rotate(vec4(-rotation.xyz, rotation.w), origin), 400.0) : vec3(0.0);
+}

@@ -22,9 +22,9 @@ void main() {
     // A ball is quartered about one axis only.
     vec3 facing = scale.w == QUARTERED ? vec3(0.0, 0.0, 1.0) : normal;
     vec3 from_origin = scale.w == QUARTERED ? position - mesh_center : position;
-    ruled = across(from_origin * scale.xyz, facing);
+    ruled = across(from_origin * scale.xyz + grid_offset(), facing);
     face = vec3(across(mesh_extent * abs(scale.xyz), facing), scale.w);
-    face_center = across(mesh_center * scale.xyz, facing);
+    face_center = across(mesh_center * scale.xyz + grid_offset(), facing);
 #ifdef FINE
     vec2 x = across(vec3(1.0, 0.0, 0.0), facing), y = across(vec3(0.0, 1.0, 0.0), facing);
     face_right = rotate(rotation, vec3(x.x, y.x, 0.0));

@@ -13,6 +13,7 @@ void main() {
     float pixel = clamp(0.7 * length(fwidth(uv * vec2(textureSize(picture, 0)))), 0.01, 7.0);
     float cover = clamp(depth / pixel + 0.55, 0.0, 1.0);
     float halo = blur > 0.0 ? 0.0 : 0.5 * panel.w * smoothstep(-3.8, 0.5, depth) * (1.0 - cover);
+    halo *= clamp(2.0 - pixel / 3.0, 0.0, 1.0);
     if (blur > 0.0) {
         vec2 past = abs(uv) - panel.xy + panel.z;
         float inside = panel.z - length(max(past, 0.0)) - min(max(past.x, past.y), 0.0);

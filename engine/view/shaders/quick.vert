@@ -26,7 +26,7 @@ void rule() {
         ruled = from_center / size;
         line = vec3(0.06, 0.06, 0.15);
     } else {
-        ruled = across(position * scale.xyz, facing) / 50.0;
+        ruled = across(position * scale.xyz + grid_offset(), facing) / 50.0;
         line = vec3(0.01, 0.01, scale.w == GRID || scale.w == SLAB ? 0.16 : 0.0);
     }
 }

@@ -4,7 +4,9 @@ vec4 water(vec3 color, float opacity, vec3 n, vec3 to_eye, float sun, float rang
     vec2 drift = vec2(eye.w / 60.0, eye.w / 90.0);
     vec2 tilt = texture(noise_map, world.xy / 900.0 + drift).gb - 0.5;
 #ifdef FINE
-    tilt += 0.6 * (texture(noise_map, mat2(0.8, 0.6, -0.6, 0.8) * world.xy / 330.0 - 2.0 * drift).bg - 0.5);
+    vec2 aslant = mat2(0.8, 0.6, -0.6, 0.8) * world.xy;
+    tilt = 0.6 * tilt + 0.55 * (texture(noise_map, aslant / 370.0 - 2.0 * drift).bg - 0.5);
+    tilt += 0.4 * (texture(noise_map, aslant.yx / 130.0 + 4.0 * drift).gb - 0.5);
 #endif
     vec3 rippled = normalize(n + vec3(tilt * 0.2 * abs(n.z), 0.0));
     float foam = 0.0;
@@ -26,7 +28,7 @@ vec4 water(vec3 color, float opacity, vec3 n, vec3 to_eye, float sun, float rang
 #else
     vec3 sky = color * 1.5;
 #endif
-    color *= 1.0 + 0.14 * (tilt.x + tilt.y);
+    color *= 1.0 + 0.1 * (tilt.x + tilt.y);
     vec4 shown = mix(vec4(color * opacity, opacity), vec4(sky, 1.0), mirror);
     shown = mix(shown, vec4(vec3(0.7 + 0.3 * sun), 1.0), min(foam, 1.0));
     return vec4(shown.rgb / shown.a, shown.a);

@@ -170,7 +170,7 @@ static void another_level_keeps_the_meshes_that_it_shares_in_any_order(void **st
     assert_above(seen(s, 100, 0)[0], 100);
 }
 
-static void a_crate_darkens_the_floor_beside_it_at_high_quality(void **state) {
+static void a_crate_darkens_the_wall_beside_it_at_high_quality(void **state) {
     stage *s = begin(state, ACTOR("StaticMeshActor", "Wall",
                                   BOX "Location=(X=50)\nDrawScale3D=(X=1,Y=20,Z=20)\n")
                                 ACTOR("StaticMeshActor", "Crate",
@@ -193,7 +193,7 @@ int main(void) {
         cmocka_unit_test(a_rope_follows_its_load_between_ticks),
         cmocka_unit_test(colour_tells_loose_from_jointed_and_a_highlight_lasts_a_frame),
         cmocka_unit_test(another_level_keeps_the_meshes_that_it_shares_in_any_order),
-        cmocka_unit_test(a_crate_darkens_the_floor_beside_it_at_high_quality),
+        cmocka_unit_test(a_crate_darkens_the_wall_beside_it_at_high_quality),
     };
     return cmocka_run_group_tests(tests, open_stage, close_stage);
 }

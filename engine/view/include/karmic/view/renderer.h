@@ -48,7 +48,7 @@ typedef enum kv_surface {
     KV_SURFACE_BLOCK, // with the edges of the mesh's bounding box marked
     KV_SURFACE_WATER,
     KV_SURFACE_UNLIT,     // takes no light and casts no shadow
-    KV_SURFACE_SLAB,      // a grid, with the edges of the mesh's bounding box bevelled
+    KV_SURFACE_SLAB,      // a grid in step with the world's, and bevels on the mesh's bounding box
     KV_SURFACE_QUARTERED, // in two shades about the mesh's Z, so that it is seen to roll
     KV_SURFACE_METAL,
 } kv_surface;
