@@ -53,9 +53,12 @@ static bool can_hold(const ke_pawn *pawn, const ke_actor *body) {
            !ke_is_alive(pawn->vehicle);
 }
 
-// Not in mid-air, or it could climb the sky by jumping off one crate again and again.
+// Not from under its feet in mid-air, or it could climb the sky by jumping off one crate again and
+// again.
 bool ke_can_grab(const ke_pawn *pawn, const ke_actor *body) {
-    return pawn->actor.physics != KE_PHYS_FALLING && can_hold(pawn, body);
+    const ke_actor *self = &pawn->actor;
+    return can_hold(pawn, body) && (self->physics != KE_PHYS_FALLING ||
+                                    body->location.z > self->location.z - self->collision_height);
 }
 
 // The nearest turn that sets a body level on one of its faces, and square to the X and Y axes.

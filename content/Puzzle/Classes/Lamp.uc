@@ -8,8 +8,8 @@ defaultproperties
     DrawScale=0.28
     bHidden=False
     Color=(R=255,G=246,B=224)
-    LightBrightness=75
+    LightBrightness=85
     LightHue=26
     LightSaturation=228
-    LightRadius=40
+    LightRadius=46
 }

@@ -128,6 +128,17 @@ TEST(nobody_flies_by_standing_on_what_they_hold) {
     pilot_close(p);
 }
 
+TEST(in_mid_air_only_what_is_above_the_feet_can_be_grabbed) {
+    for (int high = 0; high < 2; high++) {
+        pilot *p = open_yard();
+        pilot_press(p, KE_BUTTON_JUMP);
+        pilot_wait(p, high ? 0.3 : 0);
+        assert_int_equal(p->player->physics, KE_PHYS_FALLING);
+        assert_int_equal(pilot_grab(p, "Crate"), !high);
+        pilot_close(p);
+    }
+}
+
 TEST(a_throw_has_one_speed_for_light_things_and_one_energy_for_heavy_ones) {
     const double speeds[] = {800, 800, 400};
     for (int i = 0; i < 3; i++) {
@@ -240,6 +251,7 @@ int main(void) {
         cmocka_unit_test(it_pushes_with_no_more_than_the_grab_force),
         cmocka_unit_test(it_is_dropped_when_it_is_stuck),
         cmocka_unit_test(nobody_flies_by_standing_on_what_they_hold),
+        cmocka_unit_test(in_mid_air_only_what_is_above_the_feet_can_be_grabbed),
         cmocka_unit_test(a_throw_has_one_speed_for_light_things_and_one_energy_for_heavy_ones),
         cmocka_unit_test(the_ground_bears_what_is_carried),
         cmocka_unit_test(a_saved_game_goes_on_carrying_bit_for_bit),

@@ -34,6 +34,7 @@ static void assert_labelled(const pilot *p, const char *class_name, kp_vec3 exhi
 TEST(every_class_of_constraint_is_labelled_and_keeps_working) {
     pilot *p = start("Gallery");
     const ke_class *base = ke_registry_find_class(p->registry, "KConstraint");
+    pilot_wait(p, 6);
     int shown = 0;
     for (int i = 0; i < ke_registry_class_count(p->registry); i++) {
         const ke_class *cls = ke_registry_class(p->registry, i);
@@ -49,7 +50,6 @@ TEST(every_class_of_constraint_is_labelled_and_keeps_working) {
         WAIT_UNTIL(p, 7,
                    kp_distance(kp_to_world(ke_actor_pose(body), corner),
                                kp_to_world(before, corner)) > 15);
-        pilot_wait(p, 1);
         assert_below(kp_distance(body->location, constraint->location), 220);
         assert_false(KP_IS_NULL(ke_constraint_joint(constraint)));
         shown++;

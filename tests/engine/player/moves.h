@@ -91,12 +91,14 @@ static inline void jump_to(pilot *p, float x, float y) {
 
 static inline void pick_up(pilot *p, const char *name) {
     const ke_actor *thing = pilot_find(p, name);
-    UNTIL(p, 15, ke_pawn_focus(p->player).grabbable == thing) {
+    UNTIL(p, 15, ke_pawn_focus(p->player).held == thing) {
         head_for(p, thing->location, 70);
         pilot_face(p, thing->location);
+        bool in_reach = ke_pawn_focus(p->player).grabbable == thing;
+        p->input.buttons = in_reach && !p->input.buttons ? KE_BUTTON_GRAB : 0;
     }
     p->input.forward = 0;
-    require(pilot_grab(p, name));
+    p->input.buttons = 0;
     p->input.pitch = 0;
     pilot_wait(p, 0.5);
 }

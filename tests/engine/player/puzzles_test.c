@@ -91,8 +91,7 @@ TEST(the_door_shuts_before_a_runner_gets_there) {
     pilot_close(p);
 }
 
-static void carry_to_the_keep(pilot *p, const char *weight, float x) {
-    pick_up(p, weight);
+static void carry_to_the_keep(pilot *p, float x) {
     walk_to(p, -300, 0);
     walk_to(p, x, 0);
     put_down(p, kp_v3(x, 380, 75));
@@ -110,19 +109,39 @@ TEST(drawbridge_is_solved) {
     pick_up(p, "Weight2");
     walk_to(p, -380, 250);
     WAIT_UNTIL(p, 10, pilot_degrees(p, "BridgeHinge.KCurrentAngle") > 69);
-    walk_to(p, -300, 0);
-    walk_to(p, 730, 0);
-    put_down(p, kp_v3(730, 380, 75));
+    carry_to_the_keep(p, 730);
     use(p, "PortcullisButton");
     pilot_wait(p, 2);
     assert_below(pilot_read(p, "PortcullisSlider.KCurrentPosition"), 2);
 
     walk_to(p, 700, 0);
     walk_to(p, -300, 0);
-    carry_to_the_keep(p, "Weight1", 790);
+    pick_up(p, "Weight1");
+    carry_to_the_keep(p, 790);
     WAIT_UNTIL(p, 10, pilot_read(p, "PortcullisSlider.KCurrentPosition") > 120);
     walk_to(p, 1000, 0);
     finish(p);
+}
+
+TEST(a_weight_thrown_in_the_moat_can_be_put_back) {
+    pilot *p = start("Drawbridge");
+    kp_vec3 home = place_of(p, "Weight2");
+    walk_to(p, -350, 330);
+    pick_up(p, "Weight2");
+    walk_to(p, -380, 380);
+    pilot_face(p, kp_v3(-380, 1000, 400));
+    pilot_wait(p, 1);
+    pilot_press(p, KE_BUTTON_FIRE);
+    WAIT_UNTIL(p, 5, place_of(p, "Weight2").z < -200);
+    use(p, "Recall");
+    pilot_wait(p, 1);
+    assert_below(kp_distance(place_of(p, "Weight2"), home), 2);
+    walk_to(p, -460, -580);
+    walk_to(p, 200, -580);
+    WAIT_UNTIL(p, 2, p->player->physics == KE_PHYS_SWIMMING);
+    walk_to(p, -460, -580);
+    assert_above(p->player->location.z, 40);
+    pilot_close(p);
 }
 
 static void stop_the_block_under_the_door(pilot *p) {
@@ -281,6 +300,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(plate_is_solved),
         cmocka_unit_test(the_door_shuts_before_a_runner_gets_there),
         cmocka_unit_test(drawbridge_is_solved),
+        cmocka_unit_test(a_weight_thrown_in_the_moat_can_be_put_back),
         cmocka_unit_test(conveyor_is_solved),
         cmocka_unit_test(the_block_alone_is_too_low_and_comes_round_again),
         cmocka_unit_test(crane_is_solved),
