@@ -1,13 +1,32 @@
+pkg_check_modules(IMGUI REQUIRED IMPORTED_TARGET imgui)
+
 # The program is a library, so that a host can run it with classes of its own.
 add_library(karmic-editor-lib STATIC
+  editor.c pointer.c problems.c
+  app/app.c app/commands.c app/dialogs.c app/files.c app/input.c app/layout.c app/play.c
+  app/program.c app/viewport.c
   document/block.c document/document.c document/history.c document/model.c document/property.c
-  document/selection.c)
+  document/selection.c
+  edit/anchor.c edit/brush_forms.c edit/brushes.c edit/chain.c edit/clipboard.c edit/joints.c
+  edit/links.c edit/load.c edit/move.c edit/names.c edit/palette.c edit/relink.c edit/shape.c
+  panels/inspector.c panels/outliner.c panels/reports.c panels/rows.c panels/ui.cpp
+  simulate/keep.c simulate/simulation.c
+  tools/anchors.c tools/brush_tool.c tools/chain_tool.c tools/constraint_tool.c tools/handle_drag.c
+  tools/list.c tools/place_tool.c tools/run_tool.c tools/select_tool.c tools/wire_tool.c
+  view/actor_figure.c view/camera.c view/gizmo.c view/handle.c view/joint_figure.c
+  view/joint_limits.c view/overlay.c view/pick.c view/sketch.c)
+add_subdirectory(ragdoll)
 add_library(karmic::editor ALIAS karmic-editor-lib)
 karmic_target(karmic-editor-lib)
 target_include_directories(karmic-editor-lib
   PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
   PRIVATE . ${PROJECT_SOURCE_DIR}/engine ${PROJECT_SOURCE_DIR}/game)
-target_link_libraries(karmic-editor-lib PUBLIC karmic::game karmic::view)
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/ragdoll/CMakeLists.txt)
-  add_subdirectory(ragdoll)
-endif()
+target_include_directories(karmic-editor-lib SYSTEM
+  PRIVATE ${PROJECT_BINARY_DIR}/engine/view/generated/include)
+target_link_libraries(karmic-editor-lib
+  PUBLIC karmic::game karmic::view
+  PRIVATE PkgConfig::IMGUI)
+
+add_executable(karmic-editor main.c)
+karmic_target(karmic-editor)
+target_link_libraries(karmic-editor PRIVATE karmic::editor)

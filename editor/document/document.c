@@ -126,13 +126,18 @@ char *ed_document_text(const ed_document *document) {
     return ke_text_take(&text);
 }
 
-bool ed_document_save(ed_document *document, const char *path) {
+bool ed_document_write(const ed_document *document, const char *path) {
     ke_text bytes = {.chars = ed_document_text(document)};
     bytes.length = strlen(bytes.chars);
     bytes.capacity = bytes.length + 1;
     ke_encode(&bytes, document->encoding);
-    bool saved = ke_write_file(path, bytes.chars, bytes.length, document->log);
+    bool written = ke_write_file(path, bytes.chars, bytes.length, document->log);
     ke_text_free(&bytes);
+    return written;
+}
+
+bool ed_document_save(ed_document *document, const char *path) {
+    bool saved = ed_document_write(document, path);
     if (saved) {
         ed_document_set_path(document, path);
         ed_mark_saved(document, true);

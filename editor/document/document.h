@@ -72,6 +72,8 @@ const char *ed_document_name(const ed_document *document);
 void ed_document_set_path(ed_document *document, const char *path);
 // As UTF-8, for the caller to free.
 char *ed_document_text(const ed_document *document);
+// Writes a copy; saving also makes the path its own, and it unmodified.
+bool ed_document_write(const ed_document *document, const char *path);
 bool ed_document_save(ed_document *document, const char *path);
 // The first line of each slot's block, for the caller to free.
 int *ed_slot_lines(const ed_document *document);
@@ -124,6 +126,8 @@ int ed_main_selection(const ed_document *document);
 bool ed_set(ed_document *document, int slot, const char *path, const char *value);
 bool ed_set_number(ed_document *document, int slot, const char *path, double value);
 bool ed_set_vector(ed_document *document, int slot, const char *path, kp_vec3 value);
+// For what the actor's class does not know: the line is taken on trust. NULL removes it.
+bool ed_set_as_written(ed_document *document, int slot, const char *path, const char *value);
 // Makes `path` refer to another slot's actor, or to None.
 bool ed_set_actor(ed_document *document, int slot, const char *path, int other);
 // Goes back to the class's default.

@@ -210,8 +210,7 @@ static bool assign(ed_document *document, ke_actor *actor, const char *path, con
            !strict.reader.problems;
 }
 
-// Nothing is known of such an actor's properties, so the text is taken on trust.
-static bool set_unknown(ed_document *document, int slot, const char *path, const char *value) {
+bool ed_set_as_written(ed_document *document, int slot, const char *path, const char *value) {
     ed_block block;
     if (!ed_open_block(&block, document, slot)) {
         return false;
@@ -266,7 +265,7 @@ static bool store(ed_document *document, int slot, const char *path, const char 
 bool ed_set(ed_document *document, int slot, const char *path, const char *value) {
     ke_actor *actor = ed_actor(document, slot);
     if (!actor || ke_object_is(&actor->object, &ke_unknown_actor_class)) {
-        return actor && set_unknown(document, slot, path, value);
+        return actor && ed_set_as_written(document, slot, path, value);
     }
     bool valid = assign(document, actor, path, value);
     ed_refresh(document, slot);
@@ -331,7 +330,7 @@ void ed_reset(ed_document *document, int slot, const char *path) {
     route r;
     ke_span line;
     if (actor && ke_object_is(&actor->object, &ke_unknown_actor_class)) {
-        set_unknown(document, slot, path, NULL);
+        ed_set_as_written(document, slot, path, NULL);
     } else if (open_route(&r, document, slot, actor, path)) {
         const stop *first = r.stops.items, *last = first + r.stops.count - 1;
         bool has_own_line =

@@ -151,3 +151,9 @@ bool ke_write_file(const char *path, const void *bytes, size_t size, ke_log *log
     }
     return !failure;
 }
+
+void ke_add_glob_literal(ke_text *pattern, ke_span path) {
+    for (size_t i = 0; i < path.length; i++) {
+        ke_text_printf(pattern, "%s%c", strchr("*?[\\", path.chars[i]) ? "\\" : "", path.chars[i]);
+    }
+}

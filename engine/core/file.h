@@ -27,3 +27,5 @@ void ke_encode(ke_text *text, ke_encoding encoding);
 
 bool ke_is_file(const char *path);
 bool ke_is_folder(const char *path);
+// Appends a path to a pattern for glob(), so that it matches only itself.
+void ke_add_glob_literal(ke_text *pattern, ke_span path);

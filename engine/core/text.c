@@ -44,6 +44,16 @@ bool ke_span_is(ke_span span, const char *text) {
     return !text[span.length];
 }
 
+bool ke_contains_text(const char *text, const char *part) {
+    size_t length = strlen(part);
+    for (size_t left = strlen(text); left >= length && length; text++, left--) {
+        if (ke_lower(*text) == ke_lower(*part) && ke_span_is((ke_span){text, length}, part)) {
+            return true;
+        }
+    }
+    return length == 0;
+}
+
 int ke_compare_text(const char *a, const char *b) {
     while (*a && ke_lower(*a) == ke_lower(*b)) {
         a++;

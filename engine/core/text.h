@@ -54,6 +54,7 @@ bool ke_span_equal(ke_span a, ke_span b);
 bool ke_span_is(ke_span span, const char *text);
 bool ke_same_text(const char *a, const char *b);
 bool ke_ends_with(const char *text, const char *ending);
+bool ke_contains_text(const char *text, const char *part);
 int ke_compare_text(const char *a, const char *b);
 
 // Starts zeroed. `chars` is NULL until something is added, and then ends with a NUL.

@@ -50,9 +50,7 @@ static void receive(void *context, const ke_message *message) {
 static void add_neighbours(checker *c, const char *path) {
     ke_span name = ke_span_after_last(ke_span_of(path), '/');
     ke_text pattern = {0};
-    for (const char *at = path; at < name.chars; at++) {
-        ke_text_printf(&pattern, "%s%c", strchr("*?[\\", *at) ? "\\" : "", *at);
-    }
+    ke_add_glob_literal(&pattern, ke_span_between(path, name.chars));
     ke_text_add(&pattern, "*.[uU][cC]");
     glob_t files = {0};
     if (glob(pattern.chars, 0, NULL, &files) == 0) {

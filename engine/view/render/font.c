@@ -15,6 +15,7 @@ enum {
 
 typedef struct face {
     void *file; // NULL if there is none
+    size_t size;
     stbtt_fontinfo info;
     float scale, ascent;
 } face;
@@ -35,6 +36,7 @@ static face load_face(const char *path) {
         return (face){0};
     }
     int ascent;
+    made.size = size;
     stbtt_GetFontVMetrics(&made.info, &ascent, NULL, NULL);
     made.scale = stbtt_ScaleForPixelHeight(&made.info, LINE_PIXELS);
     made.ascent = (float)ascent * made.scale;
@@ -78,6 +80,11 @@ kv_font *kv_open_font(const char *path) {
     font->regular = path ? load_face(path) : load_system_face("DejaVuSans");
     font->bold = path ? (face){0} : load_system_face("DejaVuSans-Bold");
     return font;
+}
+
+const void *kv_font_bytes(const kv_font *font, size_t *size) {
+    *size = font->regular.size;
+    return font->regular.file;
 }
 
 void kv_close_font(kv_font *font) {

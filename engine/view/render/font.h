@@ -3,6 +3,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 typedef struct kv_font kv_font;
@@ -20,6 +21,7 @@ typedef struct kv_glyph {
 
 // NULL only if memory is short. If the file is no font, the font has no glyphs.
 kv_font *kv_open_font(const char *path);
+const void *kv_font_bytes(const kv_font *font, size_t *size);
 void kv_close_font(kv_font *font);
 bool kv_font_has_glyphs(const kv_font *font);
 void kv_bind_font(const kv_font *font);

@@ -73,6 +73,10 @@ static void write_text(kv_renderer *renderer, const page *on, const char *text, 
     }
 }
 
+const void *kv_font_file(const kv_renderer *renderer, size_t *size) {
+    return kv_font_bytes(renderer->font, size);
+}
+
 bool kv_has_font(const kv_renderer *renderer) {
     return kv_font_has_glyphs(renderer->font);
 }

@@ -1,91 +1,17 @@
 // Runs karmic play on an X server of its own, with real key presses. Nothing here waits for a set
 // time: each step waits for what the game prints, so a busy machine is only slower.
 #include "engine/player/pilot.h"
+#include "game/children.h"
 #include "game/scratch.h"
 
-#include <poll.h>
-#include <signal.h>
 #include <stdio.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
-
-enum {
-    PATIENCE_MS = 120000,
-    NOT_INSTALLED = 127,
-};
-
-typedef struct child {
-    pid_t id;
-    int output; // both of its streams
-    char text[8192];
-    size_t length, consumed;
-} child;
 
 typedef struct desk {
     char folder[32];
     child server, game;
 } desk;
-
-static void start(child *c, char *const arguments[]) {
-    int ends[2];
-    require(pipe(ends) == 0);
-    *c = (child){.id = fork(), .output = ends[0]};
-    require(c->id >= 0);
-    if (c->id == 0) {
-        dup2(ends[1], STDOUT_FILENO);
-        dup2(ends[1], STDERR_FILENO);
-        execvp(arguments[0], arguments);
-        _exit(NOT_INSTALLED);
-    }
-    close(ends[1]);
-}
-
-static bool read_more(child *c) {
-    if (poll(&(struct pollfd){.fd = c->output, .events = POLLIN}, 1, PATIENCE_MS) != 1) {
-        fail_msg("nothing more came after:\n%s", c->text);
-    }
-    ssize_t count = read(c->output, c->text + c->length, sizeof c->text - 1 - c->length);
-    c->length += count > 0 ? (size_t)count : 0;
-    return count > 0;
-}
-
-static void await(child *c, const char *words) {
-    const char *found;
-    while (!(found = strstr(c->text + c->consumed, words))) {
-        if (!read_more(c)) {
-            fail_msg("it ended without saying '%s':\n%s", words, c->text);
-        }
-    }
-    c->consumed = (size_t)(found - c->text) + strlen(words);
-}
-
-static int finish(child *c) {
-    while (read_more(c)) {
-    }
-    int status;
-    require(waitpid(c->id, &status, 0) == c->id);
-    close(c->output);
-    c->id = 0;
-    return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
-}
-
-static void stop(child *c, int signal_number) {
-    if (c->id > 0) {
-        kill(c->id, signal_number);
-        waitpid(c->id, NULL, 0);
-        close(c->output);
-    }
-}
-
-#define START(c, ...) start(c, (char *const[]){__VA_ARGS__, NULL})
-#define RUN(...) run((char *const[]){__VA_ARGS__, NULL})
-
-static int run(char *const arguments[]) {
-    child c;
-    start(&c, arguments);
-    return finish(&c);
-}
 
 static int set_up(void **state) {
     desk *d = *state = calloc(1, sizeof *d);
@@ -113,19 +39,6 @@ static int tear_down(void **state) {
     return status;
 }
 
-static void start_server(desk *d) {
-    if (RUN("Xvfb", "-help") == NOT_INSTALLED || RUN("xdotool", "version") == NOT_INSTALLED) {
-        skip();
-    }
-    // It picks a free display, and writes the number once it is ready.
-    START(&d->server, "sh", "-c",
-          "exec Xvfb -displayfd 1 -screen 0 320x200x24 -nolisten tcp -noreset 2>/dev/null");
-    await(&d->server, "\n");
-    char display[16];
-    snprintf(display, sizeof display, ":%ld", strtol(d->server.text, NULL, 10));
-    setenv("DISPLAY", display, 1);
-}
-
 static void quit(desk *d) {
     assert_int_equal(RUN("xdotool", "key", "Escape", "q"), 0);
     assert_int_equal(finish(&d->game), 0);
@@ -133,7 +46,7 @@ static void quit(desk *d) {
 
 static void real_keys_walk_onto_the_plate_and_the_door_turns(void **state) {
     desk *d = *state;
-    start_server(d);
+    start_x_server(&d->server, "320x200x24");
     START(&d->game, KARMIC_PROGRAM, "play", "Courtyard", "--record", "walk.replay");
     await(&d->game, "Welcome");
     assert_int_equal(RUN("xdotool", "keydown", "w"), 0);
@@ -157,7 +70,7 @@ static void real_keys_walk_onto_the_plate_and_the_door_turns(void **state) {
 
 static void real_keys_get_into_the_buggy_and_drive_it(void **state) {
     desk *d = *state;
-    start_server(d);
+    start_x_server(&d->server, "320x200x24");
     write_file("Lane.t3d",
                "Begin Map\nBegin Actor Class=PlayerStart\nLocation=(Y=140,Z=95)\nEnd Actor\n"
                "Begin Actor Class=RallyBlock\nDrawScale3D=(X=900,Y=900,Z=1)\nEnd Actor\n"
@@ -177,7 +90,7 @@ static void real_keys_get_into_the_buggy_and_drive_it(void **state) {
 
 static void a_saved_file_shows_in_the_game_and_a_broken_one_is_reported(void **state) {
     desk *d = *state;
-    start_server(d);
+    start_x_server(&d->server, "320x200x24");
     require(mkdir("Mod", 0700) == 0 && mkdir("Mod/Classes", 0700) == 0);
     write_file("Mod/Classes/Oracle.uc",
                "class Oracle extends ScriptedTrigger;\nvar() string Word;\n"
@@ -222,7 +135,7 @@ static int take_picture(desk *d) {
 
 static void the_real_mouse_works_the_menu_of_a_resized_window(void **state) {
     desk *d = *state;
-    start_server(d);
+    start_x_server(&d->server, "320x200x24");
     START(&d->game, KARMIC_PROGRAM, "play");
     XDO("search", "--sync", "--onlyvisible", "--name", "^Karmic$", "windowsize", "--sync", "300",
         "180", "windowmove", "0", "0");
@@ -241,7 +154,7 @@ static void the_real_mouse_works_the_menu_of_a_resized_window(void **state) {
 
 static void the_console_takes_real_typing_and_a_rewound_recording_replays(void **state) {
     desk *d = *state;
-    start_server(d);
+    start_x_server(&d->server, "320x200x24");
     START(&d->game, KARMIC_PROGRAM, "play", "Courtyard", "--record", "tape");
     await(&d->game, "Welcome");
     XDO("key", "grave");
@@ -267,7 +180,7 @@ static void the_console_takes_real_typing_and_a_rewound_recording_replays(void *
 
 static void a_signal_ends_the_game_and_keeps_its_recording(void **state) {
     desk *d = *state;
-    start_server(d);
+    start_x_server(&d->server, "320x200x24");
     START(&d->game, KARMIC_PROGRAM, "play", "Courtyard", "--record", "tape");
     await(&d->game, "Welcome");
     take_picture(d);

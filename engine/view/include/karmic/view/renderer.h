@@ -115,6 +115,8 @@ KV_API kv_renderer *kv_create_renderer(const char *font, kv_error *error);
 KV_API void kv_destroy_renderer(kv_renderer *renderer);
 // Without a font everything but text is drawn.
 KV_API bool kv_has_font(const kv_renderer *renderer);
+// The TrueType file's bytes, for a toolkit that draws beside the renderer. NULL if there is none.
+KV_API const void *kv_font_file(const kv_renderer *renderer, size_t *size);
 // Whether the processor does the drawing, for want of a graphics card.
 KV_API bool kv_is_software(const kv_renderer *renderer);
 

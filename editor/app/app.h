@@ -1,0 +1,109 @@
+// The editor in its window.
+#pragma once
+
+#include "app/files.h"
+#include "panels/panels.h"
+#include "play/play.h"
+
+typedef struct ed_app ed_app;
+typedef void ed_action(ed_app *app);
+
+typedef enum ed_dialog {
+    ED_NO_DIALOG,
+    ED_ASK_TO_SAVE,
+    ED_ASK_TO_OVERWRITE,
+    ED_ASK_TO_RECOVER,
+    ED_ASK_FOR_ASSET,
+    ED_BROWSE_TO_OPEN,
+    ED_BROWSE_TO_SAVE,
+    ED_LIST_KEYS,
+} ed_dialog;
+
+typedef struct ed_dialogs {
+    ed_dialog open;
+    bool is_new, is_dismissed; // it has not been drawn yet; Escape was pressed
+    ed_action *next;           // once the work is saved or given up; may be NULL
+    char path[1024];           // that is being typed, or asked about
+    char wanted[1024];         // the path that `next` is to have back
+    char folder[1024];
+    ed_paths entries; // of the folder, with a '/' after those that are folders; or asset ids
+    ed_orphan orphan;
+} ed_dialogs;
+
+struct ed_app {
+    kg_session *session;
+    kg_settings settings;
+    kg_display display;
+    ed_editor *editor;
+    ed_files files;
+    ed_panels panels;
+    ed_dialogs dialogs;
+
+    kv_scene *scene;
+    const ke_level *scene_level;
+    int scene_count;
+    ed_sketch sketch;
+
+    int camera_button; // that is held to steer the camera, or 0
+    bool orbits;       // as opposed to looking round
+    unsigned fly_keys; // a bit for each that is held
+    kv_event held_event;
+    bool holds_event;
+    bool is_quitting, wants_play, plays_from_start;
+
+    double now, last_input, last_edit, last_note, last_autosave, last_poll; // seconds
+    double check_seconds, walls_seconds;                                    // what each last took
+    int seen_revision, seen_notes, unsettled_frames;
+    char title[256];
+    const char *picture; // to write after the next frame; may be NULL
+};
+
+// app.c. The session must outlive it. NULL after an error in the session's log.
+ed_app *ed_open_app(kg_session *session);
+// Handles the input that is waiting, and draws if anything has changed.
+void ed_run_frame(ed_app *app);
+// With `keeps_autosave`, unsaved work is offered again at the next start.
+void ed_close_app(ed_app *app, bool keeps_autosave);
+double ed_clock(void);
+
+// input.c. False if there was none.
+bool ed_take_input(ed_app *app);
+// True while the camera flies.
+bool ed_fly_camera(ed_app *app, float seconds);
+
+// viewport.c
+void ed_draw_viewport(ed_app *app);
+
+// layout.c
+void ed_lay_out(ed_app *app);
+
+// commands.c
+typedef struct ed_command_row {
+    const char *menu, *label;
+    const char *key; // such as "Ctrl+S"; may be NULL
+    void (*run)(ed_app *app, int argument);
+    int argument;
+    bool (*is_enabled)(ed_app *app); // may be NULL
+    bool (*is_checked)(ed_app *app, int argument);
+    bool starts_group;
+} ed_command_row;
+
+// Ends with {0}.
+extern const ed_command_row ed_commands[];
+bool ed_can_run(ed_app *app, const ed_command_row *command);
+// By its label or its key. False if there is none.
+bool ed_run_command(ed_app *app, const char *name);
+void ed_choose_tool(ed_app *app, const ed_tool *tool);
+
+// dialogs.c
+void ed_show_dialog(ed_app *app, ed_dialog dialog);
+void ed_draw_dialogs(ed_app *app);
+// Does `next`, after asking about unsaved work if there is any.
+void ed_guard(ed_app *app, ed_action *next);
+// Asks for a path if it must. Then it does `next`, which may be NULL.
+void ed_save(ed_app *app, bool asks_for_path, ed_action *next);
+// Opens `dialogs.path`.
+void ed_open_chosen(ed_app *app);
+
+// play.c: runs the game in the window until the player leaves.
+void ed_play(ed_app *app);

@@ -1,0 +1,330 @@
+// The questions about files, and the key list.
+#include "app/app.h"
+
+#include "ragdoll/ragdoll.h"
+
+#include <dirent.h>
+#include <stdio.h>
+
+static int by_name(const void *left, const void *right) {
+    const char *a = *(char *const *)left, *b = *(char *const *)right;
+    int order = ke_ends_with(b, "/") - ke_ends_with(a, "/");
+    return order ? order : ke_compare_text(a, b);
+}
+
+static bool can_open(const char *name) {
+    static const char *const endings[] = {".t3d", ".ka", ".psk", ".glb", ".gltf"};
+    for (int i = 0; i < KE_COUNT(endings); i++) {
+        if (ke_ends_with(name, endings[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void list_folder(ed_dialogs *dialogs, const char *path) {
+    char *real = realpath(path, NULL);
+    DIR *folder = real ? opendir(real) : NULL;
+    if (folder) {
+        snprintf(dialogs->folder, sizeof dialogs->folder, "%s", real);
+        ed_free_paths(&dialogs->entries);
+        for (const struct dirent *entry; (entry = readdir(folder)) != NULL;) {
+            char *whole = ke_format("%s/%s", real, entry->d_name);
+            bool is_folder = ke_is_folder(whole), is_hidden = entry->d_name[0] == '.';
+            if (!strcmp(entry->d_name, "..") || (!is_hidden && (is_folder || can_open(whole)))) {
+                ke_array_push(&dialogs->entries,
+                              ke_format("%s%s", entry->d_name, is_folder ? "/" : ""));
+            }
+            free(whole);
+        }
+        closedir(folder);
+    }
+    if (dialogs->entries.count) {
+        qsort(dialogs->entries.items, (size_t)dialogs->entries.count, sizeof(char *), by_name);
+    }
+    free(real);
+}
+
+void ed_show_dialog(ed_app *app, ed_dialog dialog) {
+    ed_dialogs *dialogs = &app->dialogs;
+    ed_interrupt(app->editor);
+    dialogs->open = dialog;
+    dialogs->is_new = true;
+    dialogs->is_dismissed = false;
+    if (dialog != ED_BROWSE_TO_OPEN && dialog != ED_BROWSE_TO_SAVE) {
+        return;
+    }
+    const char *own = ed_own_path(app->editor),
+               *name = ke_span_after_last(ke_span_of(own), '/').chars;
+    char *folder =
+        own && name > own ? ke_copy_chars(own, (size_t)(name - own)) : ke_copy_string(".");
+    list_folder(dialogs, dialogs->folder[0] && !own ? dialogs->folder : folder);
+    free(folder);
+    bool is_ragdoll = ed_is_ragdoll(ed_level(app->editor->document));
+    name = dialog == ED_BROWSE_TO_OPEN ? ""
+           : own                       ? name
+           : is_ragdoll                ? ed_ragdoll_id(app->editor->document)
+                                       : "";
+    snprintf(dialogs->path, sizeof dialogs->path, "%s", name);
+}
+
+static void go_on(ed_app *app) {
+    ed_action *next = app->dialogs.next;
+    app->dialogs.next = NULL;
+    if (next) {
+        next(app);
+    }
+}
+
+void ed_guard(ed_app *app, ed_action *next) {
+    ed_interrupt(app->editor);
+    app->dialogs.next = next;
+    memcpy(app->dialogs.wanted, app->dialogs.path, sizeof app->dialogs.path);
+    if (ed_is_modified(app->editor->document)) {
+        ed_show_dialog(app, ED_ASK_TO_SAVE);
+    } else {
+        go_on(app);
+    }
+}
+
+static void save_chosen(ed_app *app) {
+    if (ed_save_file(app->editor, &app->files, app->dialogs.path)) {
+        memcpy(app->dialogs.path, app->dialogs.wanted, sizeof app->dialogs.path);
+        go_on(app);
+    }
+}
+
+void ed_save(ed_app *app, bool asks_for_path, ed_action *next) {
+    const char *own = ed_own_path(app->editor);
+    app->dialogs.next = next;
+    if (asks_for_path || !own) {
+        ed_show_dialog(app, ED_BROWSE_TO_SAVE);
+        return;
+    }
+    snprintf(app->dialogs.path, sizeof app->dialogs.path, "%s", own);
+    if (ed_changed_on_disk(app->editor, &app->files)) {
+        ed_show_dialog(app, ED_ASK_TO_OVERWRITE);
+    } else {
+        save_chosen(app);
+    }
+}
+
+void ed_open_chosen(ed_app *app) {
+    ed_dialogs *dialogs = &app->dialogs;
+    char **ids = ke_ends_with(dialogs->path, ".ka") ? ed_ragdoll_ids(dialogs->path, NULL) : NULL;
+    if (ids && ids[0] && ids[1]) {
+        ed_free_paths(&dialogs->entries);
+        for (char **id = ids; *id; id++) {
+            ke_array_push(&dialogs->entries, ke_copy_string(*id));
+        }
+        ed_show_dialog(app, ED_ASK_FOR_ASSET);
+    } else {
+        ed_open_file(app->editor, &app->files, dialogs->path, NULL);
+    }
+    free(ids);
+}
+
+// Each of these draws a dialog's inside, and gives the button that was pressed: 0 for none, and -1
+// to cancel.
+static int buttons(const char *first, const char *second, const char *cancel) {
+    const char *const labels[] = {first, second, cancel};
+    int pressed = 0;
+    for (int i = 0; i < 3; i++) {
+        if (labels[i]) {
+            pressed = ui_button(labels[i]) ? (i == 2 ? -1 : i + 1) : pressed;
+            ui_same_line();
+        }
+    }
+    return pressed;
+}
+
+// Frees the question.
+static int ask(char *question, const char *first, const char *second, const char *cancel) {
+    ui_paragraph(UI_PLAIN, question);
+    free(question);
+    ui_rule();
+    return buttons(first, second, cancel);
+}
+
+static int list_entries(ed_dialogs *dialogs, bool *is_doubled) {
+    int clicked = -1;
+    ui_begin_list("entries", 4);
+    for (int row, end; ui_visible_rows(dialogs->entries.count, &row, &end);) {
+        for (; row < end; row++) {
+            const char *name = dialogs->entries.items[row];
+            bool is_clicked = ui_row(row, name, ke_ends_with(name, "/") ? UI_CHANGED : UI_PLAIN,
+                                     NULL, !strcmp(name, dialogs->path));
+            *is_doubled |= ui_is_double_clicked() && !strcmp(name, dialogs->path);
+            clicked = is_clicked ? row : clicked;
+        }
+    }
+    ui_end_list();
+    return clicked;
+}
+
+static int browse(ed_app *app) {
+    ed_dialogs *dialogs = &app->dialogs;
+    bool saves = dialogs->open == ED_BROWSE_TO_SAVE, enters = false;
+    ui_text(UI_DIM, "%s", dialogs->folder);
+    int clicked = list_entries(dialogs, &enters);
+    if (clicked >= 0) {
+        snprintf(dialogs->path, sizeof dialogs->path, "%s", dialogs->entries.items[clicked]);
+        enters |= ke_ends_with(dialogs->path, "/");
+    }
+    enters |= ui_search("##File name", dialogs->path, sizeof dialogs->path, "A name or a path",
+                        dialogs->is_new);
+    int pressed = buttons(saves ? "Save##File" : "Open##File", NULL, "Cancel");
+    if (pressed < 0 || !(enters || pressed) || !dialogs->path[0]) {
+        return pressed < 0 ? pressed : 0;
+    }
+    bool is_whole = dialogs->path[0] == '/';
+    char *path =
+        ke_format("%s%s%s", is_whole ? "" : dialogs->folder, is_whole ? "" : "/", dialogs->path);
+    bool is_folder = ke_is_folder(path);
+    const char *ending = !saves || can_open(path)                         ? ""
+                         : ed_is_ragdoll(ed_level(app->editor->document)) ? ".ka"
+                                                                          : ".t3d";
+    if (is_folder) {
+        list_folder(dialogs, path);
+    }
+    snprintf(dialogs->path, sizeof dialogs->path, "%s%s", is_folder ? "" : path,
+             is_folder ? "" : ending);
+    free(path);
+    return !is_folder;
+}
+
+static int choose_asset(ed_dialogs *dialogs) {
+    bool ignored = false;
+    int clicked = list_entries(dialogs, &ignored);
+    return clicked >= 0 ? clicked + 1 : buttons(NULL, NULL, "Cancel");
+}
+
+static void key_row(const char *key, const char *what) {
+    ui_next_cell();
+    ui_paragraph(UI_CHANGED, key);
+    ui_next_cell();
+    ui_paragraph(UI_PLAIN, what);
+}
+
+static void list_commands(const char *from_menu, const char *until_menu) {
+    bool lists = false;
+    for (const ed_command_row *command = ed_commands; command->label; command++) {
+        lists =
+            (lists || !strcmp(command->menu, from_menu)) && strcmp(command->menu, until_menu) != 0;
+        if (lists && command->key) {
+            key_row(command->key, command->label);
+        }
+    }
+}
+
+static int list_keys(void) {
+    static const char *const mouse[][2] = {
+        {"Right button", "Look; fly with W A S D Q E"},
+        {"Alt+button", "Orbit"},
+        {"Middle, wheel", "Pan, zoom"},
+        {"Shift", "Add to the selection; fly fast"},
+        {"Ctrl", "Switch snapping in a drag"},
+    };
+    ui_begin_list("keys", 2);
+    bool has_columns = ui_begin_table("columns", 0.5f);
+    for (int column = 0; column < 2 && has_columns; column++) {
+        ui_next_cell();
+        if (!ui_begin_table(column ? "right" : "left", 0.3f)) {
+            continue;
+        }
+        for (int i = 0; i < KE_COUNT(mouse) && !column; i++) {
+            key_row(mouse[i][0], mouse[i][1]);
+        }
+        for (const ed_tool *const *tool = ed_tools; *tool && !column; tool++) {
+            if ((*tool)->key) {
+                key_row((*tool)->key, (*tool)->name);
+            }
+        }
+        list_commands(column ? "Arrange" : "File", column ? "Help" : "Arrange");
+        ui_end_table();
+    }
+    if (has_columns) {
+        ui_end_table();
+    }
+    ui_end_list();
+    return buttons(NULL, NULL, "Close");
+}
+
+static int draw_inside(ed_app *app) {
+    ed_dialogs *dialogs = &app->dialogs;
+    const char *own = ed_own_path(app->editor), *orphan = dialogs->orphan.path;
+    switch (dialogs->open) {
+    case ED_ASK_TO_SAVE:
+        return ask(ke_format("%s has changes that are not saved.", own ? own : "This map"),
+                   "Save##Ask", "Discard", "Cancel");
+    case ED_ASK_TO_OVERWRITE:
+        return ask(ke_format(own && !strcmp(own, dialogs->path)
+                                 ? "%s has been changed by another program since it was opened."
+                                 : "%s exists already.",
+                             dialogs->path),
+                   "Replace it", NULL, "Cancel");
+    case ED_ASK_TO_RECOVER:
+        return ask(ke_format("The editor stopped with unsaved changes to %s.",
+                             *orphan ? orphan : "a new map"),
+                   "Recover", "Discard", "Later");
+    case ED_ASK_FOR_ASSET:
+        return choose_asset(dialogs);
+    case ED_LIST_KEYS:
+        return list_keys();
+    default:
+        return browse(app);
+    }
+}
+
+static void answer(ed_app *app, ed_dialog dialog, int pressed) {
+    ed_dialogs *dialogs = &app->dialogs;
+    const char *own = ed_own_path(app->editor);
+    if (dialog == ED_ASK_TO_SAVE && pressed == 1) {
+        ed_save(app, false, dialogs->next);
+    } else if (dialog == ED_ASK_TO_SAVE) {
+        go_on(app);
+    } else if (dialog == ED_ASK_TO_RECOVER && pressed == 1) {
+        ed_recover(app->editor, &app->files, &dialogs->orphan);
+    } else if (dialog == ED_ASK_TO_RECOVER) {
+        ed_discard_orphan(&dialogs->orphan);
+    } else if (dialog == ED_ASK_FOR_ASSET) {
+        ed_open_file(app->editor, &app->files, dialogs->path, dialogs->entries.items[pressed - 1]);
+    } else if (dialog == ED_BROWSE_TO_OPEN) {
+        ed_open_chosen(app);
+    } else if (dialog == ED_BROWSE_TO_SAVE && ke_is_file(dialogs->path) &&
+               (!own || strcmp(own, dialogs->path) != 0 ||
+                ed_changed_on_disk(app->editor, &app->files))) {
+        ed_show_dialog(app, ED_ASK_TO_OVERWRITE);
+    } else {
+        save_chosen(app);
+    }
+}
+
+void ed_draw_dialogs(ed_app *app) {
+    static const struct {
+        const char *title;
+        float width, height;
+    } looks[] = {{0},
+                 {"Save first?", 28, 0},
+                 {"Replace the file?", 28, 0},
+                 {"Recover?", 28, 0},
+                 {"Which ragdoll?", 22, 26},
+                 {"Open", 36, 30},
+                 {"Save as", 36, 30},
+                 {"Keys", 50, 50}};
+    ed_dialogs *dialogs = &app->dialogs;
+    ed_dialog open = dialogs->open;
+    if (!open || !ui_begin_dialog(looks[open].title, looks[open].width, looks[open].height)) {
+        return;
+    }
+    int pressed = draw_inside(app);
+    pressed = dialogs->is_dismissed ? -1 : pressed;
+    dialogs->is_new = false;
+    ui_end_dialog(pressed != 0);
+    if (pressed) {
+        dialogs->open = ED_NO_DIALOG;
+    }
+    if (pressed > 0) {
+        answer(app, open, pressed);
+    }
+}

@@ -1,0 +1,164 @@
+// Shares the window's events between the panels, the camera, the tool and the commands.
+#include "app/app.h"
+
+#include <stdio.h>
+
+static const char *const fly_key_names[] = {"W", "S", "D", "A", "E", "Q"};
+
+static void steer_camera(ed_app *app, const kv_event *event) {
+    ed_camera *camera = &app->editor->camera;
+    ed_pixel last = app->editor->pointer.at;
+    float dx = event->x - last.x, dy = event->y - last.y;
+    if (app->camera_button == KV_KEY_MIDDLE_MOUSE) {
+        ed_pan(camera, dx, dy);
+    } else if (app->orbits) {
+        ed_orbit(camera, dx, dy);
+    } else {
+        ed_look_around(camera, dx, dy);
+    }
+}
+
+static bool is_for_viewport(const ed_app *app) {
+    return app->editor->pointer.is_inside && !ui_is_modal() && !app->dialogs.open;
+}
+
+static void take_button(ed_app *app, const kv_event *event) {
+    ed_editor *editor = app->editor;
+    bool is_left = event->key == KV_KEY_LEFT_MOUSE;
+    if (event->type == KV_EVENT_KEY_UP) {
+        app->camera_button = app->camera_button == event->key ? 0 : app->camera_button;
+        if (is_left) {
+            ed_pointer_release(editor);
+        }
+        return;
+    }
+    // A click that ends typing only does that, or the text would go to another selection.
+    if (!is_for_viewport(app) || app->camera_button || editor->pointer.down || ui_is_typing()) {
+        return;
+    }
+    app->last_note = 0;
+    if (!is_left || event->modifiers & KV_ALT) {
+        app->camera_button = event->key;
+        app->orbits = event->modifiers & KV_ALT;
+    } else {
+        editor->pointer.doubled = event->clicks == 2;
+        ed_pointer_press(editor);
+    }
+}
+
+// As the command table spells it, by the letter that the user sees on the key.
+static void spell_chord(const kv_event *event, char *chord, size_t size) {
+    bool is_letter = event->letter >= 'a' && event->letter <= 'z';
+    const char letter[2] = {(char)(event->letter - 'a' + 'A')};
+    snprintf(chord, size, "%s%s%s%s", event->modifiers & KV_CTRL ? "Ctrl+" : "",
+             event->modifiers & KV_SHIFT ? "Shift+" : "", event->modifiers & KV_ALT ? "Alt+" : "",
+             is_letter ? letter : kv_key_name(event->key));
+}
+
+static void take_key(ed_app *app, const kv_event *event) {
+    bool down = event->type != KV_EVENT_KEY_UP;
+    for (int i = 0; i < KE_COUNT(fly_key_names); i++) {
+        if (event->key == kv_key_from_name(fly_key_names[i])) {
+            app->fly_keys =
+                down && app->camera_button ? app->fly_keys | 1u << i : app->fly_keys & ~(1u << i);
+        }
+    }
+    if (down && event->key == KV_KEY_ESCAPE && app->dialogs.open) {
+        app->dialogs.is_dismissed = true;
+    }
+    if (!down || app->camera_button || ui_is_typing() || ui_is_modal() || app->dialogs.open) {
+        return;
+    }
+    char chord[64];
+    spell_chord(event, chord, sizeof chord);
+    bool repeats = !strcmp(chord, "Ctrl+Z") || !strcmp(chord, "Ctrl+Y") || strchr(".,", chord[0]) ||
+                   (event->key >= KV_KEY_RIGHT && event->key <= KV_KEY_UP);
+    bool is_free = !app->editor->pointer.down && !app->panels.is_sliding;
+    if ((event->type == KV_EVENT_KEY_DOWN || repeats) && (is_free || event->key == KV_KEY_ESCAPE)) {
+        ed_run_command(app, chord);
+    }
+}
+
+static void take_event(ed_app *app, const kv_event *event) {
+    ed_editor *editor = app->editor;
+    bool is_key = event->type == KV_EVENT_KEY_DOWN || event->type == KV_EVENT_KEY_UP ||
+                  event->type == KV_EVENT_KEY_REPEAT;
+    bool is_button = is_key && event->key >= KV_KEY_LEFT_MOUSE;
+    editor->pointer.adds = event->modifiers & KV_SHIFT;
+    editor->pointer.flips_snap = event->modifiers & KV_CTRL;
+    if (event->type == KV_EVENT_MOUSE_MOVE && app->camera_button) {
+        steer_camera(app, event);
+    }
+    if (event->type == KV_EVENT_MOUSE_MOVE || is_button) {
+        ed_pointer_move(editor, (ed_pixel){event->x, event->y});
+    }
+    if (event->type == KV_EVENT_QUIT) {
+        ed_run_command(app, "Quit");
+    } else if (event->type == KV_EVENT_FOCUS_LOST) {
+        app->camera_button = 0;
+        ed_pointer_release(editor);
+    } else if (event->type == KV_EVENT_WHEEL && is_for_viewport(app)) {
+        ed_zoom(&editor->camera, editor->pointer.at, event->dy);
+    } else if (is_button && event->key <= KV_KEY_RIGHT_MOUSE) {
+        take_button(app, event);
+    } else if (is_key && !is_button) {
+        take_key(app, event);
+    }
+    ui_take_event(event);
+}
+
+// The panels see only how keys and buttons stand, so a frame has to be drawn between a press and
+// its release.
+static bool needs_a_frame(const kv_event *event) {
+    bool types = event->letter >= ' ' && event->letter < 127 && !(event->modifiers & KV_CTRL) &&
+                 ui_is_typing();
+    return (event->type == KV_EVENT_KEY_DOWN || event->type == KV_EVENT_KEY_UP) && !types;
+}
+
+// Of a run of mouse moves only the last is worth a drag's work. An event that has to wait for the
+// next frame is held in `app->held_event`.
+bool ed_take_input(ed_app *app) {
+    kv_event event, move = {0};
+    bool any = false, has_move = false, has_text = false;
+    while (app->holds_event || kv_poll_event(app->display.window, &app->held_event)) {
+        event = app->held_event;
+        app->holds_event = has_text && event.type != KV_EVENT_TEXT && needs_a_frame(&event);
+        if (app->holds_event) {
+            break;
+        }
+        if (event.key >= KV_KEY_FIRST_PAD) {
+            continue;
+        }
+        any = true;
+        has_text |= event.type == KV_EVENT_TEXT && ui_is_typing();
+        if (event.type == KV_EVENT_MOUSE_MOVE) {
+            move = event;
+            has_move = true;
+            continue;
+        }
+        if (has_move) {
+            take_event(app, &move);
+            has_move = false;
+        }
+        take_event(app, &event);
+        if (needs_a_frame(&event)) {
+            break;
+        }
+    }
+    if (has_move) {
+        take_event(app, &move);
+    }
+    return any;
+}
+
+bool ed_fly_camera(ed_app *app, float seconds) {
+    app->fly_keys = app->camera_button ? app->fly_keys : 0;
+    float parts[3];
+    for (int axis = 0; axis < 3; axis++) {
+        parts[axis] =
+            (float)(app->fly_keys >> 2 * axis & 1) - (float)(app->fly_keys >> (2 * axis + 1) & 1);
+    }
+    ed_fly(&app->editor->camera, kp_v3(parts[0], parts[1], parts[2]),
+           app->editor->pointer.adds ? 4 * seconds : seconds);
+    return app->fly_keys != 0;
+}

@@ -1,0 +1,66 @@
+// Making brushes, reshaping them and putting them in order.
+#pragma once
+
+#include "asset/brush.h"
+#include "edit/shape.h"
+
+typedef enum ed_brush_form {
+    ED_BOX,
+    ED_CYLINDER,
+    ED_RAMP,  // rises along its X
+    ED_STAIR, // likewise
+} ed_brush_form;
+
+typedef enum ed_brush_use {
+    ED_ADD,
+    ED_SUBTRACT,
+    ED_ROOM, // walls that are added, and the space within them subtracted
+    ED_VOLUME,
+} ed_brush_use;
+
+typedef struct ed_brush_plan {
+    ed_brush_form form;
+    ed_brush_use use;
+    const char *volume_class;
+    kp_aabb bounds;
+    int quarter_turns; // of a ramp or stair, about Z
+    int sides;         // of a cylinder
+} ed_brush_plan;
+
+// brush_forms.c
+// A block for ed_add, for the caller to free. A room's is that of its inside.
+char *ed_brush_text(const ed_brush_plan *plan, const char *name);
+// The numbers of a Vertex line, for the caller to free.
+char *ed_vertex_text(kp_vec3 vertex);
+// Selects it, and returns its slot.
+int ed_add_brush(ed_document *document, ed_brush_plan plan);
+// The text of a new map, under the sky or carved out of solid rock, for the caller to free.
+char *ed_new_map_text(bool indoors);
+
+// brushes.c
+// A brush's polygons, in the world.
+typedef struct ed_polygon {
+    int first, count; // of the corners
+    kp_vec3 normal, centre;
+} ed_polygon;
+
+typedef struct ed_brush_shape {
+    ed_points corners;
+    KE_ARRAY(ed_polygon) polygons;
+} ed_brush_shape;
+
+// Empty for an actor with no brush.
+ed_brush_shape ed_brush_shape_of(const ke_actor *actor);
+void ed_free_brush_shape(ed_brush_shape *shape);
+bool ed_is_volume(const ke_actor *actor);
+// The last brush that has a face through this point of the walls, or ED_NO_SLOT.
+int ed_brush_at(ed_document *document, kp_vec3 point, kp_vec3 normal);
+// Moves a polygon, and those in its plane, outward; the faces round it keep their planes. False,
+// with nothing done, if that would turn the brush inside out.
+bool ed_push_face(ed_document *document, int slot, int polygon, float distance);
+// Moves the selected brushes that many places later among the brushes, or earlier if negative.
+void ed_reorder_brushes(ed_document *document, int places);
+// The LevelInfo's slot. A map that has none is given one.
+int ed_level_info(ed_document *document);
+// Writes bStartsSolid, which a map without it leaves to whichever brush comes first.
+void ed_settle_solidity(ed_document *document);

@@ -1,0 +1,46 @@
+// Making constraints, and giving them numbers that suit what they hold.
+#pragma once
+
+#include "edit/anchor.h"
+#include "karma/constraint/powered.h"
+
+// NULL unless it is a hinge, a slider or a winch. `actor` may be NULL.
+const ke_powered *ed_powered_of(const ke_actor *actor);
+bool ed_is_powered_class(const ke_class *cls);
+
+// The names that a hinge, a slider or a winch has for the fields that they share.
+typedef struct ed_drive_names {
+    const char *target, *alt_target, *speed, *strength;
+} ed_drive_names;
+ed_drive_names ed_drive_names_of(const ke_actor *powered);
+
+// Joins the first anchor's actor to the second's, or to the world. Selects it and returns its slot.
+int ed_add_constraint(ed_document *document, const ke_class *cls, ke_hinge_type drive,
+                      const ed_anchor *first, const ed_anchor *second);
+// If it has a motor or a spring that lacks a speed or strength, gives it enough to move its load.
+void ed_fill_motor(ed_document *document, int slot);
+// Gives a joint that ignores triggers a state, and a drive, with which it answers them. If the
+// sender `holds`, the joint goes back on UnTrigger; otherwise each trigger toggles it.
+void ed_make_triggerable(ed_document *document, int slot, bool holds);
+
+// chain.c
+typedef struct ed_chain_plan {
+    ed_anchor ends[2];
+    bool loose; // nothing holds the second end
+    int links;
+    float thickness;
+    float sag; // at its middle, as a share of the span
+} ed_chain_plan;
+
+// Point `index` of the `links` + 1 where the links meet.
+kp_vec3 ed_chain_point(const ed_chain_plan *plan, int index);
+// Selects it. False, with a message, if the ends are too close together.
+bool ed_add_chain(ed_document *document, const ed_chain_plan *plan);
+
+// load.c: what a joint has to move, which is all that hangs on its first actor. In SI units.
+typedef struct ed_load {
+    float mass;
+    float inertia; // about the joint's X
+    float moment;  // the sum of each mass times its distance from that axis
+} ed_load;
+ed_load ed_load_on(ed_document *document, int slot);

@@ -1,0 +1,79 @@
+// Weighs a joint's load with the physics' own masses.
+#include "edit/joints.h"
+
+#include "object/model.h"
+
+#include <karmic/engine/skeleton.h>
+
+static void add_body(ed_load *load, const kp_world *world, kp_body_id body, kp_pose frame) {
+    kp_mass mass;
+    kp_body_state state;
+    if (kp_get_body_state(world, body, &state) != KP_OK || state.type != KP_BODY_DYNAMIC ||
+        kp_get_body_mass(world, body, &mass) != KP_OK) {
+        return;
+    }
+    kp_vec3 axis = kp_rotate(frame.rotation, kp_v3(1, 0, 0));
+    kp_vec3 own = kp_unrotate(state.pose.rotation, axis);
+    float inertia =
+        kp_dot(own, kp_mat3_apply(mass.inertia, own)) +
+        mass.mass * kp_length_squared(kp_cross(axis, kp_sub(state.center, frame.position)));
+    load->mass += mass.mass;
+    load->inertia += inertia;
+    load->moment += sqrtf(inertia * mass.mass);
+}
+
+static bool contains(const ke_map *seen, const ke_actor *actor) {
+    return ke_map_get(seen, ke_actor_serial(actor)) != NULL;
+}
+
+static ed_load weigh(const ke_constraint *joint) {
+    const kp_world *world = ke_level_world(joint->kactor.actor.level);
+    kp_pose frame = ke_pose_to_metres(ke_actor_pose(&joint->kactor.actor));
+    ed_load load = {0};
+    ke_actor_list queue = {0};
+    ke_map seen = {0};
+    for (int end = 0; end < 2; end++) {
+        if (joint->actors[end]) {
+            ke_map_put(&seen, ke_actor_serial(joint->actors[end]), joint->actors[end]);
+        }
+    }
+    ke_array_push(&queue, joint->actors[0]);
+    for (int next = 0; next < queue.count; next++) {
+        const ke_actor *body = queue.items[next];
+        if (!ke_k_is_simulated(body)) {
+            continue;
+        }
+        bool has_parts = !KP_IS_NULL(ke_ragdoll_body(body, 0));
+        for (int part = 0; !KP_IS_NULL(ke_ragdoll_body(body, part)); part++) {
+            add_body(&load, world, ke_ragdoll_body(body, part), frame);
+        }
+        if (!has_parts) {
+            add_body(&load, world, ke_actor_body(body), frame);
+        }
+        for (int i = 0; i < 2 * body->karma->constraints.count; i++) {
+            const ke_actor_karma *other = body->karma->constraints.items[i / 2]->ends[i % 2];
+            if (other && !contains(&seen, other->actor)) {
+                ke_map_put(&seen, ke_actor_serial(other->actor), other->actor);
+                ke_array_push(&queue, other->actor);
+            }
+        }
+    }
+    ke_array_free(&queue);
+    ke_map_free(&seen);
+    return load;
+}
+
+ed_load ed_load_on(ed_document *document, int slot) {
+    ke_registry *registry = document->registry;
+    const char *name = ke_actor_name(ed_actor(document, slot));
+    ke_log *log = registry->log;
+    registry->log = NULL;
+    ke_level *level = ed_start_level(document, &(ke_level_def){.threads = 1});
+    const ke_actor *actor = level ? ke_find_actor(level, name) : NULL;
+    const ke_constraint *joint = actor ? ke_constraint_of(actor) : NULL;
+    ed_load load = joint && joint->actors[0] ? weigh(joint) : (ed_load){0};
+    ke_level_close(level);
+    registry->log = log;
+    // A map with errors cannot be weighed, so a door's figures stand in.
+    return load.mass > 0 ? load : (ed_load){50, 100, 70};
+}

@@ -1,0 +1,293 @@
+#include "edit/move.h"
+
+#include "document/block.h"
+#include "edit/brushes.h"
+#include "edit/joints.h"
+#include "edit/shape.h"
+#include "logic/mover.h"
+#include "ragdoll/ragdoll.h"
+
+static const char *const frame_fields[] = {"KPos1", "KPriAxis1", "KSecAxis1",
+                                           "KPos2", "KPriAxis2", "KSecAxis2"};
+
+static bool is_marked(const ed_document *document, const bool *marked, const ke_actor *actor) {
+    int slot = ed_slot_of(document, actor);
+    return slot != ED_NO_SLOT && marked[slot];
+}
+
+static bool has_frames(const ke_actor *actor) {
+    for (int i = 0; i < KE_COUNT(frame_fields); i++) {
+        if (ke_object_is_set(&actor->object, frame_fields[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Frames between two bodies still hold when all three move as one.
+static bool moves_whole(const ed_document *document, const bool *marked,
+                        const ke_constraint *constraint) {
+    return is_marked(document, marked, constraint->actors[0]) &&
+           is_marked(document, marked, constraint->actors[1]) &&
+           is_marked(document, marked, &constraint->kactor.actor);
+}
+
+void ed_clear_frames(ed_document *document, const bool *marked) {
+    ed_level(document);
+    for (int slot = 0; slot < document->slots.count; slot++) {
+        const ke_actor *actor = document->slots.items[slot].actor;
+        const ke_constraint *joint = actor ? ke_constraint_of(actor) : NULL;
+        ed_block block;
+        if (joint &&
+            (marked[slot] || is_marked(document, marked, joint->actors[0]) ||
+             is_marked(document, marked, joint->actors[1])) &&
+            has_frames(actor) && !moves_whole(document, marked, joint) &&
+            ed_read_block(&block, document, slot)) {
+            for (int i = 0; i < KE_COUNT(frame_fields); i++) {
+                ed_remove_lines(&block, block.actor, frame_fields[i], true);
+            }
+            ed_store_block(&block, document, slot);
+        }
+    }
+}
+
+static bool follows(const ed_document *document, const bool *marked, const ke_actor *actor) {
+    const ke_constraint *joint = ke_constraint_of(actor);
+    return is_marked(document, marked, actor->base) ||
+           (joint && is_marked(document, marked, joint->actors[0]) &&
+            is_marked(document, marked, joint->actors[1]));
+}
+
+static bool *mark_what_moves(ed_document *document) {
+    bool *marked = ke_alloc((size_t)document->slots.count + 1, sizeof *marked);
+    for (bool grew = true; grew;) {
+        grew = false;
+        for (int slot = 0; slot < document->slots.count; slot++) {
+            const ke_actor *actor = ed_actor(document, slot);
+            if (actor && !marked[slot] && actor != ke_first_actor(actor->level) &&
+                (document->slots.items[slot].selected || follows(document, marked, actor))) {
+                marked[slot] = grew = true;
+            }
+        }
+    }
+    return marked;
+}
+
+// NULL for an actor that has no shape to scale.
+static kp_vec3 *scale_field(ke_actor *actor) {
+    if (!actor->static_mesh.text && ke_brush_model(actor)) {
+        return &((ke_brush *)actor)->main_scale.scale;
+    }
+    return actor->static_mesh.text || actor->mesh.text ? &actor->draw_scale_3d : NULL;
+}
+
+void ed_begin_move(ed_move *move, ed_document *document, const char *label) {
+    *move = (ed_move){.document = document};
+    ed_begin(document, label);
+    bool *marked = mark_what_moves(document);
+    ed_clear_frames(document, marked);
+    for (int slot = 0; slot < document->slots.count; slot++) {
+        ke_actor *actor = marked[slot] ? ed_actor(document, slot) : NULL;
+        const kp_vec3 *scale = actor ? scale_field(actor) : NULL;
+        if (actor) {
+            ke_array_push(&move->actors, (ed_moved){slot, ke_actor_pose(actor), actor->rotation,
+                                                    scale ? *scale : kp_v3(1, 1, 1)});
+        }
+    }
+    free(marked);
+}
+
+// How much each of the actor's own axes is stretched.
+static kp_vec3 own_stretch(kp_quat own, kp_quat pivot, kp_vec3 stretch) {
+    kp_mat3 axes = kp_mat3_from_quat(kp_quat_mul(kp_conjugate(pivot), own));
+    return kp_v3(kp_length(kp_mul(axes.x, stretch)), kp_length(kp_mul(axes.y, stretch)),
+                 kp_length(kp_mul(axes.z, stretch)));
+}
+
+void ed_continue_move(ed_move *move, ed_motion motion) {
+    bool grows = !ke_is_zero(motion.growth), turns = fabsf(motion.turn.w) < 1;
+    kp_vec3 stretch = kp_add(kp_v3(1, 1, 1), motion.growth);
+    for (int i = 0; i < move->actors.count; i++) {
+        const ed_moved *moved = &move->actors.items[i];
+        ke_actor *actor = ed_actor(move->document, moved->slot);
+        kp_vec3 *scale = scale_field(actor), at = moved->from.position;
+        if (grows) {
+            at = kp_to_world(motion.pivot, kp_mul(kp_to_local(motion.pivot, at), stretch));
+        }
+        if (turns) {
+            at = kp_add(motion.pivot.position,
+                        kp_rotate(motion.turn, kp_sub(at, motion.pivot.position)));
+        }
+        if (scale) {
+            kp_vec3 own = own_stretch(moved->from.rotation, motion.pivot.rotation, stretch);
+            *scale = grows ? kp_mul(moved->from_scale, own) : moved->from_scale;
+        }
+        kp_vec3 limit = kp_v3(KE_WORLD_LIMIT, KE_WORLD_LIMIT, KE_WORLD_LIMIT);
+        actor->location = kp_vmin(kp_vmax(kp_add(at, motion.shift), kp_neg(limit)), limit);
+        actor->rotation = turns ? ke_quat_to_rotator(kp_quat_mul(motion.turn, moved->from.rotation))
+                                : moved->from_rotation;
+        actor->orientation = turns ? ke_rotator_to_quat(actor->rotation) : moved->from.rotation;
+        move->document->walls_are_stale |= actor->brush && ke_is_level_brush(actor);
+    }
+}
+
+static bool same_rotator(ke_rotator a, ke_rotator b) {
+    return a.pitch == b.pitch && a.yaw == b.yaw && a.roll == b.roll;
+}
+
+// Where a map gives a mover's base, that and not Location says where it starts.
+static void write_mover_base(ed_block *block, const ke_mover *mover) {
+    const ke_actor *actor = &mover->brush.actor;
+    int key = mover->key_num < KE_MAX_KEYS ? mover->key_num : 0;
+    ke_rotator now = actor->rotation, turn = mover->key_rot[key];
+    if (ke_object_is_set(&actor->object, "BasePos")) {
+        ed_write_vector(block, "BasePos", kp_sub(actor->location, mover->key_pos[key]));
+    }
+    if (ke_object_is_set(&actor->object, "BaseRot")) {
+        ed_write_rotator(
+            block, "BaseRot",
+            (ke_rotator){now.pitch - turn.pitch, now.yaw - turn.yaw, now.roll - turn.roll});
+    }
+}
+
+// Reads the actor as it stands, without bringing the level up to date.
+static void write_changes(ed_document *document, const ed_moved *moved) {
+    ke_actor *actor = document->slots.items[moved->slot].actor;
+    const kp_vec3 *scale = scale_field(actor);
+    bool shifted = !ke_same_vector(actor->location, moved->from.position);
+    bool turned = !same_rotator(actor->rotation, moved->from_rotation);
+    bool scaled = scale && !ke_same_vector(*scale, moved->from_scale);
+    ed_block block;
+    if (!(shifted || turned || scaled) || !ed_open_block(&block, document, moved->slot)) {
+        return;
+    }
+    if (shifted) {
+        ed_write_vector(&block, "Location", actor->location);
+    }
+    if (turned) {
+        ed_write_rotator(&block, "Rotation", actor->rotation);
+    }
+    if (scaled) {
+        const char *key = scale == &actor->draw_scale_3d ? "DrawScale3D" : "MainScale.Scale";
+        ed_write_vector(&block, key, *scale);
+    }
+    if (ke_actor_is(actor, "Mover")) {
+        write_mover_base(&block, (const ke_mover *)actor);
+    }
+    ed_store_block(&block, document, moved->slot);
+}
+
+void ed_end_move(ed_move *move, bool keep) {
+    for (int i = 0; i < move->actors.count; i++) {
+        if (keep) {
+            write_changes(move->document, &move->actors.items[i]);
+        }
+        ed_refresh(move->document, move->actors.items[i].slot);
+    }
+    if (keep) {
+        ed_ragdoll_restore_frames(move->document);
+    }
+    (keep ? ed_commit : ed_cancel)(move->document);
+    ke_array_free(&move->actors);
+}
+
+void ed_move_selection(ed_document *document, ed_motion motion) {
+    ed_move move;
+    ed_begin_move(&move, document, "Move");
+    ed_continue_move(&move, motion);
+    ed_end_move(&move, true);
+}
+
+void ed_put_pose(ed_document *document, int slot, kp_pose pose, const kp_vec3 *scale) {
+    ke_actor *actor = ed_actor(document, slot);
+    kp_vec3 *field = scale_field(actor);
+    ed_moved moved = {slot, ke_actor_pose(actor), actor->rotation, field ? *field : kp_v3(1, 1, 1)};
+    actor->location = pose.position;
+    if (fabsf(kp_quat_dot(pose.rotation, actor->orientation)) < 1 - 1e-8f) {
+        actor->rotation = ke_quat_to_rotator(pose.rotation);
+    }
+    if (scale && field) {
+        *field = *scale;
+    }
+    write_changes(document, &moved);
+    ed_refresh(document, slot);
+}
+
+static bool starts_with_word(const char *path, const char *word) {
+    ke_span rest = ke_span_of(path);
+    return ke_span_is(ke_take_word(&rest), word);
+}
+
+static void follow_pose(ed_document *document, int slot) {
+    bool *marked = ke_alloc((size_t)document->slots.count, sizeof *marked);
+    marked[slot] = true;
+    ed_clear_frames(document, marked);
+    free(marked);
+    ed_ragdoll_restore_frames(document);
+    ed_block block;
+    const ke_actor *actor = ed_actor(document, slot);
+    if (ke_actor_is(actor, "Mover") && ed_read_block(&block, document, slot)) {
+        write_mover_base(&block, (const ke_mover *)actor);
+        ed_store_block(&block, document, slot);
+    }
+}
+
+bool ed_set_and_follow(ed_document *document, int slot, const char *path, const char *value) {
+    char *label = ke_format("Set %s", path);
+    ed_begin(document, label);
+    free(label);
+    if (starts_with_word(path, "CsgOper")) {
+        ed_settle_solidity(document);
+    }
+    bool done = ed_set(document, slot, path, value);
+    if (done && (starts_with_word(path, "Location") || starts_with_word(path, "Rotation") ||
+                 starts_with_word(path, "KConstraintActor1") ||
+                 starts_with_word(path, "KConstraintActor2"))) {
+        follow_pose(document, slot);
+    }
+    if (done && (starts_with_word(path, "KHingeType") || starts_with_word(path, "InitialState"))) {
+        ed_fill_motor(document, slot);
+    }
+    ed_commit(document);
+    return done;
+}
+
+static bool is_unmarked(void *marked, int slot) {
+    return slot == ED_NO_SLOT || !((const bool *)marked)[slot];
+}
+
+// The least that any of the actor's points can fall, from the height of the group's middle down.
+static float room_below(ed_document *document, const ke_actor *actor, float middle, bool *marked) {
+    ed_points points = ed_outer_points(actor);
+    float least = INFINITY;
+    for (int i = 0; i < points.count; i++) {
+        kp_vec3 point = points.items[i], from = {point.x, point.y, kp_max(point.z, middle)};
+        ed_hit hit;
+        if (ed_cast(document, (ed_ray){from, {0, 0, -1}}, is_unmarked, marked, &hit)) {
+            least = kp_min(least, point.z - hit.point.z);
+        }
+    }
+    ke_array_free(&points);
+    return least;
+}
+
+bool ed_drop_to_floor(ed_document *document) {
+    bool *marked = mark_what_moves(document);
+    kp_aabb bounds = ed_selection_bounds(document);
+    float fall = INFINITY;
+    for (int i = 0; i < document->selection.count; i++) {
+        const ke_actor *actor = ed_actor(document, document->selection.items[i]);
+        if (!ke_is_level_brush(actor) &&
+            (!ke_constraint_of(actor) || document->selection.count == 1)) {
+            fall = kp_min(fall,
+                          room_below(document, actor, (bounds.min.z + bounds.max.z) / 2, marked));
+        }
+    }
+    free(marked);
+    if (isfinite(fall)) {
+        ed_begin(document, "Drop to floor");
+        ed_move_selection(document, (ed_motion){.shift = {0, 0, -fall}, .turn = {.w = 1}});
+        ed_commit(document);
+    }
+    return isfinite(fall);
+}

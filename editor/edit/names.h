@@ -1,0 +1,29 @@
+// Names and Tags: making up unused ones, and changing them wherever a map mentions them.
+#pragma once
+
+#include "document/block.h"
+
+// Knows every name and Tag in use, and those that it has handed out.
+typedef struct ed_namer {
+    ke_dictionary taken, next_numbers;
+    ke_arena arena;
+} ed_namer;
+
+ed_namer ed_namer_for(ed_document *document);
+// `wanted` if it is free, and otherwise the same with a number. It lasts as long as the namer.
+const char *ed_fresh_name(ed_namer *namer, const char *wanted);
+void ed_namer_free(ed_namer *namer);
+
+// From old to new; the values are strings.
+typedef struct ed_renaming {
+    ke_dictionary actors, tags;
+} ed_renaming;
+
+// Appends to `splices` the changes that an actor's block, and the objects in it, need.
+void ed_relink(ke_registry *registry, const ke_block *actor, const ed_renaming *renaming,
+               ed_splices *splices);
+// Whatever referred to the actor still does.
+bool ed_rename(ed_document *document, int slot, const char *name);
+
+// By the convention that mods follow too, a name property with Event in its own name.
+bool ed_is_event_property(const ke_property *property);

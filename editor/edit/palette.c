@@ -1,0 +1,176 @@
+#include "edit/palette.h"
+
+#include "edit/move.h"
+#include "edit/names.h"
+#include "edit/shape.h"
+
+#define SHAPE(mesh, x, y, z)                                                                       \
+    "    StaticMesh=StaticMesh'Shapes." mesh "'\n    DrawScale3D=(X=" #x ",Y=" #y ",Z=" #z ")\n"
+
+// A door or a wheel that touched the floor would drag on it.
+static const ed_item props[] = {
+    {"Crate", "Props", "A box to push, stack and throw.", "KActor", SHAPE("Box", 0.5, 0.5, 0.5), 0},
+    {"Door", "Props", "A slab that clears the floor, ready for a hinge.", "KActor",
+     SHAPE("Box", 0.1, 1.2, 2) "    Color=(R=52,G=132,B=200)\n", 2},
+    {"Plank", "Props", "For see-saws and bridges.", "KActor", SHAPE("Box", 3, 0.8, 0.1), 0},
+    {"Ball", "Props", "A sphere.", "KActor", SHAPE("Sphere", 0.5, 0.5, 0.5), 0},
+    {"Barrel", "Props", "An upright cylinder.", "KActor", SHAPE("Cylinder", 0.4, 0.4, 0.6), 0},
+    {"Wheel", "Props", "A disc on its rim.", "KActor",
+     SHAPE("Cylinder", 0.6, 0.6, 0.2) "    Rotation=(Roll=16384)\n", 0},
+    {"Post", "Props", "Fixed scenery to hang things on.", "StaticMeshActor",
+     SHAPE("Box", 0.2, 0.2, 2.2), 0},
+    {"Wall", "Props", "Fixed scenery.", "StaticMeshActor", SHAPE("Box", 0.2, 3, 2.2), 0},
+    {"Lift", "Props", "A mover that goes up when it is triggered.", "Mover",
+     SHAPE("Box", 1.6, 1.6, 0.1) "    KeyPos(1)=(X=0,Y=0,Z=200)\n    bBlockKarma=True\n", 0},
+};
+
+// The first that a class descends from gives its group. Those with none are made by other tools,
+// or by other actors.
+static const char *const groups[][2] = {
+    {"KConstraint", NULL},  {"LevelInfo", NULL},      {"UnknownActor", NULL},
+    {"KKnot", NULL},        {"PlayerPawn", NULL},     {"Mover", "Logic"},
+    {"Brush", NULL},        {"Triggers", "Logic"},    {"ScriptedTrigger", "Logic"},
+    {"Light", "Level"},     {"PlayerStart", "Level"}, {"Sign", "Level"},
+    {"KNetwork", "Bodies"}, {"Vehicle", "Bodies"},    {"KActor", "Bodies"},
+    {"Actor", "Other"},
+};
+
+static int by_name(const void *left, const void *right) {
+    return ke_compare_text(ke_class_name(*(const ke_class *const *)left),
+                           ke_class_name(*(const ke_class *const *)right));
+}
+
+ed_classes ed_subclasses(ke_registry *registry, const char *base) {
+    ed_classes found = {0};
+    const ke_class *root = ke_registry_find_class(registry, base);
+    for (int i = 0; i < ke_registry_class_count(registry); i++) {
+        const ke_class *cls = ke_registry_class(registry, i);
+        if (ke_class_is(cls, root) && !ke_class_is_abstract(cls) &&
+            ke_class_usable(cls, NULL, ke_at(NULL, 0))) {
+            ke_array_push(&found, cls);
+        }
+    }
+    if (found.count) {
+        qsort(found.items, (size_t)found.count, sizeof(ke_class *), by_name);
+    }
+    return found;
+}
+
+// A mod's classes, and a host's, go under their package.
+static const char *group_of(ke_registry *registry, const ke_class *cls) {
+    int row = 0;
+    while (!ke_class_is(cls, ke_registry_find_class(registry, groups[row][0]))) {
+        row++;
+    }
+    bool is_built_in = ke_class_definition(cls) && ke_same_text(ke_class_package(cls), "Engine");
+    return groups[row][1] && !is_built_in ? ke_class_package(cls) : groups[row][1];
+}
+
+static int rank_of(const char *group) {
+    static const char *const first[] = {"Props", "Logic", "Level", "Bodies", "Other"};
+    int rank = 0;
+    while (rank < KE_COUNT(first) && strcmp(group, first[rank]) != 0) {
+        rank++;
+    }
+    return rank;
+}
+
+static int by_group(const void *left, const void *right) {
+    const ed_item *a = left, *b = right;
+    int order = rank_of(a->group) - rank_of(b->group);
+    order = order ? order : ke_compare_text(a->group, b->group);
+    return order ? order : ke_compare_text(a->name, b->name);
+}
+
+const char *ed_class_help(const ke_class *cls) {
+    while (!ke_class_definition(cls) || !ke_class_definition(cls)->help) {
+        cls = ke_class_parent(cls);
+    }
+    return ke_class_definition(cls)->help;
+}
+
+void ed_list_items(ke_registry *registry, ed_items *items) {
+    items->count = 0;
+    for (int i = 0; i < KE_COUNT(props); i++) {
+        ke_array_push(items, props[i]);
+    }
+    ed_classes classes = ed_subclasses(registry, "Actor");
+    for (int i = 0; i < classes.count; i++) {
+        const ke_class *cls = classes.items[i];
+        const char *group = group_of(registry, cls), *name = ke_class_name(cls);
+        if (group) {
+            ke_array_push(items, (ed_item){name, group, ed_class_help(cls), name, NULL, 0});
+        }
+    }
+    ke_array_free(&classes);
+    qsort(items->items + KE_COUNT(props), (size_t)(items->count - KE_COUNT(props)), sizeof(ed_item),
+          by_group);
+}
+
+void ed_add_body_lines(ke_text *text, float density) {
+    ke_text_printf(text,
+                   "    KParams.KDensity=%g\n"
+                   "    KParams.KFriction=0.6\n"
+                   "    KParams.KStartEnabled=True\n"
+                   "    KParams.bKNonSphericalInertia=True\n",
+                   (double)density);
+}
+
+// What a class needs to be of use at once, unless its defaults have seen to that.
+static void add_missing_lines(ke_text *text, const ke_class *cls, const ed_item *item) {
+    const ke_actor *usual = (const ke_actor *)ke_class_defaults(cls);
+    ke_registry *registry = ke_class_registry(cls);
+    bool is_body = ke_class_is(cls, ke_registry_find_class(registry, "KActor")) &&
+                   usual->physics == KE_PHYS_KARMA;
+    bool needs_mesh = is_body || ke_class_is(cls, ke_registry_find_class(registry, "Mover")) ||
+                      ke_class_is(cls, ke_registry_find_class(registry, "StaticMeshActor"));
+    if (needs_mesh && !item->lines && !usual->static_mesh.text && !usual->use_cylinder_collision) {
+        ke_text_add(text, "    StaticMesh=StaticMesh'Shapes.Box'\n");
+    }
+    if (is_body && !usual->k_params) {
+        ed_add_body_lines(text, 30); // a crate of 30 kg, which a player can push
+    }
+    if (ke_class_is(cls, ke_registry_find_class(registry, "Sign")) && ke_class_definition(cls)) {
+        ke_text_add(text, "    Text=\"Sign\"\n");
+    }
+}
+
+// How far its origin has to be from a surface for it to stand clear.
+static float clearance(const ke_actor *actor, kp_vec3 normal) {
+    ed_box box;
+    if (ke_actor_is(actor, "KNetwork") || ke_actor_is(actor, "Light")) {
+        return normal.z > 0.7f ? 220 : 30;
+    }
+    if (!ed_box_of(actor, &box)) {
+        return fabsf(normal.z) > 0.7f ? actor->collision_height : actor->collision_radius;
+    }
+    float most = -INFINITY;
+    for (int corner = 0; corner < 8; corner++) {
+        most = kp_max(most, kp_dot(kp_sub(actor->location, ed_box_corner(&box, corner)), normal));
+    }
+    return most + (ke_actor_is(actor, "Vehicle") ? 30.0f : 0);
+}
+
+int ed_place(ed_document *document, const ed_item *item, kp_vec3 point, kp_vec3 normal) {
+    const ke_class *cls = ke_registry_find_class(document->registry, item->class_name);
+    if (!cls || !ke_class_usable(cls, document->log, ke_at(NULL, 0))) {
+        return ED_NO_SLOT;
+    }
+    ed_namer namer = ed_namer_for(document);
+    ke_text text = {0};
+    const char *stem = strchr(item->name, '.') ? strchr(item->name, '.') + 1 : item->name;
+    ke_text_printf(&text, "Begin Actor Class=%s Name=%s\n    Location=(X=0,Y=0,Z=0)\n%s",
+                   item->class_name, ed_fresh_name(&namer, stem), item->lines ? item->lines : "");
+    add_missing_lines(&text, cls, item);
+    ke_text_add(&text, "End Actor\n");
+    ed_begin(document, "Place");
+    int slot = ed_add(document, text.chars);
+    const ke_actor *actor = ed_actor(document, slot);
+    point = kp_add_scaled(point, normal, clearance(actor, normal) + item->lift);
+    ed_put_pose(document, slot, (kp_pose){point, actor->orientation}, NULL);
+    ed_select_only(document, slot);
+    ed_commit(document);
+    ke_text_free(&text);
+    ed_namer_free(&namer);
+    return slot;
+}

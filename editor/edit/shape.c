@@ -1,0 +1,195 @@
+#include "edit/shape.h"
+
+#include "asset/brush.h"
+#include "edit/brushes.h"
+
+enum {
+    MOST_SAMPLES = 64
+};
+
+static const kp_aabb nothing = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+
+static kp_aabb with_point(kp_aabb bounds, kp_vec3 point) {
+    return (kp_aabb){kp_vmin(bounds.min, point), kp_vmax(bounds.max, point)};
+}
+
+static const void *field_of(const ke_actor *actor, const char *name, ke_type type) {
+    const ke_property *property = ke_class_find_property(actor->object.cls, name);
+    return property && property->type == type && property->offset
+               ? (const char *)actor + property->offset
+               : NULL;
+}
+
+float ed_float_of(const ke_actor *actor, const char *property) {
+    const float *value = field_of(actor, property, KE_FLOAT);
+    return value ? *value : 0;
+}
+
+kp_vec3 ed_vector_of(const ke_actor *actor, const char *property) {
+    const kp_vec3 *value = field_of(actor, property, KE_VECTOR);
+    return value ? *value : kp_v3(0, 0, 0);
+}
+
+ke_placed_mesh ed_mesh_of(const ke_actor *actor) {
+    if (actor->mesh.text && !actor->static_mesh.text) {
+        return (ke_placed_mesh){ke_find_mesh(actor->level, actor->mesh.text),
+                                kp_scale(actor->draw_scale_3d, actor->draw_scale),
+                                actor->pre_pivot};
+    }
+    return actor->static_mesh.text || actor->brush ? ke_actor_mesh(actor) : (ke_placed_mesh){0};
+}
+
+static kp_aabb brush_in_own_frame(const ke_actor *actor) {
+    kp_aabb own = nothing;
+    ed_brush_shape shape = ed_brush_shape_of(actor);
+    for (int i = 0; i < shape.corners.count; i++) {
+        own = with_point(own, kp_to_local(ke_actor_pose(actor), shape.corners.items[i]));
+    }
+    ed_free_brush_shape(&shape);
+    return own;
+}
+
+static kp_aabb parts_in_own_frame(const ke_actor *actor) {
+    if (actor->physics == KE_PHYS_KARMA_RAGDOLL) {
+        return (kp_aabb){{-10, -20, 0}, {10, 20, 90}};
+    }
+    if (actor->k_params && ke_actor_is(actor, "KCloth")) {
+        kp_vec3 half = {ed_float_of(actor, "KLength") / 2, ed_float_of(actor, "KWidth") / 2, 1};
+        return (kp_aabb){kp_neg(half), half};
+    }
+    return nothing;
+}
+
+bool ed_box_of(const ke_actor *actor, ed_box *box) {
+    ke_placed_mesh placed = ed_mesh_of(actor);
+    kp_aabb own = nothing;
+    if (placed.mesh && placed.mesh->vertex_count) {
+        own = with_point(own, kp_mul(placed.scale, kp_sub(placed.mesh->bounds.min, placed.pivot)));
+        own = with_point(own, kp_mul(placed.scale, kp_sub(placed.mesh->bounds.max, placed.pivot)));
+    } else {
+        own = actor->brush ? brush_in_own_frame(actor) : parts_in_own_frame(actor);
+    }
+    if (!kp_is_finite(own.min)) {
+        *box = (ed_box){.pose = ke_actor_pose(actor)};
+        return false;
+    }
+    *box = (ed_box){kp_pose_mul(ke_actor_pose(actor), kp_pose_at(kp_lerp(own.min, own.max, 0.5f))),
+                    kp_scale(kp_sub(own.max, own.min), 0.5f)};
+    return true;
+}
+
+kp_vec3 ed_box_corner(const ed_box *box, int corner) {
+    kp_vec3 sides = {corner & 1 ? 1.0f : -1, corner & 2 ? 1.0f : -1, corner & 4 ? 1.0f : -1};
+    return kp_to_world(box->pose, kp_mul(box->half, sides));
+}
+
+kp_aabb ed_bounds_of(const ke_actor *actor) {
+    ed_box box;
+    kp_aabb bounds = nothing;
+    for (int corner = ed_box_of(actor, &box) ? 0 : 7; corner < 8; corner++) {
+        bounds = with_point(bounds, ed_box_corner(&box, corner));
+    }
+    return bounds;
+}
+
+kp_aabb ed_selection_bounds(ed_document *document) {
+    kp_aabb bounds = nothing;
+    for (int i = 0; i < document->selection.count; i++) {
+        kp_aabb own = ed_bounds_of(ed_actor(document, document->selection.items[i]));
+        bounds = with_point(with_point(bounds, own.min), own.max);
+    }
+    return bounds;
+}
+
+ed_surface ed_surface_of(ed_document *document, int slot) {
+    if (slot == ED_NO_SLOT) {
+        return (ed_surface){{.mesh = ke_level_mesh(ed_built_level(document)), .scale = {1, 1, 1}},
+                            kp_pose_identity()};
+    }
+    const ke_actor *actor = ed_actor(document, slot);
+    return (ed_surface){ed_mesh_of(actor), ke_actor_pose(actor)};
+}
+
+kp_vec3 ed_surface_point(const ed_surface *surface, uint32_t index) {
+    const ke_placed_mesh *placed = &surface->placed;
+    return kp_to_world(
+        surface->pose,
+        kp_mul(placed->scale, kp_sub(placed->mesh->surface.points[index], placed->pivot)));
+}
+
+ed_points ed_outer_points(const ke_actor *actor) {
+    ed_surface surface = {ed_mesh_of(actor), ke_actor_pose(actor)};
+    uint32_t count = surface.placed.mesh ? surface.placed.mesh->surface.point_count : 0;
+    ed_points points = {0};
+    ed_box box;
+    if (!count && !ed_box_of(actor, &box)) {
+        ke_array_push(&points, kp_sub(actor->location, kp_v3(0, 0, actor->collision_height)));
+        return points;
+    }
+    kp_vec3 lowest = {0, 0, INFINITY};
+    for (uint32_t i = 0; i < (count ? count : 8); i++) {
+        kp_vec3 point = count ? ed_surface_point(&surface, i) : ed_box_corner(&box, (int)i);
+        lowest = point.z < lowest.z ? point : lowest;
+        if (i % (count / MOST_SAMPLES + 1) == 0) {
+            ke_array_push(&points, point);
+        }
+    }
+    ke_array_push(&points, lowest);
+    ed_box_of(actor, &box);
+    ke_array_push(&points, kp_v3(box.pose.position.x, box.pose.position.y, lowest.z));
+    return points;
+}
+
+static bool meets_bounds(kp_vec3 origin, kp_vec3 along, kp_aabb bounds, float reach) {
+    kp_vec3 inverse = {1 / along.x, 1 / along.y, 1 / along.z}, margin = {0.01f, 0.01f, 0.01f};
+    kp_vec3 a = kp_mul(kp_sub(kp_sub(bounds.min, margin), origin), inverse);
+    kp_vec3 b = kp_mul(kp_sub(kp_add(bounds.max, margin), origin), inverse);
+    kp_vec3 enter = kp_vmin(a, b), leave = kp_vmax(a, b);
+    return fmaxf(fmaxf(enter.x, enter.y), fmaxf(enter.z, 0)) <=
+           fminf(fminf(leave.x, leave.y), fminf(leave.z, reach));
+}
+
+// The test of Möller and Trumbore, in the mesh's own space, where `along` keeps the ray's scale.
+static void cast_on(const ed_surface *surface, ed_ray ray, int slot, ed_hit *hit) {
+    const ke_mesh *mesh = surface->placed.mesh;
+    kp_vec3 scale = surface->placed.scale, inverse = {1 / scale.x, 1 / scale.y, 1 / scale.z};
+    kp_vec3 origin =
+        kp_add(kp_mul(kp_to_local(surface->pose, ray.origin), inverse), surface->placed.pivot);
+    kp_vec3 along = kp_mul(kp_unrotate(surface->pose.rotation, ray.direction), inverse);
+    if (!kp_is_finite(inverse) || !meets_bounds(origin, along, mesh->bounds, hit->distance)) {
+        return;
+    }
+    bool is_sheet = mesh->bounds.min.z == mesh->bounds.max.z;
+    for (uint32_t i = 0; i < mesh->surface.triangle_count; i++) {
+        const uint32_t *corners = &mesh->surface.indices[3 * i];
+        kp_vec3 a = mesh->surface.points[corners[0]], from = kp_sub(origin, a);
+        kp_vec3 ab = kp_sub(mesh->surface.points[corners[1]], a);
+        kp_vec3 ac = kp_sub(mesh->surface.points[corners[2]], a);
+        kp_vec3 across = kp_cross(along, ac), up = kp_cross(from, ab);
+        float facing = kp_dot(ab, across), u = kp_dot(from, across) / facing;
+        float v = kp_dot(along, up) / facing, distance = kp_dot(ac, up) / facing;
+        if ((facing > 0 || is_sheet) && u >= -1e-5f && v >= -1e-5f && u + v <= 1 + 1e-5f &&
+            distance >= 0 && distance < hit->distance) {
+            kp_vec3 normal = kp_scale(kp_mul(kp_cross(ab, ac), inverse), facing > 0 ? 1.0f : -1);
+            *hit = (ed_hit){slot, distance, kp_add_scaled(ray.origin, ray.direction, distance),
+                            kp_rotate(surface->pose.rotation, kp_normalize(normal)), i};
+        }
+    }
+}
+
+bool ed_cast(ed_document *document, ed_ray ray, ed_filter *accept, void *context, ed_hit *hit) {
+    *hit = (ed_hit){.slot = ED_NO_SLOT, .distance = INFINITY};
+    ed_built_level(document);
+    for (int slot = ED_NO_SLOT; slot < document->slots.count; slot++) {
+        const ke_actor *actor = slot < 0 ? NULL : document->slots.items[slot].actor;
+        bool is_solid = slot < 0 || (actor && (actor->static_mesh.text || actor->mesh.text ||
+                                               (actor->brush && !ed_is_volume(actor))));
+        if (is_solid && (!accept || accept(context, slot))) {
+            ed_surface surface = ed_surface_of(document, slot);
+            if (surface.placed.mesh) {
+                cast_on(&surface, ray, slot, hit);
+            }
+        }
+    }
+    return isfinite(hit->distance);
+}

@@ -1,0 +1,48 @@
+// The room that actors take up, and what a ray meets among them.
+#pragma once
+
+#include "document/document.h"
+
+typedef KE_ARRAY(kp_vec3) ed_points;
+
+typedef struct ed_ray {
+    kp_vec3 origin, direction; // of length 1
+} ed_ray;
+
+// A box in an actor's frame.
+typedef struct ed_box {
+    kp_pose pose; // at its middle, in the world
+    kp_vec3 half;
+} ed_box;
+
+// What the actor is drawn as; no mesh for a brush that shapes the level, and for an icon.
+ke_placed_mesh ed_mesh_of(const ke_actor *actor);
+// Round its mesh, its brush, or the parts that it will build. False for a mere point.
+bool ed_box_of(const ke_actor *actor, ed_box *box);
+kp_vec3 ed_box_corner(const ed_box *box, int corner);
+kp_aabb ed_bounds_of(const ke_actor *actor);
+// Of nothing, it is inside out.
+kp_aabb ed_selection_bounds(ed_document *document);
+// A sample of its surface, with its extremes; for an icon, the foot of its collision cylinder.
+ed_points ed_outer_points(const ke_actor *actor);
+// A property that is a float or a vector in C, or zero if the class has none by that name.
+float ed_float_of(const ke_actor *actor, const char *property);
+kp_vec3 ed_vector_of(const ke_actor *actor, const char *property);
+
+typedef struct ed_hit {
+    int slot; // ED_NO_SLOT for the level's walls
+    float distance;
+    kp_vec3 point, normal;
+    uint32_t triangle; // of the mesh's `surface`
+} ed_hit;
+
+// Meets the fronts of the walls, and of the actors that `accept`, which may be NULL, lets it.
+typedef bool ed_filter(void *context, int slot);
+bool ed_cast(ed_document *document, ed_ray ray, ed_filter *accept, void *context, ed_hit *hit);
+// The mesh that a hit is on, with where it stands.
+typedef struct ed_surface {
+    ke_placed_mesh placed;
+    kp_pose pose;
+} ed_surface;
+ed_surface ed_surface_of(ed_document *document, int slot);
+kp_vec3 ed_surface_point(const ed_surface *surface, uint32_t index);

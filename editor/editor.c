@@ -1,0 +1,249 @@
+#include "editor.h"
+
+#include "edit/brushes.h"
+#include "karma/constraint/constraint.h"
+#include "object/model.h"
+#include "ragdoll/ragdoll.h"
+
+#include <karmic/engine/player.h>
+
+enum {
+    MOST_NOTES = 500
+};
+
+static void add_note(ed_editor *editor, ke_severity severity, const char *text) {
+    // A level is opened again and again, and says the same each time.
+    for (int i = editor->notes.count - 1; i >= 0; i--) {
+        if (strcmp(editor->notes.items[i].text, text) == 0 ||
+            (i == 0 && editor->notes.count == MOST_NOTES)) {
+            free(editor->notes.items[i].text);
+            ke_array_remove(&editor->notes, i);
+        }
+    }
+    ke_array_push(&editor->notes, (ed_note){severity, ke_copy_string(text)});
+    editor->note_count++;
+}
+
+static void hear(void *editor, const ke_message *message) {
+    add_note(editor, message->severity, message->place.file ? message->text : message->cause);
+}
+
+static void hear_level(void *editor, const char *text) {
+    add_note(editor, KE_NOTE, text);
+}
+
+void ed_say(ed_editor *editor, const char *format, ...) {
+    ke_text text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    ke_text_vprintf(&text, format, arguments);
+    va_end(arguments);
+    add_note(editor, KE_NOTE, ke_text_string(&text));
+    ke_text_free(&text);
+}
+
+ed_editor *ed_editor_new(ke_registry *registry) {
+    ed_editor *editor = ke_alloc(1, sizeof *editor);
+    *editor = (ed_editor){.registry = registry,
+                          .level_def = {.host = {editor, .show = hear_level, .print = hear_level}},
+                          .camera = ed_default_camera(),
+                          .tool = &ed_select_tool,
+                          .snaps = true,
+                          .shows_grid = true,
+                          .shows_icons = true,
+                          .shows_links = true,
+                          .grid = 10,
+                          .angle_step = 5,
+                          .log = {hear, editor},
+                          .outer_log = registry->log};
+    registry->log = &editor->log;
+    for (int i = 0; ed_tools[i]; i++) {
+        void *state = ke_alloc(1, ed_tools[i]->size + 1);
+        ke_array_push(&editor->tool_states, state);
+        if (ed_tools[i]->init) {
+            ed_tools[i]->init(state);
+        }
+    }
+    ed_list_items(registry, &editor->items);
+    char *text = ed_new_map_text(false);
+    ed_adopt(editor, ed_document_from_text(registry, text, &editor->log));
+    free(text);
+    return editor;
+}
+
+static void close_document(ed_editor *editor) {
+    if (editor->document) {
+        ed_stop_simulation(editor);
+        ed_use_tool(editor, &ed_select_tool);
+        ed_forget_problems(editor);
+        ed_document_free(editor->document);
+    }
+}
+
+void ed_editor_free(ed_editor *editor) {
+    close_document(editor);
+    editor->registry->log = editor->outer_log;
+    for (int i = 0; i < editor->tool_states.count; i++) {
+        free(editor->tool_states.items[i]);
+    }
+    for (int i = 0; i < editor->notes.count; i++) {
+        free(editor->notes.items[i].text);
+    }
+    ke_array_free(&editor->tool_states);
+    ke_array_free(&editor->notes);
+    ke_array_free(&editor->items);
+    ke_array_free(&editor->links);
+    ke_array_free(&editor->problems);
+    free(editor);
+}
+
+// From the map's own camera, or from behind its start, or else so as to take in everything.
+static void choose_view(ed_editor *editor) {
+    ke_level *level = ed_level(editor->document);
+    ed_camera *camera = &editor->camera, usual = ed_default_camera();
+    const ke_actor *own = ke_find_actor(level, "Camera"), *start = ke_find_player_start(level);
+    usual.corner = camera->corner;
+    usual.size = camera->size;
+    usual.density = camera->density;
+    *camera = usual;
+    if (own) {
+        camera->yaw = (float)own->rotation.yaw * KE_RADIANS_PER_RU;
+        camera->pitch = kp_clamp((float)own->rotation.pitch * KE_RADIANS_PER_RU, -1.5f, 1.5f);
+        camera->focus = kp_add_scaled(own->location, ed_gaze(camera), camera->distance);
+    } else if (start) {
+        camera->focus = kp_to_world(ke_actor_pose(start), kp_v3(400, 0, 35));
+        camera->yaw += (float)start->rotation.yaw * KE_RADIANS_PER_RU;
+    } else {
+        ed_focus_selection(editor);
+    }
+}
+
+bool ed_adopt(ed_editor *editor, ed_document *document) {
+    if (!document) {
+        return false;
+    }
+    close_document(editor);
+    editor->document = document;
+    editor->document_count++;
+    editor->links_revision = editor->checked_revision = -1;
+    editor->plot_path[0] = 0;
+    choose_view(editor);
+    return true;
+}
+
+void ed_classes_changed(ed_editor *editor) {
+    ed_interrupt(editor);
+    const char *chosen = editor->items.items[editor->item].name;
+    ed_list_items(editor->registry, &editor->items);
+    editor->item = editor->items.count - 1;
+    while (editor->item && strcmp(editor->items.items[editor->item].name, chosen) != 0) {
+        editor->item--;
+    }
+    ed_refresh_all(editor->document);
+    ke_level *level = editor->simulation ? ed_running_level(editor->simulation) : NULL;
+    for (ke_actor *actor = level ? ke_first_actor(level) : NULL; actor;
+         actor = ke_next_actor(actor)) {
+        ke_object_refresh(&actor->object);
+    }
+    if (level) {
+        kg_note_change(editor->simulation->history);
+    }
+}
+
+ke_level *ed_shown_level(ed_editor *editor) {
+    if (editor->simulation) {
+        return ed_running_level(editor->simulation);
+    }
+    bool is_fresh = editor->stage && !ed_problems_are_stale(editor) && !editor->previews;
+    return is_fresh ? editor->stage : ed_level(editor->document);
+}
+
+ke_actor *ed_live_actor(ed_editor *editor, int slot) {
+    ke_actor *actor = ed_actor(editor->document, slot);
+    return actor && editor->simulation
+               ? ke_find_actor(ed_running_level(editor->simulation), ke_actor_name(actor))
+               : actor;
+}
+
+bool ed_change_property(ed_editor *editor, int slot, const char *path, const char *value) {
+    ed_document *document = editor->document;
+    if (editor->simulation) {
+        return ed_tune(editor->simulation, slot, ke_actor_name(ed_actor(document, slot)), path,
+                       value);
+    }
+    return ed_set_and_follow(document, slot, path, value);
+}
+
+ed_steps ed_snapping(const ed_editor *editor) {
+    return editor->snaps != editor->pointer.flips_snap
+               ? (ed_steps){editor->grid, editor->angle_step * KP_PI / 180}
+               : (ed_steps){0, 0};
+}
+
+void ed_focus_selection(ed_editor *editor) {
+    ed_document *document = editor->document;
+    kp_aabb bounds = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+    for (int slot = 0; slot < document->slots.count; slot++) {
+        const ke_actor *actor = ed_live_actor(editor, slot);
+        if (!actor || (document->selection.count ? !document->slots.items[slot].selected
+                                                 : actor == ke_first_actor(actor->level))) {
+            continue;
+        }
+        // A joint is best seen with what it holds.
+        const ke_constraint *joint = ke_constraint_of(actor);
+        for (int i = 0; i < (joint && ke_is_alive(joint->actors[0]) ? 2 : 1); i++) {
+            kp_aabb own = ed_bounds_of(i ? joint->actors[0] : actor);
+            bounds = (kp_aabb){kp_vmin(bounds.min, own.min), kp_vmax(bounds.max, own.max)};
+        }
+    }
+    ed_frame_bounds(&editor->camera, bounds);
+}
+
+bool ed_start_simulation(ed_editor *editor) {
+    if (editor->simulation) {
+        return true;
+    }
+    ed_interrupt(editor);
+    ed_document *document = editor->document;
+    ke_level *level = ed_is_ragdoll(ed_level(document))
+                          ? ed_ragdoll_drop(document, editor->drops++, &editor->level_def)
+                          : ed_start_level(document, &editor->level_def);
+    editor->simulation = ed_simulate(level, &editor->level_def);
+    if (level) {
+        ed_use_tool(editor, &ed_run_tool);
+        if (ke_path_actor(level, editor->plot_path, &(const char *){NULL})) {
+            ed_plot(editor->simulation, editor->plot_path);
+        }
+    }
+    return level != NULL;
+}
+
+void ed_stop_simulation(ed_editor *editor) {
+    if (editor->simulation) {
+        ed_interrupt(editor);
+        ed_stop(editor->simulation);
+        editor->simulation = NULL;
+        editor->stage_count++;
+        ed_use_tool(editor, &ed_select_tool);
+    }
+}
+
+void ed_fire(ed_editor *editor, int slot, bool triggers) {
+    const ke_actor *actor = ed_live_actor(editor, slot);
+    const ke_actor *joint = ed_live_actor(editor, ed_receiver_for(editor->document, slot));
+    bool sends =
+        actor && actor->event.text &&
+        (!actor->tag.text || ke_actor_is(actor, "Trigger") || ke_actor_is(actor, "UseTrigger"));
+    const char *event = !actor            ? NULL
+                        : sends           ? actor->event.text
+                        : actor->tag.text ? actor->tag.text
+                        : joint           ? joint->tag.text
+                                          : NULL;
+    if (!event) {
+        ed_say(editor, "%s has no Event and no Tag, so there is nothing to fire",
+               ke_actor_name(ed_actor(editor->document, slot)));
+    } else if (ed_start_simulation(editor)) {
+        ed_command(editor->simulation, "%s \"%s\"", triggers ? "trigger" : "untrigger", event);
+        editor->simulation->running = true;
+    }
+}

@@ -1,0 +1,125 @@
+// The editor without its window: a document, a camera, the tools and what they have found. Tests
+// drive it as the window does, with a pointer and commands.
+#pragma once
+
+#include "edit/links.h"
+#include "edit/palette.h"
+#include "simulate/simulation.h"
+#include "view/gizmo.h"
+
+typedef struct ed_editor ed_editor;
+
+// A tool is one file in tools/, and a line in tools/list.c. Any function may be NULL.
+typedef struct ed_tool {
+    const char *name, *key, *help;
+    size_t size; // of its state, which starts zeroed and lasts as the editor does
+    void (*init)(void *state);
+    // What to do next, for the status line.
+    const char *(*hint)(const ed_editor *editor, const void *state);
+    // Its widgets, in the bar above the viewport.
+    void (*options)(ed_editor *editor, void *state);
+    // The left button and the mouse are in `editor->pointer`.
+    void (*press)(ed_editor *editor, void *state);
+    void (*move)(ed_editor *editor, void *state);
+    void (*release)(ed_editor *editor, void *state);
+    // Gives up what is under way, and says whether anything was.
+    bool (*cancel)(ed_editor *editor, void *state);
+    void (*draw)(ed_editor *editor, void *state, const ed_easel *easel);
+} ed_tool;
+
+// Ends with NULL.
+extern const ed_tool *const ed_tools[];
+extern const ed_tool ed_select_tool, ed_place_tool, ed_run_tool;
+
+typedef struct ed_pointer {
+    ed_pixel at, pressed_at;
+    bool down, dragged;      // it has left the place where it went down
+    bool adds, flips_snap;   // Shift and Ctrl
+    bool doubled, is_inside; // a double click; over the viewport
+} ed_pointer;
+
+typedef struct ed_problem {
+    ke_severity severity;
+    int slot;
+    char *text;
+} ed_problem;
+
+typedef struct ed_note {
+    ke_severity severity;
+    char *text;
+} ed_note;
+
+struct ed_editor {
+    ke_registry *registry;
+    ke_level_def level_def;
+    ed_document *document;
+    int document_count; // changes whenever `document` is another
+    ed_camera camera;
+    ed_pointer pointer;
+
+    const ed_tool *tool;
+    KE_ARRAY(void *) tool_states;
+    ed_gizmo_mode gizmo_mode;
+    bool own_axes, snaps, shows_grid, shows_icons, shows_links, is_lit;
+    float grid, angle_step; // UU and degrees
+    ed_items items;
+    int item; // that the place tool places
+    // While this is set, the next click names an actor for that property of the selection.
+    char picking_for[192];
+
+    ed_simulation *simulation; // NULL while editing
+    int drops;                 // of a ragdoll, so that each is different
+    char plot_path[160];
+
+    ed_links links;
+    KE_ARRAY(ed_problem) problems;
+    ke_level *stage; // the map as it starts, which has its cloth, wheels and ragdolls; may be NULL
+    int links_revision, checked_revision, stage_count;
+    bool previews; // the document's level shows what its text does not, as in a drag
+
+    ke_log log, *outer_log;
+    KE_ARRAY(ed_note) notes; // the last is the status line's
+    int note_count;          // ever
+};
+
+// editor.c. It starts with a new map, and has the registry's log report to it until it is freed.
+ed_editor *ed_editor_new(ke_registry *registry);
+void ed_editor_free(ed_editor *editor);
+// Takes the document. With NULL it does nothing, and returns false.
+bool ed_adopt(ed_editor *editor, ed_document *document);
+void ed_say(ed_editor *editor, const char *format, ...) KE_PRINTF(2);
+// After the registry's classes have changed.
+void ed_classes_changed(ed_editor *editor);
+// What is drawn: the simulation, or the stage while that is fresh, or the document's own level.
+ke_level *ed_shown_level(ed_editor *editor);
+// The slot's actor in the simulation, if there is one, and otherwise in the document. May be NULL.
+ke_actor *ed_live_actor(ed_editor *editor, int slot);
+// Tunes the simulation if there is one, and otherwise edits the document.
+bool ed_change_property(ed_editor *editor, int slot, const char *path, const char *value);
+// The snapping in force, given Ctrl.
+ed_steps ed_snapping(const ed_editor *editor);
+void ed_focus_selection(ed_editor *editor);
+bool ed_start_simulation(ed_editor *editor);
+void ed_stop_simulation(ed_editor *editor);
+// Sends what the actor sends or, if that is nothing, what it hears.
+void ed_fire(ed_editor *editor, int slot, bool triggers);
+
+// pointer.c
+void ed_use_tool(ed_editor *editor, const ed_tool *tool);
+void *ed_tool_state(const ed_editor *editor, const ed_tool *tool);
+void ed_pointer_move(ed_editor *editor, ed_pixel at);
+void ed_pointer_press(ed_editor *editor);
+void ed_pointer_release(ed_editor *editor);
+// Answers `picking_for`.
+void ed_name_picked(ed_editor *editor, int slot);
+// Gives up a drag or a half-made constraint, and says whether there was one.
+bool ed_interrupt(ed_editor *editor);
+
+// problems.c
+bool ed_problems_are_stale(const ed_editor *editor);
+// Checks the map as `karmic check` does, and renews the stage.
+void ed_check(ed_editor *editor);
+void ed_forget_problems(ed_editor *editor);
+
+// view/overlay.c: the grid, icons, links, joints, the selection and the tool.
+void ed_draw_overlay(ed_editor *editor, ed_sketch *sketch);

@@ -1,0 +1,5 @@
+#include <karmic/editor.h>
+
+int main(int argc, char **argv) {
+    return ed_main(argc, argv, NULL);
+}

@@ -1,0 +1,603 @@
+// The editor's one C++ file. Input comes from the view's events, so only ImGui's OpenGL backend is
+// used.
+#include "panels/ui.h"
+
+#include <karmic/view/window.h>
+
+#include <backends/imgui_impl_opengl3.h>
+#include <glad/gl.h>
+#include <imgui.h>
+#include <imgui_internal.h>
+#include <stb_image_write.h>
+
+#include <string>
+#include <vector>
+
+namespace {
+
+struct State {
+    kv_window *window;
+    float density;
+    ui_watcher *watcher;
+    void *watcher_context;
+    ImGuiListClipper clipper;
+    bool is_clipping;
+    std::string typed;
+    ImGuiID typed_in;
+};
+
+State &state() {
+    return *static_cast<State *>(ImGui::GetIO().UserData);
+}
+
+ImU32 packed(uint32_t color) {
+    return IM_COL32(color >> 24, color >> 16 & 255, color >> 8 & 255, color & 255);
+}
+
+ImVec4 color_of(uint32_t color) {
+    return ImGui::ColorConvertU32ToFloat4(packed(color));
+}
+
+ImVec4 color_of(ui_tone tone) {
+    const uint32_t colors[] = {0xDDE1E8FF, 0x8B93A1FF, 0xFFC861FF, 0xFFD25AFF, 0xFF7A70FF};
+    return color_of(colors[tone]);
+}
+
+bool watched(const char *label, bool result) {
+    if (state().watcher && ImGui::IsItemVisible()) {
+        ImVec2 corner = ImGui::GetItemRectMin(), size = ImGui::GetItemRectSize();
+        state().watcher(state().watcher_context, label, {corner.x, corner.y, size.x, size.y});
+    }
+    return result;
+}
+
+void set_width(float width) {
+    ImGui::SetNextItemWidth(width > 0 ? width * ui_em() : -FLT_MIN);
+}
+
+void set_style(float density) {
+    const struct {
+        uint32_t color;
+        std::vector<ImGuiCol> parts;
+    } palette[] = {
+        {0x23272EFF, {ImGuiCol_WindowBg, ImGuiCol_ScrollbarBg}},
+        {0x1B1E24FF, {ImGuiCol_MenuBarBg, ImGuiCol_FrameBg, ImGuiCol_TitleBg}},
+        {0x2B3039FF, {ImGuiCol_PopupBg, ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive}},
+        {0x3A414DFF,
+         {ImGuiCol_Button, ImGuiCol_Border, ImGuiCol_Separator, ImGuiCol_TitleBgActive}},
+        {0x4A5464FF, {ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered}},
+        {0x2F6FC0FF, {ImGuiCol_ButtonActive, ImGuiCol_Header, ImGuiCol_HeaderActive}},
+        {0x00000080, {ImGuiCol_ModalWindowDimBg}},
+    };
+    ImGuiStyle &style = ImGui::GetStyle();
+    for (const auto &entry : palette) {
+        for (ImGuiCol part : entry.parts) {
+            style.Colors[part] = color_of(entry.color);
+        }
+    }
+    style.Colors[ImGuiCol_Text] = color_of(UI_PLAIN);
+    style.FrameRounding = style.GrabRounding = style.PopupRounding = 3;
+    style.ItemSpacing = {5, 4};
+    style.WindowPadding = {8, 6};
+    style.CellPadding = {3, 1};
+    style.IndentSpacing = 11;
+    style.ScrollbarSize = 11;
+    style.ScaleAllSizes(density);
+}
+
+// Letters go by the user's layout, and have numbers that no scancode takes.
+constexpr int first_letter = 300;
+
+void map_keys(ImGuiIO &io) {
+    const int keys[] = {
+        KV_KEY_TAB,         KV_KEY_LEFT,      KV_KEY_RIGHT, KV_KEY_UP,     KV_KEY_DOWN,
+        KV_KEY_PAGE_UP,     KV_KEY_PAGE_DOWN, KV_KEY_HOME,  KV_KEY_END,    -1,
+        KV_KEY_DELETE,      KV_KEY_BACKSPACE, KV_KEY_SPACE, KV_KEY_RETURN, KV_KEY_ESCAPE,
+        KV_KEY_KEYPAD_ENTER};
+    for (int key = 0; key < ImGuiKey_COUNT; key++) {
+        io.KeyMap[key] = key < ImGuiKey_A ? keys[key] : first_letter + "acvxyz"[key - ImGuiKey_A];
+    }
+}
+
+int resize_text(ImGuiInputTextCallbackData *data) {
+    auto *text = static_cast<std::string *>(data->UserData);
+    text->resize(static_cast<size_t>(data->BufTextLen));
+    data->Buf = text->data();
+    return 0;
+}
+
+ImDrawList *canvas() {
+    return ImGui::GetBackgroundDrawList();
+}
+
+} // namespace
+
+void ui_open(kv_window *window, const void *font, size_t font_size, float density) {
+    static const ImWchar glyphs[] = {0x20, 0x17F, 0x370, 0x4FF, 0x2010, 0x2030, 0x25A0, 0x25FF, 0};
+    ImGui::CreateContext();
+    ImGuiIO &io = ImGui::GetIO();
+    io.UserData = new State{window, density, nullptr, nullptr, {}, false, {}, 0};
+    io.IniFilename = nullptr;
+    io.GetClipboardTextFn = [](void *) { return kv_clipboard(state().window); };
+    io.SetClipboardTextFn = [](void *, const char *text) {
+        kv_set_clipboard(state().window, text);
+    };
+    if (font) {
+        ImFontConfig config;
+        config.FontDataOwnedByAtlas = false;
+        io.Fonts->AddFontFromMemoryTTF(const_cast<void *>(font), static_cast<int>(font_size),
+                                       15 * density, &config, glyphs);
+    }
+    map_keys(io);
+    set_style(density);
+    ImGui_ImplOpenGL3_Init("#version 330 core");
+}
+
+void ui_close(void) {
+    State *own = &state();
+    ImGui_ImplOpenGL3_Shutdown();
+    ImGui::DestroyContext();
+    delete own;
+}
+
+void ui_watch(ui_watcher *watcher, void *context) {
+    state().watcher = watcher;
+    state().watcher_context = context;
+}
+
+void ui_take_event(const kv_event *event) {
+    ImGuiIO &io = ImGui::GetIO();
+    bool down = event->type == KV_EVENT_KEY_DOWN, is_key = down || event->type == KV_EVENT_KEY_UP;
+    io.MousePos = {event->x, event->y};
+    io.KeyShift = event->modifiers & KV_SHIFT;
+    io.KeyCtrl = event->modifiers & KV_CTRL;
+    io.KeyAlt = event->modifiers & KV_ALT;
+    if (event->type == KV_EVENT_TEXT) {
+        io.AddInputCharactersUTF8(event->text);
+    } else if (event->type == KV_EVENT_WHEEL) {
+        io.MouseWheel -= event->dy;
+    } else if (event->type == KV_EVENT_FOCUS_LOST) {
+        io.ClearInputKeys();
+        io.MouseDown[0] = io.MouseDown[1] = false;
+    } else if (is_key && (event->key == KV_KEY_LEFT_MOUSE || event->key == KV_KEY_RIGHT_MOUSE)) {
+        io.MouseDown[event->key == KV_KEY_RIGHT_MOUSE] = down;
+    } else if (is_key && event->key < first_letter) {
+        bool is_letter = event->letter >= 'a' && event->letter <= 'z';
+        io.KeysDown[is_letter ? first_letter + event->letter : event->key] = down;
+    }
+}
+
+void ui_begin_frame(float seconds) {
+    int width, height;
+    kv_window_size(state().window, &width, &height);
+    ImGui::GetIO().DisplaySize = {static_cast<float>(width), static_cast<float>(height)};
+    ImGui::GetIO().DeltaTime = ImClamp(seconds, 1e-4f, 0.1f);
+    ImGui_ImplOpenGL3_NewFrame();
+    ImGui::NewFrame();
+}
+
+void ui_end_frame(void) {
+    ImGui::Render();
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+}
+
+uint8_t *ui_encode_window(size_t *size) {
+    int width, height;
+    kv_window_size(state().window, &width, &height);
+    std::vector<uint8_t> pixels(static_cast<size_t>(width) * height * 3), file;
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    glPixelStorei(GL_PACK_ALIGNMENT, 1);
+    glReadPixels(0, 0, width, height, GL_RGB, GL_UNSIGNED_BYTE, pixels.data());
+    auto append = [](void *out, void *bytes, int count) {
+        auto *to = static_cast<std::vector<uint8_t> *>(out);
+        to->insert(to->end(), static_cast<uint8_t *>(bytes), static_cast<uint8_t *>(bytes) + count);
+    };
+    stbi_write_png_to_func(append, &file, width, height, 3, &pixels[pixels.size() - 3 * width],
+                           -3 * width);
+    *size = file.size();
+    auto *copy = static_cast<uint8_t *>(malloc(file.size() + 1));
+    return copy ? static_cast<uint8_t *>(memcpy(copy, file.data(), file.size())) : nullptr;
+}
+
+bool ui_is_typing(void) {
+    return ImGui::GetInputTextState(ImGui::GetActiveID()) && ImGui::GetActiveID();
+}
+
+bool ui_is_modal(void) {
+    return ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+}
+
+float ui_em(void) {
+    return 15 * state().density;
+}
+
+void ui_begin_panel(const char *name, ui_rect rect, bool scrolls) {
+    ImGui::SetNextWindowPos({rect.x, rect.y});
+    ImGui::SetNextWindowSize({rect.width, rect.height});
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowMinSize, {1, 1});
+    ImGui::Begin(
+        name, nullptr,
+        ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove |
+            (scrolls ? 0 : ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse));
+    ImGui::PopStyleVar();
+}
+
+void ui_end_panel(void) {
+    ImGui::End();
+}
+
+void ui_begin_list(const char *name, float spare) {
+    ImGui::BeginChild(name, {0, -spare * ui_em()});
+}
+
+void ui_end_list(void) {
+    ImGui::EndChild();
+}
+
+bool ui_visible_rows(int count, int *first, int *end) {
+    State &own = state();
+    if (!own.is_clipping) {
+        own.clipper.Begin(count, ImGui::GetTextLineHeightWithSpacing());
+    }
+    own.is_clipping = own.clipper.Step();
+    *first = own.clipper.DisplayStart;
+    *end = own.clipper.DisplayEnd;
+    return own.is_clipping;
+}
+
+void ui_scroll_to_row(int row) {
+    float line = ImGui::GetTextLineHeightWithSpacing(), top = static_cast<float>(row) * line;
+    ImGui::SetScrollY(ImClamp(ImGui::GetScrollY(), top + line - ImGui::GetWindowHeight(), top));
+}
+
+float ui_begin_menu_bar(void) {
+    ImGui::BeginMainMenuBar();
+    return ImGui::GetFrameHeight();
+}
+
+void ui_end_menu_bar(void) {
+    ImGui::EndMainMenuBar();
+}
+
+bool ui_begin_menu(const char *label, bool enabled) {
+    bool open = ImGui::BeginMenu(label, enabled);
+    return open || watched(label, false);
+}
+
+void ui_end_menu(void) {
+    ImGui::EndMenu();
+}
+
+bool ui_menu_item(const char *label, const char *key, bool checked, bool enabled) {
+    return watched(label, ImGui::MenuItem(label, key, checked, enabled));
+}
+
+bool ui_begin_dialog(const char *title, float width, float height) {
+    ImVec2 screen = ImGui::GetIO().DisplaySize;
+    if (!ImGui::IsPopupOpen(title)) {
+        ImGui::OpenPopup(title);
+    }
+    ImGui::SetNextWindowPos({screen.x / 2, screen.y / 2}, ImGuiCond_Always, {0.5f, 0.5f});
+    ImGui::SetNextWindowSize({ImMin(width * ui_em(), screen.x), ImMin(height * ui_em(), screen.y)});
+    return ImGui::BeginPopupModal(title, nullptr,
+                                  ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove);
+}
+
+void ui_end_dialog(bool done) {
+    if (done) {
+        ImGui::CloseCurrentPopup();
+    }
+    ImGui::EndPopup();
+}
+
+bool ui_begin_context_menu(void) {
+    return ImGui::BeginPopupContextItem("context");
+}
+
+void ui_end_context_menu(void) {
+    ImGui::EndPopup();
+}
+
+bool ui_begin_combo(const char *label, const char *shown, float width) {
+    set_width(width);
+    bool open = ImGui::BeginCombo(
+        label, shown, ImGuiComboFlags_HeightLarge | (shown ? 0 : ImGuiComboFlags_NoPreview));
+    return open || watched(label, false);
+}
+
+void ui_end_combo(void) {
+    ImGui::EndCombo();
+}
+
+bool ui_heading(const char *label, bool starts_open, bool forced_open) {
+    ImGui::PushStyleColor(ImGuiCol_Header, color_of(0x313743FF));
+    bool open = ImGui::CollapsingHeader(label, (starts_open ? ImGuiTreeNodeFlags_DefaultOpen : 0) |
+                                                   (forced_open ? ImGuiTreeNodeFlags_Leaf : 0));
+    ImGui::PopStyleColor();
+    return watched(label, open);
+}
+
+bool ui_begin_branch(const char *label, ui_tone tone, bool starts_open) {
+    ImGui::AlignTextToFramePadding();
+    ImGui::PushStyleColor(ImGuiCol_Text, color_of(tone));
+    bool open = ImGui::TreeNodeEx(label, starts_open ? ImGuiTreeNodeFlags_DefaultOpen : 0);
+    ImGui::PopStyleColor();
+    return watched(label, open);
+}
+
+void ui_end_branch(void) {
+    ImGui::TreePop();
+}
+
+bool ui_begin_table(const char *name, float share) {
+    bool shows = ImGui::BeginTable(name, 2);
+    if (shows) {
+        ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthStretch, share);
+        ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthStretch, 1 - share);
+    }
+    return shows;
+}
+
+void ui_next_cell(void) {
+    ImGui::TableNextColumn();
+}
+
+void ui_end_table(void) {
+    ImGui::EndTable();
+}
+
+void ui_push_id(const char *id) {
+    ImGui::PushID(id);
+}
+
+void ui_pop_id(void) {
+    ImGui::PopID();
+}
+
+void ui_begin_disabled(bool disabled) {
+    ImGui::BeginDisabled(disabled);
+}
+
+void ui_end_disabled(void) {
+    ImGui::EndDisabled();
+}
+
+void ui_focus_next(bool focuses) {
+    if (focuses) {
+        ImGui::SetKeyboardFocusHere();
+    }
+}
+
+void ui_same_line(void) {
+    ImGui::SameLine();
+}
+
+void ui_align_right(float width) {
+    ImGui::SameLine();
+    ImGui::SetCursorPosX(ImGui::GetCursorPosX() + ImMax(ui_room() - width, 0.0f) * ui_em());
+}
+
+void ui_gap(void) {
+    ImGui::SameLine(0, ui_em());
+}
+
+void ui_rule(void) {
+    ImGui::Separator();
+}
+
+float ui_room(void) {
+    return ImGui::GetContentRegionAvail().x / ui_em();
+}
+
+void ui_text(ui_tone tone, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    ImGui::AlignTextToFramePadding();
+    ImGui::TextColoredV(color_of(tone), format, arguments);
+    va_end(arguments);
+}
+
+void ui_paragraph(ui_tone tone, const char *text) {
+    ImGui::PushStyleColor(ImGuiCol_Text, color_of(tone));
+    ImGui::TextWrapped("%s", text);
+    ImGui::PopStyleColor();
+}
+
+void ui_tooltip(const char *text) {
+    if (text && ui_is_hovered() && !ImGui::IsAnyItemActive()) {
+        ImGui::BeginTooltip();
+        ImGui::PushTextWrapPos(24 * ui_em());
+        ImGui::TextUnformatted(text);
+        ImGui::PopTextWrapPos();
+        ImGui::EndTooltip();
+    }
+}
+
+bool ui_is_hovered(void) {
+    return ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled);
+}
+
+bool ui_is_double_clicked(void) {
+    return ImGui::IsItemHovered() && ImGui::IsMouseDoubleClicked(0);
+}
+
+bool ui_button(const char *label) {
+    return watched(label, ImGui::Button(label));
+}
+
+bool ui_small_button(const char *label) {
+    return watched(label, ImGui::SmallButton(label));
+}
+
+bool ui_toggle(const char *label, bool on) {
+    const ImVec4 *colors = ImGui::GetStyle().Colors;
+    ImGui::PushStyleColor(ImGuiCol_ButtonHovered,
+                          colors[on ? ImGuiCol_ButtonActive : ImGuiCol_ButtonHovered]);
+    ImGui::PushStyleColor(ImGuiCol_Button, colors[on ? ImGuiCol_ButtonActive : ImGuiCol_Button]);
+    bool pressed = ui_button(label);
+    ImGui::PopStyleColor(2);
+    return pressed;
+}
+
+bool ui_checkbox(const char *label, bool *value) {
+    return watched(label, ImGui::Checkbox(label, value));
+}
+
+bool ui_choice(const char *label, bool chosen) {
+    return watched(label, ImGui::Selectable(label, chosen));
+}
+
+bool ui_row(int id, const char *text, ui_tone tone, const char *aside, bool chosen) {
+    ImVec2 at = ImGui::GetCursorScreenPos();
+    float room = ImGui::GetContentRegionAvail().x,
+          spare = room - ImGui::CalcTextSize(text).x - ui_em() / 2;
+    ImGui::PushID(id);
+    bool pressed = watched(text, ImGui::Selectable("##row", chosen));
+    ImGui::PopID();
+    ImDrawList *list = ImGui::GetWindowDrawList();
+    list->AddText(at, ImGui::GetColorU32(color_of(tone)), text);
+    if (aside) {
+        list->AddText({at.x + room - ImMin(ImGui::CalcTextSize(aside).x, spare), at.y},
+                      ImGui::GetColorU32(color_of(chosen ? UI_PLAIN : UI_DIM)), aside);
+    }
+    return pressed;
+}
+
+int ui_combo(const char *label, const char *const *names, int chosen, float width) {
+    if (ui_begin_combo(label, chosen < 0 ? "" : names[chosen], width)) {
+        for (int i = 0; names[i]; i++) {
+            chosen = ui_choice(names[i], i == chosen) ? i : chosen;
+        }
+        ui_end_combo();
+    }
+    return chosen;
+}
+
+float ui_number(const char *label, float value, float least, float most) {
+    ui_text(UI_DIM, "%s", label);
+    ui_same_line();
+    char id[64], shown[32], *end;
+    snprintf(id, sizeof id, "##%s", label);
+    snprintf(shown, sizeof shown, "%g", static_cast<double>(value));
+    const char *typed = ui_field(id, shown, "", 3.2f);
+    float number = typed ? strtof(typed, &end) : value;
+    return typed && end != typed && !std::isnan(number) ? ImClamp(number, least, most) : value;
+}
+
+bool ui_slider(const char *label, int *value, int least, int most, const char *shown, float width) {
+    set_width(width);
+    return watched(label,
+                   ImGui::SliderInt(label, value, least, most, shown, ImGuiSliderFlags_NoInput));
+}
+
+bool ui_color(const char *label, uint8_t rgba[4]) {
+    float parts[3];
+    for (int i = 0; i < 3; i++) {
+        parts[i] = static_cast<float>(rgba[i]) / 255;
+    }
+    set_width(0);
+    bool changed = ImGui::ColorEdit3(label, parts, ImGuiColorEditFlags_DisplayHex);
+    for (int i = 0; i < 3; i++) {
+        rgba[i] = static_cast<uint8_t>(lroundf(parts[i] * 255));
+    }
+    return changed;
+}
+
+bool ui_draggable(const char *label, ui_tone tone, float *travel) {
+    ImVec2 at = ImGui::GetCursorScreenPos(), size = ImGui::CalcTextSize(label);
+    ImGui::InvisibleButton("##label", {ImMax(size.x, 1.0f), ImGui::GetFrameHeight()});
+    ImGui::GetWindowDrawList()->AddText({at.x, at.y + ImGui::GetStyle().FramePadding.y},
+                                        ImGui::GetColorU32(color_of(tone)), label);
+    *travel = ImGui::GetMouseDragDelta(0).x / state().density;
+    return watched(label, ImGui::IsItemActive() && ImGui::IsMouseDragging(0));
+}
+
+const char *ui_field(const char *label, const char *shown, const char *hint, float width) {
+    State &own = state();
+    std::string text = shown;
+    set_width(width);
+    if (ImGui::InputTextWithHint(label, hint, text.data(), text.capacity() + 1,
+                                 ImGuiInputTextFlags_AutoSelectAll |
+                                     ImGuiInputTextFlags_CallbackResize,
+                                 resize_text, &text)) {
+        own.typed = text;
+        own.typed_in = ImGui::GetItemID();
+    }
+    // Escape puts the first text back, which a running value would then differ from.
+    bool done = watched(label, ImGui::IsItemDeactivatedAfterEdit()) &&
+                own.typed_in == ImGui::GetItemID() && !ImGui::IsKeyDown(KV_KEY_ESCAPE) &&
+                own.typed != shown;
+    return done ? own.typed.c_str() : nullptr;
+}
+
+bool ui_search(const char *label, char *text, size_t size, const char *hint, bool takes_focus) {
+    ui_focus_next(takes_focus);
+    set_width(0);
+    return watched(label, ImGui::InputTextWithHint(label, hint, text, size,
+                                                   ImGuiInputTextFlags_EnterReturnsTrue |
+                                                       ImGuiInputTextFlags_AutoSelectAll));
+}
+
+void ui_plot(const float *samples, int count, int cursor) {
+    ImVec2 at = ImGui::GetCursorScreenPos(), size = ImGui::GetContentRegionAvail();
+    ImDrawList *list = ImGui::GetWindowDrawList();
+    list->AddRectFilled(at, {at.x + size.x, at.y + size.y}, ImGui::GetColorU32(ImGuiCol_FrameBg),
+                        3);
+    float low = INFINITY, high = -INFINITY;
+    for (int i = 0; i < count; i++) {
+        low = fminf(low, samples[i]);
+        high = fmaxf(high, samples[i]);
+    }
+    auto place = [&](int i) {
+        float share = high > low ? (samples[i] - low) / (high - low) : 0.5f;
+        return ImVec2{at.x +
+                          size.x * static_cast<float>(i) / static_cast<float>(ImMax(count - 1, 1)),
+                      at.y + size.y * (0.94f - 0.88f * share)};
+    };
+    for (int i = 0, step = count / 4000 + 1; i + step < count; i += step) {
+        if (!std::isnan(samples[i] + samples[i + step])) {
+            list->AddLine(place(i), place(i + step), packed(0x6FD05AFF), 1.5f * state().density);
+        }
+    }
+    if (cursor >= 0 && cursor < count && !std::isnan(samples[cursor])) {
+        char text[96];
+        snprintf(text, sizeof text, "%.5g   (%.5g to %.5g)", static_cast<double>(samples[cursor]),
+                 static_cast<double>(low), static_cast<double>(high));
+        list->AddCircleFilled(place(cursor), 3.5f * state().density, IM_COL32_WHITE);
+        list->AddText({at.x + 4, at.y + 2}, ImGui::GetColorU32(ImGuiCol_Text), text);
+    }
+}
+
+void ui_paint_within(ui_rect clip) {
+    canvas()->PushClipRect({clip.x, clip.y}, {clip.x + clip.width, clip.y + clip.height});
+}
+
+void ui_paint_line(const float from[2], const float to[2], uint32_t color, float width) {
+    canvas()->AddLine({from[0], from[1]}, {to[0], to[1]}, packed(color), width);
+}
+
+// Smoothed edges would show as seams between the triangles of one shape.
+void ui_paint_triangle(const float corners[6], uint32_t color) {
+    canvas()->Flags &= ~ImDrawListFlags_AntiAliasedFill;
+    canvas()->AddTriangleFilled({corners[0], corners[1]}, {corners[2], corners[3]},
+                                {corners[4], corners[5]}, packed(color));
+    canvas()->Flags |= ImDrawListFlags_AntiAliasedFill;
+}
+
+void ui_paint_dot(float x, float y, uint32_t color, float radius, const char *letter) {
+    ImU32 dark = packed(0x14171C00 | (color & 255));
+    canvas()->AddCircleFilled({x, y}, radius + state().density, dark, 14);
+    canvas()->AddCircleFilled({x, y}, radius, packed(color), 14);
+    if (letter) {
+        ImVec2 size = ImGui::CalcTextSize(letter);
+        canvas()->AddText({x - size.x / 2, y - size.y / 2}, dark, letter);
+    }
+}
+
+void ui_paint_text(float x, float y, uint32_t color, const char *text) {
+    ImVec2 size = ImGui::CalcTextSize(text), at = {x + ui_em(), y - 1.8f * ui_em()};
+    canvas()->AddRectFilled({at.x - 4, at.y - 1}, {at.x + size.x + 4, at.y + size.y + 2},
+                            packed(0x14171CC8), 3);
+    canvas()->AddText(at, packed(color), text);
+}

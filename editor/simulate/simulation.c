@@ -1,0 +1,180 @@
+#include "simulate/simulation.h"
+
+#include <karmic/engine/object.h>
+
+enum {
+    REACH = 10 * 60 * KE_TICKS_PER_SECOND,
+    MOST_BYTES = 512 << 20,
+    MOST_TICKS_AT_ONCE = 12,
+};
+
+ed_simulation *ed_simulate(ke_level *level, const ke_level_def *def) {
+    if (!level) {
+        return NULL;
+    }
+    ed_simulation *simulation = ke_alloc(1, sizeof *simulation);
+    *simulation = (ed_simulation){.newest = level,
+                                  .def = *def,
+                                  .history = kg_new_history(REACH, MOST_BYTES),
+                                  .running = true,
+                                  .speed = 1};
+    return simulation;
+}
+
+void ed_stop(ed_simulation *simulation) {
+    if (!simulation) {
+        return;
+    }
+    for (int i = 0; i < simulation->tunings.count; i++) {
+        free(simulation->tunings.items[i].path);
+        free(simulation->tunings.items[i].value);
+    }
+    ke_array_free(&simulation->tunings);
+    ke_array_free(&simulation->samples);
+    kg_free_history(simulation->history);
+    ke_level_close(simulation->past);
+    ke_level_close(simulation->newest);
+    free(simulation->plotted);
+    free(simulation);
+}
+
+ke_level *ed_running_level(const ed_simulation *simulation) {
+    return simulation->past ? simulation->past : simulation->newest;
+}
+
+// NaN where there is none, as once the actor is gone.
+static float number_at(const ke_level *level, const char *path) {
+    const char *rest;
+    const ke_actor *actor = ke_path_actor(level, path, &rest);
+    char *text = actor ? ke_object_get(&actor->object, rest, NULL) : NULL;
+    double number = NAN;
+    if (text && (ke_same_text(text, "True") || ke_same_text(text, "False"))) {
+        number = ke_same_text(text, "True");
+    } else if (text && *text && ke_read_number(ke_span_of(text), &number) != strlen(text)) {
+        number = NAN;
+    }
+    free(text);
+    return (float)number;
+}
+
+static void sample(ed_simulation *simulation) {
+    if (!simulation->plotted) {
+        return;
+    }
+    uint64_t tick = ke_level_ticks(ed_running_level(simulation));
+    if (tick < simulation->first_sample ||
+        tick > simulation->first_sample + (uint64_t)simulation->samples.count) {
+        simulation->first_sample = tick;
+    }
+    simulation->samples.count = (int)(tick - simulation->first_sample);
+    ke_array_push(&simulation->samples,
+                  number_at(ed_running_level(simulation), simulation->plotted));
+}
+
+bool ed_plot(ed_simulation *simulation, const char *path) {
+    ke_level *level = ed_running_level(simulation);
+    char *value = path && *path ? ke_level_get(level, path) : NULL;
+    bool is_number = value && !isnan(number_at(level, path));
+    if (value && !is_number) {
+        ke_error(ke_level_log(level), ke_at(NULL, 0),
+                 "%s is no number; name one part of it, as in Location.Z", path);
+    }
+    free(value);
+    char *kept = is_number ? ke_copy_string(path) : NULL;
+    free(simulation->plotted);
+    simulation->plotted = kept;
+    simulation->samples.count = 0;
+    sample(simulation);
+    return is_number || !path || !*path;
+}
+
+static void leave_the_future(ed_simulation *simulation) {
+    if (simulation->past) {
+        ke_level_close(simulation->newest);
+        simulation->newest = simulation->past;
+        simulation->past = NULL;
+    }
+}
+
+void ed_step_forward(ed_simulation *simulation) {
+    leave_the_future(simulation);
+    kg_tick_with_history(simulation->history, simulation->newest);
+    sample(simulation);
+}
+
+void ed_advance(ed_simulation *simulation, float seconds) {
+    if (simulation->running) {
+        double due =
+            simulation->unspent + (double)(seconds * simulation->speed) * KE_TICKS_PER_SECOND;
+        int ticks = (int)fmin(due, MOST_TICKS_AT_ONCE);
+        simulation->unspent = fmin(due - ticks, 1);
+        for (int i = 0; i < ticks; i++) {
+            ed_step_forward(simulation);
+        }
+    }
+}
+
+uint64_t ed_last_tick(const ed_simulation *simulation) {
+    return ke_level_ticks(simulation->newest);
+}
+
+uint64_t ed_first_tick(const ed_simulation *simulation) {
+    uint64_t gone = 0, kept = ed_last_tick(simulation);
+    while (gone < kept) {
+        uint64_t middle = (gone + kept) / 2;
+        if (kg_moment_at(simulation->history, middle)) {
+            kept = middle;
+        } else {
+            gone = middle + 1;
+        }
+    }
+    return kept;
+}
+
+void ed_seek(ed_simulation *simulation, uint64_t tick) {
+    uint64_t first = ed_first_tick(simulation);
+    tick = tick < first ? first : tick;
+    simulation->running = false;
+    if (tick == ke_level_ticks(ed_running_level(simulation))) {
+        return;
+    }
+    ke_level_close(simulation->past);
+    simulation->past =
+        tick < ed_last_tick(simulation)
+            ? kg_reopen(simulation->history, tick, simulation->newest, &simulation->def)
+            : NULL;
+    simulation->level_count++;
+}
+
+bool ed_command(ed_simulation *simulation, const char *format, ...) {
+    ke_text line = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    ke_text_vprintf(&line, format, arguments);
+    va_end(arguments);
+    leave_the_future(simulation);
+    bool done = ke_level_command(simulation->newest, ke_text_string(&line), KE_FROM_USER);
+    kg_note_change(simulation->history);
+    ke_text_free(&line);
+    return done;
+}
+
+bool ed_tune(ed_simulation *simulation, int slot, const char *actor, const char *path,
+             const char *value) {
+    leave_the_future(simulation);
+    ke_actor *running = ke_find_actor(simulation->newest, actor);
+    if (!running || !ke_actor_set(running, path, value)) {
+        return false;
+    }
+    kg_note_change(simulation->history);
+    int count = simulation->tunings.count;
+    ed_tuning *last = count ? &simulation->tunings.items[count - 1] : NULL;
+    if (last && last->slot == slot && strcmp(last->path, path) == 0) {
+        free(last->value);
+        last->value = ke_copy_string(value);
+    } else {
+        ke_array_push(&simulation->tunings,
+                      (ed_tuning){slot, ke_copy_string(path), ke_copy_string(value)});
+    }
+    return true;
+}

@@ -1,0 +1,19 @@
+// What shows of an actor in the editor alone: icons, outlines, sizes and keys.
+#pragma once
+
+#include "view/handle.h"
+
+typedef struct ed_icon {
+    char letter[2];
+    uint32_t color;
+} ed_icon;
+
+// False for an actor that has a mesh or a level brush to be seen by, and for the LevelInfo.
+bool ed_icon_of(const ke_actor *actor, ed_icon *icon);
+void ed_draw_brush(ed_sketch *sketch, const ke_actor *actor, ed_pen pen);
+uint32_t ed_brush_color(const ke_actor *actor);
+// Of what the game does not draw: a trigger's cylinder, a volume, a hidden mesh.
+void ed_draw_unseen(ed_sketch *sketch, const ke_actor *actor);
+void ed_draw_selected(ed_sketch *sketch, const ke_actor *actor, uint32_t color);
+// The sizes, keys and faces that can be dragged. With `stretches`, the sides of a mesh too.
+void ed_draw_details(const ed_easel *easel, const ke_actor *actor, bool stretches);

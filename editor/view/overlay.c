@@ -1,0 +1,178 @@
+// All that the editor draws over the level.
+#include "editor.h"
+
+#include "edit/brushes.h"
+#include "karma/constraint/constraint.h"
+#include "ragdoll/ragdoll.h"
+#include "view/actor_figure.h"
+#include "view/joint_figure.h"
+
+enum {
+    GRID_LINES = 40, // each way from the middle
+    // Past these numbers more would only be clutter, and slow.
+    MOST_FIGURES = 400,
+    MOST_OUTLINES = 2000,
+};
+
+static void draw_grid(const ed_editor *editor, ed_sketch *sketch) {
+    const ed_camera *camera = &editor->camera;
+    bool is_flat = camera->view != ED_PERSPECTIVE;
+    float step = editor->grid, least = ed_view_height(camera) / (is_flat ? GRID_LINES : 14);
+    while (step < least) {
+        step *= fmodf(editor->grid, 5) == 0 || editor->grid == 1 ? 5.0f : 2;
+    }
+    int normal = camera->view == ED_FRONT ? 0 : camera->view == ED_SIDE ? 1 : 2;
+    for (int i = 1; i < 3; i++) {
+        kp_vec3 across = ed_axis(kp_quat_identity(), (normal + i) % 3);
+        kp_vec3 along = ed_axis(kp_quat_identity(), (normal + 3 - i) % 3);
+        float first = roundf(kp_dot(camera->focus, across) / step), half = GRID_LINES * step;
+        kp_vec3 middle = kp_scale(along, ed_snap(kp_dot(camera->focus, along), step));
+        for (int k = -GRID_LINES; k <= GRID_LINES; k++) {
+            float number = first + (float)k;
+            kp_vec3 at = kp_add_scaled(middle, across, number * step);
+            uint32_t color = number == 0 ? ed_faded(ed_axis_color((normal + 3 - i) % 3), 130)
+                             : is_flat   ? ed_faded(ED_WHITE, fmodf(number, 5) == 0 ? 52 : 24)
+                                         : 0x70788450u;
+            ed_line(sketch, (ed_pen){color, 1, !is_flat}, kp_add_scaled(at, along, -half),
+                    kp_add_scaled(at, along, half));
+        }
+    }
+}
+
+static void draw_arrow(const ed_easel *easel, ed_pen pen, kp_vec3 from, kp_vec3 to) {
+    kp_vec3 last = from, way = {0};
+    float rise = 0.6f * kp_min(kp_distance(from, to), 500);
+    for (int i = 1; i <= 14; i++) {
+        float share = (float)i / 15;
+        kp_vec3 next = kp_add(kp_lerp(from, to, share), kp_v3(0, 0, rise * share * (1 - share)));
+        ed_line(easel->sketch, pen, last, next);
+        way = kp_normalize(kp_sub(next, last));
+        last = next;
+    }
+    if (kp_length(way) > 0) {
+        ed_arrowhead(easel->sketch, pen.color, last, way, 13 * ed_point_size(easel->camera, last));
+    }
+}
+
+static void draw_links(ed_editor *editor, const ed_easel *easel) {
+    ed_document *document = editor->document;
+    if (editor->links_revision != document->revision && !editor->pointer.down) {
+        ed_find_links(document, &editor->links);
+        editor->links_revision = document->revision;
+    }
+    for (int i = 0; i < editor->links.count && i < MOST_OUTLINES; i++) {
+        const ed_link *link = &editor->links.items[i];
+        const ke_actor *from = ed_live_actor(editor, link->sender);
+        const ke_actor *to = ed_live_actor(editor, link->receiver);
+        bool chosen = document->slots.items[link->sender].selected ||
+                      (to && document->slots.items[link->receiver].selected);
+        if (from && to && (chosen || editor->shows_links)) {
+            draw_arrow(
+                easel,
+                (ed_pen){ed_faded(ED_GREEN, chosen ? 255 : 150), chosen ? 2.5f : 1.5f, false},
+                from->location, to->location);
+        }
+        if (from && chosen) {
+            kp_vec3 at = to ? kp_lerp(from->location, to->location, 0.5f) : from->location;
+            at.z += to ? 0.15f * kp_min(kp_distance(from->location, to->location), 500) : 0;
+            ed_text(easel->sketch, link->receiver == ED_NO_SLOT ? ED_RED : ED_GREEN, at, "%s%s",
+                    link->event.text, link->receiver == ED_NO_SLOT ? ": nothing hears it" : "");
+        }
+    }
+}
+
+// Green to red, as a share of the force that breaks it, or else of the greatest in the level.
+static uint32_t load_color(const ke_constraint *joint, float greatest) {
+    float limit = joint->force_threshold > 0 ? joint->force_threshold
+                                             : ed_float_of(&joint->kactor.actor, "BreakForce");
+    float share = kp_clamp(joint->force / (limit > 0 ? limit : greatest), 0, 1);
+    uint32_t red = (uint32_t)(255 * kp_min(2 * share, 1)),
+             green = (uint32_t)(220 * kp_min(2 - 2 * share, 1));
+    return red << 24 | green << 16 | 0x30FFu;
+}
+
+static float greatest_load(ke_level *level) {
+    float greatest = 1;
+    for (const ke_actor *actor = ke_first_actor(level); actor; actor = ke_next_actor(actor)) {
+        const ke_constraint *joint = ke_constraint_of(actor);
+        greatest = kp_max(greatest, joint ? joint->force : 0);
+    }
+    return greatest;
+}
+
+static bool is_in_sight(const ed_camera *camera, kp_pose eye, kp_vec3 point) {
+    kp_vec3 seen = kp_to_local(eye, point);
+    float depth = camera->view == ED_PERSPECTIVE ? seen.x : camera->distance;
+    return depth > 0 && depth < 4 * camera->distance + 2000 &&
+           fabsf(seen.y) * camera->size.y < depth * camera->size.x && fabsf(seen.z) < depth;
+}
+
+static void draw_actors(ed_editor *editor, const ed_easel *easel) {
+    ed_document *document = editor->document;
+    const ed_camera *camera = &editor->camera;
+    bool is_flat = camera->view != ED_PERSPECTIVE;
+    float greatest = editor->simulation ? greatest_load(ed_running_level(editor->simulation)) : 0;
+    kp_pose eye = ed_camera_pose(camera);
+    for (int slot = 0, figures = 0, icons = 0; slot < document->slots.count; slot++) {
+        ke_actor *actor = ed_live_actor(editor, slot);
+        bool chosen = document->slots.items[slot].selected;
+        if (actor && is_flat && actor->brush && ke_brush_model(actor)) {
+            ed_draw_brush(easel->sketch, actor,
+                          (ed_pen){ed_faded(ed_brush_color(actor), 170), 1, false});
+        }
+        if (actor && !chosen && ed_ragdoll_primitive(actor, &(ke_primitive){0})) {
+            ed_draw_selected(easel->sketch, actor, ed_faded(ED_CYAN, 130));
+        }
+        if (!actor || !(chosen || editor->shows_icons) ||
+            !is_in_sight(camera, eye, actor->location)) {
+            continue;
+        }
+        const ke_constraint *constraint = ke_constraint_of(actor);
+        kp_vec3 at = actor->location;
+        ed_icon icon;
+        ed_joint joint;
+        bool has_icon = ed_icon_of(actor, &icon);
+        if (constraint && editor->simulation) {
+            icon.color = load_color(constraint, greatest);
+        }
+        if (has_icon && constraint && figures++ < MOST_FIGURES && ed_view_joint(actor, &joint)) {
+            ed_draw_joint_briefly(easel, &joint, icon.color);
+            at = editor->simulation ? joint.frames[0].position : at;
+        } else if (!constraint && (has_icon || actor->hidden) && figures++ < MOST_FIGURES) {
+            ed_draw_unseen(easel->sketch, actor);
+        }
+        if (has_icon && icons++ < MOST_OUTLINES) {
+            if (chosen) {
+                ed_dot(easel->sketch, (ed_pen){ED_WHITE, 11, false}, at, NULL);
+            }
+            // Far joints shrink, or a chain would be all icons.
+            float size = constraint ? kp_clamp(9 / ed_point_size(camera, at), 3.5f, 8) : 8;
+            ed_dot(easel->sketch,
+                   (ed_pen){icon.color, chosen ? 8 : size, !constraint && !chosen && !is_flat}, at,
+                   size > 6.5f || chosen ? icon.letter : NULL);
+        }
+        if (constraint && chosen && editor->simulation && figures < MOST_FIGURES) {
+            ed_text(easel->sketch, icon.color, at, "%.4g N", (double)constraint->force);
+        }
+    }
+}
+
+void ed_draw_overlay(ed_editor *editor, ed_sketch *sketch) {
+    ed_document *document = editor->document;
+    ed_easel easel = {&editor->camera, sketch, NULL};
+    ed_clear_sketch(sketch);
+    if (editor->shows_grid && !editor->simulation) {
+        draw_grid(editor, sketch);
+    }
+    draw_links(editor, &easel);
+    for (int i = 0; i < document->selection.count && i < MOST_OUTLINES; i++) {
+        const ke_actor *actor = ed_live_actor(editor, document->selection.items[i]);
+        if (actor) {
+            ed_draw_selected(sketch, actor, ED_WHITE);
+        }
+    }
+    draw_actors(editor, &easel);
+    if (editor->tool->draw) {
+        editor->tool->draw(editor, ed_tool_state(editor, editor->tool), &easel);
+    }
+}

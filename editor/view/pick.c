@@ -1,0 +1,126 @@
+#include "view/pick.h"
+
+#include "edit/brushes.h"
+#include "karma/constraint/constraint.h"
+#include "view/actor_figure.h"
+
+// In points on the screen.
+static const float icon_reach = 10, edge_reach = 4, snap_reach = 10;
+
+static float gap_to_edges(const ed_camera *camera, ed_pixel pixel, const ke_actor *actor) {
+    ed_brush_shape shape = ed_brush_shape_of(actor);
+    float least = INFINITY;
+    for (int i = 0; i < shape.polygons.count; i++) {
+        const ed_polygon *polygon = &shape.polygons.items[i];
+        const kp_vec3 *corners = shape.corners.items + polygon->first;
+        for (int k = 0; k < polygon->count; k++) {
+            least = kp_min(least, ed_gap_to_line(camera, pixel, corners[k],
+                                                 corners[(k + 1) % polygon->count]));
+        }
+    }
+    ed_free_brush_shape(&shape);
+    return least;
+}
+
+// Joints lie inside their bodies, so their icons show through everything.
+static int pick_icon(ed_document *document, const ed_camera *camera, ed_pixel pixel, float depth) {
+    ed_ray ray = ed_ray_through(camera, pixel);
+    float reach_there = icon_reach * ed_point_size(camera, camera->focus) / camera->distance;
+    int best = ED_NO_SLOT;
+    float least = icon_reach;
+    for (int slot = 0; slot < document->slots.count; slot++) {
+        const ke_actor *actor = ed_actor(document, slot);
+        if (!actor) {
+            continue;
+        }
+        kp_vec3 away = kp_sub(actor->location, ray.origin);
+        float along = kp_dot(away, ray.direction);
+        float within =
+            2 * reach_there * (camera->view == ED_PERSPECTIVE ? along : camera->distance);
+        ed_icon icon;
+        if (kp_length(kp_cross(away, ray.direction)) > within || !ed_icon_of(actor, &icon) ||
+            (camera->view == ED_PERSPECTIVE && along > depth + within && !ke_constraint_of(actor) &&
+             !document->slots.items[slot].selected)) {
+            continue;
+        }
+        // A click on several that lie together goes on to one that is not selected yet.
+        float gap = ed_gap_to_point(camera, pixel, actor->location) +
+                    (document->slots.items[slot].selected ? 0.5f : 0);
+        best = gap < least ? slot : best;
+        least = kp_min(gap, least);
+    }
+    return best;
+}
+
+static int pick_edge(ed_document *document, const ed_camera *camera, ed_pixel pixel) {
+    int best = ED_NO_SLOT;
+    float least = edge_reach;
+    for (int slot = 0; slot < document->slots.count; slot++) {
+        const ke_actor *actor = ed_actor(document, slot);
+        float gap = actor && actor->brush ? gap_to_edges(camera, pixel, actor) : INFINITY;
+        best = gap <= least ? slot : best;
+        least = kp_min(gap, least);
+    }
+    return best;
+}
+
+// A ragdoll's shapes lie under its skin.
+static bool is_not_skin(void *document, int slot) {
+    const ke_actor *actor = ed_actor(document, slot);
+    return !actor || !actor->mesh.text || !ke_actor_is(actor, "RagdollAsset");
+}
+
+int ed_pick(ed_document *document, const ed_camera *camera, ed_pixel pixel) {
+    ed_hit hit;
+    bool meets = ed_cast(document, ed_ray_through(camera, pixel), is_not_skin, document, &hit);
+    int slot = pick_icon(document, camera, pixel, hit.distance);
+    slot = slot == ED_NO_SLOT ? hit.slot : slot;
+    if (slot == ED_NO_SLOT && camera->view != ED_PERSPECTIVE) {
+        slot = pick_edge(document, camera, pixel);
+    }
+    return slot == ED_NO_SLOT && meets ? ed_brush_at(document, hit.point, hit.normal) : slot;
+}
+
+static bool lies_within(const ed_camera *camera, const ke_actor *actor, ed_pixel a, ed_pixel b) {
+    ed_box box;
+    for (int corner = ed_box_of(actor, &box) ? 0 : 7; corner < 8; corner++) {
+        ed_pixel at;
+        if (!ed_project(camera, ed_box_corner(&box, corner), &at) ||
+            (at.x - a.x) * (at.x - b.x) > 0 || (at.y - a.y) * (at.y - b.y) > 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void ed_select_within(ed_document *document, const ed_camera *camera, ed_pixel a, ed_pixel b) {
+    for (int slot = 0; slot < document->slots.count; slot++) {
+        const ke_actor *actor = ed_actor(document, slot);
+        if (actor && actor != ke_first_actor(actor->level) && lies_within(camera, actor, a, b)) {
+            ed_select(document, slot, true);
+        }
+    }
+}
+
+bool ed_pick_surface(ed_document *document, const ed_camera *camera, ed_pixel pixel, ed_hit *hit) {
+    ed_ray ray = ed_ray_through(camera, pixel);
+    if (ed_cast(document, ray, NULL, NULL, hit)) {
+        return true;
+    }
+    *hit = (ed_hit){.slot = ED_NO_SLOT, .normal = {0, 0, 1}};
+    if (!ed_meet_plane(ray, kp_v3(0, 0, 0), hit->normal, &hit->point) ||
+        kp_distance(hit->point, camera->focus) > 10 * camera->distance) {
+        ed_meet_plane(ray, camera->focus, ed_gaze(camera), &hit->point);
+    }
+    return false;
+}
+
+bool ed_pick_anchor(ed_document *document, const ed_camera *camera, ed_pixel pixel, bool snaps,
+                    ed_anchor *anchor) {
+    ed_hit hit;
+    bool meets = ed_pick_surface(document, camera, pixel, &hit);
+    *anchor = meets && snaps
+                  ? ed_anchor_at(document, &hit, snap_reach * ed_point_size(camera, hit.point))
+                  : (ed_anchor){.slot = hit.slot, .point = hit.point, .axis = hit.normal};
+    return meets;
+}
