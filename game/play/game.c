@@ -164,6 +164,7 @@ static void watch_for_win(kg_game *game, float seconds, bool by_replay) {
         game->until_won_page = kp_max(game->until_won_page - seconds, 0);
         if (game->until_won_page == 0) {
             kg_open_menu(game, KG_PAGE_WON);
+            game->deaf_menu = 0.5f;
         }
     }
 }
@@ -194,6 +195,7 @@ void kg_update_game(kg_game *game, float seconds) {
     }
     game->age += seconds;
     game->deaf_mouse -= seconds;
+    game->deaf_menu -= seconds;
     kg_age_hud(&game->hud, seconds, game->page_count > 0 && !game->backdrop);
     kg_update_menu(game, seconds);
     if (game->rewind.active) {

@@ -78,6 +78,7 @@ typedef struct kg_game {
     kg_open_page pages[4]; // the last is the one shown
     int page_count;
     kg_menu menu;
+    float deaf_menu;     // seconds for which one that came unasked takes no presses
     float key_wait;      // seconds left in which to press the key that is being bound
     int previewed;       // 1 more than the index of the map that the selection rests on
     float until_preview; // seconds

@@ -88,6 +88,9 @@ static void type_in_console(kg_game *game, const kv_event *event) {
 }
 
 static void work_menu(kg_game *game, const kv_event *event, kg_actions actions) {
+    if (game->deaf_menu > 0 && presses(event)) {
+        return; // it was meant for the player
+    }
     bool on_pause_page = kg_is_paused(game) && game->page_count == 1;
     kg_box row = kg_item_box(&game->menu, 0);
     bool clicks_level = event->type == KV_EVENT_KEY_DOWN && event->key == KV_KEY_LEFT_MOUSE &&

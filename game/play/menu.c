@@ -229,7 +229,8 @@ static kg_menu_result take_event(kg_menu *menu, const kg_canvas *on, const kv_ev
         menu->sliding = false;
         return down ? click(menu, on, event) : (kg_menu_result){0};
     }
-    if (down || event->type == KV_EVENT_KEY_REPEAT) {
+    if (down || (event->type == KV_EVENT_KEY_REPEAT && event->key == menu->typed_key)) {
+        menu->typed_key = event->key;
         menu->sliding = false;
         return press_key(menu, on, event->key, !down);
     }

@@ -47,6 +47,7 @@ typedef struct kg_menu {
     int selected, first_shown;
     bool sliding;
     bool waits_for_key; // the selected item does
+    int typed_key;      // the last pressed here; one held from before does not repeat
     int held_key;       // a controller's, which repeats as a keyboard's would
     float repeat_in;
     float wheel; // notches not yet scrolled

@@ -75,11 +75,12 @@ static void draw_outline(void *user, kp_vec3 from, kp_vec3 to, uint32_t rgb) {
     // The player's own capsule would be a cage around the view.
     if (kp_length(kp_sub(from, eye)) > 40 && kp_length(kp_sub(to, eye)) > 40) {
         kv_color color = color_of(rgb);
- // Grey, which is for what is fixed, would be lost on stone.
- bool is_grey = color.r == color.g && color.g == color.b;
- color = is_grey ? (kv_color){36, 46, 70, 255} : color;
- kv_draw_line(self->on->renderer, from, to, kg_faded(color, is_grey ? 0.1f : 0.5f), true);
- kv_draw_wide_line(self->on->renderer, from, to, (is_grey ? 1.5f : 2.5f) * self->on->pixels, color, false);
+        // Grey, which is for what is fixed, would be lost on stone.
+        bool is_grey = color.r == color.g && color.g == color.b;
+        color = is_grey ? (kv_color){36, 46, 70, 255} : color;
+        kv_draw_line(self->on->renderer, from, to, kg_faded(color, is_grey ? 0.1f : 0.5f), true);
+        kv_draw_wide_line(self->on->renderer, from, to, (is_grey ? 1.5f : 2.5f) * self->on->pixels,
+                          color, false);
     }
 }
 
@@ -187,7 +188,7 @@ static void draw_labels(const painter *self) {
             taken[count++] = box;
             kg_fill(self->on, box, kg_faded(kg_ink, 0.8f), 5);
             kg_fill(self->on, (kg_box){box.x + 6, box.y + 6, 10, 10}, next->color, 5);
-kg_write(self->on, pen, box.x + 21, box.y + 4, next->text);
+            kg_write(self->on, pen, box.x + 21, box.y + 4, next->text);
         }
     }
 }

@@ -294,7 +294,7 @@ void kg_open_menu(kg_game *game, kg_page page) {
 }
 
 void kg_close_menus(kg_game *game) {
-    game->page_count = game->menu.held_key = 0;
+    game->page_count = game->menu.held_key = game->menu.typed_key = 0;
     game->menu.sliding = game->menu.waits_for_key = false;
     // What closed the menu must not shoot or jump as well.
     kg_release_keys(&game->controls);

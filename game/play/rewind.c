@@ -44,10 +44,18 @@ static bool reopen(kg_game *game) {
     return level != NULL;
 }
 
+// In a heavy level, the stretch before the oldest checkpoint in reach has nowhere quick to land.
+static bool is_last_landing(const kg_game *game) {
+    uint64_t tick = game->rewind.tick, stretch = kg_ticks_to_reopen(game->history, tick - 1);
+    return kg_ticks_to_reopen(game->history, tick) == 0 &&
+           !kg_moment_at(game->history, tick - 1 - stretch) &&
+           kg_usual_tick_ms(&game->timings) * (float)stretch > landing_ms;
+}
+
 static bool step_back(kg_game *game) {
     kg_rewind *rewind = &game->rewind;
     const kg_moment *moment = rewind->tick ? kg_moment_at(game->history, rewind->tick - 1) : NULL;
-    if (!moment) {
+    if (!moment || is_last_landing(game)) {
         return false;
     }
     rewind->tick--;

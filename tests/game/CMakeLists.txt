@@ -14,6 +14,11 @@ karmic_game_test(completion)
 karmic_game_test(history)
 karmic_game_test(ini_file)
 
+add_executable(karmic-rewind-bench rewind_bench.c)
+karmic_target(karmic-rewind-bench)
+target_include_directories(karmic-rewind-bench PRIVATE ${PROJECT_SOURCE_DIR}/game)
+target_link_libraries(karmic-rewind-bench PRIVATE karmic::game)
+
 if(KARMIC_GAME)
   add_subdirectory(play)
 endif()

@@ -1,5 +1,5 @@
 // The karmic program, run by a shell in a folder of its own, as a user would run it.
-#include "support/check.h"
+#include "game/scratch.h"
 
 #include <stdbool.h>
 #include <stdio.h>
@@ -40,13 +40,6 @@ static void read_back(const char *path, char *text, size_t size) {
     fclose(file);
 }
 
-static void write_file(const char *path, const char *text) {
-    FILE *file = fopen(path, "w");
-    require(file);
-    fputs(text, file);
-    fclose(file);
-}
-
 static outcome shell(const char *line) {
     char script[2048];
     snprintf(script, sizeof script,
@@ -74,20 +67,9 @@ static void expect_message(const char *line, int status, const char *message) {
 }
 
 static int enter_folder(void **state) {
-    const char *parent = getenv("TMPDIR");
-    char pattern[512];
-    snprintf(pattern, sizeof pattern, "%s/karmic-run-XXXXXX", parent ? parent : "/tmp");
-    require(mkdtemp(pattern) && chdir(pattern) == 0);
-    *state = strdup(pattern);
+    enter_scratch(state);
     write_file("map.t3d", map);
     return 0;
-}
-
-static int leave_folder(void **state) {
-    char line[600];
-    snprintf(line, sizeof line, "rm -r '%s'", (char *)*state);
-    free(*state);
-    return chdir("/") != 0 || system(line) != 0;
 }
 
 TEST(by_default_it_runs_ten_seconds_and_prints_the_last_row) {
@@ -198,5 +180,5 @@ int main(void) {
         cmocka_unit_test(what_cannot_be_written_is_reported),
         cmocka_unit_test(ctrl_c_keeps_the_run_so_far),
     };
-    return cmocka_run_group_tests(tests, enter_folder, leave_folder);
+    return cmocka_run_group_tests(tests, enter_folder, leave_scratch);
 }

@@ -19,7 +19,7 @@ TEST(a_won_level_leads_to_the_next_and_stays_marked) {
     assert_non_null(strstr(s->said, "Goal: Walk back."));
     hold(s, "S", 60);
     assert_true(s->game.won);
-    frames(s, 150);
+    frames(s, 180);
     assert_string_equal(s->game.menu.title, "Level complete");
     choose(s, "Next level");
     assert_string_equal(title_of(s), "Second");

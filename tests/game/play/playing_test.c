@@ -139,7 +139,13 @@ TEST(a_hosts_level_restarts_and_has_no_way_on_but_out) {
     kg_end_game(&s->game);
     kg_begin_game(&s->game, &s->session, &source);
     require(kg_play_map(&s->game, source.name));
-    hold(s, "S", 200);
+    send_key(s, KV_EVENT_KEY_DOWN, "S", 0);
+    while (kg_has_control(&s->game) && s->game.age < 10) {
+        frames(s, 1);
+    }
+    press(s, "Space"); // a jump that came too late
+    frames(s, 40);
+    send_key(s, KV_EVENT_KEY_REPEAT, "S", 0);
     assert_string_equal(selected(s)->label, "Look around");
     assert_int_not_equal(access(".local/share/karmic/Progress.ini", F_OK), 0);
     choose(s, "Play again");
