@@ -49,6 +49,8 @@ static void add_side(builder *to, const ke_mesh *mesh, const ke_mesh_section *se
                      kp_vec3 color, const int texels[2], float side, uint32_t *places) {
     const uint32_t *indices = mesh->indices + section->first_index;
     int count = (int)section->index_count;
+    // The vertices of an opaque section may hold any alpha.
+    bool blends = section->flags & (KE_SECTION_TRANSLUCENT | KE_SECTION_MASKED);
     if (!KV_RESERVE(to->vertices, to->vertices.count + count) ||
         (mesh->weights && !KV_RESERVE(to->skin, to->skin.count + count)) ||
         !KV_RESERVE(to->indices, to->indices.count + count)) {
@@ -58,7 +60,7 @@ static void add_side(builder *to, const ke_mesh *mesh, const ke_mesh_section *se
         if (!places[indices[i]]) {
             const ke_mesh_vertex *v = &mesh->vertices[indices[i]];
             kv_color tint = {(uint8_t)(color.x * v->color[0]), (uint8_t)(color.y * v->color[1]),
-                             (uint8_t)(color.z * v->color[2]), v->color[3]};
+                             (uint8_t)(color.z * v->color[2]), blends ? v->color[3] : 255};
             to->vertices.items[to->vertices.count++] =
                 (kv_vertex){v->position, kp_scale(v->normal, side), v->u / (float)texels[0],
                             v->v / (float)texels[1], tint};

@@ -6,4 +6,7 @@ karmic_test(acoustics SOURCES acoustics_test.c LIBRARIES karmic::view)
 add_executable(bench-view bench.c)
 karmic_target(bench-view)
 target_link_libraries(bench-view PRIVATE karmic::view)
-target_compile_definitions(bench-view PRIVATE KARMIC_CONTENT="${PROJECT_SOURCE_DIR}/content")
+
+foreach(target test_scene bench-view)
+  target_compile_definitions(${target} PRIVATE KARMIC_CONTENT="${PROJECT_SOURCE_DIR}/content")
+endforeach()

@@ -30,6 +30,7 @@ static int open_stage(void **state) {
         fail_msg("%s", error.text);
     }
     s->registry = ke_registry_new(&s->log);
+    require(ke_registry_add_folder(s->registry, KARMIC_CONTENT "/Figures"));
     s->level = open_level(s->registry, "", NULL);
     s->scene = kv_create_scene(s->renderer, s->level);
     return 0;
@@ -145,6 +146,15 @@ static void colour_tells_loose_from_jointed_and_a_highlight_lasts_a_frame(void *
     assert_int_equal(seen(s, 171, 0)[1], 0);
 }
 
+static void a_see_through_figure_is_fainter_but_there(void **state) {
+    stage *s = begin(state, ACTOR("Actor", "Ghost", "DrawType=DT_Mesh\nMesh=Figures.Mannequin\n"));
+    render(s, 1);
+    int solid = seen(s, 1, 65)[0];
+    command(s->level, "set Ghost.Color (R=255,G=255,B=255,A=100)");
+    render(s, 1);
+    assert_between(seen(s, 1, 65)[0], 40, solid - 40);
+}
+
 // Mesh ids are the lowest free, so a probe's tells how many the renderer holds.
 static uint32_t first_free_mesh(const stage *s) {
     const kv_vertex corners[3] = {{.position.x = 1}, {.position.y = 1}, {.position.z = 1}};
@@ -194,6 +204,7 @@ int main(void) {
         cmocka_unit_test(colour_tells_loose_from_jointed_and_a_highlight_lasts_a_frame),
         cmocka_unit_test(another_level_keeps_the_meshes_that_it_shares_in_any_order),
         cmocka_unit_test(a_crate_darkens_the_wall_beside_it_at_high_quality),
+        cmocka_unit_test(a_see_through_figure_is_fainter_but_there),
     };
     return cmocka_run_group_tests(tests, open_stage, close_stage);
 }
