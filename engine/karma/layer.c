@@ -207,7 +207,8 @@ static void level_info_changed(ke_karma *karma, const char *property) {
     if (ke_same_text(property, "PhysicsDetailLevel") || ke_same_text(property, "bKNoInit") ||
         ke_same_text(property, "bWikiKarmaRules")) {
         for (ke_actor *actor = ke_first_actor(karma->level); actor; actor = ke_next_actor(actor)) {
-            if (actor->karma) {
+            if (actor->karma || actor->physics == KE_PHYS_KARMA ||
+                actor->physics == KE_PHYS_KARMA_RAGDOLL) {
                 ke_karma_actor_changed(karma, actor, "Physics");
             }
         }

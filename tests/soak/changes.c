@@ -228,6 +228,8 @@ static void add_spawn(writer *w, const ke_level *level, const char *name) {
     if (ke_class_find_property(cls, "KConstraintActor1")) {
         add_living(w, level, "KConstraintActor1");
         add_living(w, level, "KConstraintActor2");
+    } else if (ke_class_find_property(cls, "KRows")) {
+        ke_text_add(&w->line, " KRows=3 KColumns=4"); // a full cloth would take most of the time
     } else if (!family) {
         ke_text_printf(&w->line, " StaticMesh=Shapes.%s KParams.KStartEnabled=True",
                        ONE_OF(w->seed, "Box", "Sphere", "Capsule", "Cylinder"));

@@ -50,10 +50,20 @@ TEST(a_ragdoll_falls_the_same_whoever_watches_it) {
     close_scene(s);
 }
 
+TEST(a_body_that_waited_for_more_detail_starts_when_it_comes) {
+    scene *s = open_scene("PhysicsDetailLevel=PDL_Low",
+                          "KActor A" CUBE "bBlockKarma=False KParams.bHighDetailOnly=True\n");
+    command(s, "set Info.PhysicsDetailLevel PDL_High");
+    run(s, 1);
+    assert_near(number(s, "A.Velocity.Z"), -500, 1);
+    close_scene(s);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_goes_on_bit_for_bit),
         cmocka_unit_test(a_ragdoll_falls_the_same_whoever_watches_it),
+        cmocka_unit_test(a_body_that_waited_for_more_detail_starts_when_it_comes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -16,7 +16,7 @@
 enum {
     ROUND_TICKS = 1000, // after which the level is emptied, and its memory measured
     TWIN_TICKS = 40,
-    TICKS_PER_SAVE = 150,
+    TICKS_PER_SAVE = 250,
     TICKS_PER_COMMAND = 3,
     GROWTH_ALLOWED = 256 << 10,
 };
@@ -88,7 +88,16 @@ static void give(soak *s, char *line) {
     free(line);
 }
 
+static void put_scenery_back(soak *s) {
+    while (s->undo.count > 0) {
+        give(s, s->undo.items[--s->undo.count]);
+    }
+}
+
 static void change_scenery(soak *s) {
+    if (s->undo.count == 3) {
+        put_scenery_back(s);
+    }
     ke_actor *target = ke_find_actor(
         s->main->level, (const char *[]){"Info", "Pool", "Fan"}[random_below(&s->seed, 3)]);
     if (!target) {
@@ -184,7 +193,7 @@ static void play_round(soak *s) {
         if (random_below(&s->seed, TICKS_PER_COMMAND) == 0) {
             give(s, random_command(&s->seed, s->main->level));
         }
-        if (random_below(&s->seed, 100) == 0) {
+        if (random_below(&s->seed, 40) == 0) {
             change_scenery(s);
         }
         if (random_below(&s->seed, 30) == 0) {
@@ -196,9 +205,7 @@ static void play_round(soak *s) {
     for (ke_actor *a; (a = first_newcomer(s)) != NULL;) {
         give(s, ke_format("destroy %s", ke_actor_name(a)));
     }
-    while (s->undo.count > 0) {
-        give(s, s->undo.items[--s->undo.count]);
-    }
+    put_scenery_back(s);
     tick(s); // which frees the destroyed
 }
 
