@@ -1,7 +1,7 @@
 option(KARMIC_BENCH_PEERS "Build runners for the other physics engines that can be found" OFF)
 
 add_library(bench-scenes STATIC
-  accuracy_scenes.c benchmark.c scaling_scenes.c scene.c speed_scenes.c)
+  accuracy_scenes.c benchmark.c growth_scenes.c scaling_scenes.c scene.c speed_scenes.c)
 karmic_target(bench-scenes)
 target_include_directories(bench-scenes PUBLIC .)
 target_link_libraries(bench-scenes PUBLIC karmic::physics)

@@ -25,7 +25,7 @@ double figure(const figures *list, const char *name) {
 }
 
 const benchmark *benchmark_at(int index) {
-    const benchmark *lists[] = {speed_benchmarks, accuracy_benchmarks, scaling_benchmarks};
+    const benchmark *lists[] = {speed_benchmarks, accuracy_benchmarks, scaling_benchmarks, growth_benchmarks};
     for (size_t i = 0; i < sizeof lists / sizeof lists[0]; i++) {
         for (const benchmark *bench = lists[i]; bench->name; bench++) {
             if (index-- == 0) {
@@ -126,6 +126,7 @@ figures run_benchmark(const benchmark *bench, run_options options) {
     scene s = empty_scene();
     bench->build(&s, options.size ? options.size : bench->sizes[0]);
     s.steps = options.steps ? options.steps : s.steps;
+    s.counts_allocations = options.counts_allocations;
     if (engine_capsules_lie_along_z) {
         turn_capsules_to_z(&s);
     }
@@ -134,18 +135,27 @@ figures run_benchmark(const benchmark *bench, run_options options) {
     read_bodies(world, bodies, s.body_count);
 
     observations seen = {.scene = &s, .bodies = bodies};
-    double milliseconds = 0;
+    double milliseconds = 0, first = 0;
     for (int left = s.steps - 1; left >= 0; left--) {
         steer_servos(world, &seen);
         double start = milliseconds_now();
         engine_step(world);
-        milliseconds += milliseconds_now() - start;
-        read_bodies(world, bodies, s.body_count);
-        observe(&seen, left);
+        double taken = milliseconds_now() - start;
+        milliseconds += taken;
+        first = left == s.steps - 1 ? taken : first;
+        // Reading the sleepers would empty the caches, and that would pass for their cost.
+        if (!s.sleepers) {
+            read_bodies(world, bodies, s.body_count);
+            observe(&seen, left);
+        }
     }
 
     figures list = {0};
     add_figure(&list, "ms_per_step", milliseconds / s.steps);
+    if (strcmp(bench->group, "growth") == 0 && s.steps > 1) {
+        add_figure(&list, "first_step_ms", first);
+        add_figure(&list, "later_step_ms", (milliseconds - first) / (s.steps - 1));
+    }
     bench->report(&seen, &list);
     engine_report(world, &list);
     engine_destroy(world);

@@ -25,11 +25,17 @@ typedef struct benchmark {
 } benchmark;
 
 // Each list ends with a null name.
-extern const benchmark speed_benchmarks[], accuracy_benchmarks[], scaling_benchmarks[];
+extern const benchmark speed_benchmarks[], accuracy_benchmarks[], scaling_benchmarks[],
+    growth_benchmarks[];
+
+// The parts of the speed scenes, for scenes of other sizes.
+void add_pyramid(scene *s, float x, float z);
+void add_chain(scene *s, float x, float z);
 
 typedef struct run_options {
     int size, steps; // 0 for the benchmark's own
     int threads;
+    bool counts_allocations;
 } run_options;
 
 // Counts through every list, and gives NULL past the end.

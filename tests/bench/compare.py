@@ -4,18 +4,25 @@
 import argparse
 import csv
 import math
+import os
 import statistics
 import subprocess
 import sys
 from collections import defaultdict, namedtuple
 from pathlib import Path
 
+import chart
+
 # The thread counts that each can use, as packaged.
 ENGINES = {"karmic": (1, 2), "jolt": (1, 2), "bullet": (1,), "ode": (1,)}
 SCALING_FIGURES = ("joints", "us_per_joint", "step.iterated_joints", "gap_mm", "peak_mib")
+GROWTH_FIGURES = ("bodies", "step.awake_bodies", "first_step_ms", "later_step_ms", "peak_mib")
+KARMIC_ALONE = ("scaling", "growth")
 
 Scene = namedtuple("Scene", "group name size is_default")
 Setup = namedtuple("Setup", "engine threads")
+# One more run of each speed scene, with far more threads than cores, that also counts allocations.
+CROWDED = Setup("karmic", min(4 * len(os.sched_getaffinity(0)), 64))
 
 
 def label(scene):
@@ -25,9 +32,12 @@ def label(scene):
 def read_arguments():
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("scenes", nargs="*", metavar="SCENE",
-                        help="a scene, SCENE:SIZE, or a group: speed, accuracy or scaling")
+                        help="a scene, SCENE:SIZE, or a group: speed, accuracy, "
+                             "scaling or growth")
     parser.add_argument("--runs", type=int, default=3, help="of each scene on each engine (3)")
     parser.add_argument("--engines", default=",".join(ENGINES), help="(%(default)s)")
+    parser.add_argument("--chart", type=Path, metavar="FILE",
+                        help="also draw the speed scenes' times, as SVG")
     parser.add_argument("--runners", type=Path, required=True, help=argparse.SUPPRESS)
     style = parser.add_mutually_exclusive_group()
     style.add_argument("--csv", action="store_true", help="print scene,engine,threads,metric,value")
@@ -40,6 +50,8 @@ def read_arguments():
         parser.error(f"there is no engine '{engine}'; choose from {', '.join(ENGINES)}")
     scenes = list_scenes(arguments.runners)
     arguments.scenes = choose(scenes, arguments.scenes, parser.error) or scenes
+    if arguments.chart and not any(scene.group == "speed" for scene in arguments.scenes):
+        parser.error("--chart draws the speed scenes, so choose at least one")
     return arguments
 
 
@@ -81,6 +93,8 @@ def find_setups(runners, engines):
 def run_once(runners, scene, setup):
     """The figures of one run in a process of its own, or None if it failed."""
     command = [runners / f"bench-{setup.engine}", "--threads", str(setup.threads), label(scene)]
+    if setup == CROWDED:
+        command.append("--allocations")
     run = subprocess.run(command, capture_output=True, text=True, check=False)
     if run.returncode != 0:
         cause = run.stderr.strip() or f"exit status {run.returncode}"
@@ -93,7 +107,9 @@ def run_once(runners, scene, setup):
 def measure(runners, scene, setups, runs):
     """Samples by setup and metric. Engines take turns, so that they share any disturbance."""
     samples = defaultdict(lambda: defaultdict(list))
-    working = [s for s in setups if scene.group != "scaling" or s == Setup("karmic", 1)]
+    working = [s for s in setups if scene.group not in KARMIC_ALONE or s == Setup("karmic", 1)]
+    if scene.group == "speed" and Setup("karmic", 1) in setups:
+        working.append(CROWDED)
     for _ in range(runs):
         for setup in list(working):
             figures = run_once(runners, scene, setup)
@@ -134,10 +150,9 @@ def time_cell(samples, setup):
     return number(statistics.median(times)) + spread
 
 
-def ratio_cell(samples, peer):
-    ours = median(samples, Setup("karmic", peer.threads), "ms_per_step")
-    theirs = median(samples, peer, "ms_per_step")
-    return f"{ours / theirs:.2f}" if ours and theirs else "-"
+def ratio_cell(samples, one, other):
+    times = [median(samples, setup, "ms_per_step") for setup in (one, other)]
+    return f"{times[0] / times[1]:.2f}" if all(times) else "-"
 
 
 def heading(setup):
@@ -146,7 +161,7 @@ def heading(setup):
 
 def tables(results, setups):
     """Yields the title, header and rows of each table."""
-    compared = {s: samples for s, samples in results.items() if s.group != "scaling"}
+    compared = {s: samples for s, samples in results.items() if s.group not in KARMIC_ALONE}
     peers = [setup for setup in setups if setup.engine != "karmic"]
     single = [setup for setup in setups if setup.threads == 1]
     yield ("Milliseconds a step, by engine and threads: median (least-most)",
@@ -155,7 +170,7 @@ def tables(results, setups):
             for s, samples in compared.items()])
     yield ("Karmic's time over the peer's, on as many threads",
            ["scene", *map(heading, peers)],
-           [[label(s), *(ratio_cell(samples, peer) for peer in peers)]
+           [[label(s), *(ratio_cell(samples, Setup("karmic", p.threads), p) for p in peers)]
             for s, samples in compared.items() if peers])
     for group, title in (("speed", "Sanity and memory"), ("accuracy", "Accuracy")):
         yield (f"{title}, on one thread",
@@ -164,7 +179,20 @@ def tables(results, setups):
                 for s, samples in compared.items() if s.group == group
                 for metric in shared_metrics(samples)
                 if metric != "ms_per_step" and (metric != "peak_mib" or group == "speed")])
-    ours = Setup("karmic", 1)
+    yield from karmic_tables(results)
+
+
+def karmic_tables(results):
+    ours, two = Setup("karmic", 1), Setup("karmic", 2)
+    yield ("Karmic's threads, and its allocations in the last second",
+           ["scene", "1 thread over 2", f"{CROWDED.threads} threads over 2", "allocations"],
+           [[label(s), ratio_cell(samples, ours, two), ratio_cell(samples, CROWDED, two),
+             figure_cell(samples, CROWDED, "step.late_allocations")]
+            for s, samples in results.items() if CROWDED in samples])
+    yield ("Karmic's time against the count of bodies",
+           ["scene", *(name.removeprefix("step.") for name in GROWTH_FIGURES)],
+           [[label(s), *(figure_cell(samples, ours, name) for name in GROWTH_FIGURES)]
+            for s, samples in results.items() if s.group == "growth" and samples])
     yield ("Karmic's time against the size of one mechanism",
            ["scene", "ms_per_step", *(name.removeprefix("step.") for name in SCALING_FIGURES)],
            [[s.name, time_cell(samples, ours),
@@ -194,9 +222,22 @@ def print_csv(results):
     writer.writerow(["scene", "engine", "threads", "metric", "value"])
     for scene, samples in results.items():
         name = scene.name if scene.is_default else label(scene)
-        for setup in filter(samples.get, samples):
+        for setup in (s for s in samples if samples[s] and s != CROWDED):
             for metric in shared_metrics(samples):
                 writer.writerow([name, *setup, metric, f"{median(samples, setup, metric):g}"])
+
+
+def write_chart(path, results, setups):
+    """Returns whether it was written."""
+    times = {scene.name: {setup: median(samples, setup, "ms_per_step")
+                          for setup in setups if samples.get(setup)}
+             for scene, samples in results.items() if scene.group == "speed"}
+    try:
+        path.write_text(chart.draw(times), encoding="utf-8")
+    except OSError as error:
+        print(f"bench: cannot write {path}: {error.strerror}", file=sys.stderr)
+        return False
+    return True
 
 
 def main():
@@ -214,6 +255,8 @@ def main():
                 print_table(title, header, rows, arguments.markdown)
     failed = any(setup.engine == "karmic" and not figures
                  for samples in results.values() for setup, figures in samples.items())
+    if arguments.chart and not write_chart(arguments.chart, results, setups):
+        return 1
     return 1 if failed else 0
 
 

@@ -8,10 +8,10 @@
 #define MAX_NUMBER 1000000
 
 static const char usage[] =
-    "usage: %s [--threads N] [--steps N] SCENE[:SIZE]...\n"
+    "usage: %s [--threads N] [--steps N] [--allocations] SCENE[:SIZE]...\n"
     "       %s --list\n"
-    "SIZE is a mass or a count. In place of a scene, speed, accuracy or scaling runs that group\n"
-    "at every size.\n";
+    "SIZE is a mass or a count. In place of a scene, speed, accuracy, scaling or growth runs that\n"
+    "group at every size. --allocations counts Karmic's in the last second.\n";
 
 // getrusage would count what the parent process used before this one was started.
 static double peak_mebibytes(void) {
@@ -120,7 +120,9 @@ int main(int argc, char **argv) {
             printf(usage, argv[0], argv[0]);
             return 0;
         }
-        if (!number) {
+        if (strcmp(word, "--allocations") == 0) {
+ options.counts_allocations = true;
+ } else if (!number) {
             argv[1 + scenes++] = argv[i];
         } else if (!read_number(word, argv[++i], number)) {
             return 2;

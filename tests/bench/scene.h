@@ -66,6 +66,8 @@ typedef struct scene {
     int steps;
     float gravity;
     bool collisions, continuous;
+    int sleepers; // so many of the last bodies start asleep. For Karmic alone, as is the next
+    bool counts_allocations;
     kp_aabb bounds; // a body that ends outside has left the scene
     uint32_t seed;
 } scene;

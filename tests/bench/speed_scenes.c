@@ -6,18 +6,21 @@
 #define SPEED_STEPS 300
 #define DEGREE (KP_PI / 180)
 
+void add_pyramid(scene *s, float x, float z) {
+    for (int row = 0; row < 20; row++) {
+        for (int i = 0; i < 20 - row; i++) {
+            kp_vec3 at = {x + 1.05f * ((float)i - (float)(19 - row) / 2), (float)row + 0.5f, z};
+            add_body(s, box_shape(1, 1, 1), kp_pose_at(at), 0);
+        }
+    }
+}
+
 static void build_pyramids(scene *s, int size) {
     (void)size;
     s->steps = SPEED_STEPS;
     add_ground(s);
     for (int pyramid = 0; pyramid < 20; pyramid++) {
-        for (int row = 0; row < 20; row++) {
-            for (int i = 0; i < 20 - row; i++) {
-                kp_vec3 at = {1.05f * ((float)i - (float)(19 - row) / 2), (float)row + 0.5f,
-                              3 * ((float)pyramid - 9.5f)};
-                add_body(s, box_shape(1, 1, 1), kp_pose_at(at), 0);
-            }
-        }
+        add_pyramid(s, 0, 3 * ((float)pyramid - 9.5f));
     }
 }
 
@@ -117,18 +120,22 @@ static void build_ragdolls(scene *s, int size) {
     }
 }
 
+void add_chain(scene *s, float x, float z) {
+    int previous = WORLD;
+    for (int i = 0; i < 40; i++) {
+        kp_vec3 tip = {x + 0.25f * (float)i, 12, z};
+        int link = add_capsule(s, tip, kp_add(tip, kp_v3(0.25f, 0, 0)), 0.05f, 1);
+        add_joint(s, JOINT_BALL, previous, link, tip, kp_v3(1, 0, 0));
+        previous = link;
+    }
+}
+
 static void build_chains(scene *s, int size) {
     (void)size;
     s->steps = SPEED_STEPS;
     s->bounds.min.y = -100;
     for (int chain = 0; chain < 100; chain++) {
-        int previous = WORLD;
-        for (int i = 0; i < 40; i++) {
-            kp_vec3 tip = {0.25f * (float)i, 12, (float)chain - 49.5f};
-            int link = add_capsule(s, tip, kp_add(tip, kp_v3(0.25f, 0, 0)), 0.05f, 1);
-            add_joint(s, JOINT_BALL, previous, link, tip, kp_v3(1, 0, 0));
-            previous = link;
-        }
+        add_chain(s, 0, (float)chain - 49.5f);
     }
 }
 

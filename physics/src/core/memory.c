@@ -1,27 +1,99 @@
+#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for mremap
+
 #include "core/memory.h"
 
 #include <limits.h>
 #include <stdlib.h>
 
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
+// A sanitizer can watch only the heap.
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define KP_SANITIZED
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+#define KP_SANITIZED
+#endif
+#endif
+
 enum {
-    ALIGNMENT = 64
+    ALIGNMENT = 64,
+    SMALLEST_MAPPED = 32 << 10
 };
+
+// Without a host's allocator, this lies ALIGNMENT bytes before each block. A large array has pages
+// of its own, so that it grows without a copy, and its spare room costs nothing until it is used.
+typedef struct header {
+    size_t mapped; // 0 on the heap
+} header;
+
+static header *header_of(void *memory) {
+    return (header *)((char *)memory - ALIGNMENT);
+}
+
+static void *after(header *start, size_t mapped) {
+    start->mapped = mapped;
+    return (char *)start + ALIGNMENT;
+}
 
 void *kp_allocate(const kp_allocator *allocator, size_t size) {
     if (size > SIZE_MAX / 2) {
         return NULL;
     }
     size = size ? (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT : ALIGNMENT;
-    return allocator->allocate ? allocator->allocate(allocator->user, size)
-                               : aligned_alloc(ALIGNMENT, size);
+    if (allocator->allocate) {
+        return allocator->allocate(allocator->user, size);
+    }
+    header *start = aligned_alloc(ALIGNMENT, ALIGNMENT + size);
+    return start ? after(start, 0) : NULL;
 }
 
 void kp_release(const kp_allocator *allocator, void *memory) {
-    if (!allocator->allocate) {
-        free(memory);
-    } else if (memory) {
-        allocator->release(allocator->user, memory);
+    if (!memory) {
+        return;
     }
+    if (allocator->allocate) {
+        allocator->release(allocator->user, memory);
+        return;
+    }
+#ifdef __linux__
+    if (header_of(memory)->mapped) {
+        munmap(header_of(memory), header_of(memory)->mapped);
+        return;
+    }
+#endif
+    free(header_of(memory));
+}
+
+// Returns a block of `size` bytes: the first `kept` of the old one, which is gone, and then zeros.
+static void *enlarge(const kp_allocator *allocator, void *old, size_t kept, size_t size) {
+    char *fresh = NULL;
+#if defined(__linux__) && !defined(KP_SANITIZED)
+    if (!allocator->allocate && size >= SMALLEST_MAPPED) {
+        size_t before = old ? header_of(old)->mapped : 0, mapped = ALIGNMENT + size;
+        void *pages =
+            before ? mremap(header_of(old), before, mapped, MREMAP_MAYMOVE)
+                   : mmap(NULL, mapped, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        fresh = pages == MAP_FAILED ? NULL : after(pages, mapped);
+        if (before || !fresh) {
+            return fresh;
+        }
+    }
+#endif
+    if (!fresh) {
+        fresh = kp_allocate(allocator, size);
+        if (!fresh) {
+            return NULL;
+        }
+        memset(fresh + kept, 0, size - kept);
+    }
+    if (old) {
+        memcpy(fresh, old, kept);
+    }
+    kp_release(allocator, old);
+    return fresh;
 }
 
 bool kp_grow(const kp_allocator *allocator, void *items, int *capacity, int64_t wanted,
@@ -30,18 +102,13 @@ bool kp_grow(const kp_allocator *allocator, void *items, int *capacity, int64_t 
         return false;
     }
     size_t grown = (size_t)(wanted + wanted / 4 + 8);
-    char *fresh = kp_allocate(allocator, grown * item_size);
+    void *old;
+    memcpy(&old, items, sizeof old);
+    void *fresh =
+        enlarge(allocator, old, old ? (size_t)*capacity * item_size : 0, grown * item_size);
     if (!fresh) {
         return false;
     }
-    void *old;
-    memcpy(&old, items, sizeof old);
-    size_t kept = old ? (size_t)*capacity * item_size : 0;
-    if (old) {
-        memcpy(fresh, old, kept);
-    }
-    memset(fresh + kept, 0, grown * item_size - kept);
-    kp_release(allocator, old);
     memcpy(items, &fresh, sizeof fresh);
     *capacity = (int)grown;
     return true;

@@ -115,8 +115,12 @@ void kp_tree_remove(kp_tree *tree, int leaf) {
 }
 
 void kp_tree_move(kp_tree *tree, int leaf, kp_aabb box) {
+    tree->nodes.items[leaf].box = box;
+    kp_tree_mark(tree, leaf);
+}
+
+void kp_tree_mark(kp_tree *tree, int leaf) {
     kp_tree_node *nodes = tree->nodes.items;
-    nodes[leaf].box = box;
     for (int at = leaf; at && !nodes[at].moved; at = nodes[at].parent) {
         nodes[at].moved = true;
     }

@@ -43,6 +43,8 @@ int kp_tree_insert(kp_tree *tree, kp_aabb box, kp_filter filter, int item);
 void kp_tree_remove(kp_tree *tree, int leaf);
 // The boxes above the leaf are wrong until kp_tree_refit.
 void kp_tree_move(kp_tree *tree, int leaf, kp_aabb box);
+// The same, for a leaf whose box has already been set.
+void kp_tree_mark(kp_tree *tree, int leaf);
 void kp_tree_refit(kp_tree *tree);
 // Builds the stale part afresh.
 void kp_tree_rebuild(kp_tree *tree);

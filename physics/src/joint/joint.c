@@ -43,8 +43,23 @@ static kp_row_writer survey(const kp_world *world, const kp_joint *joint, kp_row
     return writer;
 }
 
+static void write_brief(kp_world *world, const kp_joint *joint) {
+    const kp_joint_def *def = &joint->def;
+    world->linkages_judged = false;
+    world->joint_briefs.items[joint - world->joints.items] = (kp_joint_brief){
+        .bodies = {joint->bodies[0], joint->bodies[1]},
+        .row_count = (uint8_t)joint->row_count,
+        .form = (uint8_t)joint->plain.form,
+        .locks = joint->locks,
+        .enabled = def->enabled,
+        .breakable = def->break_force < INFINITY || def->break_torque < INFINITY,
+        .is_spring = def->type == KP_JOINT_SPRING,
+        .parts_bodies = def->enabled && !def->bodies_collide,
+    };
+}
+
 // Returns whether the rows are laid out as before.
-static bool count_rows(const kp_world *world, kp_joint *joint) {
+static bool count_rows(kp_world *world, kp_joint *joint) {
     kp_row rows[KP_JOINT_ROWS];
     int before = joint->row_count;
     joint->row_count = survey(world, joint, rows).count;
@@ -55,6 +70,7 @@ static bool count_rows(const kp_world *world, kp_joint *joint) {
     const kp_joint_kind *kind = kp_kind_of(joint->def.type);
     bool unscaled = joint->def.mass_scale_a == 1 && joint->def.mass_scale_b == 1;
     joint->plain = unscaled && kind->as_plain ? kind->as_plain(&joint->def) : (kp_plain_joint){0};
+    write_brief(world, joint);
     return before == joint->row_count;
 }
 
@@ -92,6 +108,8 @@ kp_result kp_accept_joint_def(const kp_world *world, const kp_joint_def *given,
 
 bool kp_reserve_joint(kp_world *world, int index) {
     return KP_RESERVE(&world->allocator, world->joints, index + 1) &&
+           KP_RESERVE(&world->allocator, world->joint_briefs, index + 1) &&
+           KP_RESERVE(&world->allocator, world->joint_hints, world->bodies.count) &&
            kp_bits_reserve(&world->allocator, &world->joint_slots.used, index) &&
            kp_bits_reserve(&world->allocator, &world->awake_joints, index);
 }
@@ -105,6 +123,9 @@ void kp_enter_joint(kp_world *world, int index) {
         joint->bodies[side] = body ? (int)id.index : KP_NONE;
         if (body) {
             kp_link(KP_LINK_TABLE(world->joints), &body->first_joint, 2 * index + side);
+        }
+        if (body && (side || !world->joint_hints.items[id.index])) {
+            world->joint_hints.items[id.index] = index;
         }
         if (body && body->awake) {
             kp_bits_put(&world->awake_joints, index, true);
@@ -157,6 +178,7 @@ void kp_remove_joint(kp_world *world, int index) {
                       &world->bodies.items[joint->bodies[side]].first_joint, 2 * index + side);
         }
     }
+    world->joint_briefs.items[index] = (kp_joint_brief){0};
     kp_bits_put(&world->awake_joints, index, false);
     kp_slots_free(&world->joint_slots, index);
 }
@@ -277,15 +299,13 @@ kp_result kp_get_joint_state(const kp_world *world, kp_joint_id joint, kp_joint_
 
 void kp_test_joint_strength(kp_world *world, int index) {
     kp_joint *joint = &world->joints.items[index];
-    if (joint->def.break_force == INFINITY && joint->def.break_torque == INFINITY) {
-        return;
-    }
     float force = kp_length(joint->load.force), torque = kp_length(joint->load.torque);
     if (!(force > joint->def.break_force || torque > joint->def.break_torque)) {
         return;
     }
     joint->def.enabled = false;
     joint->broken = true;
+    write_brief(world, joint);
     forget_rows(joint);
     announce(world, joint, true);
     kp_event *event = kp_add_event(world, &world->events, KP_EVENT_JOINT_BREAK, joint->bodies[0],

@@ -2,6 +2,24 @@
 
 #include "world/body.h"
 
+// Field by field, since a whole new record would be cleared first, which takes as long again.
+static void load_body(kp_solver_body *to, const kp_body *body, float substep) {
+    bool dynamic = body->type == KP_BODY_DYNAMIC;
+    to->rotation = body->rotation;
+    to->principal = body->principal;
+    to->own_velocity = to->start_velocity = body->velocity;
+    to->own_spin = to->start_spin = body->spin;
+    to->max_speed = dynamic ? body->settings.max_speed : INFINITY;
+    to->max_spin = dynamic ? body->settings.max_spin : INFINITY;
+    to->in_flight = 0;
+    to->linear_kept = 1 / (1 + substep * body->settings.linear_damping);
+    to->angular_kept = 1 / (1 + substep * body->settings.angular_damping);
+    to->moments = body->moments;
+    to->mass = dynamic ? body->mass : 0;
+    to->mechanism = to->linkage = KP_NONE;
+    to->capped = false;
+}
+
 static void load_range(void *context, int begin, int end, int worker) {
     (void)worker;
     kp_solver *solver = context;
@@ -16,31 +34,21 @@ static void load_range(void *context, int begin, int end, int worker) {
         kp_vec3 field =
             kp_add_scaled(settings->acceleration, world->settings.gravity, settings->gravity_scale);
         solver->slot_of.items[world->awake.items[slot - 1]] = slot;
+        bool has_cap = settings->max_speed < INFINITY || settings->max_spin < INFINITY;
+        solver->roles.items[slot] =
+            (uint8_t)((dynamic ? KP_ROLE_DYNAMIC : 0) |
+                      (settings->gyroscopic && !round ? KP_ROLE_GYROSCOPIC : 0) |
+                      (has_cap ? KP_ROLE_HAS_CAP : 0) |
+                      (body->reported_awake ? 0 : KP_ROLE_WAKING));
         solver->velocities.items[slot] =
             (kp_motion_row){.linear = body->velocity, .angular = body->spin};
         solver->offsets.items[slot] = (kp_motion_row){0};
         solver->inverse_masses.items[slot] =
             (kp_inverse_mass_row){inverse.x.x, inverse.x.y, inverse.x.z,  inverse.y.y,
                                   inverse.y.z, inverse.z.z, inverse_mass, 0};
-        solver->bodies.items[slot] = (kp_solver_body){
-            .rotation = body->rotation,
-            .own_velocity = body->velocity,
-            .own_spin = body->spin,
-            .start_velocity = body->velocity,
-            .start_spin = body->spin,
-            .acceleration = kp_add_scaled(field, body->force, inverse_mass),
-            .angular_acceleration = kp_mat3_apply(inverse, body->torque),
-            .linear_kept = 1 / (1 + solver->substep * settings->linear_damping),
-            .angular_kept = 1 / (1 + solver->substep * settings->angular_damping),
-            .max_speed = dynamic ? settings->max_speed : INFINITY,
-            .max_spin = dynamic ? settings->max_spin : INFINITY,
-            .principal = body->principal,
-            .moments = body->moments,
-            .mass = dynamic ? body->mass : 0,
-            .gyroscopic = settings->gyroscopic && !round ? 1 : 0,
-            .mechanism = KP_NONE,
-            .linkage = KP_NONE,
-        };
+        load_body(&solver->bodies.items[slot], body, solver->substep);
+        solver->bodies.items[slot].acceleration = kp_add_scaled(field, body->force, inverse_mass);
+        solver->bodies.items[slot].angular_acceleration = kp_mat3_apply(inverse, body->torque);
     }
 }
 
@@ -50,6 +58,7 @@ bool kp_load_bodies(kp_solver *solver) {
     int slots = world->awake.count + 1;
     if (!KP_RESIZE(allocator, solver->slot_of, world->bodies.count) ||
         !KP_RESIZE(allocator, solver->bodies, slots) ||
+        !KP_RESIZE(allocator, solver->roles, slots) ||
         !KP_RESIZE(allocator, solver->velocities, slots) ||
         !KP_RESIZE(allocator, solver->offsets, slots) ||
         !KP_RESIZE(allocator, solver->inverse_masses, slots) ||
@@ -91,7 +100,8 @@ static kp_vec3 excess(kp_vec3 v, float cap) {
 void kp_move_body(kp_solver *solver, int slot) {
     kp_solver_body *body = &solver->bodies.items[slot];
     const kp_motion_row *velocity = &solver->velocities.items[slot];
-    if (kp_passes_caps(solver, slot)) {
+    if (kp_length_squared(velocity->linear) > body->max_speed * body->max_speed ||
+        kp_length_squared(velocity->angular) > body->max_spin * body->max_spin) {
         kp_change_velocity(solver, slot, excess(velocity->linear, body->max_speed),
                            excess(velocity->angular, body->max_spin));
         body->capped = true;

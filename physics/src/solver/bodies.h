@@ -8,13 +8,6 @@ bool kp_load_bodies(kp_solver *solver);
 // Below this a turn is taken by a series.
 #define KP_SMALL_TURN_SQUARED 0.04f
 kp_quat kp_turned(kp_quat rotation, kp_vec3 turn);
-static inline bool kp_passes_caps(const kp_solver *solver, int slot) {
-    const kp_solver_body *body = &solver->bodies.items[slot];
-    const kp_motion_row *velocity = &solver->velocities.items[slot];
-    return kp_length_squared(velocity->linear) > body->max_speed * body->max_speed ||
-           kp_length_squared(velocity->angular) > body->max_spin * body->max_spin;
-}
-
 // Applies the speed caps, and moves it by a substep of its velocity.
 void kp_move_body(kp_solver *solver, int slot);
 void kp_displace_body(kp_solver *solver, int slot, kp_vec3 move, kp_vec3 turn);

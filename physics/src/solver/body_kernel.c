@@ -25,23 +25,25 @@ WIDE_INLINE wide3 precess(wide_quat axes, wide3 moments, wide3 world_spin, float
                         world_spin);
 }
 
-static void accelerate(kp_solver *solver, const int slots[LANES]) {
+void kp_accelerate_lanes(kp_solver *solver, const int slots[LANES]) {
     kp_solver_body *bodies = solver->bodies.items;
-    wide substep = wide_all(solver->substep), in_flight = wide_all(0), gyroscopic = in_flight;
+    int roles[LANES], touched[LANES];
     for (int lane = 0; lane < LANES; lane++) {
-        const kp_solver_body *body = &bodies[slots[lane]];
-        LANE(in_flight, lane) = kp_is_free(body) && !solver->colors_used.items[slots[lane]] ? 1 : 0;
-        LANE(gyroscopic, lane) = body->gyroscopic;
+        roles[lane] = solver->roles.items[slots[lane]];
+        touched[lane] = solver->colors_used.items[slots[lane]] != 0;
     }
+    wide_mask gyroscopic = wide_has_bit(roles, KP_ROLE_GYROSCOPIC);
+    wide_mask held = wide_has_bit(roles, KP_ROLE_JOINED) | wide_has_bit(touched, 1);
+    wide substep = wide_all(solver->substep), in_flight = wide_only(wide_not(held), wide_all(1));
     wide_motion velocity = load_motion(solver->velocities.items, slots);
     wide3 spin = velocity.angular;
-    if (wide_any(gyroscopic > 0.0f)) {
+    if (wide_any(gyroscopic)) {
         wide turns[8], weights[8];
         wide_load(&bodies->rotation, sizeof *bodies, slots, turns);
         wide_load(&bodies->moments, sizeof *bodies, slots, weights);
         wide_quat axes = wide_quat_mul(wide_quat_at(turns), wide_quat_at(turns + 4));
-        spin = wide3_select(gyroscopic > 0.0f,
-                            precess(axes, wide3_at(weights), spin, solver->substep), spin);
+        spin =
+            wide3_select(gyroscopic, precess(axes, wide3_at(weights), spin, solver->substep), spin);
     }
     save_body_row(&bodies->start_velocity, slots, (wide_body_row){velocity, in_flight, in_flight});
     wide_body_row own = load_body_row(&bodies->own_velocity, slots);
@@ -104,11 +106,11 @@ void kp_accelerate_bodies(void *context, int begin, int end, int worker) {
     kp_solver *solver = context;
     queue waiting = {.count = 0};
     for (int slot = begin + 1; slot <= end; slot++) {
-        if (solver->bodies.items[slot].mass > 0) {
-            enqueue(solver, &waiting, slot, accelerate);
+        if ((solver->roles.items[slot] & (KP_ROLE_DYNAMIC | KP_ROLE_DONE)) == KP_ROLE_DYNAMIC) {
+            enqueue(solver, &waiting, slot, kp_accelerate_lanes);
         }
     }
-    flush(solver, &waiting, accelerate);
+    flush(solver, &waiting, kp_accelerate_lanes);
 }
 
 void kp_move_free_bodies(void *context, int begin, int end, int worker) {
@@ -116,11 +118,10 @@ void kp_move_free_bodies(void *context, int begin, int end, int worker) {
     kp_solver *solver = context;
     queue waiting = {.count = 0};
     for (int slot = begin + 1; slot <= end; slot++) {
-        const kp_solver_body *body = &solver->bodies.items[slot];
-        if (!kp_is_free(body)) {
+        if (solver->roles.items[slot] & KP_ROLE_JOINED) {
             continue;
         }
-        if (body->capped || kp_passes_caps(solver, slot)) {
+        if (solver->roles.items[slot] & KP_ROLE_HAS_CAP) {
             kp_move_body(solver, slot);
         } else {
             enqueue(solver, &waiting, slot, move);

@@ -55,6 +55,7 @@ void kp_load_bonds(kp_workspace *w) {
         member->tautness = &solver->world->bodies.items[member->body].tautness;
         solver->bodies.items[member->slot].mechanism =
             (int)(mechanism - solver->plan.mechanisms.items);
+        solver->roles.items[member->slot] |= KP_ROLE_JOINED;
         mechanism->touched |= solver->colors_used.items[member->slot] != 0;
         furthest =
             kp_max(furthest, kp_length_squared(solver->world->bodies.items[member->body].center));

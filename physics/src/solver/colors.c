@@ -64,6 +64,10 @@ static int take_color(uint64_t *used, const kp_solver_manifold *manifold) {
         b = manifold->dynamic[1] ? manifold->slots[1] : 0;
     uint64_t open = ~(used[a] | used[b]);
     if (!open) {
+        // A body with no colour counts as untouched.
+        used[a] |= !used[a];
+        used[b] |= !used[b];
+        used[0] = 0;
         return KP_OVERFLOW;
     }
     int color = a && b ? __builtin_ctzll(open) : 63 - __builtin_clzll(open);

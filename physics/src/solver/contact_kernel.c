@@ -7,17 +7,18 @@
 #include "solver/kernel.h"
 
 typedef struct wide_point {
-    wide3 torque_a, torque_b; // of a unit impulse along the normal
-    wide3 spin_a, spin_b;     // that it causes
+    wide3 torque_b, spin_b; // of a unit impulse along the normal, and what that causes
     wide mass, gap, impulse;
     wide start_gap, pushed;
     wide weight, give; // its share of an impulse at the middle; the inverse of its mass
+    wide3 torque_a, spin_a;
 } wide_point;
 
 typedef struct bundle {
     int reads[2][LANES], writes[2][LANES]; // slots; none is written to slot 0
     int point_count;
     bool rolls;
+    bool a_moves; // in some lane. If not, all that concerns A is left out
     wide3 normal;
     wide inverse_mass_a, inverse_mass_b;
     wide3 middle_torque_a, middle_torque_b;
@@ -81,13 +82,14 @@ static void fill_lanes(const kp_solver *solver, bundle *c, kp_bundle_span span,
     static const kp_body no_body;
     const kp_world *world = solver->world;
     c->point_count = 0;
-    c->rolls = false;
+    c->rolls = c->a_moves = false;
     for (int lane = 0; lane < LANES; lane++) {
         const kp_solver_manifold *manifold =
             lane < span.count ? &solver->manifolds.items[solver->ordered.items[span.first + lane]]
                               : NULL;
         const kp_patch *patch = manifold ? &world->patches.items[manifold->patch] : &no_patch;
         sources->patches[lane] = patch;
+        c->a_moves |= manifold && manifold->slots[0];
         c->rolls |= patch->surface.rolling_resistance > 0;
         if (manifold && manifold->point_count > c->point_count) {
             c->point_count = manifold->point_count;
@@ -168,34 +170,53 @@ static void prepare(const kp_solver *solver, bundle *c, kp_bundle_span span) {
         point_count, wide_all(1), wide_inverse(give + spread * wide_all(solver->softness)), zero);
 }
 
-WIDE_INLINE void apply_turn(const bundle *c, wide_motion *a, wide_motion *b, wide3 on_a,
-                            wide3 on_b) {
-    a->angular = wide3_sub(a->angular, wide3_transform(&c->inverse_inertia_a, on_a));
-    b->angular = wide3_add(b->angular, wide3_transform(&c->inverse_inertia_b, on_b));
+// The motions of a bundle's two bodies. `a_moves` is a constant wherever this is used.
+typedef struct pair {
+    wide_motion a, b;
+    bool a_moves;
+} pair;
+
+WIDE_INLINE pair load_pair(const kp_motion_row *table, const bundle *c, bool a_moves) {
+    return (pair){a_moves ? load_motion(table, c->reads[0]) : wide_motion_zero(),
+                  load_motion(table, c->reads[1]), a_moves};
 }
 
-WIDE_INLINE void apply_push(const bundle *c, wide_motion *a, wide_motion *b, wide3 impulse) {
-    a->linear = wide3_sub_scaled(a->linear, impulse, c->inverse_mass_a);
-    b->linear = wide3_add_scaled(b->linear, impulse, c->inverse_mass_b);
+WIDE_INLINE wide spin_of_a(const pair *v, const wide3 *about) {
+    return v->a_moves ? wide3_dot(*about, v->a.angular) : wide_all(0);
 }
 
-WIDE_INLINE void apply_friction(const bundle *c, wide_motion *a, wide_motion *b, wide3 slide,
-                                wide3 turn) {
-    apply_push(c, a, b, slide);
-    apply_turn(c, a, b, wide3_add(wide3_cross(c->arm_a, slide), turn),
+WIDE_INLINE void apply_turn(const bundle *c, pair *v, wide3 on_a, wide3 on_b) {
+    if (v->a_moves) {
+        v->a.angular = wide3_sub(v->a.angular, wide3_transform(&c->inverse_inertia_a, on_a));
+    }
+    v->b.angular = wide3_add(v->b.angular, wide3_transform(&c->inverse_inertia_b, on_b));
+}
+
+WIDE_INLINE void apply_push(const bundle *c, pair *v, wide3 impulse) {
+    if (v->a_moves) {
+        v->a.linear = wide3_sub_scaled(v->a.linear, impulse, c->inverse_mass_a);
+    }
+    v->b.linear = wide3_add_scaled(v->b.linear, impulse, c->inverse_mass_b);
+}
+
+WIDE_INLINE void apply_friction(const bundle *c, pair *v, wide3 slide, wide3 turn) {
+    apply_push(c, v, slide);
+    apply_turn(c, v, wide3_add(wide3_cross(c->arm_a, slide), turn),
                wide3_add(wide3_cross(c->arm_b, slide), turn));
 }
 
-WIDE_INLINE void warm_start(const bundle *c, wide_motion *a, wide_motion *b) {
+WIDE_INLINE void warm_start(const bundle *c, pair *v) {
     wide total = wide_all(0);
     for (int i = 0; i < c->point_count; i++) {
         const wide_point *point = &c->points[i];
-        a->angular = wide3_sub_scaled(a->angular, point->spin_a, point->impulse);
-        b->angular = wide3_add_scaled(b->angular, point->spin_b, point->impulse);
+        if (v->a_moves) {
+            v->a.angular = wide3_sub_scaled(v->a.angular, point->spin_a, point->impulse);
+        }
+        v->b.angular = wide3_add_scaled(v->b.angular, point->spin_b, point->impulse);
         total += point->impulse;
     }
-    apply_push(c, a, b, wide3_scale(c->normal, total));
-    apply_friction(c, a, b, c->slide, wide3_add_scaled(c->roll, c->normal, c->twist));
+    apply_push(c, v, wide3_scale(c->normal, total));
+    apply_friction(c, v, c->slide, wide3_add_scaled(c->roll, c->normal, c->twist));
 }
 
 // A point that is still apart may close its gap and no more. One that overlaps is pushed out.
@@ -208,11 +229,11 @@ WIDE_INLINE wide bias_of(const kp_solver *solver, const wide_point *point, bool 
 
 // Raises or lowers all the points' impulses together. Taken one by one from the start, the first
 // corner of a flat landing would get too much, and the body would skid.
-WIDE_INLINE wide solve_middle(const kp_solver *solver, bundle *c, wide_motion *a, wide_motion *b,
-                              wide parting, bool pushes) {
+WIDE_INLINE wide solve_middle(const kp_solver *solver, bundle *c, pair *v, wide parting,
+                              bool pushes) {
     wide zero = wide_all(0), spare = wide_all(1e30f);
-    wide excess = parting + wide3_dot(c->middle_torque_b, b->angular) -
-                  wide3_dot(c->middle_torque_a, a->angular);
+    wide excess =
+        parting + wide3_dot(c->middle_torque_b, v->b.angular) - spin_of_a(v, &c->middle_torque_a);
     for (int i = 0; i < c->point_count; i++) {
         const wide_point *point = &c->points[i];
         wide bias = bias_of(solver, point, pushes);
@@ -229,23 +250,21 @@ WIDE_INLINE wide solve_middle(const kp_solver *solver, bundle *c, wide_motion *a
     for (int i = 0; i < c->point_count; i++) {
         c->points[i].impulse += c->points[i].weight * change;
     }
-    apply_turn(c, a, b, wide3_scale(c->middle_torque_a, change),
+    apply_turn(c, v, wide3_scale(c->middle_torque_a, change),
                wide3_scale(c->middle_torque_b, change));
     return change;
 }
 
 // Returns the whole normal impulse.
-WIDE_INLINE wide solve_normals(const kp_solver *solver, bundle *c, wide_motion *a, wide_motion *b,
-                               bool pushes) {
+WIDE_INLINE wide solve_normals(const kp_solver *solver, bundle *c, pair *v, bool pushes) {
     wide zero = wide_all(0), inverse_masses = c->inverse_mass_a + c->inverse_mass_b, total = zero;
-    wide parting = wide3_dot(c->normal, wide3_sub(b->linear, a->linear));
-    wide added = c->point_count > 1 ? solve_middle(solver, c, a, b, parting, pushes) : zero;
+    wide parting = wide3_dot(c->normal, wide3_sub(v->b.linear, v->a.linear));
+    wide added = c->point_count > 1 ? solve_middle(solver, c, v, parting, pushes) : zero;
     for (int i = 0; i < c->point_count; i++) {
         // The two passes go opposite ways. In one order only, a stack's rocking would grow.
         wide_point *point = &c->points[pushes ? i : c->point_count - 1 - i];
-        wide speed =
-            parting + inverse_masses * added +
-            (wide3_dot(point->torque_b, b->angular) - wide3_dot(point->torque_a, a->angular));
+        wide speed = parting + inverse_masses * added +
+                     (wide3_dot(point->torque_b, v->b.angular) - spin_of_a(v, &point->torque_a));
         wide impulse = point->impulse - point->mass * (speed + bias_of(solver, point, pushes));
         if (pushes) {
             impulse = wide_if_above(point->gap, zero, impulse,
@@ -257,67 +276,80 @@ WIDE_INLINE wide solve_normals(const kp_solver *solver, bundle *c, wide_motion *
         if (!pushes) {
             point->pushed += impulse;
         }
-        a->angular = wide3_sub_scaled(a->angular, point->spin_a, change);
-        b->angular = wide3_add_scaled(b->angular, point->spin_b, change);
+        if (v->a_moves) {
+            v->a.angular = wide3_sub_scaled(v->a.angular, point->spin_a, change);
+        }
+        v->b.angular = wide3_add_scaled(v->b.angular, point->spin_b, change);
         added += change;
         total += impulse;
     }
-    apply_push(c, a, b, wide3_scale(c->normal, added));
+    apply_push(c, v, wide3_scale(c->normal, added));
     return total;
 }
 
-WIDE_INLINE void solve_friction(bundle *c, wide_motion *a, wide_motion *b, wide load) {
+WIDE_INLINE void solve_friction(bundle *c, pair *v, wide load) {
     if (c->rolls) {
-        wide3 wanted = wide3_sub_scaled(c->roll, wide3_sub(b->angular, a->angular), c->roll_mass);
+        wide3 wanted =
+            wide3_sub_scaled(c->roll, wide3_sub(v->b.angular, v->a.angular), c->roll_mass);
         wide3 roll = wide3_clamp_length(wanted, c->rolling_resistance * load),
               change = wide3_sub(roll, c->roll);
         c->roll = roll;
-        apply_turn(c, a, b, change, change);
+        apply_turn(c, v, change, change);
     }
     wide grip = c->friction * load, most_twist = grip * c->twist_radius;
-    wide twisting = wide3_dot(c->normal, wide3_sub(b->angular, a->angular));
+    wide twisting = wide3_dot(c->normal, wide3_sub(v->b.angular, v->a.angular));
     wide twist = wide_min(wide_max(c->twist - c->twist_mass * twisting, -most_twist), most_twist);
     wide3 turn = wide3_scale(c->normal, twist - c->twist);
     c->twist = twist;
-    apply_turn(c, a, b, turn, turn);
+    apply_turn(c, v, turn, turn);
 
-    wide3 slip = wide3_sub(wide3_add(b->linear, wide3_cross(b->angular, c->arm_b)),
-                           wide3_add(a->linear, wide3_cross(a->angular, c->arm_a)));
+    wide3 slip = wide3_add(v->b.linear, wide3_cross(v->b.angular, c->arm_b));
+    if (v->a_moves) {
+        slip = wide3_sub(slip, wide3_add(v->a.linear, wide3_cross(v->a.angular, c->arm_a)));
+    }
     slip = wide3_sub_scaled(slip, c->normal, wide3_dot(slip, c->normal));
     wide3 slide = wide3_clamp_length(wide3_sub_scaled(c->slide, slip, c->slide_mass), grip);
     wide3 change = wide3_sub(slide, c->slide);
     c->slide = slide;
-    apply_push(c, a, b, change);
-    apply_turn(c, a, b, wide3_cross(c->arm_a, change), wide3_cross(c->arm_b, change));
+    apply_push(c, v, change);
+    apply_turn(c, v, wide3_cross(c->arm_a, change), wide3_cross(c->arm_b, change));
 }
 
-WIDE_INLINE void update_gaps(const kp_solver *solver, bundle *c) {
-    wide_motion a = load_motion(solver->offsets.items, c->reads[0]);
-    wide_motion b = load_motion(solver->offsets.items, c->reads[1]);
-    wide parted = wide3_dot(c->normal, wide3_sub(b.linear, a.linear));
+WIDE_INLINE void update_gaps(const kp_solver *solver, bundle *c, bool a_moves) {
+    pair moves = load_pair(solver->offsets.items, c, a_moves);
+    wide parted = wide3_dot(c->normal, wide3_sub(moves.b.linear, moves.a.linear));
     for (int i = 0; i < c->point_count; i++) {
         wide_point *point = &c->points[i];
-        point->gap = point->start_gap + (parted + wide3_dot(point->torque_b, b.angular) -
-                                         wide3_dot(point->torque_a, a.angular));
+        point->gap = point->start_gap + (parted + wide3_dot(point->torque_b, moves.b.angular) -
+                                         spin_of_a(&moves, &point->torque_a));
     }
+}
+
+WIDE_INLINE void solve(kp_solver *solver, kp_contact_stage stage, bundle *c, bool a_moves) {
+    if (stage == KP_STAGE_RELAX) {
+        update_gaps(solver, c, a_moves);
+    }
+    pair v = load_pair(solver->velocities.items, c, a_moves);
+    if (stage == KP_STAGE_WARM_START) {
+        warm_start(c, &v);
+    } else if (stage == KP_STAGE_PUSH) {
+        solve_normals(solver, c, &v, true);
+    } else {
+        solve_friction(c, &v, solve_normals(solver, c, &v, false));
+    }
+    if (a_moves) {
+        store_motion(solver->velocities.items, c->writes[0], v.a);
+    }
+    store_motion(solver->velocities.items, c->writes[1], v.b);
 }
 
 WIDE_INLINE void sweep(kp_solver *solver, kp_contact_stage stage, bundle *c, const bundle *end) {
     for (; c < end; c++) {
-        if (stage == KP_STAGE_RELAX) {
-            update_gaps(solver, c);
-        }
-        wide_motion a = load_motion(solver->velocities.items, c->reads[0]);
-        wide_motion b = load_motion(solver->velocities.items, c->reads[1]);
-        if (stage == KP_STAGE_WARM_START) {
-            warm_start(c, &a, &b);
-        } else if (stage == KP_STAGE_PUSH) {
-            solve_normals(solver, c, &a, &b, true);
+        if (c->a_moves) {
+            solve(solver, stage, c, true);
         } else {
-            solve_friction(c, &a, &b, solve_normals(solver, c, &a, &b, false));
+            solve(solver, stage, c, false);
         }
-        store_motion(solver->velocities.items, c->writes[0], a);
-        store_motion(solver->velocities.items, c->writes[1], b);
     }
 }
 

@@ -57,25 +57,37 @@ static bool suits_floats(const kp_solver *solver, const kp_linkage *linkage, flo
            (!holds_angles || twisted * inertia <= MOST_TWIST_RATIO);
 }
 
-static bool has_direct_contact(const kp_solver *solver, const kp_linkage *linkage) {
+static kp_standing standing_of(const kp_solver *solver, const kp_linkage *linkage) {
     const kp_limb *limbs = &solver->crowd.limbs.items[linkage->first_limb];
-    for (int i = linkage->anchored; i < linkage->limb_count; i++) {
-        if (solver->joint_tallies.items[solver->slot_of.items[limbs[i].body]].direct_contacts) {
-            return true;
-        }
+    bool touched = solver->world->on_substep;
+    if (linkage->anchored) {
+        const kp_joint_brief *joint =
+            &solver->world->joint_briefs.items[solver->joints.items[limbs[1].tie]];
+        int anchor = joint->bodies[limbs[1].shape.flipped];
+        touched |= anchor != KP_NONE && solver->slot_of.items[anchor];
     }
-    return false;
+    for (int i = linkage->anchored; solver->manifolds.count && i < linkage->limb_count; i++) {
+        int slot = solver->slot_of.items[limbs[i].body];
+        if (solver->joint_tallies.items[slot].direct_contacts) {
+            return KP_SINGLE;
+        }
+        touched |= solver->colors_used.items[slot] != 0;
+    }
+    return touched ? KP_TOUCHED : KP_ALOOF;
 }
 
 static void judge_range(void *context, int begin, int end, int worker) {
     (void)worker;
     kp_solver *solver = context;
     kp_crowd *crowd = &solver->crowd;
-    bool any_direct = solver->plan.ties.count > solver->joints.count;
-    for (kp_linkage *linkage = crowd->linkages.items + begin; linkage < crowd->linkages.items + end;
-         linkage++) {
-        linkage->chosen = !(any_direct && has_direct_contact(solver, linkage)) &&
-                          suits_floats(solver, linkage, &crowd->reaches.items[linkage->first_limb]);
+    for (int i = begin; i < end; i++) {
+        kp_linkage *linkage = &crowd->linkages.items[i];
+        if (!solver->world->linkages_judged) {
+            linkage->suits_floats =
+                suits_floats(solver, linkage, &crowd->reaches.items[linkage->first_limb]);
+        }
+        linkage->standing =
+            linkage->suits_floats ? (uint8_t)standing_of(solver, linkage) : KP_SINGLE;
     }
 }
 
@@ -90,26 +102,38 @@ static bool judge_linkages(kp_solver *solver) {
         solver->joint_tallies.items[slots[0]].direct_contacts++;
         solver->joint_tallies.items[slots[1]].direct_contacts++;
     }
-    int grain = 1 + (int)(256 * (int64_t)crowd->linkages.count / crowd->limbs.count);
+    int grain = 1 + (int)(1024 * (int64_t)crowd->linkages.count / crowd->limbs.count);
     kp_parallel_for(&solver->world->workers, crowd->linkages.count, grain, judge_range, solver);
+    solver->world->linkages_judged = true;
     return true;
 }
 
-// Of the chosen linkages from `first` on, which have one shape. Adds to the size of the states.
-static void form_squads(kp_solver *solver, int first, size_t *size) {
+// Of a run of linkages of one shape. Adds to the size of the states.
+static void form_squads(kp_solver *solver, int begin, int end, size_t *size) {
     kp_crowd *crowd = &solver->crowd;
-    int end = crowd->chosen.count, lanes = solver->kernel->lanes;
-    if (end - first < SMALLEST_CROWD) {
+    int first = crowd->chosen.count, lanes = solver->kernel->lanes;
+    for (int standing = KP_ALOOF; standing < KP_SINGLE; standing++) {
+        for (int i = begin; i < end; i++) {
+            if (crowd->linkages.items[i].standing == standing) {
+                crowd->chosen.items[crowd->chosen.count++] = i;
+            }
+        }
+    }
+    if (crowd->chosen.count - first < SMALLEST_CROWD) {
         crowd->chosen.count = first;
         return;
     }
-    kp_squad_sizes sizes =
-        solver->kernel->size_squad(crowd, &crowd->linkages.items[crowd->chosen.items[first]]);
-    crowd->workspace_size =
-        sizes.workspace > crowd->workspace_size ? sizes.workspace : crowd->workspace_size;
-    for (; first < end; first += lanes, *size += sizes.state) {
+    kp_squad_sizes sizes = solver->kernel->size_squad(crowd, &crowd->linkages.items[begin]);
+    if (sizes.workspace + sizes.state > crowd->workspace_size) {
+        crowd->workspace_size = sizes.workspace + sizes.state;
+    }
+    for (; first < crowd->chosen.count; first += lanes) {
+        int count = crowd->chosen.count - first < lanes ? crowd->chosen.count - first : lanes;
+        bool aloof =
+            crowd->linkages.items[crowd->chosen.items[first + count - 1]].standing == KP_ALOOF;
         crowd->squads.items[crowd->squads.count++] =
-            (kp_squad){first, end - first < lanes ? end - first : lanes, *size};
+            (kp_squad){first, count, aloof, aloof ? sizes.workspace : *size};
+        *size += aloof ? 0 : sizes.state;
     }
 }
 
@@ -140,9 +164,6 @@ bool kp_plan_crowd(kp_solver *solver) {
     solver->plan.joint_ties = solver->joints.count;
     crowd->chosen.count = crowd->squads.count = crowd->joint_count = 0;
     crowd->workspace_size = 0;
-    if (!kp_find_linkages(solver)) {
-        return false;
-    }
     int count = crowd->linkages.count, first = 0;
     if (count < SMALLEST_CROWD || world->settings.joint_compliance > 0) {
         return true;
@@ -152,19 +173,34 @@ bool kp_plan_crowd(kp_solver *solver) {
         return false;
     }
     size_t size = 0;
-    for (int i = 0; i < count; i++) {
-        if (crowd->linkages.items[i].chosen) {
-            crowd->chosen.items[crowd->chosen.count++] = i;
-        }
-        if (i + 1 == count || crowd->linkages.items[i + 1].new_shape) {
-            form_squads(solver, first, &size);
-            first = crowd->chosen.count;
+    for (int end = 1; end <= count; end++) {
+        if (end == count || crowd->linkages.items[end].new_shape) {
+            form_squads(solver, first, end, &size);
+            first = end;
         }
     }
     withdraw_ties(solver);
     return KP_RESERVE(&world->allocator, crowd->states, (int64_t)size) &&
            KP_RESERVE(&world->allocator, crowd->workspaces,
                       (int64_t)crowd->workspace_size * world->workers.count);
+}
+
+void kp_tally_crowded_linkages(kp_solver *solver) {
+    const kp_crowd *crowd = &solver->crowd;
+    for (int first = 0, end = 1; end <= crowd->linkages.count; end++) {
+        if (end < crowd->linkages.count && !crowd->linkages.items[end].new_shape) {
+            continue;
+        }
+        bool crowded = end - first >= SMALLEST_CROWD;
+        for (; first < end; first++) {
+            const kp_linkage *linkage = &crowd->linkages.items[first];
+            for (int i = linkage->anchored; crowded && i < linkage->limb_count; i++) {
+                int body = crowd->limbs.items[linkage->first_limb + i].body;
+                solver->joint_tallies.items[solver->slot_of.items[body]].crowded_linkage =
+                    first + 1;
+            }
+        }
+    }
 }
 
 bool kp_shift_linkage(kp_solver *solver, int linkage, kp_vec3 move) {

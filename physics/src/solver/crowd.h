@@ -16,16 +16,24 @@ typedef struct kp_limb {
     } shape;
 } kp_limb;
 
+typedef enum kp_standing {
+    KP_ALOOF,   // nothing but forces acts on it, so its squad takes the whole step in one go
+    KP_TOUCHED, // its squad keeps step with the contacts
+    KP_SINGLE,  // it is in no squad
+} kp_standing;
+
 typedef struct kp_linkage {
     int first_limb, limb_count;
     bool anchored;
     bool new_shape; // it differs from the one before
-    bool chosen;    // for a squad, in this step
+    bool suits_floats;
+    uint8_t standing; // a kp_standing, in this step
 } kp_linkage;
 
 typedef struct kp_squad {
     int first, count; // of the crowd's `chosen`
-    size_t offset;    // of its state
+    bool aloof;
+    size_t offset; // of its state, which if it is aloof lies in the workspace
 } kp_squad;
 
 typedef struct kp_squad_sizes {
@@ -49,6 +57,8 @@ typedef struct kp_crowd {
 struct kp_solver;
 // Brings the limbs and linkages up to date.
 bool kp_find_linkages(struct kp_solver *solver);
+// Sets `crowded_linkage` in the bodies' tallies.
+void kp_tally_crowded_linkages(struct kp_solver *solver);
 // Forms the squads, and takes their ties out of the plan.
 bool kp_plan_crowd(struct kp_solver *solver);
 // Moves all its bodies. False, and does nothing, if it is anchored.

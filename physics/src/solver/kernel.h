@@ -12,12 +12,14 @@
 #define kp_bundle_size KP_KERNEL_NAME(kp_bundle_size)
 #define kp_run_contacts KP_KERNEL_NAME(kp_run_contacts)
 #define kp_accelerate_bodies KP_KERNEL_NAME(kp_accelerate_bodies)
+#define kp_accelerate_lanes KP_KERNEL_NAME(kp_accelerate_lanes)
 #define kp_move_free_bodies KP_KERNEL_NAME(kp_move_free_bodies)
 #define kp_size_squad KP_KERNEL_NAME(kp_size_squad)
 #define kp_run_squad KP_KERNEL_NAME(kp_run_squad)
 
 extern const size_t kp_bundle_size;
 void kp_run_contacts(kp_solver *solver, kp_contact_stage stage, int begin, int end);
+void kp_accelerate_lanes(kp_solver *solver, const int slots[LANES]);
 // Both are loops over the awake bodies.
 void kp_accelerate_bodies(void *context, int begin, int end, int worker);
 void kp_move_free_bodies(void *context, int begin, int end, int worker);

@@ -127,6 +127,7 @@ bool kp_find_linkages(kp_solver *solver) {
     } else if (count != crowd->surveyed_ties.count ||
                memcmp(solver->plan.ties.items, crowd->surveyed_ties.items, size) != 0) {
         crowd->surveyed_ties.count = 0;
+        solver->world->linkages_judged = false;
         if (!find(solver) || !KP_RESIZE(&solver->world->allocator, crowd->surveyed_ties, count)) {
             return false;
         }

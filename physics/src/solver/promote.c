@@ -12,6 +12,10 @@
 #define BEARING_DOWN 60.0f
 // Joints, kinematic bodies and the host can bring any force, whatever the masses that touch.
 #define FORCED 200.0f
+// A linkage has no motor, and one in a crowd costs several times as
+// much once a contact is solved with it. So that waits for this force, and never for its own
+// weight.
+#define FORCED_IN_A_CROWD 600.0f
 // How many bodies one heavy load is followed through, not counting those reached by joints
 // other than springs.
 enum {
@@ -35,36 +39,44 @@ static int dynamic_slot(const kp_solver *solver, int body) {
     return solver->inverse_masses.items[slot].mass > 0 ? slot : 0;
 }
 
-static bool add_tie(kp_solver *solver, const int bodies[2], kp_tie tie, int source) {
+// False if neither body is dynamic.
+static bool set_ends(const kp_solver *solver, kp_tie *tie, const int bodies[2]) {
     for (int side = 0; side < 2; side++) {
-        tie.bodies[side] = dynamic_slot(solver, bodies[side]) ? bodies[side] : KP_NONE;
+        tie->bodies[side] = dynamic_slot(solver, bodies[side]) ? bodies[side] : KP_NONE;
     }
+    return tie->bodies[0] != KP_NONE || tie->bodies[1] != KP_NONE;
+}
+
+static bool tie_manifold(kp_solver *solver, int index) {
+    const kp_solver_manifold *manifold = &solver->manifolds.items[index];
+    kp_tie tie = {
+        .rows = (int16_t)kp_contact_row_count(&solver->world->patches.items[manifold->patch])};
+    set_ends(solver, &tie, manifold->bodies);
     return KP_PUSH(&solver->world->allocator, solver->plan.ties, tie) &&
-           KP_PUSH(&solver->world->allocator, solver->plan.sources, source);
+           KP_PUSH(&solver->world->allocator, solver->plan.sources, index);
 }
 
 static bool tie_joints(kp_solver *solver) {
     const kp_world *world = solver->world;
     kp_ints *joints = &solver->joints;
-    if (!kp_bits_list(&world->allocator, &world->awake_joints, joints)) {
+    kp_plan *plan = &solver->plan;
+    if (!kp_bits_list(&world->allocator, &world->awake_joints, joints) ||
+        !KP_RESERVE(&world->allocator, plan->ties, joints->count) ||
+        !KP_RESERVE(&world->allocator, plan->sources, joints->count)) {
         return false;
     }
     int listed = joints->count;
     joints->count = 0;
     for (int i = 0; i < listed; i++) {
-        const kp_joint *joint = &world->joints.items[joints->items[i]];
-        if (!joint->def.enabled ||
-            !(dynamic_slot(solver, joint->bodies[0]) || dynamic_slot(solver, joint->bodies[1]))) {
-            continue;
-        }
-        joints->items[joints->count++] = joints->items[i];
-        kp_tie tie = {.rows = (int16_t)joint->row_count,
-                      .locks = joint->locks,
-                      .form = (uint8_t)joint->plain.form};
-        if (!add_tie(solver, joint->bodies, tie, joints->items[i])) {
-            return false;
+        const kp_joint_brief *joint = &world->joint_briefs.items[joints->items[i]];
+        kp_tie tie = {.rows = joint->row_count, .locks = joint->locks, .form = joint->form};
+        if (joint->enabled && set_ends(solver, &tie, joint->bodies)) {
+            plan->ties.items[joints->count] = tie;
+            plan->sources.items[joints->count] = joints->items[i];
+            joints->items[joints->count++] = joints->items[i];
         }
     }
+    plan->ties.count = plan->sources.count = joints->count;
     return true;
 }
 
@@ -86,7 +98,7 @@ static int slot_at(const kp_solver *solver, int edge, int side) {
 }
 
 static bool is_spring(const kp_solver *solver, int edge) {
-    return solver->world->joints.items[solver->joints.items[edge]].def.type == KP_JOINT_SPRING;
+    return solver->world->joint_briefs.items[solver->joints.items[edge]].is_spring;
 }
 
 // A body held by several springs and nothing else is part of a net, such as cloth. That gives way
@@ -101,16 +113,28 @@ static bool is_jointed(const kp_solver *solver, const kp_solver_manifold *manifo
            (manifold->dynamic[1] && has_firm_joint(solver, manifold->slots[1]));
 }
 
-static bool is_forced(const kp_solver *solver, const kp_solver_manifold *manifold) {
+// The force per kilogram from which the manifold's lighter body counts as pressed.
+static float forcing_of(const kp_solver *solver, const kp_solver_manifold *manifold) {
+    float least = INFINITY;
     for (int side = 0; side < 2; side++) {
         int slot = manifold->slots[side];
         if (manifold->dynamic[side]
                 ? kp_length(solver->bodies.items[slot].acceleration) > FORCED / 2
                 : slot != 0) {
-            return true;
+            return FORCED;
+        }
+        if (slot && has_firm_joint(solver, slot)) {
+            least =
+                kp_min(least, solver->joint_tallies.items[slot].crowded_linkage ? FORCED_IN_A_CROWD
+                                                                                : FORCED);
         }
     }
-    return is_jointed(solver, manifold);
+    return least;
+}
+
+static bool is_within_crowded_linkage(const kp_solver *solver, const kp_solver_manifold *manifold) {
+    int linkage = solver->joint_tallies.items[manifold->slots[0]].crowded_linkage;
+    return linkage && linkage == solver->joint_tallies.items[manifold->slots[1]].crowded_linkage;
 }
 
 // The inverse mass above which a body is too light for the load that comes through an edge.
@@ -123,15 +147,15 @@ static float lightness_pressed(const kp_solver *solver, int edge, float inverse_
     }
     const kp_solver_manifold *manifold = &solver->manifolds.items[edge - solver->joints.count];
     float force = manifold->pushed / solver->world->seconds, lighter = kp_max(inverse_a, inverse_b);
-    if (lighter > HEAVIER_RATIO * heavier) {
+    if (lighter > HEAVIER_RATIO * heavier && !is_within_crowded_linkage(solver, manifold)) {
         const kp_motion_row *velocities = solver->velocities.items;
         float speed = kp_distance(velocities[manifold->slots[0]].linear,
                                   velocities[manifold->slots[1]].linear);
         least = speed > STRIKING_SPEED || force * lighter > BEARING_DOWN ? HEAVIER_RATIO * heavier
                                                                          : least;
     }
-    return force * lighter > FORCED && is_forced(solver, manifold) ? kp_min(least, FORCED / force)
-                                                                   : least;
+    float forcing = force * lighter > FORCED ? forcing_of(solver, manifold) : INFINITY;
+    return force * lighter > forcing ? kp_min(least, FORCED / force) : least;
 }
 
 // INFINITY if neither of its bodies is pressed.
@@ -203,6 +227,7 @@ static bool mark_pressed(kp_solver *solver) {
         kp_joint_tally *tally = &solver->joint_tallies.items[slot_at(solver, end / 2, end % 2)];
         ++*(is_spring(solver, end / 2) ? &tally->springs : &tally->others);
     }
+    kp_tally_crowded_linkages(solver);
     mark_jointed_bounces(solver);
     if (!has_heavy_load(solver, edges)) {
         return true;
@@ -270,19 +295,14 @@ static bool mark_columns(kp_solver *solver) {
 }
 
 bool kp_choose_direct_ties(kp_solver *solver) {
-    solver->plan.ties.count = solver->plan.sources.count = 0;
-    if (!tie_joints(solver) ||
+    if (!tie_joints(solver) || !kp_find_linkages(solver) ||
         (solver->manifolds.count && !(mark_pressed(solver) && mark_columns(solver)))) {
         return false;
     }
     for (int i = 0; i < solver->manifolds.count; i++) {
         kp_solver_manifold *manifold = &solver->manifolds.items[i];
         manifold->direct |= solver->world->tire_count && kp_tire_of(solver->world, manifold);
-        if (manifold->direct &&
-            !add_tie(solver, manifold->bodies,
-                     (kp_tie){.rows = (int16_t)kp_contact_row_count(
-                                  &solver->world->patches.items[manifold->patch])},
-                     i)) {
+        if (manifold->direct && !tie_manifold(solver, i)) {
             return false;
         }
     }

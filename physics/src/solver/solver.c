@@ -43,12 +43,13 @@ void kp_solver_destroy(kp_solver *solver) {
     const kp_allocator *allocator = &solver->world->allocator;
     kp_release_plan(allocator, &solver->plan);
     kp_release_crowd(allocator, &solver->crowd);
-    KP_RELEASE_ALL(allocator, solver->slot_of.items, solver->bodies.items, solver->velocities.items,
-                   solver->offsets.items, solver->inverse_masses.items, solver->joint_tallies.items,
-                   solver->shock_counts.items, solver->colors_used.items, solver->contacts.items,
-                   solver->joints.items, solver->manifolds.items, solver->ordered.items,
-                   solver->shock_carriers.items, solver->spans.items, solver->bundles.items,
-                   solver->steady.items, solver->roused.items, solver);
+    KP_RELEASE_ALL(allocator, solver->slot_of.items, solver->bodies.items, solver->roles.items,
+                   solver->velocities.items, solver->offsets.items, solver->inverse_masses.items,
+                   solver->joint_tallies.items, solver->shock_counts.items,
+                   solver->colors_used.items, solver->contacts.items, solver->joints.items,
+                   solver->manifolds.items, solver->ordered.items, solver->shock_carriers.items,
+                   solver->spans.items, solver->bundles.items, solver->steady.items,
+                   solver->roused.items, solver);
 }
 
 static void set_softness(kp_solver *solver) {

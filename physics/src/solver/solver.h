@@ -43,21 +43,28 @@ typedef struct kp_solver_body {
     float linear_kept, angular_kept; // by damping, each substep
 
     kp_vec3 moments;
-    float mass;       // 0 unless dynamic
-    float gyroscopic; // 1 or 0
+    float mass; // 0 unless dynamic
     // What it is part of, and is then moved by: one of these at most, or KP_NONE.
     int mechanism, linkage;
-    bool capped, lost;
+    bool capped;
 } kp_solver_body;
 
-static inline bool kp_is_free(const kp_solver_body *body) {
-    return body->mechanism == KP_NONE && body->linkage == KP_NONE;
-}
+// What loops over all the bodies need to know of each, in one byte.
+enum {
+    KP_ROLE_DYNAMIC = 1,
+    KP_ROLE_GYROSCOPIC = 2,
+    KP_ROLE_HAS_CAP = 4,
+    KP_ROLE_WAKING = 8,  // its waking is still to be reported
+    KP_ROLE_JOINED = 16, // a mechanism or a squad moves it
+    KP_ROLE_DONE = 32,   // its squad has already been through the whole step
+    KP_ROLE_LOST = 64,
+};
 
 // What holds a body in this step. It is counted only if there are manifolds.
 typedef struct kp_joint_tally {
     int springs, others; // joints
     int direct_contacts;
+    int crowded_linkage; // plus 1, if it is part of one that has many like it
 } kp_joint_tally;
 
 // A patch in this step.
@@ -125,6 +132,7 @@ struct kp_solver {
 
     kp_ints slot_of; // by body
     KP_ARRAY(kp_solver_body) bodies;
+    KP_ARRAY(uint8_t) roles;
     KP_ARRAY(kp_motion_row) velocities, offsets;
     KP_ARRAY(kp_inverse_mass_row) inverse_masses;
     KP_ARRAY(kp_joint_tally) joint_tallies;

@@ -187,6 +187,12 @@ WIDE_INLINE wide_mask wide_every(bool set) {
     return wide_all(set ? 1.0f : 0.0f) > 0.0f;
 }
 
+WIDE_INLINE wide_mask wide_has_bit(const int numbers[LANES], int bit) {
+    wide_mask lanes;
+    memcpy(&lanes, numbers, sizeof lanes);
+    return (lanes & bit) != 0;
+}
+
 WIDE_INLINE bool wide_has(wide_mask mask, int lane) {
     int lanes[LANES];
     memcpy(lanes, &mask, sizeof lanes);

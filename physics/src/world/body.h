@@ -31,8 +31,25 @@ static inline float kp_inverse_mass(const kp_body *body) {
     return body->type == KP_BODY_DYNAMIC ? 1 / body->mass : 0;
 }
 
+// The matrix that has this diagonal along the rotation's axes.
+static inline kp_mat3 kp_turn_diagonal(kp_quat rotation, kp_vec3 diagonal) {
+    kp_mat3 axes = kp_mat3_from_quat(rotation);
+    kp_mat3 scaled = {kp_scale(axes.x, diagonal.x), kp_scale(axes.y, diagonal.y),
+                      kp_scale(axes.z, diagonal.z)};
+    return kp_mat3_mul(scaled, kp_mat3_transpose(axes));
+}
+
 // In the world's axes; zero unless the body is dynamic.
-kp_mat3 kp_inverse_inertia(const kp_body *body);
+static inline kp_mat3 kp_inverse_inertia(const kp_body *body) {
+    if (body->type != KP_BODY_DYNAMIC) {
+        return (kp_mat3){0};
+    }
+    kp_vec3 moments = body->moments, inverse = {1 / moments.x, 1 / moments.y, 1 / moments.z};
+    if (moments.x == moments.y && moments.y == moments.z) {
+        return kp_mat3_diagonal(inverse);
+    }
+    return kp_turn_diagonal(kp_quat_mul(body->rotation, body->principal), inverse);
+}
 
 // Fills in from the shape what `given` leaves at zero. False if the outcome is not a real body's.
 bool kp_resolve_mass(const kp_shape *shape, kp_mass given, float density, kp_mass *mass);

@@ -42,29 +42,30 @@ void kp_seek_pairs(kp_world *world, int index) {
     }
 }
 
-bool kp_pad_bounds(kp_body *body, float seconds) {
+int kp_repad_leaf(kp_world *world, kp_body *body) {
+    float seconds = world->seconds;
     kp_vec3 travel = kp_scale(body->velocity, seconds);
     float turning = kp_length(body->spin) * seconds * body->swing;
     body->reach = kp_length(travel) + turning;
     if (!body->shape) {
-        return false;
+        return 0;
     }
     float around = KP_SPECULATIVE_GAP / 2 + kp_min(turning, body->swing);
     kp_aabb needed = kp_aabb_sweep(kp_aabb_grow(body->bounds, around), travel);
     kp_aabb ample = padded(body, kp_aabb_sweep(needed, kp_scale(travel, 1 / (1 + body->reach))));
     if (kp_aabb_contains(body->padded_bounds, needed) &&
         kp_aabb_half_area(body->padded_bounds) < 2 * kp_aabb_half_area(ample)) {
-        return false;
+        return 0;
     }
-    body->padded_bounds = ample;
-    return true;
+    world->moving_tree.nodes.items[body->leaf].box = body->padded_bounds = ample;
+    return body->leaf;
 }
 
-void kp_move_leaves(kp_world *world, const int *changed) {
+void kp_move_leaves(kp_world *world, const int *leaves) {
     bool any = false;
     for (int i = 0; i < world->awake.count; i++) {
-        if (changed[i]) {
-            kp_seek_pairs(world, world->awake.items[i]);
+        if (leaves[i]) {
+            kp_tree_mark(&world->moving_tree, leaves[i]);
             any = true;
         }
     }
@@ -78,10 +79,21 @@ typedef struct pair_search {
     atomic_int count; // may pass the room there is
 } pair_search;
 
+// Joined neighbours overlap in every step, and this turns most away without a look at the bodies.
+static bool is_parted_by_hint(const kp_world *world, int body, int other) {
+    if (body >= world->joint_hints.capacity) {
+        return false;
+    }
+    const kp_joint_brief *joint = &world->joint_briefs.items[world->joint_hints.items[body]];
+    return joint->parts_bodies &&
+           kp_pair_key(joint->bodies[0], joint->bodies[1]) == kp_pair_key(body, other);
+}
+
 static void offer(pair_search *search, int a, int b) {
     kp_world *world = search->world;
     uint64_t key = kp_pair_key(a, b);
-    if (!kp_pair_set_has(&world->pairs, key) && kp_may_collide(world, a, b)) {
+    if (!is_parted_by_hint(world, a, b) && !is_parted_by_hint(world, b, a) &&
+        !kp_pair_set_has(&world->pairs, key) && kp_may_collide(world, a, b)) {
         int at = atomic_fetch_add_explicit(&search->count, 1, memory_order_relaxed);
         if (at < world->scratch.new_pairs.capacity) {
             world->scratch.new_pairs.items[at] = key;
@@ -210,11 +222,13 @@ bool kp_find_pairs(kp_world *world) {
         if (!create_contacts(world)) {
             return false;
         }
+        for (int i = 0; i < scratch->moved_nodes.count; i++) {
+            moving->nodes.items[scratch->moved_nodes.items[i]].moved = false;
+        }
     }
     if (static_moved) {
         clear_displaced(world, fixed, fixed->root);
     }
-    kp_tree_settle(moving);
     kp_tree_settle(fixed);
     return true;
 }

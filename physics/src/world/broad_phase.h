@@ -15,9 +15,10 @@ void kp_remove_leaf(kp_world *world, int index);
 // Has the next step look for the body's pairs, though it has not moved.
 void kp_seek_pairs(kp_world *world, int index);
 
-// Pads the bounds for the body's next step. True if they had to change. Safe on any thread.
-bool kp_pad_bounds(kp_body *body, float seconds);
-// Puts into the tree the bounds of the awake bodies whose flag is set.
-void kp_move_leaves(kp_world *world, const int *changed);
+// Pads an awake body's bounds for its next step. If they had to change it puts them in its leaf and
+// returns that, and otherwise 0. Safe on any thread.
+int kp_repad_leaf(kp_world *world, kp_body *body);
+// Takes what that returned for each awake body, and brings the rest of the tree up to date.
+void kp_move_leaves(kp_world *world, const int *leaves);
 
 bool kp_find_pairs(kp_world *world);

@@ -1,11 +1,12 @@
 #include "world/events.h"
 
+#include "solver/solver.h"
 #include "world/contact.h"
 
 bool kp_reserve_events(kp_world *world, int contacts, int joints) {
     int waking = 0;
     for (int i = 0; i < world->awake.count; i++) {
-        waking += !world->bodies.items[world->awake.items[i]].reported_awake;
+        waking += !!(world->solver->roles.items[i + 1] & KP_ROLE_WAKING);
     }
     // A contact can begin and hit; a body can sleep or be lost; a joint can break.
     int64_t most =
@@ -43,13 +44,13 @@ void kp_open_events(kp_world *world) {
     world->pending.count = 0;
     sort_events(world->events.items, world->events.count);
     for (int i = 0; i < world->awake.count; i++) {
-        int index = world->awake.items[i];
-        kp_body *body = &world->bodies.items[index];
-        if (!body->reported_awake && body->type == KP_BODY_DYNAMIC) {
-            kp_add_event(world, &world->events, KP_EVENT_WAKE, index, KP_NONE);
+        if (world->solver->roles.items[i + 1] & KP_ROLE_WAKING) {
+            kp_body *body = &world->bodies.items[world->awake.items[i]];
+            if (body->type == KP_BODY_DYNAMIC) {
+                kp_add_event(world, &world->events, KP_EVENT_WAKE, world->awake.items[i], KP_NONE);
+            }
+            body->reported_awake = true;
         }
-        body->reported_awake = true;
-        world->moved.items[world->moved.count++] = kp_body_id_of(world, index);
     }
 }
 

@@ -8,24 +8,6 @@
 // No moment is less than this share of the largest, so that a needle can still be solved.
 #define THINNEST 1e-5f
 
-static kp_mat3 along_axes(kp_quat rotation, kp_vec3 diagonal) {
-    kp_mat3 axes = kp_mat3_from_quat(rotation);
-    kp_mat3 scaled = {kp_scale(axes.x, diagonal.x), kp_scale(axes.y, diagonal.y),
-                      kp_scale(axes.z, diagonal.z)};
-    return kp_mat3_mul(scaled, kp_mat3_transpose(axes));
-}
-
-kp_mat3 kp_inverse_inertia(const kp_body *body) {
-    if (body->type != KP_BODY_DYNAMIC) {
-        return (kp_mat3){0};
-    }
-    kp_vec3 moments = body->moments, inverse = {1 / moments.x, 1 / moments.y, 1 / moments.z};
-    if (moments.x == moments.y && moments.y == moments.z) {
-        return kp_mat3_diagonal(inverse);
-    }
-    return along_axes(kp_quat_mul(body->rotation, body->principal), inverse);
-}
-
 // Jacobi's method: each turn removes the largest product of inertia.
 static kp_quat principal_axes(kp_mat3 inertia, kp_vec3 *moments) {
     kp_quat axes = kp_quat_identity();
@@ -117,8 +99,8 @@ kp_result kp_get_body_mass(const kp_world *world, kp_body_id body, kp_mass *mass
     if (!found || !mass) {
         return found ? KP_ERROR_VALUE : KP_ERROR_ID;
     }
-    *mass =
-        (kp_mass){found->mass, found->local_center, along_axes(found->principal, found->moments)};
+    *mass = (kp_mass){found->mass, found->local_center,
+                      kp_turn_diagonal(found->principal, found->moments)};
     return KP_OK;
 }
 
@@ -134,6 +116,7 @@ kp_result kp_set_body_mass(kp_world *world, kp_body_id body, const kp_mass *mass
     kp_vec3 shift = kp_rotate(found->rotation, kp_sub(resolved.center, found->local_center));
     found->velocity = kp_point_velocity(found->velocity, found->spin, shift);
     kp_assign_mass(found, &resolved);
+    world->linkages_judged = false;
     kp_measure_body(found);
     kp_forget_loads(world, (int)body.index);
     kp_wake(world, (int)body.index);

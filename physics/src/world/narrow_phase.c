@@ -18,10 +18,53 @@ typedef struct contact_pass {
     atomic_int spilled;
 } contact_pass;
 
-// How far a pair may drift before its patches are made afresh. Keeping them is Erin Catto's
-// contact recycling. On a curved surface an old point would lie beside the true one and brake it.
-static float drift_allowed(const kp_body *a, const kp_body *b) {
-    return a->shape->round || b->shape->round ? 2e-5f : kp_min(0.01f * b->radius, 0.004f);
+// Whether B is a capsule that lies on its side, on something that is neither curved nor loose.
+static bool lies_flat(const kp_world *world, const kp_contact *contact, kp_quat b_in_a) {
+    const kp_body *a = &world->bodies.items[contact->bodies[0]];
+    if (world->bodies.items[contact->bodies[1]].shape->type != KP_SHAPE_CAPSULE ||
+        a->shape->round || a->type == KP_BODY_DYNAMIC) {
+        return false;
+    }
+    kp_vec3 axis = kp_mat3_from_quat(b_in_a).z;
+    KP_FOR_PATCHES(patch, world, contact) {
+        if (fabsf(kp_dot(axis, world->patches.items[patch].surface.normal)) > 0.7f) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// Turns the capsule's points about its axis, so that they face what it lies on once more.
+static void roll_patches(kp_world *world, const kp_contact *contact, kp_quat b_in_a) {
+    kp_vec3 center = world->bodies.items[contact->bodies[1]].local_center;
+    KP_FOR_PATCHES(index, world, contact) {
+        kp_patch *patch = &world->patches.items[index];
+        kp_vec3 up = kp_unrotate(b_in_a, patch->surface.normal);
+        for (int i = 0; i < kp_point_count(patch); i++) {
+            kp_vec3 *arm = &patch->points[i].arm_b, at = kp_add(*arm, center);
+            float scale = sqrtf((at.x * at.x + at.y * at.y) / (up.x * up.x + up.y * up.y));
+            *arm = kp_v3(-up.x * scale - center.x, -up.y * scale - center.y, arm->z);
+        }
+    }
+}
+
+// Keeps the patches of a pair that has barely drifted, which is Erin Catto's contact recycling. On
+// a curved surface an old point would lie beside the true one and brake it, unless it is rolled on.
+static bool recycle(kp_world *world, const kp_contact *contact, kp_quat b_in_a, float drift) {
+    const kp_body *a = &world->bodies.items[contact->bodies[0]];
+    const kp_body *b = &world->bodies.items[contact->bodies[1]];
+    bool near = drift < kp_min(0.01f * b->radius, 0.004f);
+    if (!a->shape->round && !b->shape->round) {
+        return near;
+    }
+    if (drift < 2e-5f) {
+        return true;
+    }
+    if (!near || !lies_flat(world, contact, b_in_a)) {
+        return false;
+    }
+    roll_patches(world, contact, b_in_a);
+    return true;
 }
 
 static float drift_since(kp_pose then, kp_pose now, float radius) {
@@ -71,7 +114,8 @@ static int examine(kp_world *world, kp_contact *contact, kp_patch_list *patches)
         float drift = drift_since(contact->collided_at, centers, b->radius);
         float motion = kp_length(travel) + turning;
         if (contact->patch_count
-                ? drift < drift_allowed(a, b) && motion < KP_SPECULATIVE_GAP / 4
+                ? motion < KP_SPECULATIVE_GAP / 4 &&
+                      recycle(world, contact, centers.rotation, drift)
                 : contact->clearance - 1.5f * drift > KP_SPECULATIVE_GAP + motion) {
             return NOTHING;
         }

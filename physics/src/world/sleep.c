@@ -93,10 +93,10 @@ bool kp_wake_across_joints(kp_world *world) {
         return false;
     }
     for (int i = 0; i < joints->count; i++) {
-        const kp_joint *joint = &world->joints.items[joints->items[i]];
+        const kp_joint_brief *joint = &world->joint_briefs.items[joints->items[i]];
         for (int side = 0; side < 2; side++) {
             int index = joint->bodies[side];
-            if (!is_awake(world, index) && joint->def.enabled && is_sleeper(world, index)) {
+            if (!is_awake(world, index) && joint->enabled && is_sleeper(world, index)) {
                 kp_wake(world, index);
             }
         }

@@ -180,12 +180,20 @@ typedef struct kp_joint {
     kp_links links;
 } kp_joint;
 
+// What every step asks of every joint, kept apart so that asking is quick. All zero in a free slot.
+typedef struct kp_joint_brief {
+    int bodies[2];
+    uint8_t row_count, form;
+    bool locks, enabled, breakable, is_spring;
+    bool parts_bodies; // it is enabled, and they do not collide
+} kp_joint_brief;
+
 typedef KP_ARRAY(kp_event) kp_events;
 
 typedef struct kp_collision_scratch {
     kp_keys new_pairs;
     kp_ints moved_nodes, contacts, touched, outcomes;
-    kp_ints repadded, strayed; // a flag for each awake body
+    kp_ints repadded, strayed; // for each awake body: its leaf if that has changed, and a flag
     kp_ints islands;           // a union-find over the solver's slots
     KP_ARRAY(kp_patch) spill;
 } kp_collision_scratch;
@@ -208,6 +216,8 @@ struct kp_world {
     KP_ARRAY(kp_body) bodies;
     KP_ARRAY(kp_contact) contacts;
     KP_ARRAY(kp_joint) joints;
+    KP_ARRAY(kp_joint_brief) joint_briefs;
+    kp_ints joint_hints; // by body: a joint that it once had, likely the one to its parent
     KP_ARRAY(kp_patch) patches;
     kp_slots shape_slots, body_slots, contact_slots, joint_slots;
     int free_patch, free_patch_count;
@@ -217,6 +227,7 @@ struct kp_world {
     kp_pair_set pairs, excluded;
     kp_tree static_tree, moving_tree;
     int kinematic_count, tire_count;
+    bool linkages_judged; // by the solver, since a joint or a mass last changed
 
     kp_collision_scratch scratch;
     kp_ints awake; // the bodies of this step, in rising order

@@ -28,7 +28,7 @@ static void pad_range(void *context, int begin, int end, int worker) {
     kp_world *world = context;
     for (int i = begin; i < end; i++) {
         world->scratch.repadded.items[i] =
-            kp_pad_bounds(&world->bodies.items[world->awake.items[i]], world->seconds);
+            kp_repad_leaf(world, &world->bodies.items[world->awake.items[i]]);
     }
 }
 
@@ -63,7 +63,8 @@ static void check_range(void *context, int begin, int end, int worker) {
     (void)worker;
     kp_world *world = context;
     for (int slot = begin + 1; slot <= end; slot++) {
-        bool lost = world->solver->bodies.items[slot].lost = is_lost(world, slot);
+        bool lost = is_lost(world, slot);
+        world->solver->roles.items[slot] |= lost ? KP_ROLE_LOST : 0;
         world->scratch.strayed.items[slot - 1] = !lost && kp_has_strayed(world, slot);
     }
 }
@@ -117,12 +118,13 @@ static void commit_range(void *context, int begin, int end, int worker) {
     kp_world *world = context;
     for (int slot = begin + 1; slot <= end; slot++) {
         kp_body *body = &world->bodies.items[world->awake.items[slot - 1]];
-        if (world->solver->bodies.items[slot].lost) {
+        world->moved.items[slot - 1] = kp_body_id_of(world, world->awake.items[slot - 1]);
+        if (world->solver->roles.items[slot] & KP_ROLE_LOST) {
             body->still_seconds = 0;
-            world->scratch.repadded.items[slot - 1] = false;
+            world->scratch.repadded.items[slot - 1] = 0;
         } else {
             commit(world, body, slot);
-            world->scratch.repadded.items[slot - 1] = kp_pad_bounds(body, world->seconds);
+            world->scratch.repadded.items[slot - 1] = kp_repad_leaf(world, body);
         }
     }
 }
@@ -164,15 +166,18 @@ static void finish(kp_world *world) {
         }
     }
     kp_parallel_for(&world->workers, count, 128, commit_range, world);
+    world->moved.count = count;
     kp_dismiss_workers(&world->workers);
     kp_move_leaves(world, world->scratch.repadded.items);
     report_contacts(world);
     for (int i = 0; i < solver->joints.count; i++) {
-        kp_test_joint_strength(world, solver->joints.items[i]);
+        if (world->joint_briefs.items[solver->joints.items[i]].breakable) {
+            kp_test_joint_strength(world, solver->joints.items[i]);
+        }
     }
     kp_rest_islands(world);
     for (int slot = 1; slot <= count; slot++) {
-        if (solver->bodies.items[slot].lost) {
+        if (solver->roles.items[slot] & KP_ROLE_LOST) {
             retire(world, world->awake.items[slot - 1]);
         }
     }

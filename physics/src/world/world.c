@@ -86,15 +86,15 @@ void kp_release_contents(kp_world *world) {
     kp_tree_release(allocator, &world->moving_tree);
     KP_RELEASE_ALL(
         allocator, world->shapes.items, world->bodies.items, world->contacts.items,
-        world->joints.items, world->patches.items, world->shape_slots.used.items,
-        world->body_slots.used.items, world->contact_slots.used.items,
-        world->joint_slots.used.items, world->awake_bodies.items, world->awake_contacts.items,
-        world->awake_joints.items, world->patched_contacts.items, world->pairs.keys,
-        world->excluded.keys, world->scratch.new_pairs.items, world->scratch.moved_nodes.items,
-        world->scratch.contacts.items, world->scratch.outcomes.items, world->scratch.repadded.items,
-        world->scratch.strayed.items, world->scratch.islands.items, world->scratch.spill.items,
-        world->scratch.touched.items, world->awake.items, world->events.items, world->pending.items,
-        world->moved.items);
+        world->joints.items, world->joint_briefs.items, world->joint_hints.items,
+        world->patches.items, world->shape_slots.used.items, world->body_slots.used.items,
+        world->contact_slots.used.items, world->joint_slots.used.items, world->awake_bodies.items,
+        world->awake_contacts.items, world->awake_joints.items, world->patched_contacts.items,
+        world->pairs.keys, world->excluded.keys, world->scratch.new_pairs.items,
+        world->scratch.moved_nodes.items, world->scratch.contacts.items,
+        world->scratch.outcomes.items, world->scratch.repadded.items, world->scratch.strayed.items,
+        world->scratch.islands.items, world->scratch.spill.items, world->scratch.touched.items,
+        world->awake.items, world->events.items, world->pending.items, world->moved.items);
 }
 
 void kp_destroy_world(kp_world *world) {

@@ -13,6 +13,7 @@ struct engine_world {
     kp_joint_id *joints;
     kp_step_stats time_sums;
     int steps;
+    int late_allocations; // in the scene's last second
 };
 
 const bool engine_capsules_lie_along_z = true;
@@ -64,6 +65,7 @@ static void create_bodies(engine_world *w, const scene *s) {
         def.shape = shapes[body->shape];
         def.pose = body->pose;
         def.velocity = body->velocity;
+        def.awake = i < s->body_count - s->sleepers;
         def.mass = (kp_mass){.mass = body->mass, .inertia = kp_mat3_diagonal(body->inertia)};
         def.settings.material.friction = FRICTION;
         if (!s->collisions) {
@@ -105,6 +107,17 @@ static void create_joints(engine_world *w, const scene *s) {
     }
 }
 
+static void *allocate_counted(void *user, size_t size) {
+    engine_world *w = user;
+    w->late_allocations += w->steps > 0 && (float)(w->scene->steps - w->steps) * STEP_SECONDS <= 1;
+    return aligned_alloc(64, size);
+}
+
+static void release_counted(void *user, void *memory) {
+    (void)user;
+    free(memory);
+}
+
 engine_world *engine_create(const scene *s, int threads) {
     engine_world *w = allocate_zeroed(1, sizeof *w);
     w->scene = s;
@@ -112,8 +125,11 @@ engine_world *engine_create(const scene *s, int threads) {
     w->joints = allocate_zeroed(s->joint_count, sizeof *w->joints);
     kp_world_def def = kp_default_world_def();
     def.settings.gravity = kp_v3(0, -s->gravity, 0);
-    def.settings.can_sleep = false;
+    def.settings.can_sleep = s->sleepers > 0;
     def.threads = threads;
+    if (s->counts_allocations) {
+        def.allocator = (kp_allocator){allocate_counted, release_counted, w};
+    }
     check(kp_create_world(&def, &w->world));
     create_bodies(w, s);
     create_joints(w, s);
@@ -169,5 +185,10 @@ void engine_report(engine_world *world, figures *list) {
     add_figure(list, "step.colors", last.colors);
     add_figure(list, "step.direct_joints", last.direct_joints);
     add_figure(list, "step.direct_manifolds", last.direct_manifolds);
+    add_figure(list, "step.lane_joints", last.lane_joints);
+    add_figure(list, "step.awake_bodies", last.awake_bodies);
+    if (world->scene->counts_allocations) {
+        add_figure(list, "step.late_allocations", world->late_allocations);
+    }
     add_figure(list, "step.iterated_joints", last.iterated_joints);
 }

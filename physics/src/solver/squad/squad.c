@@ -85,18 +85,15 @@ static void write_velocities(const squad *s) {
     }
 }
 
-// Contacts follow the offsets. Until the step ends, only a callback looks at the rotations.
 static void write_poses(const squad *s) {
     for (const limb *l = s->limbs + s->first; l < s->limbs + s->count; l++) {
         save_motion(s->solver->offsets.items, l->slots, l->offset);
-        if (s->solver->world->on_substep) {
-            save_rotation(s->solver, l->slots, l->rotation, l->principal);
-        }
+        save_rotation(s->solver, l->slots, l->rotation, l->principal);
     }
 }
 
 // It ends with the rows and inertias ready for the next.
-static void solve(const squad *s) {
+static void solve(const squad *s, bool last) {
     read_velocities(s);
     kp_solve_squad_velocities(s);
     move(s);
@@ -106,8 +103,27 @@ static void solve(const squad *s) {
     kp_measure_squad(s);
     kp_tighten_squad(s);
     write_poses(s);
-    if (s->solver->substeps_left) {
+    if (last) {
+        kp_store_squad(s);
+    } else {
         kp_weigh_squad(s);
+    }
+}
+
+static void load(const squad *s) {
+    kp_load_squad(s);
+    kp_measure_squad(s);
+    kp_weigh_squad(s);
+}
+
+// The bits are those that it would get in step with the rest, but it stays in the cache.
+static void take_whole_step(const squad *s) {
+    load(s);
+    for (int left = s->solver->world->settings.substeps - 1; left >= 0; left--) {
+        for (int i = s->first; i < s->count; i++) {
+            kp_accelerate_lanes(s->solver, s->limbs[i].slots);
+        }
+        solve(s, left == 0);
     }
 }
 
@@ -115,31 +131,22 @@ void kp_run_squad(kp_solver *solver, kp_mechanism_stage stage, int index, int wo
     const kp_crowd *crowd = &solver->crowd;
     const kp_squad *plan = &crowd->squads.items[index];
     const kp_linkage *linkage = &crowd->linkages.items[crowd->chosen.items[plan->first]];
-    squad_state *state = (squad_state *)(crowd->states.items + plan->offset);
+    char *workspace = crowd->workspaces.items + crowd->workspace_size * worker;
+    squad_state *state =
+        (squad_state *)((plan->aloof ? workspace : crowd->states.items) + plan->offset);
     squad s = {.solver = solver,
                .plan = plan,
                .state = state,
                .limbs = state->limbs,
-               .work = (limb_work *)(crowd->workspaces.items + crowd->workspace_size * worker),
+               .work = (limb_work *)workspace,
                .first = linkage->anchored,
                .count = linkage->limb_count,
                .substep = solver->substep};
-    switch (stage) {
-    case KP_MECHANISM_LOAD:
-        kp_load_squad(&s);
-        kp_measure_squad(&s);
-        kp_weigh_squad(&s);
-        break;
-    case KP_MECHANISM_WARM_START:
-        if (wide_any(state->touched)) {
-            lend_impulses(&s);
-        }
-        break;
-    case KP_MECHANISM_SOLVE:
-        solve(&s);
-        break;
-    case KP_MECHANISM_STORE:
-        kp_store_squad(&s);
-        break;
+    if (stage == KP_MECHANISM_LOAD) {
+        (plan->aloof ? take_whole_step : load)(&s);
+    } else if (!plan->aloof && stage == KP_MECHANISM_WARM_START) {
+        lend_impulses(&s);
+    } else if (!plan->aloof && stage == KP_MECHANISM_SOLVE) {
+        solve(&s, solver->substeps_left == 0);
     }
 }

@@ -49,6 +49,7 @@ typedef struct limb {
     wide3 moments;
     wide_quat principal;
     wide3 local_arms[2], centers_apart;
+    wide3 leverage[2]; // how far each arm reaches off its body's principal axes
 
     wide_quat rotation;
     wide_motion offset;
@@ -185,4 +186,10 @@ WIDE_INLINE wide_motion answer(const limb *l, wide_motion impulse) {
 
 WIDE_INLINE wide_mask is_borrowing(const limb *l) {
     return (l->taken.x > l->moments.x) | (l->taken.y > l->moments.y) | (l->taken.z > l->moments.z);
+}
+
+// Turning about an axis moves only what lies off that axis.
+WIDE_INLINE wide3 off_axes(wide3 v) {
+    v = wide3_abs(v);
+    return (wide3){v.y + v.z, v.z + v.x, v.x + v.y};
 }

@@ -114,6 +114,8 @@ static void load_body(const squad *s, const roster *lanes, int index, unsigned *
         int slot = l->slots[lane] = solver->slot_of.items[lanes->limbs[lane][index].body];
         bodies[lane] = body;
         solver->bodies.items[slot].linkage = linkage_in(s, lane);
+        solver->roles.items[slot] |=
+            s->plan->aloof ? KP_ROLE_JOINED | KP_ROLE_DONE : KP_ROLE_JOINED;
         *touched |= (unsigned)(solver->colors_used.items[slot] != 0) << lane;
         LANE(borrows, lane) = body->tautness.borrows ? 1 : 0;
     }
@@ -148,6 +150,10 @@ static void load_angles(const limb *l, const void *const joints[LANES]) {
     }
 }
 
+WIDE_INLINE wide3 leverage_of(const limb *l, wide3 local_arm) {
+    return off_axes(wide3_rotate(wide_conjugate(l->principal), local_arm));
+}
+
 static void load_joint(const squad *s, const roster *lanes, int index) {
     limb *l = &s->limbs[index];
     const void *joints[LANES];
@@ -177,6 +183,10 @@ static void load_joint(const squad *s, const roster *lanes, int index) {
         l->local_arms[PARENT] = wide3_select(moves, l->local_arms[PARENT], wide3_zero());
     }
     l->centers_apart = wide3_sub(*center_of(s, index), parent_center);
+    l->leverage[OWN] = leverage_of(l, l->local_arms[OWN]);
+    if (l->parent >= s->first) {
+        l->leverage[PARENT] = leverage_of(&s->limbs[l->parent], l->local_arms[PARENT]);
+    }
     wide_gather_at(joints, offsetof(kp_joint, rows), row);
     l->impulse = wide3_scale((wide3){row[0], row[2], row[4]}, wide_all(l->flipped ? -1.0f : 1.0f));
     if (l->angles) {
@@ -254,13 +264,12 @@ void kp_store_squad(const squad *s) {
     roster lanes = roster_of(s);
     for (int i = s->first; i < s->count; i++) {
         const limb *l = &s->limbs[i];
-        save_rotation(solver, l->slots, l->rotation, l->principal);
-        wide3 mean_spin = settled(l->mean_spin, 1);
+        wide3 mean_spin = settled(l->mean_spin, 1),
+              velocity = settled(s->work[i].velocity.linear, 1);
         for (int lane = 0; lane < s->plan->count; lane++) {
-            kp_vec3 velocity =
-                kp_add(solver->velocities.items[l->slots[lane]].linear, kp_v3(0, 0, 0));
             solver->world->bodies.items[lanes.limbs[lane][i].body].tautness =
-                (kp_tautness){velocity, wide3_lane(&mean_spin, lane), wide_has(l->borrows, lane)};
+                (kp_tautness){wide3_lane(&velocity, lane), wide3_lane(&mean_spin, lane),
+                              wide_has(l->borrows, lane)};
         }
         if (i > 0) {
             store_joint(s, &lanes, i);

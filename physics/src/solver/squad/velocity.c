@@ -8,31 +8,28 @@ enum {
 // A rate that is off by less than this is right.
 #define RATE_TOLERANCE 1e-4f
 
-// Turning about an axis moves only what lies off that axis.
-WIDE_INLINE void ask(const limb *l, limb_work *work, wide3 arm, wide push, const wide3 *bending) {
-    wide3 along = wide3_scale(wide3_abs(wide3_along(&l->axes, arm)), push);
-    if (bending) {
-        along = wide3_add(along, wide3_abs(wide3_along(&l->axes, *bending)));
-    }
-    work->asked =
-        wide3_add(work->asked, (wide3){along.y + along.z, along.z + along.x, along.x + along.y});
-}
-
 // Sets `asked` from the impulses, as add_stiffness does for a single mechanism.
 static void ask_for_inertia(const squad *s) {
     s->work[0].asked = wide3_zero();
     for (int i = 1; i < s->count; i++) {
         const limb *l = &s->limbs[i];
+        wide3 *own = &s->work[i].asked, *parents = &s->work[l->parent].asked;
         wide push = wide3_length(l->impulse) * s->substep;
-        wide3 bending = wide3_scale(twist_on(l), wide_all(s->substep / 2));
-        if (l->parent < s->first) {
+        bool pinned = l->parent < s->first;
+        if (pinned) {
             push = wide_max(push - l->mass * wide3_length(l->arms[OWN]) / 4.0f, wide_all(0));
         } else {
-            ask(&s->limbs[l->parent], &s->work[l->parent], l->arms[PARENT], push,
-                l->angle_count ? &bending : NULL);
+            *parents = wide3_add_scaled(*parents, l->leverage[PARENT], push);
         }
-        s->work[i].asked = wide3_zero();
-        ask(l, &s->work[i], l->arms[OWN], push, l->angle_count ? &bending : NULL);
+        *own = wide3_scale(l->leverage[OWN], push);
+        if (l->angle_count) {
+            wide3 bending = wide3_scale(twist_on(l), wide_all(s->substep / 2));
+            *own = wide3_add(*own, off_axes(wide3_along(&l->axes, bending)));
+            if (!pinned) {
+                *parents =
+                    wide3_add(*parents, off_axes(wide3_along(&s->limbs[l->parent].axes, bending)));
+            }
+        }
     }
 }
 
