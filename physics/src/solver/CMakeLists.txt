@@ -1,5 +1,5 @@
 target_sources(karmic-physics PRIVATE
-  bodies.c colors.c impacts.c solver.c substep.c
+  bodies.c colors.c impacts.c manifolds.c solver.c substep.c
   active_set.c bonds.c closure.c contact_rows.c crowd.c energy.c equations.c factor.c mechanism.c
   linkages.c ordering.c plan.c promote.c redundancy.c workspace.c)
 

@@ -4,6 +4,7 @@
 // damped spring, moves the bodies, and then relaxes the velocities. Directions and lever arms are
 // fixed for the step. Friction acts once for the whole manifold, as a vector, so that it is the
 // same in every direction.
+#include "core/prefetch.h"
 #include "solver/kernel.h"
 
 typedef struct wide_point {
@@ -343,13 +344,11 @@ WIDE_INLINE void solve(kp_solver *solver, kp_contact_stage stage, bundle *c, boo
     store_motion(solver->velocities.items, c->writes[1], v.b);
 }
 
-WIDE_INLINE void sweep(kp_solver *solver, kp_contact_stage stage, bundle *c, const bundle *end) {
-    for (; c < end; c++) {
-        if (c->a_moves) {
-            solve(solver, stage, c, true);
-        } else {
-            solve(solver, stage, c, false);
-        }
+WIDE_INLINE void run(kp_solver *solver, kp_contact_stage stage, bundle *c) {
+    if (c->a_moves) {
+        solve(solver, stage, c, true);
+    } else {
+        solve(solver, stage, c, false);
     }
 }
 
@@ -388,28 +387,34 @@ static void store(const kp_solver *solver, const bundle *c, kp_bundle_span span)
     wide_scatter(extras, extra);
 }
 
+static void prefetch_patches(const kp_solver *solver, kp_bundle_span span) {
+    const kp_world *world = solver->world;
+    for (int i = span.first; i < span.first + span.count; i++) {
+        const kp_solver_manifold *manifold = &solver->manifolds.items[solver->ordered.items[i]];
+        kp_prefetch(&world->patches.items[manifold->patch], sizeof(kp_patch));
+        __builtin_prefetch(&world->bodies.items[manifold->bodies[0]]);
+        __builtin_prefetch(&world->bodies.items[manifold->bodies[1]]);
+    }
+}
+
 void kp_run_contacts(kp_solver *solver, kp_contact_stage stage, int begin, int end) {
     bundle *bundles = (bundle *)solver->bundles.items;
-    switch (stage) {
-    case KP_STAGE_PREPARE:
-        for (int i = begin; i < end; i++) {
-            prepare(solver, &bundles[i], solver->spans.items[i]);
+    const kp_bundle_span *spans = solver->spans.items;
+    for (int i = begin; i < end; i++) {
+        if (stage == KP_STAGE_PUSH) {
+            run(solver, KP_STAGE_PUSH, &bundles[i]);
+        } else if (stage == KP_STAGE_WARM_START) {
+            if (i + 1 < end) {
+                prefetch_patches(solver, spans[i + 1]);
+            }
+            prepare(solver, &bundles[i], spans[i]);
+            run(solver, KP_STAGE_WARM_START, &bundles[i]);
+        } else {
+            run(solver, KP_STAGE_RELAX, &bundles[i]);
         }
-        break;
-    case KP_STAGE_WARM_START:
-        sweep(solver, KP_STAGE_WARM_START, bundles + begin, bundles + end);
-        break;
-    case KP_STAGE_PUSH:
-        sweep(solver, KP_STAGE_PUSH, bundles + begin, bundles + end);
-        break;
-    case KP_STAGE_RELAX:
-        sweep(solver, KP_STAGE_RELAX, bundles + begin, bundles + end);
-        break;
-    case KP_STAGE_STORE:
-        for (int i = begin; i < end; i++) {
-            store(solver, &bundles[i], solver->spans.items[i]);
+        if (stage == KP_STAGE_LAST_RELAX) {
+            store(solver, &bundles[i], spans[i]);
         }
-        break;
     }
 }
 

@@ -211,13 +211,26 @@ static void mark_jointed_bounces(kp_solver *solver) {
     }
 }
 
-static bool has_heavy_load(const kp_solver *solver, int edges) {
-    for (int edge = 0; edge < edges; edge++) {
-        if (load_through(solver, edge) < INFINITY) {
-            return true;
+typedef struct load_search {
+    const kp_solver *solver;
+    atomic_bool found;
+} load_search;
+
+static void seek_load(void *context, int begin, int end, int worker) {
+    (void)worker;
+    load_search *search = context;
+    for (int edge = begin; edge < end; edge++) {
+        if (load_through(search->solver, edge) < INFINITY) {
+            atomic_store_explicit(&search->found, true, memory_order_relaxed);
+            return;
         }
     }
-    return false;
+}
+
+static bool has_heavy_load(const kp_solver *solver, int edges) {
+    load_search search = {.solver = solver};
+    kp_parallel_for(&solver->world->workers, edges, 512, seek_load, &search);
+    return atomic_load(&search.found);
 }
 
 static bool mark_pressed(kp_solver *solver) {
@@ -242,8 +255,11 @@ static bool mark_pressed(kp_solver *solver) {
         graph.next_end[end] = graph.first_end[slot];
         graph.first_end[slot] = end;
     }
-    for (int end = 0; end < 2 * edges; end++) {
-        follow_load(&graph, slot_at(solver, end / 2, end % 2), load_through(solver, end / 2));
+    for (int edge = 0; edge < edges; edge++) {
+        float lightness = load_through(solver, edge);
+        for (int side = 0; lightness < INFINITY && side < 2; side++) {
+            follow_load(&graph, slot_at(solver, edge, side), lightness);
+        }
     }
     for (int i = 0; i < solver->manifolds.count; i++) {
         kp_solver_manifold *manifold = &solver->manifolds.items[i];

@@ -4,6 +4,7 @@
 #include "solver/bodies.h"
 #include "solver/colors.h"
 #include "solver/impacts.h"
+#include "solver/manifolds.h"
 #include "solver/mechanism.h"
 #include "solver/promote.h"
 #include "solver/substep.h"
@@ -47,9 +48,9 @@ void kp_solver_destroy(kp_solver *solver) {
                    solver->velocities.items, solver->offsets.items, solver->inverse_masses.items,
                    solver->joint_tallies.items, solver->shock_counts.items,
                    solver->colors_used.items, solver->contacts.items, solver->joints.items,
-                   solver->manifolds.items, solver->ordered.items, solver->shock_carriers.items,
-                   solver->spans.items, solver->bundles.items, solver->steady.items,
-                   solver->roused.items, solver);
+                   solver->manifolds.items, solver->first_manifolds.items, solver->ordered.items,
+                   solver->shock_carriers.items, solver->spans.items, solver->bundles.items,
+                   solver->steady.items, solver->roused.items, solver);
 }
 
 static void set_softness(kp_solver *solver) {
@@ -78,7 +79,6 @@ bool kp_prepare_solve(kp_solver *solver) {
 void kp_solve(kp_solver *solver) {
     kp_world *world = solver->world;
     kp_unload_demoted(solver);
-    kp_run_contact_stage(solver, KP_STAGE_PREPARE);
     kp_run_mechanisms(solver, KP_MECHANISM_LOAD);
     for (int substep = 0; substep < world->settings.substeps; substep++) {
         solver->substeps_left = world->settings.substeps - 1 - substep;
@@ -94,9 +94,8 @@ void kp_solve(kp_solver *solver) {
         kp_parallel_for(&world->workers, world->awake.count, 256, solver->kernel->move_free_bodies,
                         solver);
         kp_run_mechanisms(solver, KP_MECHANISM_SOLVE);
-        kp_run_contact_stage(solver, KP_STAGE_RELAX);
+        kp_run_contact_stage(solver, solver->substeps_left ? KP_STAGE_RELAX : KP_STAGE_LAST_RELAX);
     }
-    kp_run_contact_stage(solver, KP_STAGE_STORE);
     kp_run_mechanisms(solver, KP_MECHANISM_STORE);
     kp_resolve_impacts(solver);
     world->substep = solver->substep;

@@ -91,11 +91,10 @@ typedef struct kp_bundle_span {
 typedef struct kp_solver kp_solver;
 
 typedef enum kp_contact_stage {
-    KP_STAGE_PREPARE,
-    KP_STAGE_WARM_START,
-    KP_STAGE_PUSH,  // with the softness that undoes overlap
-    KP_STAGE_RELAX, // after the bodies have moved: takes that push back out, and adds friction
-    KP_STAGE_STORE,
+    KP_STAGE_WARM_START, // which first loads the patches
+    KP_STAGE_PUSH,       // with the softness that undoes overlap
+    KP_STAGE_RELAX,      // after the bodies have moved: takes that push back out, and adds friction
+    KP_STAGE_LAST_RELAX, // which then stores them
 } kp_contact_stage;
 
 typedef enum kp_mechanism_stage {
@@ -142,8 +141,9 @@ struct kp_solver {
     kp_ints contacts, joints; // awake, and with something to solve or report
     int reporting;            // contacts that may raise events
     KP_ARRAY(kp_solver_manifold) manifolds;
-    kp_ints shock_carriers; // manifolds
-    kp_ints ordered;        // manifolds, by colour
+    kp_ints first_manifolds; // of each of those contacts
+    kp_ints shock_carriers;  // manifolds
+    kp_ints ordered;         // manifolds, by colour
     KP_ARRAY(kp_bundle_span) spans;
     int color_starts[KP_OVERFLOW + 2];
     KP_ARRAY(char) bundles;

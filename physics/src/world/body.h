@@ -1,6 +1,7 @@
 // What the library's own code asks of bodies.
 #pragma once
 
+#include "core/prefetch.h"
 #include "world/state.h"
 
 // NULL for a bad id.
@@ -13,6 +14,13 @@ static inline kp_body *kp_find_body(const kp_world *world, kp_body_id id) {
 
 static inline kp_body_id kp_body_id_of(const kp_world *world, int index) {
     return (kp_body_id){index, world->bodies.items[index].generation};
+}
+
+// For a loop over the awake bodies that is at `at`.
+static inline void kp_prefetch_awake(const kp_world *world, int at) {
+    if (at + 4 < world->awake.count) {
+        kp_prefetch(&world->bodies.items[world->awake.items[at + 4]], sizeof(kp_body));
+    }
 }
 
 static inline kp_pose kp_body_pose(const kp_body *body) {

@@ -1,5 +1,6 @@
 #include "world/narrow_phase.h"
 
+#include "core/prefetch.h"
 #include "world/patches.h"
 #include "world/sleep.h"
 
@@ -187,11 +188,35 @@ static int update(contact_pass *pass, kp_contact *contact) {
     return at * PLACE + patches.count;
 }
 
+// In two stages, since a contact must have arrived before it can say what else is needed.
+static void look_ahead(const kp_world *world, const int *contacts, int left) {
+    enum {
+        NEAR = 4,
+        FAR = 12
+    };
+    if (left > FAR) {
+        kp_prefetch(&world->contacts.items[contacts[FAR]], sizeof(kp_contact));
+    }
+    const kp_contact *next = &world->contacts.items[contacts[left > NEAR ? NEAR : 0]];
+    for (int side = 0; side < 2; side++) {
+        const kp_body *body = &world->bodies.items[next->bodies[side]];
+        __builtin_prefetch(&body->odometer);
+        if (next->patch_count) {
+            kp_prefetch(body, offsetof(kp_body, bounds));
+            __builtin_prefetch(&body->shape);
+        }
+    }
+    if (next->patch_count) {
+        kp_prefetch(&world->patches.items[next->first_patch], sizeof(kp_patch));
+    }
+}
+
 static void update_range(void *context, int begin, int end, int worker) {
     (void)worker;
     contact_pass *pass = context;
     kp_world *world = pass->world;
     for (int i = begin; i < end; i++) {
+        look_ahead(world, &world->scratch.contacts.items[i], end - i);
         kp_contact *contact = &world->contacts.items[world->scratch.contacts.items[i]];
         int outcome = contact->seen == world->step_count ? NOTHING : update(pass, contact);
         world->scratch.outcomes.items[i] = outcome;

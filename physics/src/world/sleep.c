@@ -132,6 +132,9 @@ void kp_rest_islands(kp_world *world) {
     kp_solver *solver = world->solver;
     int *islands = world->scratch.islands.items;
     bool any_ready = false;
+    if (!world->settings.can_sleep && !world->kinematic_count) {
+        return;
+    }
     islands[0] = 0;
     for (int slot = 1; slot <= world->awake.count; slot++) {
         int index = world->awake.items[slot - 1];

@@ -27,6 +27,7 @@ static void pad_range(void *context, int begin, int end, int worker) {
     (void)worker;
     kp_world *world = context;
     for (int i = begin; i < end; i++) {
+        kp_prefetch_awake(world, i);
         world->scratch.repadded.items[i] =
             kp_repad_leaf(world, &world->bodies.items[world->awake.items[i]]);
     }
@@ -63,6 +64,7 @@ static void check_range(void *context, int begin, int end, int worker) {
     (void)worker;
     kp_world *world = context;
     for (int slot = begin + 1; slot <= end; slot++) {
+        kp_prefetch_awake(world, slot);
         bool lost = is_lost(world, slot);
         world->solver->roles.items[slot] |= lost ? KP_ROLE_LOST : 0;
         world->scratch.strayed.items[slot - 1] = !lost && kp_has_strayed(world, slot);
@@ -117,6 +119,7 @@ static void commit_range(void *context, int begin, int end, int worker) {
     (void)worker;
     kp_world *world = context;
     for (int slot = begin + 1; slot <= end; slot++) {
+        kp_prefetch_awake(world, slot);
         kp_body *body = &world->bodies.items[world->awake.items[slot - 1]];
         world->moved.items[slot - 1] = kp_body_id_of(world, world->awake.items[slot - 1]);
         if (world->solver->roles.items[slot] & KP_ROLE_LOST) {

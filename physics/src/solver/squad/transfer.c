@@ -1,4 +1,5 @@
 // Between a squad's lanes and the bodies and joints that they stand for.
+#include "core/prefetch.h"
 #include "joint/angles.h"
 #include "solver/squad/squad.h"
 
@@ -194,6 +195,20 @@ static void load_joint(const squad *s, const roster *lanes, int index) {
     }
 }
 
+static void prefetch_limb(const squad *s, const roster *lanes, int index) {
+    for (int lane = 0; lane < LANES; lane++) {
+        const kp_limb *next = &lanes->limbs[lane][index];
+        const kp_joint *joint = joint_of(s, next);
+        kp_prefetch(&s->solver->world->bodies.items[next->body], offsetof(kp_body, still_seconds));
+        kp_prefetch(joint, offsetof(kp_joint, def.enabled));
+        kp_prefetch(joint->rows, (MOST_ROWS + 1) * sizeof *joint->rows);
+        __builtin_prefetch(&s->solver->bodies.items[s->solver->slot_of.items[next->body]].linkage);
+        if (next->shape.form != KP_PLAIN_BALL) {
+            __builtin_prefetch(&joint->plain);
+        }
+    }
+}
+
 void kp_load_squad(const squad *s) {
     squad_state *state = s->state;
     roster lanes = roster_of(s);
@@ -201,6 +216,9 @@ void kp_load_squad(const squad *s) {
     unsigned touched = 0;
     wide furthest = state->energy_credit = state->total_mass = wide_all(0), flags = furthest;
     for (int i = 0; i < s->count; i++) {
+        if (i + 1 < s->count) {
+            prefetch_limb(s, &lanes, i + 1);
+        }
         take_shape(&s->limbs[i], &lanes.limbs[0][i].shape, &spare);
         if (i < s->first) {
             load_anchor(s, &lanes);

@@ -5,8 +5,9 @@
 enum {
     OPEN_ROUNDS = 8
 };
-// A rate that is off by less than this is right.
-#define RATE_TOLERANCE 1e-4f
+// A stop is taken up once it would be passed by this angle, and let go once its pull would make as
+// much difference. Stops that barely touch would otherwise call for a new factor in every substep.
+#define SLACK (KP_TIGHT / 2)
 
 // Sets `asked` from the impulses, as add_stiffness does for a single mechanism.
 static void ask_for_inertia(const squad *s) {
@@ -146,9 +147,11 @@ WIDE_INLINE wide_mask review_stops(const squad *s, int index, wide_mask lanes, w
         angle_row *row = &l->angles->rows[k];
         wide *side = &s->work[index].sides[k],
              rate = wide3_dot(row->axis, wide3_sub(*spin, *parent_spin));
-        wide_mask open = takes_up & (*side == 0.0f), pulls = lanes & (*side * row->impulse < 0.0f);
-        wide_mask low = open & (rate < least_rate(s, row) - RATE_TOLERANCE);
-        wide_mask high = open & (rate > most_rate(s, row) + RATE_TOLERANCE);
+        wide turn = rate * s->substep, ease = s->work[index].inverse_pivots[POINT_ROWS + k];
+        wide_mask open = takes_up & (*side == 0.0f);
+        wide_mask pulls = lanes & (*side * row->impulse * s->substep < -SLACK * ease);
+        wide_mask low = open & (turn < 0.0f) & (row->under + turn < -SLACK);
+        wide_mask high = open & (turn > 0.0f) & (row->over + turn > SLACK);
         *side = wide_only(wide_not(pulls), *side) + wide_only(low, wide_all(1)) -
                 wide_only(high, wide_all(1));
         changed |= pulls | low | high;
