@@ -14,7 +14,7 @@ struct ke_arena_chunk {
     max_align_t bytes[];
 };
 
-static _Noreturn void out_of_memory(void) {
+_Noreturn void ke_out_of_memory(void) {
     fputs("error: out of memory\n", stderr);
     exit(EXIT_FAILURE);
 }
@@ -22,7 +22,7 @@ static _Noreturn void out_of_memory(void) {
 void *ke_alloc(size_t count, size_t size) {
     void *memory = calloc(count ? count : 1, size ? size : 1);
     if (!memory) {
-        out_of_memory();
+        ke_out_of_memory();
     }
     return memory;
 }
@@ -30,11 +30,11 @@ void *ke_alloc(size_t count, size_t size) {
 void *ke_realloc(void *memory, size_t count, size_t size) {
     size_t total;
     if (__builtin_mul_overflow(count, size, &total)) {
-        out_of_memory();
+        ke_out_of_memory();
     }
     void *moved = realloc(memory, total ? total : 1);
     if (!moved) {
-        out_of_memory();
+        ke_out_of_memory();
     }
     return moved;
 }

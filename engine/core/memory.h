@@ -7,6 +7,9 @@
 
 #define KE_COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
+// For memory that another library could not get.
+_Noreturn void ke_out_of_memory(void);
+
 // All are released with free().
 void *ke_alloc(size_t count, size_t size) __attribute__((returns_nonnull)); // zeroed
 void *ke_realloc(void *memory, size_t count, size_t size) __attribute__((returns_nonnull));
