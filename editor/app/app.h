@@ -49,6 +49,7 @@ struct ed_app {
     unsigned fly_keys; // a bit for each that is held
     kv_event held_event;
     bool holds_event;
+    int last_key_up;
     bool is_quitting, wants_play, plays_from_start;
 
     double now, last_input, last_edit, last_note, last_autosave, last_poll; // seconds

@@ -57,6 +57,7 @@ static void spell_chord(const kv_event *event, char *chord, size_t size) {
 
 static void take_key(ed_app *app, const kv_event *event) {
     bool down = event->type != KV_EVENT_KEY_UP;
+    app->last_key_up = down ? app->last_key_up : event->key;
     for (int i = 0; i < KE_COUNT(fly_key_names); i++) {
         if (event->key == kv_key_from_name(fly_key_names[i])) {
             app->fly_keys =

@@ -31,20 +31,6 @@ static void follow_level(ed_app *app) {
     app->scene_count = count;
 }
 
-// As a ring and a letter in the world, where walls can hide it.
-static void draw_hidden_dot(ed_app *app, const ed_mark *mark) {
-    const ed_camera *camera = &app->editor->camera;
-    kv_renderer *renderer = app->display.renderer;
-    kp_vec3 at = mark->points[0], gaze = ed_gaze(camera);
-    float radius = mark->pen.size * ed_point_size(camera, at);
-    ed_circle rim = ed_circle_about(at, gaze, radius);
-    for (int i = 0; i < 12; i++) {
-        kv_draw_triangle(renderer, at, ed_on_circle(rim, (float)i * KP_PI / 6),
-                         ed_on_circle(rim, (float)(i + 1) * KP_PI / 6), color_of(mark->pen.color),
-                         false);
-    }
-}
-
 static void draw_mark(ed_app *app, const ed_mark *mark) {
     const ed_camera *camera = &app->editor->camera;
     const kp_vec3 *points = mark->points;
@@ -59,8 +45,6 @@ static void draw_mark(ed_app *app, const ed_mark *mark) {
             ui_paint_line((const float[]){at[0].x, at[0].y}, (const float[]){at[1].x, at[1].y},
                           color, size);
         }
-    } else if (mark->kind == ED_DOT && mark->pen.behind_walls) {
-        draw_hidden_dot(app, mark);
     } else if (!ed_project(camera, points[0], &at[0])) {
         return;
     } else if (mark->kind == ED_DOT) {
@@ -105,6 +89,7 @@ void ed_draw_viewport(ed_app *app) {
         kv_draw_scene(app->scene, 1, NULL, &frame);
     }
     frame.plain = is_flat || !editor->is_lit;
+    frame.world_scale = frame.plain ? 1 : frame.world_scale;
     frame.background = (kv_color){52, 58, 68, 255};
     ed_draw_overlay(editor, &app->sketch);
     ui_paint_within((ui_rect){camera->corner.x, camera->corner.y, camera->size.x, camera->size.y});

@@ -215,7 +215,8 @@ bool ed_wire(ed_document *document, int sender, int receiver) {
     const ke_actor *target = ed_actor(document, receiver);
     if (done && ed_powered_of(target)) {
         ed_make_triggerable(document, receiver, holds);
-    } else if (done && ke_actor_is(target, "Mover") && !target->initial_state.text) {
+    } else if (done && ke_actor_is(target, "Mover") &&
+               !ke_object_is_set(&target->object, "InitialState")) {
         ed_set(document, receiver, "InitialState", holds ? "TriggerControl" : "TriggerToggle");
     }
     ed_commit(document);

@@ -245,6 +245,10 @@ bool ed_set_and_follow(ed_document *document, int slot, const char *path, const 
                  starts_with_word(path, "KConstraintActor2"))) {
         follow_pose(document, slot);
     }
+    const ke_body_params *body = done ? ke_body_params_of(ed_actor(document, slot)) : NULL;
+    if (body && body->density > 0 && ke_same_text(path, "KParams.KMass")) {
+        ed_set(document, slot, "KParams.KDensity", "0");
+    }
     if (done && (starts_with_word(path, "KHingeType") || starts_with_word(path, "InitialState"))) {
         ed_fill_motor(document, slot);
     }

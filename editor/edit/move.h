@@ -37,7 +37,7 @@ void ed_put_pose(ed_document *document, int slot, kp_pose pose, const kp_vec3 *s
 // Has the constraints that are or hold any of the marked slots take their frames afresh.
 void ed_clear_frames(ed_document *document, const bool *marked);
 // As ed_set, and what follows from it for a mapper: frames are refreshed, a mover's keys go with
-// it, and a motor gets the strength for its load.
+// it, a mass replaces a density, and a motor gets the strength for its load.
 bool ed_set_and_follow(ed_document *document, int slot, const char *path, const char *value);
 
 // Lowers, or raises, the selection as a whole until it stands on something. False if nothing is

@@ -193,3 +193,13 @@ bool ed_cast(ed_document *document, ed_ray ray, ed_filter *accept, void *context
     }
     return isfinite(hit->distance);
 }
+
+bool ed_is_behind_wall(ed_document *document, kp_vec3 eye, kp_vec3 point) {
+    // Whatever walls there are serve, since building them here could stall a drag.
+    ed_surface walls = {{.mesh = ke_level_mesh(ed_level(document)), .scale = {1, 1, 1}},
+                        kp_pose_identity()};
+    float reach = kp_distance(eye, point) - 8;
+    ed_hit hit = {.distance = reach};
+    cast_on(&walls, (ed_ray){eye, kp_normalize(kp_sub(point, eye))}, ED_NO_SLOT, &hit);
+    return hit.distance < reach;
+}

@@ -39,6 +39,7 @@ typedef struct ed_hit {
 // Meets the fronts of the walls, and of the actors that `accept`, which may be NULL, lets it.
 typedef bool ed_filter(void *context, int slot);
 bool ed_cast(ed_document *document, ed_ray ray, ed_filter *accept, void *context, ed_hit *hit);
+bool ed_is_behind_wall(ed_document *document, kp_vec3 eye, kp_vec3 point);
 // The mesh that a hit is on, with where it stands.
 typedef struct ed_surface {
     ke_placed_mesh placed;

@@ -39,7 +39,7 @@ static void show_category(ed_rows *rows, const ke_class *cls, const char *catego
     }
     bool is_sifted = rows->panels->property_search[0] || rows->panels->only_changed;
     if (first == count || !ui_heading(category, starts_open, is_sifted) ||
-        !ui_begin_table(category, 0.48f)) {
+        !ui_begin_table(category, 0.54f)) {
         return;
     }
     for (int i = first; i < count; i++) {

@@ -106,7 +106,8 @@ void ed_timeline_panel(ed_editor *editor) {
         ed_command(simulation, "%s", command);
     }
     ui_plot(simulation->samples.items, simulation->samples.count,
-            (int)(ke_level_ticks(ed_running_level(simulation)) - simulation->first_sample));
+            (int)(ke_level_ticks(ed_running_level(simulation)) - simulation->first_sample),
+            simulation->plots_angle ? "°" : "");
 }
 
 void ed_status_panel(ed_editor *editor, bool shows_note) {

@@ -18,7 +18,8 @@ typedef struct row {
     const void *value;    // NULL for a computed one, and for a variable that is still zero
     char path[192];
     const char *label;
-    bool is_changed, is_fixed; // by the map; it is read only
+    bool is_default, is_changed; // a part of a changed property is neither
+    bool is_fixed;               // read only
 } row;
 
 void ed_request(ed_rows *rows, ed_request_kind kind, const char *path, const char *value) {
@@ -33,7 +34,12 @@ void ed_request(ed_rows *rows, ed_request_kind kind, const char *path, const cha
 static char *text_of(const row *r, bool *mixed) {
     ed_editor *editor = r->rows->editor;
     const ed_slots *selection = &editor->document->selection;
-    char *text = ke_object_get(&r->rows->actor->object, r->path, NULL);
+    // A number that the map leaves out may be worked out at the start, as a mass from a density is.
+    const ke_actor *started =
+        r->is_default ? ke_find_actor(ed_shown_level(editor), ke_actor_name(r->rows->actor)) : NULL;
+    bool is_derived =
+        started && editor->document->selection.count == 1 && r->property.type == KE_FLOAT;
+    char *text = ke_object_get(&(is_derived ? started : r->rows->actor)->object, r->path, NULL);
     text = text ? text : ke_copy_string("");
     *mixed = false;
     for (int i = 0; i < selection->count - 1 && i < MOST_COMPARED && !*mixed; i++) {
@@ -64,6 +70,12 @@ static double number_shown(const row *r, const char *text) {
 static void request_number(const row *r, ed_request_kind kind, const char *typed) {
     double ignored;
     ke_span text = ke_span_trim(ke_span_of(typed));
+    // The field shows its unit, which may be left standing, though a file would not spell it so.
+    const char *shown = unit_shown(r->property.unit);
+    if (text.length > strlen(shown) && ke_is_space(text.chars[text.length - strlen(shown) - 1]) &&
+        !strncmp(ke_span_end(text) - strlen(shown), shown, strlen(shown))) {
+        text = ke_span_trim((ke_span){text.chars, text.length - strlen(shown)});
+    }
     bool is_bare = text.length && ke_read_number(text, &ignored) == text.length;
     const char *unit = r->property.unit == KE_RU         ? "deg"
                        : r->property.unit == KE_RU_PER_S ? "deg/s"
@@ -79,7 +91,8 @@ static void number_field(const row *r, float width, bool with_unit) {
     const char *unit = with_unit ? unit_shown(r->property.unit) : "";
     char *shown = r->property.type == KE_FLOAT || r->property.type == KE_DOUBLE ||
                           *unit_shown(r->property.unit)
-                      ? ke_format("%.6g%s%s", number_shown(r, text), *unit > 0 ? " " : "", unit)
+                      ? ke_format("%.7g%s%s", number_shown(r, text),
+                                  *unit && strncmp(unit, "°", strlen("°")) != 0 ? " " : "", unit)
                       : ke_copy_string(text);
     const char *typed = ui_field(id, mixed ? "" : shown, mixed ? "several" : "", width);
     if (typed) {
@@ -462,6 +475,7 @@ void ed_property_row(ed_rows *rows, const ke_object *object, const char *prefix,
              .property = *property,
              .value = ke_slot_value(object, slot),
              .label = property->name,
+             .is_default = !ke_slot_is_set(object, slot),
              .is_changed = ke_slot_is_set(object, slot),
              .is_fixed = property->flags & KE_READ_ONLY || property->compute};
     r.property.unit = property->unit_in ? property->unit_in(object) : property->unit;

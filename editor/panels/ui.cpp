@@ -134,10 +134,9 @@ void ui_open(kv_window *window, const void *font, size_t font_size, float densit
 }
 
 void ui_close(void) {
-    State *own = &state();
+    delete &state();
     ImGui_ImplOpenGL3_Shutdown();
     ImGui::DestroyContext();
-    delete own;
 }
 
 void ui_watch(ui_watcher *watcher, void *context) {
@@ -539,7 +538,7 @@ bool ui_search(const char *label, char *text, size_t size, const char *hint, boo
                                                        ImGuiInputTextFlags_AutoSelectAll));
 }
 
-void ui_plot(const float *samples, int count, int cursor) {
+void ui_plot(const float *samples, int count, int cursor, const char *unit) {
     ImVec2 at = ImGui::GetCursorScreenPos(), size = ImGui::GetContentRegionAvail();
     ImDrawList *list = ImGui::GetWindowDrawList();
     list->AddRectFilled(at, {at.x + size.x, at.y + size.y}, ImGui::GetColorU32(ImGuiCol_FrameBg),
@@ -562,8 +561,11 @@ void ui_plot(const float *samples, int count, int cursor) {
     }
     if (cursor >= 0 && cursor < count && !std::isnan(samples[cursor])) {
         char text[96];
-        snprintf(text, sizeof text, "%.5g   (%.5g to %.5g)", static_cast<double>(samples[cursor]),
-                 static_cast<double>(low), static_cast<double>(high));
+        auto shown = [](float value) {
+            return round(static_cast<double>(value) * 1e4) / 1e4 + 0.0;
+        };
+        snprintf(text, sizeof text, "%.5g%s   (%.5g to %.5g)", shown(samples[cursor]), unit,
+                 shown(low), shown(high));
         list->AddCircleFilled(place(cursor), 3.5f * state().density, IM_COL32_WHITE);
         list->AddText({at.x + 4, at.y + 2}, ImGui::GetColorU32(ImGuiCol_Text), text);
     }

@@ -109,7 +109,7 @@ const char *ui_field(const char *label, const char *shown, const char *hint, flo
 // Changes `text` as it is typed. True on Enter.
 bool ui_search(const char *label, char *text, size_t size, const char *hint, bool takes_focus);
 // Fills the rest of the panel. `cursor` is the sample to mark.
-void ui_plot(const float *samples, int count, int cursor);
+void ui_plot(const float *samples, int count, int cursor, const char *unit);
 
 // Under the panels, within `clip`. Colours are 0xRRGGBBAA, and places in pixels.
 void ui_paint_within(ui_rect clip);

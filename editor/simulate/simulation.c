@@ -67,8 +67,20 @@ static void sample(ed_simulation *simulation) {
         simulation->first_sample = tick;
     }
     simulation->samples.count = (int)(tick - simulation->first_sample);
+    float number = number_at(ed_running_level(simulation), simulation->plotted);
     ke_array_push(&simulation->samples,
-                  number_at(ed_running_level(simulation), simulation->plotted));
+                  simulation->plots_angle ? number * 360 / KE_RU_PER_TURN : number);
+}
+
+// By the unit of the property that the path starts with.
+static bool is_angle(const ke_level *level, const char *path) {
+    const char *rest;
+    const ke_actor *actor = ke_path_actor(level, path, &rest);
+    char *name = ke_copy_chars(rest, strcspn(rest, ".(["));
+    const ke_property *property = ke_class_find_property(actor->object.cls, name);
+    free(name);
+    return property &&
+           (property->unit == KE_RU || (property->unit == KE_RU_PER_S && !property->unit_in));
 }
 
 bool ed_plot(ed_simulation *simulation, const char *path) {
@@ -83,6 +95,7 @@ bool ed_plot(ed_simulation *simulation, const char *path) {
     char *kept = is_number ? ke_copy_string(path) : NULL;
     free(simulation->plotted);
     simulation->plotted = kept;
+    simulation->plots_angle = kept && is_angle(level, kept);
     simulation->samples.count = 0;
     sample(simulation);
     return is_number || !path || !*path;

@@ -20,6 +20,7 @@ typedef struct ed_simulation {
     double unspent; // ticks
 
     char *plotted;           // a path such as Door.Location.Z, or NULL
+    bool plots_angle;        // the samples are then in degrees
     KE_ARRAY(float) samples; // one for each tick from `first_sample` on
     uint64_t first_sample;
     KE_ARRAY(ed_tuning) tunings;

@@ -26,7 +26,9 @@ bool ed_icon_of(const ke_actor *actor, ed_icon *icon) {
     const char *name = ke_class_name(actor->object.cls);
     name += name[0] == 'K' && name[1] >= 'A' && name[1] <= 'Z';
     ke_glow glow;
-    *icon = (ed_icon){{(char)((unsigned char)name[0] < 0x80 ? name[0] : '?')}, ED_GREY};
+    *icon = (ed_icon){{(char)((unsigned char)name[0] < 0x80 ? name[0] : '?')},
+                      ED_GREY,
+                      ke_constraint_of(actor) || actor->event.text || is_trigger(actor)};
     if (ke_constraint_of(actor)) {
         icon->color = ED_ORANGE;
     } else if (actor->brush) {

@@ -6,6 +6,7 @@
 typedef struct ed_icon {
     char letter[2];
     uint32_t color;
+    bool shows_through; // joints and triggers lie inside things, and must not be lost there
 } ed_icon;
 
 // False for an actor that has a mesh or a level brush to be seen by, and for the LevelInfo.

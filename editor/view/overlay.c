@@ -12,6 +12,7 @@ enum {
     // Past these numbers more would only be clutter, and slow.
     MOST_FIGURES = 400,
     MOST_OUTLINES = 2000,
+    MOST_SIGHT_LINES = 120,
 };
 
 static void draw_grid(const ed_editor *editor, ed_sketch *sketch) {
@@ -21,13 +22,14 @@ static void draw_grid(const ed_editor *editor, ed_sketch *sketch) {
     while (step < least) {
         step *= fmodf(editor->grid, 5) == 0 || editor->grid == 1 ? 5.0f : 2;
     }
+    int lines = is_flat ? GRID_LINES : GRID_LINES / 3;
     int normal = camera->view == ED_FRONT ? 0 : camera->view == ED_SIDE ? 1 : 2;
     for (int i = 1; i < 3; i++) {
         kp_vec3 across = ed_axis(kp_quat_identity(), (normal + i) % 3);
         kp_vec3 along = ed_axis(kp_quat_identity(), (normal + 3 - i) % 3);
-        float first = roundf(kp_dot(camera->focus, across) / step), half = GRID_LINES * step;
+        float first = roundf(kp_dot(camera->focus, across) / step), half = (float)lines * step;
         kp_vec3 middle = kp_scale(along, ed_snap(kp_dot(camera->focus, along), step));
-        for (int k = -GRID_LINES; k <= GRID_LINES; k++) {
+        for (int k = -lines; k <= lines; k++) {
             float number = first + (float)k;
             kp_vec3 at = kp_add_scaled(middle, across, number * step);
             uint32_t color = number == 0 ? ed_faded(ed_axis_color((normal + 3 - i) % 3), 130)
@@ -107,54 +109,96 @@ static bool is_in_sight(const ed_camera *camera, kp_pose eye, kp_vec3 point) {
            fabsf(seen.y) * camera->size.y < depth * camera->size.x && fabsf(seen.z) < depth;
 }
 
+typedef struct sighting {
+    ke_actor *actor;
+    float distance;
+    bool chosen;
+} sighting;
+
+static int nearest_first(const void *left, const void *right) {
+    const sighting *a = left, *b = right;
+    return a->chosen != b->chosen ? b->chosen - a->chosen
+                                  : (a->distance > b->distance) - (a->distance < b->distance);
+}
+
+static void draw_icon(const ed_easel *easel, ed_icon icon, kp_vec3 at, float size, bool chosen) {
+    if (chosen) {
+        ed_dot(easel->sketch, (ed_pen){ED_WHITE, 11, false}, at, NULL);
+    }
+    size = chosen ? 8 : size;
+    ed_dot(easel->sketch, (ed_pen){icon.color, size, false}, at, size > 6.5f ? icon.letter : NULL);
+}
+
+// `greatest` is 0 unless the level runs.
+static void draw_constraint(const ed_easel *easel, sighting seen, ed_icon icon, float greatest) {
+    const ke_constraint *constraint = ke_constraint_of(seen.actor);
+    kp_vec3 at = seen.actor->location;
+    ed_joint joint;
+    icon.color = greatest > 0 ? load_color(constraint, greatest) : icon.color;
+    if (ed_view_joint(seen.actor, &joint)) {
+        ed_draw_joint_briefly(easel, &joint, icon.color);
+        at = greatest > 0 ? joint.frames[0].position : at;
+    }
+    // Far joints shrink, or a chain would be all icons.
+    draw_icon(easel, icon, at, kp_clamp(12 / ed_point_size(easel->camera, at), 3.5f, 8),
+              seen.chosen);
+    if (seen.chosen && greatest > 0) {
+        ed_text(easel->sketch, icon.color, at, "%.4g N", (double)constraint->force);
+    }
+}
+
+static void draw_sightings(ed_editor *editor, const ed_easel *easel, sighting *seen, int count) {
+    const ed_camera *camera = &editor->camera;
+    float greatest = editor->simulation ? greatest_load(ed_running_level(editor->simulation)) : 0;
+    qsort(seen, (size_t)count, sizeof *seen, nearest_first);
+    for (int i = (count < MOST_FIGURES ? count : MOST_FIGURES) - 1; i >= 0; i--) {
+        const ke_actor *actor = seen[i].actor;
+        ed_icon icon;
+        bool has_icon = ed_icon_of(actor, &icon);
+        if (has_icon && ke_constraint_of(actor)) {
+            draw_constraint(easel, seen[i], icon, greatest);
+            continue;
+        }
+        ed_draw_unseen(easel->sketch, actor);
+        if (has_icon && (icon.shows_through || seen[i].chosen || camera->view != ED_PERSPECTIVE ||
+                         (i < MOST_SIGHT_LINES &&
+                          !ed_is_behind_wall(editor->document, ed_camera_pose(camera).position,
+                                             actor->location)))) {
+            draw_icon(easel, icon, actor->location,
+                      kp_clamp(16 / ed_point_size(camera, actor->location), 3.5f, 8),
+                      seen[i].chosen);
+        }
+    }
+}
+
 static void draw_actors(ed_editor *editor, const ed_easel *easel) {
     ed_document *document = editor->document;
     const ed_camera *camera = &editor->camera;
     bool is_flat = camera->view != ED_PERSPECTIVE;
-    float greatest = editor->simulation ? greatest_load(ed_running_level(editor->simulation)) : 0;
     kp_pose eye = ed_camera_pose(camera);
-    for (int slot = 0, figures = 0, icons = 0; slot < document->slots.count; slot++) {
+    KE_ARRAY(sighting) seen = {0};
+    for (int slot = 0; slot < document->slots.count; slot++) {
         ke_actor *actor = ed_live_actor(editor, slot);
         bool chosen = document->slots.items[slot].selected;
-        if (actor && is_flat && actor->brush && ke_brush_model(actor)) {
-            ed_draw_brush(easel->sketch, actor,
-                          (ed_pen){ed_faded(ed_brush_color(actor), 170), 1, false});
-        }
-        if (actor && !chosen && ed_ragdoll_primitive(actor, &(ke_primitive){0})) {
-            ed_draw_selected(easel->sketch, actor, ed_faded(ED_CYAN, 130));
-        }
-        if (!actor || !(chosen || editor->shows_icons) ||
-            !is_in_sight(camera, eye, actor->location)) {
+        if (!actor) {
             continue;
         }
-        const ke_constraint *constraint = ke_constraint_of(actor);
-        kp_vec3 at = actor->location;
-        ed_icon icon;
-        ed_joint joint;
-        bool has_icon = ed_icon_of(actor, &icon);
-        if (constraint && editor->simulation) {
-            icon.color = load_color(constraint, greatest);
+        if (is_flat && actor->brush && ke_brush_model(actor)) {
+            ed_draw_brush(easel->sketch, actor,
+                          (ed_pen){ed_faded(ed_brush_color(actor), 170), 1, false});
+        } else if (actor->base && !chosen && ed_ragdoll_primitive(actor, &(ke_primitive){0})) {
+            ed_draw_selected(easel->sketch, actor, ed_faded(ED_CYAN, 130));
         }
-        if (has_icon && constraint && figures++ < MOST_FIGURES && ed_view_joint(actor, &joint)) {
-            ed_draw_joint_briefly(easel, &joint, icon.color);
-            at = editor->simulation ? joint.frames[0].position : at;
-        } else if (!constraint && (has_icon || actor->hidden) && figures++ < MOST_FIGURES) {
-            ed_draw_unseen(easel->sketch, actor);
-        }
-        if (has_icon && icons++ < MOST_OUTLINES) {
-            if (chosen) {
-                ed_dot(easel->sketch, (ed_pen){ED_WHITE, 11, false}, at, NULL);
-            }
-            // Far joints shrink, or a chain would be all icons.
-            float size = constraint ? kp_clamp(9 / ed_point_size(camera, at), 3.5f, 8) : 8;
-            ed_dot(easel->sketch,
-                   (ed_pen){icon.color, chosen ? 8 : size, !constraint && !chosen && !is_flat}, at,
-                   size > 6.5f || chosen ? icon.letter : NULL);
-        }
-        if (constraint && chosen && editor->simulation && figures < MOST_FIGURES) {
-            ed_text(easel->sketch, icon.color, at, "%.4g N", (double)constraint->force);
+        if ((chosen || editor->shows_icons) && is_in_sight(camera, eye, actor->location) &&
+            (actor->hidden || ed_icon_of(actor, &(ed_icon){0})) && !ke_is_level_brush(actor)) {
+            float distance = kp_distance(actor->location, is_flat ? camera->focus : eye.position);
+            ke_array_push(&seen, (sighting){actor, distance, chosen});
         }
     }
+    if (seen.count) {
+        draw_sightings(editor, easel, seen.items, seen.count);
+    }
+    ke_array_free(&seen);
 }
 
 void ed_draw_overlay(ed_editor *editor, ed_sketch *sketch) {

@@ -1,7 +1,6 @@
 #include "view/pick.h"
 
 #include "edit/brushes.h"
-#include "karma/constraint/constraint.h"
 #include "view/actor_figure.h"
 
 // In points on the screen.
@@ -22,7 +21,6 @@ static float gap_to_edges(const ed_camera *camera, ed_pixel pixel, const ke_acto
     return least;
 }
 
-// Joints lie inside their bodies, so their icons show through everything.
 static int pick_icon(ed_document *document, const ed_camera *camera, ed_pixel pixel, float depth) {
     ed_ray ray = ed_ray_through(camera, pixel);
     float reach_there = icon_reach * ed_point_size(camera, camera->focus) / camera->distance;
@@ -39,7 +37,7 @@ static int pick_icon(ed_document *document, const ed_camera *camera, ed_pixel pi
             2 * reach_there * (camera->view == ED_PERSPECTIVE ? along : camera->distance);
         ed_icon icon;
         if (kp_length(kp_cross(away, ray.direction)) > within || !ed_icon_of(actor, &icon) ||
-            (camera->view == ED_PERSPECTIVE && along > depth + within && !ke_constraint_of(actor) &&
+            (camera->view == ED_PERSPECTIVE && along > depth + within && !icon.shows_through &&
              !document->slots.items[slot].selected)) {
             continue;
         }

@@ -37,7 +37,7 @@ typedef enum ed_mark_kind {
 typedef struct ed_pen {
     uint32_t color;
     float size;        // a line's width or a dot's radius, in points
-    bool behind_walls; // what is in front hides it
+    bool behind_walls; // of a line: what is in front hides it
 } ed_pen;
 
 typedef struct ed_mark {

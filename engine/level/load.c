@@ -202,12 +202,12 @@ static bool start(ke_level *level, const ke_t3d *document) {
 
 // Frees the document, which may be NULL.
 static ke_level *open_document(ke_registry *registry, ke_t3d *document, const char *folder,
-                               const ke_level_def *def, bool starts) {
+                               const ke_level_def *def) {
     if (!document) {
         return NULL;
     }
     ke_level *level = ke_level_new(registry, document->path, def);
-    if (!load_actors(level, document, folder) || (starts && !start(level, document))) {
+    if (!load_actors(level, document, folder) || !start(level, document)) {
         ke_level_close(level);
         level = NULL;
     }
@@ -215,34 +215,19 @@ static ke_level *open_document(ke_registry *registry, ke_t3d *document, const ch
     return level;
 }
 
-static ke_level *open_file(ke_registry *registry, const char *path, const ke_level_def *def,
-                           bool starts) {
+ke_level *ke_level_open(ke_registry *registry, const char *path, const ke_level_def *def) {
     const char *slash = strrchr(path, '/');
     char *folder =
         slash ? ke_copy_chars(path, (size_t)(slash - path) + (slash == path)) : ke_copy_string(".");
     ke_t3d *document = ke_t3d_read(path, ke_registry_log(registry));
-    ke_level *level = open_document(registry, document, folder, def, starts);
+    ke_level *level = open_document(registry, document, folder, def);
     free(folder);
     return level;
 }
 
-ke_level *ke_level_open(ke_registry *registry, const char *path, const ke_level_def *def) {
-    return open_file(registry, path, def, true);
-}
-
 static void stand_inert(ke_actor *actor) {
     ke_file_under_tag(actor);
-    if (!actor->level->restoring) {
-        actor->orientation = ke_rotator_to_quat(actor->rotation);
-    }
-}
-
-ke_level *ke_level_load_inert(ke_registry *registry, const char *path) {
-    ke_level *level = open_file(registry, path, NULL, false);
-    for (ke_actor *actor = level ? level->first : NULL; actor; actor = ke_next_actor(actor)) {
-        stand_inert(actor);
-    }
-    return level;
+    actor->orientation = ke_rotator_to_quat(actor->rotation);
 }
 
 ke_level *ke_level_load_draft(ke_registry *registry, const ke_t3d *document, ke_actor **actors) {
@@ -278,7 +263,7 @@ void ke_redraft_actor(ke_actor *actor, const ke_t3d *document) {
 ke_level *ke_level_open_text(ke_registry *registry, const char *name, const char *text, size_t size,
                              const ke_level_def *def) {
     ke_t3d *document = ke_t3d_parse(name, text, size, ke_registry_log(registry));
-    ke_level *level = open_document(registry, document, NULL, def, true);
+    ke_level *level = open_document(registry, document, NULL, def);
     if (level) {
         ke_text_add_span(&level->source, (ke_span){text, size});
     }

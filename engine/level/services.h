@@ -6,11 +6,9 @@
 
 #include <karmic/engine/mesh.h>
 
-// Loads a map's actors, brushes and meshes and starts nothing, for a check of the map. Such a level
-// may be looked at and closed, but not ticked or changed.
-ke_level *ke_level_load_inert(ke_registry *registry, const char *path);
-// The same for a map that is being written: it survives errors, and leaves the brushes and meshes
-// to ke_assets_build. `actors`, which may be NULL, receives one for each of the document's.
+// Loads a map's actors and starts nothing, for a check or an editor. It survives errors, and leaves
+// the brushes and meshes to ke_assets_build. Such a level may be looked at and closed, but not
+// ticked. `actors`, which may be NULL, receives one for each of the document's.
 struct ke_t3d;
 ke_level *ke_level_load_draft(ke_registry *registry, const struct ke_t3d *document,
                               ke_actor **actors);

@@ -1,14 +1,18 @@
-# These tests reach the editor's private headers.
-function(karmic_editor_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LABELS")
-  karmic_test(editor_${name} SOURCES ${name}_test.c ${arg_SOURCES} LIBRARIES karmic::editor
-              LABELS editor ${arg_LABELS})
-  target_include_directories(test_editor_${name} PRIVATE
-    ${PROJECT_SOURCE_DIR}/editor ${PROJECT_SOURCE_DIR}/engine ${PROJECT_SOURCE_DIR}/game)
-  target_compile_definitions(test_editor_${name} PRIVATE
-    KARMIC_CONTENT="${PROJECT_SOURCE_DIR}/content")
-endfunction()
+# These reach the editor's private headers.
+add_library(editor-inside INTERFACE)
+target_link_libraries(editor-inside INTERFACE karmic::editor PkgConfig::CMOCKA m)
+target_include_directories(editor-inside INTERFACE ${PROJECT_SOURCE_DIR}/editor
+  ${PROJECT_SOURCE_DIR}/engine ${PROJECT_SOURCE_DIR}/game ${PROJECT_SOURCE_DIR}/tests)
+target_compile_definitions(editor-inside INTERFACE KARMIC_CONTENT="${PROJECT_SOURCE_DIR}/content")
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/ragdoll_test.c)
-  karmic_editor_test(ragdoll)
-endif()
+foreach(name building document joint ragdoll)
+  karmic_test(editor_${name} SOURCES ${name}_test.c LIBRARIES editor-inside LABELS editor)
+endforeach()
+
+karmic_test(editor_window SOURCES window_test.c LIBRARIES editor-inside LABELS editor gl)
+add_dependencies(test_editor_window karmic)
+target_compile_definitions(test_editor_window PRIVATE KARMIC_PROGRAM="$<TARGET_FILE:karmic>")
+
+add_executable(bench-editor editor_bench.c)
+karmic_target(bench-editor)
+target_link_libraries(bench-editor PRIVATE editor-inside)

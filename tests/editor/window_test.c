@@ -1,0 +1,157 @@
+// The editor under real mouse and key input.
+#include "seat.h"
+
+#define DEGREE (KP_PI / 180)
+
+static seat at_work;
+
+static int tear_down(void **state) {
+    stand_up(&at_work);
+    return leave_scratch(state);
+}
+
+// The tests share one window.
+static seat *start_editor(void) {
+    seat *s = &at_work;
+    if (!s->app) {
+        sit_down(s, getenv("KARMIC_PICTURES")
+                        ? "[Karmic.Window]\nAntiAliasing=4\n"
+                        : "[Karmic.Window]\nWidth=1024\nHeight=640\nAntiAliasing=0\n");
+    }
+    ed_open_text(s->editor, ed_new_map_text(false));
+    s->app->panels.item_search[0] = s->app->panels.property_search[0] = 0;
+    xdo(s, "mousemove 500 300");
+    return s;
+}
+
+// The steps of docs/editor.md.
+TEST(the_two_minute_door_stops_at_the_limit_that_was_dragged) {
+    seat *s = start_editor();
+    click_widget(s, "Door");
+    click_at(s, kp_v3(0, 0, 0));
+    xdo(s, "key c");
+    hover(s, kp_v3(-5, -57, 104));
+    take_picture(s, "editor-anchor");
+    xdo(s, "click 1");
+    click_at(s, kp_v3(-100, -150, 0));
+    type_into(s, "##Find a class", "Trigger");
+    click_widget(s, "Trigger");
+    click_at(s, kp_v3(-150, 100, 0));
+    xdo(s, "key t");
+    click_at(s, ed_actor(s->editor->document, slot_named(s->editor, "Trigger"))->location);
+    click_at(s, kp_v3(-5, 30, 160));
+    pull(s, "High limit", 70 * DEGREE);
+    take_picture(s, "editor-limit");
+    xdo(s, "mouseup 1");
+    xdo(s, "key ctrl+s");
+    xdo(s, "type --delay 1 Door");
+    xdo(s, "key Return");
+    assert_false(ed_is_modified(s->editor->document));
+    assert_string_equal(s->app->title, "Door.t3d - Karmic Editor");
+    assert_non_null(strstr(read_file("Door.t3d"), "InitialState=ControlDesired"));
+
+    child run;
+    START(&run, KARMIC_PROGRAM, "run", "Door.t3d", "--seconds", "4", "--at", "1",
+          "spawn PlayerPawn Location=(X=-150,Y=100,Z=45)", "--watch", "DoorHinge.KCurrentAngle");
+    assert_int_equal(finish(&run), 0);
+    assert_null(strstr(run.text, "warning"));
+    assert_near(strtod(strrchr(run.text, ',') + 1, NULL) * 360 / KE_RU_PER_TURN, 70, 0.5);
+
+    xdo(s, "key space");
+    type_into(s, "##Plot", "DoorHinge.KCurrentAngle");
+    xdo(s, "key Return");
+    while (degrees_in(ed_running_level(s->editor->simulation), "DoorHinge.KCurrentAngle") < 69.5) {
+        require(ed_last_tick(s->editor->simulation) < 60000);
+        run_frame(s);
+    }
+    take_picture(s, "editor-simulate");
+    xdo(s, "key Escape");
+    assert_null(s->editor->simulation);
+}
+
+TEST(the_inspector_speaks_degrees_and_edits_several_actors_at_once) {
+    seat *s = start_editor();
+    ed_editor *editor = s->editor;
+    place_on_floor(editor, "Crate", kp_v3(0, 0, 0));
+    xdo(s, "key ctrl+d");
+    xdo(s, "key F2");
+    xdo(s, "type --delay 1 Spare");
+    xdo(s, "key Return");
+    xdo(s, "keydown shift");
+    click_at(s, kp_v3(-25, -10, 20));
+    xdo(s, "keyup shift");
+    type_into(s, "##Rotation.Yaw", "45");
+    type_into(s, "##Find a property", "KFriction");
+    type_into(s, "##KParams.KFriction", "0.25");
+    assert_near(number_of(editor, "Crate.Rotation.Yaw") + number_of(editor, "Spare.Rotation.Yaw"),
+                16384, 0);
+    assert_near(number_of(editor, "Crate.KParams.KFriction") +
+                    number_of(editor, "Spare.KParams.KFriction"),
+                0.5, 0);
+    click_widget(s, "×");
+    assert_null(strstr(text_named(editor, "Spare"), "KFriction"));
+    xdo(s, "key ctrl+z ctrl+z");
+    assert_near(number_of(editor, "Spare.KParams.KFriction"), 0.6, 1e-6);
+
+    xdo(s, "key ctrl+x");
+    assert_non_null(
+        strstr(kv_clipboard(s->app->display.window), "Begin Actor Class=KActor Name=Spare"));
+    xdo(s, "key ctrl+v");
+    assert_near(number_of(editor, "Spare.Rotation.Yaw"), 8192, 0);
+}
+
+TEST(work_is_not_lost_without_a_question) {
+    seat *s = start_editor();
+    place_on_floor(s->editor, "Crate", kp_v3(0, 0, 0));
+    xdo(s, "key ctrl+q");
+    click_widget(s, "Cancel");
+    assert_false(s->app->is_quitting);
+    xdo(s, "key ctrl+n");
+    click_widget(s, "Save##Ask");
+    xdo(s, "type --delay 1 First");
+    xdo(s, "key Return");
+    assert_non_null(strstr(read_file("First.t3d"), "Name=Crate"));
+    assert_int_equal(ed_find(s->editor->document, "Crate"), ED_NO_SLOT);
+
+    place_on_floor(s->editor, "Ball", kp_v3(0, 0, 0));
+    click_widget(s, "File");
+    click_widget(s, "Open recent");
+    click_widget(s, s->app->files.recent.items[0]);
+    click_widget(s, "Discard");
+    choose(s->editor, "Crate");
+    write_file("First.t3d", "Begin Map\nEnd Map\n");
+    xdo(s, "key Delete ctrl+s");
+    assert_non_null(find_widget(s, "Replace it"));
+    xdo(s, "key Escape");
+    assert_string_equal(read_file("First.t3d"), "Begin Map\nEnd Map\n");
+}
+
+TEST(the_mouse_and_keys_steer_the_camera) {
+    seat *s = start_editor();
+    ed_camera *camera = &s->editor->camera, was = *camera;
+    xdo(s, "keydown alt mousedown 1 mousemove_relative 60 0 mouseup 1 keyup alt");
+    assert_near(camera->yaw - was.yaw, 0.3, 0.01);
+    assert_below(kp_distance(camera->focus, was.focus), 0.01);
+    kp_vec3 eye = ed_camera_pose(camera).position;
+    xdo(s, "mousedown 3 mousemove_relative 0 20");
+    assert_below(kp_distance(ed_camera_pose(camera).position, eye), 0.01);
+    xdo(s, "keydown w");
+    xdo(s, "keyup w mouseup 3");
+    assert_above(
+        kp_dot(kp_normalize(kp_sub(ed_camera_pose(camera).position, eye)), ed_gaze(camera)), 0.999);
+    xdo(s, "click 4 key 2 key F1");
+    assert_true(camera->distance < was.distance && camera->view == ED_TOP);
+    take_picture(s, "editor-keys");
+    click_widget(s, "Close");
+}
+
+int main(int argc, char **argv) {
+    cmocka_set_test_filter(argc > 1 ? argv[1] : "*");
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_two_minute_door_stops_at_the_limit_that_was_dragged),
+        cmocka_unit_test(the_inspector_speaks_degrees_and_edits_several_actors_at_once),
+        cmocka_unit_test(work_is_not_lost_without_a_question),
+        cmocka_unit_test(the_mouse_and_keys_steer_the_camera),
+    };
+    return cmocka_run_group_tests(tests, enter_scratch, tear_down);
+}
