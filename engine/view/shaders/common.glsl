@@ -30,7 +30,8 @@ vec3 develop(vec3 light) {
 vec3 clear_sky(float height) {
     float low = 1.0 - abs(height), lower = low * low;
     vec3 high = mix(vec3(0.22, 0.44, 0.78), vec3(0.47, 0.68, 0.91), lower);
-    return mix(height > 0.0 ? high : vec3(0.52, 0.60, 0.68), haze.rgb, lower * lower * lower * lower);
+    lower *= lower;
+    return mix(height > 0.0 ? high : vec3(0.52, 0.60, 0.68), haze.rgb, lower * lower);
 }
 
 // Point `i` of `count`, spread evenly over the unit disc by turns of the golden angle.

@@ -56,5 +56,6 @@ void place_vertex(out vec3 point, out vec3 n) {
 // Where the grid starts, in the mesh's frame. A slab's is in step with the world's, so that the
 // lines run on from one to the next. The pattern repeats every 400 UU.
 vec3 grid_offset() {
-    return scale.w == SLAB ? mod(rotate(vec4(-rotation.xyz, rotation.w), origin), 400.0) : vec3(0.0);
+    vec3 unturned = rotate(vec4(-rotation.xyz, rotation.w), origin);
+    return scale.w == SLAB ? mod(unturned, 400.0) : vec3(0.0);
 }

@@ -19,7 +19,8 @@ vec3 with_hills(vec3 sky, vec3 direction, float seed, float height, vec3 color) 
     float rise = textureLod(noise_map, normalize(direction.xy + 1e-6) * 0.42 + seed, 0.5).r;
     float top = height * (rise * 2.0 - 0.35);
     float below = clamp((top - direction.z) / (2.0 * lens.y * lens.w) + 0.5, 0.0, 1.0);
-    return mix(sky, mix(haze.rgb, color, smoothstep(0.0, height, direction.z)), direction.z > 0.0 ? below : 0.0);
+    vec3 hill = mix(haze.rgb, color, smoothstep(0.0, height, direction.z));
+    return mix(sky, hill, direction.z > 0.0 ? below : 0.0);
 }
 #endif
 

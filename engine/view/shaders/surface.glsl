@@ -21,7 +21,8 @@ float grid(vec2 pixel) {
 
 // How far into a band along the edges of a box's face the pixel is, from 0 to 1 for each axis.
 vec2 in_rim(vec2 pixel, float width) {
-    return clamp((abs(ruled - face_center) - face.xy + width) / pixel + 0.5, 0.0, 1.0) * min(width / pixel, 1.0);
+    vec2 into = abs(ruled - face_center) - face.xy + width;
+    return clamp(into / pixel + 0.5, 0.0, 1.0) * min(width / pixel, 1.0);
 }
 
 float markings(vec2 pixel) {
