@@ -2,20 +2,13 @@
 
 #include "core/memory.h"
 
+#include "core/sanitized.h"
+
 #include <limits.h>
 #include <stdlib.h>
 
 #ifdef __linux__
 #include <sys/mman.h>
-#endif
-
-// A sanitizer can watch only the heap.
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-#define KP_SANITIZED
-#elif defined(__has_feature)
-#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
-#define KP_SANITIZED
-#endif
 #endif
 
 enum {
@@ -70,7 +63,7 @@ void kp_release(const kp_allocator *allocator, void *memory) {
 // Returns a block of `size` bytes: the first `kept` of the old one, which is gone, and then zeros.
 static void *enlarge(const kp_allocator *allocator, void *old, size_t kept, size_t size) {
     char *fresh = NULL;
-#if defined(__linux__) && !defined(KP_SANITIZED)
+#if defined(__linux__) && !defined(KP_SANITIZED) // a sanitizer can watch only the heap
     if (!allocator->allocate && size >= SMALLEST_MAPPED) {
         size_t before = old ? header_of(old)->mapped : 0, mapped = ALIGNMENT + size;
         void *pages =

@@ -106,7 +106,7 @@ void kp_accelerate_bodies(void *context, int begin, int end, int worker) {
     kp_solver *solver = context;
     queue waiting = {.count = 0};
     for (int slot = begin + 1; slot <= end; slot++) {
-        if ((solver->roles.items[slot] & (KP_ROLE_DYNAMIC | KP_ROLE_DONE)) == KP_ROLE_DYNAMIC) {
+        if ((solver->roles.items[slot] & (KP_ROLE_DYNAMIC | KP_ROLE_IN_SQUAD)) == KP_ROLE_DYNAMIC) {
             enqueue(solver, &waiting, slot, kp_accelerate_lanes);
         }
     }

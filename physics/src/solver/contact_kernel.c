@@ -37,8 +37,7 @@ typedef struct bundle {
 WIDE_INLINE void store_motion(kp_motion_row *table, const int slots[LANES], wide_motion motion) {
     kp_motion_row nowhere;
     float *rows[LANES];
-#pragma GCC unroll 8
-    for (int lane = 0; lane < LANES; lane++) {
+    UNROLLED(int lane = 0; lane < LANES; lane++) {
         rows[lane] = (float *)(slots[lane] ? &table[slots[lane]] : &nowhere);
     }
     wide columns[8] = {motion.linear.x,  motion.linear.y,  motion.linear.z,  wide_all(0),

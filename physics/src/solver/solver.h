@@ -54,9 +54,9 @@ enum {
     KP_ROLE_DYNAMIC = 1,
     KP_ROLE_GYROSCOPIC = 2,
     KP_ROLE_HAS_CAP = 4,
-    KP_ROLE_WAKING = 8,  // its waking is still to be reported
-    KP_ROLE_JOINED = 16, // a mechanism or a squad moves it
-    KP_ROLE_DONE = 32,   // its squad has already been through the whole step
+    KP_ROLE_WAKING = 8,    // its waking is still to be reported
+    KP_ROLE_JOINED = 16,   // a mechanism or a squad moves it
+    KP_ROLE_IN_SQUAD = 32, // which accelerates it too
     KP_ROLE_LOST = 64,
 };
 

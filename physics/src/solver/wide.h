@@ -3,6 +3,8 @@
 // Comparing two gives a wide_mask, and masks combine with & and |.
 #pragma once
 
+#include "core/sanitized.h"
+
 #include <karmic/physics/math.h>
 
 #include <string.h>
@@ -169,7 +171,14 @@ static inline void wide_scatter(float *const rows[LANES], wide columns[8]) {
 }
 #endif
 
+// With a sanitizer's checks in it, code that is laid out flat takes many minutes to compile.
+#if defined(KP_SANITIZED) || !defined(__OPTIMIZE__)
+#define WIDE_INLINE static inline
+#define UNROLLED for
+#else
 #define WIDE_INLINE static inline __attribute__((always_inline))
+#define UNROLLED _Pragma("GCC unroll 8") for
+#endif
 
 // One lane's float.
 #define LANE(value, lane) (((float *)&(value))[lane])
@@ -202,8 +211,7 @@ WIDE_INLINE bool wide_has(wide_mask mask, int lane) {
 // The eight floats that lie `offset` bytes into each lane's record.
 WIDE_INLINE void wide_gather_at(const void *const records[LANES], size_t offset, wide columns[8]) {
     const float *rows[LANES];
-#pragma GCC unroll 8
-    for (int lane = 0; lane < LANES; lane++) {
+    UNROLLED(int lane = 0; lane < LANES; lane++) {
         rows[lane] = (const float *)((const char *)records[lane] + offset);
     }
     wide_gather(rows, columns);
@@ -213,8 +221,7 @@ WIDE_INLINE void wide_gather_at(const void *const records[LANES], size_t offset,
 WIDE_INLINE void wide_load(const void *first, size_t stride, const int numbers[LANES],
                            wide columns[8]) {
     const float *rows[LANES];
-#pragma GCC unroll 8
-    for (int lane = 0; lane < LANES; lane++) {
+    UNROLLED(int lane = 0; lane < LANES; lane++) {
         rows[lane] = (const float *)((const char *)first + stride * numbers[lane]);
     }
     wide_gather(rows, columns);
@@ -222,8 +229,7 @@ WIDE_INLINE void wide_load(const void *first, size_t stride, const int numbers[L
 
 WIDE_INLINE void wide_store(void *first, size_t stride, const int numbers[LANES], wide columns[8]) {
     float *rows[LANES];
-#pragma GCC unroll 8
-    for (int lane = 0; lane < LANES; lane++) {
+    UNROLLED(int lane = 0; lane < LANES; lane++) {
         rows[lane] = (float *)((char *)first + stride * numbers[lane]);
     }
     wide_scatter(rows, columns);

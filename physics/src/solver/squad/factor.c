@@ -5,8 +5,6 @@
 // No pivot is taken as less than this share of what it was before the joint's other rows.
 #define LEAST_PIVOT 1e-6f
 
-#define UNROLLED _Pragma("GCC unroll 6") for
-
 WIDE_INLINE wide entry(const mobility *w, int i, int j) {
     return i < j ? w->m[i][j] : w->m[j][i];
 }

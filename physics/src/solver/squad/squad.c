@@ -19,9 +19,10 @@ WIDE_INLINE wide_motion lent_to(const squad *s, const limb *l) {
     return wide_motion_select(s->state->touched, l->warm, wide_motion_zero());
 }
 
-static void lend_impulses(const squad *s) {
+static void accelerate_and_lend(const squad *s) {
     kp_motion_row *velocities = s->solver->velocities.items;
     for (const limb *l = s->limbs + s->first; l < s->limbs + s->count; l++) {
+        kp_accelerate_lanes(s->solver, l->slots);
         save_motion(velocities, l->slots,
                     wide_motion_add(load_motion(velocities, l->slots), lent_to(s, l)));
     }
@@ -145,7 +146,7 @@ void kp_run_squad(kp_solver *solver, kp_mechanism_stage stage, int index, int wo
     if (stage == KP_MECHANISM_LOAD) {
         (plan->aloof ? take_whole_step : load)(&s);
     } else if (!plan->aloof && stage == KP_MECHANISM_WARM_START) {
-        lend_impulses(&s);
+        accelerate_and_lend(&s);
     } else if (!plan->aloof && stage == KP_MECHANISM_SOLVE) {
         solve(&s, solver->substeps_left == 0);
     }

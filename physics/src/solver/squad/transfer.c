@@ -115,8 +115,7 @@ static void load_body(const squad *s, const roster *lanes, int index, unsigned *
         int slot = l->slots[lane] = solver->slot_of.items[lanes->limbs[lane][index].body];
         bodies[lane] = body;
         solver->bodies.items[slot].linkage = linkage_in(s, lane);
-        solver->roles.items[slot] |=
-            s->plan->aloof ? KP_ROLE_JOINED | KP_ROLE_DONE : KP_ROLE_JOINED;
+        solver->roles.items[slot] |= KP_ROLE_JOINED | KP_ROLE_IN_SQUAD;
         *touched |= (unsigned)(solver->colors_used.items[slot] != 0) << lane;
         LANE(borrows, lane) = body->tautness.borrows ? 1 : 0;
     }
