@@ -115,7 +115,7 @@ static kp_vec3 hold_point(const ke_pawn *pawn) {
     kp_vec3 reach = kp_scale(ke_gaze(pawn), clear + arm_length);
     kp_vec3 point = kp_add_scaled(self->location, ahead, kp_max(kp_dot(reach, ahead), clear));
     // Held low, it hides less of the way.
-    point.z += kp_max(pawn->eye_height + reach.z - size / 2, size / 2 - self->collision_height);
+    point.z += kp_max(pawn->eye_height + reach.z - 0.85f * size, size / 2 - self->collision_height);
     return point;
 }
 
