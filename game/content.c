@@ -4,6 +4,7 @@
 #include "core/file.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -34,6 +35,9 @@ kg_paths kg_list_folder(const char *folder, const char *ending) {
     kg_paths paths = {0};
     struct dirent **entries = NULL;
     int count = scandir(folder, &entries, NULL, alphasort);
+    if (count < 0 && errno == ENOMEM) {
+        ke_out_of_memory();
+    }
     for (int i = 0; i < count; i++) {
         const char *name = entries[i]->d_name;
         if (*name != '.' && ke_ends_with(name, ending)) {

@@ -9,6 +9,7 @@ struct kv_window {
     SDL_Window *sdl;
     SDL_GLContext context;
     bool on_screen;
+    float desktop_scale; // beyond what the window's own units already hold
     kv_pads pads;
     SDL_Point mouse;    // in the window's own units, which on a dense screen are not pixels
     unsigned modifiers; // as of the last event handed out; SDL's own state runs ahead of that
@@ -54,22 +55,38 @@ static bool start_video(void) {
     return SDL_InitSubSystem(SDL_INIT_VIDEO) == 0;
 }
 
-// X11 counts in pixels on any screen, and tells the density apart. 96 to the inch is ordinary.
-static float units_per_point(int display) {
-    float density = 0;
-    bool known = SDL_strcmp(SDL_GetCurrentVideoDriver(), "x11") == 0 &&
-                 SDL_GetDisplayDPI(display, NULL, &density, NULL) == 0;
-    return known ? kp_clamp(floorf(density / 96 * 2 + 0.25f) / 2, 1, 4) : 1;
+// X11 counts in pixels on any screen, and desktops state their scaling as the resource Xft.dpi,
+// which SDL does not pass on. Xlib is borrowed from SDL, which has loaded it, and not linked.
+static float read_desktop_scale(void) {
+    bool is_x11 = SDL_strcmp(SDL_GetCurrentVideoDriver(), "x11") == 0;
+    void *xlib = is_x11 ? SDL_LoadObject("libX11.so.6") : NULL;
+    if (!xlib) {
+        return 1;
+    }
+    void *(*open_display)(const char *);
+    char *(*get_default)(void *, const char *, const char *);
+    int (*close_display)(void *);
+    *(void **)&open_display = SDL_LoadFunction(xlib, "XOpenDisplay");
+    *(void **)&get_default = SDL_LoadFunction(xlib, "XGetDefault");
+    *(void **)&close_display = SDL_LoadFunction(xlib, "XCloseDisplay");
+    void *display = open_display && get_default && close_display ? open_display(NULL) : NULL;
+    const char *density = display ? get_default(display, "Xft", "dpi") : NULL;
+    float scale = density ? kp_clamp((float)SDL_atoi(density) / 96, 1, 4) : 1;
+    if (display) {
+        close_display(display);
+    }
+    SDL_UnloadObject(xlib);
+    return scale;
 }
 
 // As large to the eye on a dense screen as on any other, if there is room.
-static float growth_of(const kv_window_def *def) {
+static float growth_of(const kv_window *window, const kv_window_def *def) {
     SDL_Rect room;
     if (SDL_GetDisplayUsableBounds(0, &room) != 0) {
         return 1;
     }
     float most = kp_min((float)room.w / (float)def->width, (float)room.h / (float)def->height);
-    return kp_min(units_per_point(0), most < 1 ? most : kp_max(0.9f * most, 1));
+    return kp_min(window->desktop_scale, most < 1 ? most : kp_max(0.9f * most, 1));
 }
 
 static bool create_context(kv_window *window, const kv_window_def *def) {
@@ -83,7 +100,7 @@ static bool create_context(kv_window *window, const kv_window_def *def) {
     } else if (def->fullscreen) {
         flags |= SDL_WINDOW_FULLSCREEN_DESKTOP;
     }
-    float growth = window->on_screen ? growth_of(def) : 1;
+    float growth = window->on_screen ? growth_of(window, def) : 1;
     window->sdl = SDL_CreateWindow(def->title, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
                                    (int)lroundf((float)def->width * growth),
                                    (int)lroundf((float)def->height * growth), flags);
@@ -107,6 +124,7 @@ kv_window *kv_open_window(const kv_window_def *def, kv_error *error) {
         return NULL;
     }
     window->on_screen = !def->hidden && SDL_strcmp(SDL_GetCurrentVideoDriver(), "offscreen") != 0;
+    window->desktop_scale = window->on_screen ? read_desktop_scale() : 1;
     if (!create_context(window, def)) {
         kv_fail(error,
                 "drawing needs OpenGL 3.3, which this machine does not offer (%.140s). Update the "
@@ -148,7 +166,7 @@ void kv_window_size(const kv_window *window, int *width, int *height) {
 }
 
 float kv_window_scale(const kv_window *window) {
-    return pixels_per_unit(window) * units_per_point(SDL_GetWindowDisplayIndex(window->sdl));
+    return pixels_per_unit(window) * window->desktop_scale;
 }
 
 void kv_set_title(kv_window *window, const char *title) {

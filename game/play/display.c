@@ -1,6 +1,7 @@
 #include "play/display.h"
 
-static const float most_software_pixels = 800 * 450;
+// Stretching has a cost of its own, so it pays only in a window larger than this.
+static const float most_software_pixels = 1280 * 800;
 
 bool kg_open_display(kg_display *display, const kg_settings *settings, bool hidden, ke_log *log) {
     kv_window_def def = kv_default_window_def();
@@ -44,8 +45,10 @@ kv_frame kg_start_frame(const kg_display *display, const kg_settings *settings) 
     if (on_screen) {
         kv_window_size(display->window, &frame.width, &frame.height);
         float pixels = (float)frame.width * (float)frame.height;
-        float scale = chosen(settings->resolution_scale,
-                             slow ? kp_min(sqrtf(most_software_pixels / pixels), 1) : 1);
+        float scale =
+            chosen(settings->resolution_scale, slow && pixels > most_software_pixels
+                                                   ? sqrtf(0.5f * most_software_pixels / pixels)
+                                                   : 1);
         frame.world_scale = kp_min(scale, 1);
         frame.width = (int)kp_max((float)frame.width * kp_max(scale, 1), 1);
         frame.height = (int)kp_max((float)frame.height * kp_max(scale, 1), 1);

@@ -64,7 +64,8 @@ static float draw_notice(const kg_canvas *on, kg_pen pen, const kg_notice *notic
 }
 
 void kg_draw_notices(const kg_hud *hud, const kg_canvas *on, float left) {
-    float middle = (left + on->width) / 2, room = kp_clamp(on->width - left - 80, 80, 820);
+    left = on->width - left < 400 ? 0 : left;
+    float middle = (left + on->width) / 2, room = kp_min(on->width - left - 80, 820);
     float bottom = on->height - 84, top = 116;
     for (int i = 0; i < KG_NOTICES; i++) {
         bottom -= draw_notice(on, (kg_pen){21, kg_white, false, 0.5f},
@@ -188,7 +189,7 @@ static void draw_dashboard(const kg_hud_state *state, const kg_canvas *on,
 static void draw_briefing(const kg_hud *hud, const kg_hud_state *state, const kg_canvas *on) {
     ke_briefing briefing = ke_level_briefing(state->level);
     float fresh = kp_clamp(2 * (briefing_seconds - hud->age), 0, 1), room = 440;
-    float opacity = *briefing.goal ? 0.8f + 0.2f * fresh : fresh;
+    float opacity = *briefing.goal ? 1 : fresh;
     char words[400];
     snprintf(words, sizeof words, "%s%s", state->won && *briefing.goal ? "✓ " : "",
              *briefing.goal ? briefing.goal : briefing.description);

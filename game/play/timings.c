@@ -2,10 +2,10 @@
 #include "play/overlays.h"
 
 #include "core/memory.h"
+#include "core/text.h"
 
 #include <karmic/engine/karma.h>
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -80,13 +80,15 @@ static void write_row(const kg_canvas *on, kg_box *row, kv_color color, const ch
 
 static void write_row(const kg_canvas *on, kg_box *row, kv_color color, const char *name,
                       const char *format, ...) {
-    char value[64];
+    ke_text value = {0};
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(value, sizeof value, format, arguments);
+    ke_text_vprintf(&value, format, arguments);
     va_end(arguments);
     kg_write(on, (kg_pen){14, color, false, 0}, row->x, row->y, name);
-    kg_write(on, (kg_pen){14, kg_white, false, 1}, row->x + row->width, row->y, value);
+    kg_write(on, (kg_pen){14, kg_white, false, 1}, row->x + row->width, row->y,
+             ke_text_string(&value));
+    ke_text_free(&value);
     row->y += row->height;
 }
 

@@ -158,6 +158,79 @@ TEST(what_cannot_be_written_is_reported) {
                    0, "cannot write to standard output: Broken pipe\nstatus 1\n");
 }
 
+TEST(every_command_reports_a_full_disk_and_a_closed_pipe) {
+    static const char *const commands[] = {"--help", "get KActor", "info map.t3d", "check map.t3d"};
+    for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
+        char line[200];
+        snprintf(line, sizeof line, "karmic %s >/dev/full", commands[i]);
+        expect_message(line, 1, "cannot write to standard output");
+        // The pipe's only reader has gone before the program starts.
+        snprintf(line, sizeof line,
+                 "rm -f pipe; mkfifo pipe; exec 3<>pipe 4>pipe 3<&-; karmic %s >&4", commands[i]);
+        expect_message(line, 1, "cannot write to standard output");
+    }
+    expect_message("karmic run map.t3d --watch Bob.Mass --plot /dev/full", 1, "No space left");
+    expect_message("karmic run map.t3d --record /dev/full", 1, "No space left");
+}
+
+TEST(a_save_that_runs_out_of_room_leaves_the_old_one_whole) {
+    write_file("tight/game", "old");
+    expect_message("ulimit -f 1; karmic run map.t3d --at 0 'save tight/game'", 1,
+                   "tight/game: error: cannot write the file: File too large");
+    expect_output("ls -A tight; cat tight/game", "game\nold");
+}
+
+TEST(what_cannot_be_read_is_reported) {
+    expect_message("ln -s loop loop; karmic run ./loop", 1, "loop: error: cannot read the file");
+    expect_message("karmic run .", 1, "it is a folder");
+    expect_message("karmic run map.t3d --replay .", 1, "it is a folder");
+    expect_message("karmic run map.t3d --script nothing", 1, "nothing: error: cannot read");
+    expect_message("karmic info ./nothing.t3d", 1, "nothing.t3d: error");
+    expect_message("karmic check nothing.t3d 1>&2", 1, "nothing.t3d: error");
+    expect_message("karmic import nothing.obj out.t3d", 1, "nothing.obj: error");
+    if (geteuid() != 0) {
+        expect_message("cp map.t3d shut; chmod 0 shut; karmic run shut", 1, "Permission denied");
+    }
+}
+
+TEST(running_out_of_memory_is_an_error_and_never_a_wrong_answer) {
+    outcome whole = shell("karmic run Arcade --seconds 0.05 --threads 1 --hash");
+    int refusals = 0;
+    // From the least in which the program starts, to the least in which the level runs.
+    for (int megabytes = 2; megabytes < 200; megabytes += 2) {
+        char line[200];
+        snprintf(line, sizeof line,
+                 "ulimit -v %d; karmic --version >/dev/null || exit 99; "
+                 "karmic run Arcade --seconds 0.05 --threads 1 --hash",
+                 1024 * megabytes);
+        outcome result = shell(line);
+        if (result.status == 0) {
+            assert_string_equal(result.out, whole.out);
+            assert_above(refusals, 1);
+            return;
+        }
+        if (result.status != 99) {
+            assert_int_equal(result.status, 1);
+            assert_non_null(strstr(result.err, "memory"));
+            refusals++;
+        }
+    }
+    assert_int_equal(refusals, 0);
+    skip(); // a sanitizer reserves more than any limit
+}
+
+TEST(strings_come_back_from_a_saved_game_as_they_were) {
+    static const char title[] = "Info.Title\n0,\"'=a, \"\"b\"\" // c) ;d\\e\"\n";
+    outcome before = shell(
+        "karmic run map.t3d --seconds 0 --at 0 'set Info.Title \"=a, \\\"b\\\" // c) ;d\\\\e\"' "
+        "--at 0 'spawn Actor =a,b Tag=\"@x, y\"' --at 0 'save odd' && "
+        "karmic run odd --seconds 0 --watch Info.Title && karmic run odd --seconds 0 --watch "
+        "=a,b.Tag");
+    assert_string_equal(before.err, "");
+    assert_non_null(strstr(before.out, title));
+    assert_non_null(strstr(before.out, "0,\"'@x, y\"\n"));
+}
+
 TEST(ctrl_c_keeps_the_run_so_far) {
     // The saved game tells the shell that the run is under way.
     expect_message(
@@ -178,6 +251,11 @@ int main(void) {
         cmocka_unit_test(bad_usage_exits_with_2),
         cmocka_unit_test(bad_input_exits_with_1_and_doubtful_input_warns),
         cmocka_unit_test(what_cannot_be_written_is_reported),
+        cmocka_unit_test(every_command_reports_a_full_disk_and_a_closed_pipe),
+        cmocka_unit_test(a_save_that_runs_out_of_room_leaves_the_old_one_whole),
+        cmocka_unit_test(what_cannot_be_read_is_reported),
+        cmocka_unit_test(running_out_of_memory_is_an_error_and_never_a_wrong_answer),
+        cmocka_unit_test(strings_come_back_from_a_saved_game_as_they_were),
         cmocka_unit_test(ctrl_c_keeps_the_run_so_far),
     };
     return cmocka_run_group_tests(tests, enter_folder, leave_scratch);

@@ -178,6 +178,17 @@ static void the_console_takes_real_typing_and_a_rewound_recording_replays(void *
     pilot_close(p);
 }
 
+static void the_window_grows_with_the_desktops_scale(void **state) {
+    desk *d = *state;
+    start_x_server(&d->server, "320x200x24");
+    write_file("karmic/Karmic.ini", "[Karmic.Window]\nWidth=128\nHeight=72\n");
+    write_file("resources", "Xft.dpi: 192\n");
+    START(&d->game, "env", "XENVIRONMENT=resources", KARMIC_PROGRAM, "play", "Courtyard");
+    await(&d->game, "Welcome");
+    assert_int_equal(take_picture(d), 256);
+    quit(d);
+}
+
 static void a_signal_ends_the_game_and_keeps_its_recording(void **state) {
     desk *d = *state;
     start_x_server(&d->server, "320x200x24");
@@ -226,6 +237,7 @@ int main(void) {
         AT_DESK(a_saved_file_shows_in_the_game_and_a_broken_one_is_reported),
         AT_DESK(the_real_mouse_works_the_menu_of_a_resized_window),
         AT_DESK(the_console_takes_real_typing_and_a_rewound_recording_replays),
+        AT_DESK(the_window_grows_with_the_desktops_scale),
         AT_DESK(a_signal_ends_the_game_and_keeps_its_recording),
         AT_DESK(with_no_display_it_writes_a_picture_and_says_where),
         AT_DESK(no_opengl_and_bad_settings_get_clear_messages),
