@@ -66,6 +66,9 @@ void ke_karma_own_body(ke_karma *karma, ke_actor_karma *record, kp_body_id body)
 }
 
 bool ke_karma_accepts(const ke_actor *actor, kp_result result, const char *what) {
+    if (result == KP_ERROR_MEMORY) {
+        ke_out_of_memory();
+    }
     if (result == KP_ERROR_VALUE) {
         ke_actor_warn(actor,
                       "the physics refused its %s, which has a number that is far too large or too "
