@@ -23,7 +23,7 @@ vec3 sunshine(vec3 n) {
 // what faces up.
 float relief(vec3 n, float unshadowed) {
 #ifdef LIGHTS
-    float facing = 1.15 + dot(n, vec3(0.12, -0.06, -0.05));
+    float facing = 0.9 + dot(n, vec3(0.12, -0.06, -0.05));
 #else
     float facing = 1.0 + dot(n, vec3(0.24, -0.1, 0.38));
 #endif
