@@ -114,7 +114,14 @@ static void choose_view(ed_editor *editor) {
         camera->focus = kp_to_world(ke_actor_pose(start), kp_v3(400, 0, 35));
         camera->yaw += (float)start->rotation.yaw * KE_RADIANS_PER_RU;
     } else {
+        // What moves is the subject, if anything does.
+        for (int slot = 0; slot < editor->document->slots.count; slot++) {
+            const ke_actor *actor = ed_actor(editor->document, slot);
+            ed_select(editor->document, slot, actor && actor->physics != KE_PHYS_NONE);
+        }
         ed_focus_selection(editor);
+        ed_select_only(editor->document, ED_NO_SLOT);
+        camera->yaw += ed_is_ragdoll(level) ? KP_PI : 0;
     }
 }
 

@@ -147,6 +147,7 @@ ed_anchor ed_anchor_at(ed_document *document, const ed_hit *hit, float reach) {
             snap_to_pole(&best, ed_actor(document, hit->slot), reach);
         }
     }
+    best.normal = hit->normal;
     ke_array_free(&self.edges);
     ke_map_free(&self.edge_numbers);
     return best;

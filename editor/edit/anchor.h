@@ -16,6 +16,7 @@ typedef struct ed_anchor {
     kp_vec3 point;
     kp_vec3 axis; // along the edge, or else the normal
     ed_feature feature;
+    kp_vec3 normal;  // of the surface
     kp_vec3 edge[2]; // unless it is on a face
 } ed_anchor;
 

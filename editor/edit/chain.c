@@ -5,7 +5,9 @@
 #include "edit/palette.h"
 
 kp_vec3 ed_chain_point(const ed_chain_plan *plan, int index) {
-    kp_vec3 from = plan->ends[0].point, to = plan->ends[1].point;
+    // Its ends stand off their surfaces, or the end links would start inside them.
+    kp_vec3 from = kp_add_scaled(plan->ends[0].point, plan->ends[0].normal, plan->thickness);
+    kp_vec3 to = kp_add_scaled(plan->ends[1].point, plan->ends[1].normal, plan->thickness);
     float share = (float)index / (float)plan->links, span = hypotf(to.x - from.x, to.y - from.y);
     kp_vec3 point = kp_lerp(from, to, share);
     point.z -= plan->loose ? 0 : 4 * share * (1 - share) * plan->sag * span;
@@ -28,7 +30,6 @@ static void add_link(ed_document *document, const char *name, kp_vec3 from, kp_v
     ke_text_add(&text, "\n    Rotation=");
     ed_add_rotator(&text, ke_quat_to_rotator(kp_quat_from_axes(x, kp_cross(along, x))));
     ke_text_add(&text, "\n    StaticMesh=StaticMesh'Shapes.Capsule'\n    DrawScale3D=");
-    // A little short, so that the end links stay clear of what they hang from.
     float width = kp_min(thickness, kp_distance(from, to) / 2) / 100;
     ed_add_vector(&text, kp_v3(width, width, 0.9f * kp_distance(from, to) / 200));
     ke_text_add(&text, "\n    Color=(R=88,G=96,B=110)\n");
@@ -74,7 +75,7 @@ bool ed_add_chain(ed_document *document, const ed_chain_plan *plan) {
         last = link;
     }
     if (!plan->loose) {
-        add_joint(document, ed_fresh_name(&namer, "LinkJoint1"), plan->ends[1].point, last,
+        add_joint(document, ed_fresh_name(&namer, "LinkJoint1"), ed_chain_point(plan, plan->links), last,
                   holders[1]);
     }
     ed_namer_free(&namer);

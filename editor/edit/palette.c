@@ -28,7 +28,7 @@ static const ed_item props[] = {
 // or by other actors.
 static const char *const groups[][2] = {
     {"KConstraint", NULL},  {"LevelInfo", NULL},      {"UnknownActor", NULL},
-    {"KKnot", NULL},        {"PlayerPawn", NULL},     {"Mover", "Logic"},
+    {"KKnot", NULL}, {"RagdollAsset", NULL}, {"RagdollPart", NULL}, {"RagdollShape", NULL},        {"PlayerPawn", NULL},     {"Mover", "Logic"},
     {"Brush", NULL},        {"Triggers", "Logic"},    {"ScriptedTrigger", "Logic"},
     {"Light", "Level"},     {"PlayerStart", "Level"}, {"Sign", "Level"},
     {"KNetwork", "Bodies"}, {"Vehicle", "Bodies"},    {"KActor", "Bodies"},

@@ -64,7 +64,8 @@ static double number_shown(const row *r, const char *text) {
     double number = 0;
     ke_read_number(ke_span_of(text), &number);
     bool is_angle = r->property.unit == KE_RU || r->property.unit == KE_RU_PER_S;
-    return is_angle ? round(number * 36000 / KE_RU_PER_TURN) / 100 + 0.0 : number;
+    bool is_part = r->is_default && strlen(r->label) == 1; // of a vector that was worked out
+    return is_angle ? round(number * 36000 / KE_RU_PER_TURN) / 100 + 0.0 : is_part ? round(number * 1e4) / 1e4 + 0.0 : number;
 }
 
 static void request_number(const row *r, ed_request_kind kind, const char *typed) {
@@ -384,6 +385,9 @@ static void array_row(const row *r) {
         snprintf(element.path, sizeof element.path, "%.170s(%d)", r->path, i);
         value_row(&element);
         ui_push_id(element.path);
+        for (int cell = 0; cell < 2 && grows; cell++) {
+            ui_next_cell();
+        }
         if (grows && ui_small_button("Remove")) {
             ed_request(r->rows, ED_REMOVE_ELEMENT, r->path, NULL);
             r->rows->index = i;

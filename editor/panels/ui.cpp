@@ -61,7 +61,7 @@ void set_style(float density) {
         std::vector<ImGuiCol> parts;
     } palette[] = {
         {0x23272EFF, {ImGuiCol_WindowBg, ImGuiCol_ScrollbarBg}},
-        {0x1B1E24FF, {ImGuiCol_MenuBarBg, ImGuiCol_FrameBg, ImGuiCol_TitleBg}},
+        {0x15171CFF, {ImGuiCol_MenuBarBg, ImGuiCol_FrameBg, ImGuiCol_TitleBg}},
         {0x2B3039FF, {ImGuiCol_PopupBg, ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive}},
         {0x3A414DFF,
          {ImGuiCol_Button, ImGuiCol_Border, ImGuiCol_Separator, ImGuiCol_TitleBgActive}},

@@ -37,6 +37,7 @@ const ke_class_def ed_asset_class = {
     .properties = asset_properties,
     .defaults =
         "DrawType=DT_Mesh\n"
+        "Color=(R=255,G=255,B=255,A=110)\n"
         "AssetScale=50\n",
     .check = check_asset,
 };

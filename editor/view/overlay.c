@@ -186,6 +186,8 @@ static void draw_actors(ed_editor *editor, const ed_easel *easel) {
         if (is_flat && actor->brush && ke_brush_model(actor)) {
             ed_draw_brush(easel->sketch, actor,
                           (ed_pen){ed_faded(ed_brush_color(actor), 170), 1, false});
+        } else if (actor->brush && ke_is_level_brush(actor) && !editor->is_lit && editor->shows_icons && ((const ke_brush *)actor)->csg_oper != KE_CSG_ACTIVE) {
+            ed_draw_brush(easel->sketch, actor, (ed_pen){0x20242C50, 1, true});
         } else if (actor->base && !chosen && ed_ragdoll_primitive(actor, &(ke_primitive){0})) {
             ed_draw_selected(easel->sketch, actor, ed_faded(ED_CYAN, 130));
         }

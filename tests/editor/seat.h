@@ -62,12 +62,16 @@ static inline void xdo(seat *s, const char *format, ...) {
     settle(s);
 }
 
-static inline void sit_down(seat *s, const char *window_settings) {
+static inline void sit_down(seat *s) {
     unsetenv("SDL_VIDEODRIVER");
     unsetenv("WAYLAND_DISPLAY");
     setenv("SDL_AUDIODRIVER", "dummy", 1);
+    // The window fills the screen, so that a place on one is the same on the other.
     start_x_server(&s->server, "1280x720x24");
-    write_file(".config/karmic/Karmic.ini", window_settings);
+    write_file(".config/karmic/Karmic.ini",
+               getenv("KARMIC_PICTURES")
+                   ? "[Karmic.Window]\nWidth=1280\nHeight=720\nAntiAliasing=4\n"
+                   : "[Karmic.Window]\nWidth=1280\nHeight=720\n");
     s->session = (kg_session){.name = "karmic-editor", .content = ke_copy_string(KARMIC_CONTENT)};
     s->session.registry = ke_registry_new(&s->session.log);
     require(ke_registry_add_content(s->session.registry, KARMIC_CONTENT));

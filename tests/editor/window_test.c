@@ -14,9 +14,7 @@ static int tear_down(void **state) {
 static seat *start_editor(void) {
     seat *s = &at_work;
     if (!s->app) {
-        sit_down(s, getenv("KARMIC_PICTURES")
-                        ? "[Karmic.Window]\nAntiAliasing=4\n"
-                        : "[Karmic.Window]\nWidth=1024\nHeight=640\nAntiAliasing=0\n");
+        sit_down(s);
     }
     ed_open_text(s->editor, ed_new_map_text(false));
     s->app->panels.item_search[0] = s->app->panels.property_search[0] = 0;
@@ -145,6 +143,25 @@ TEST(the_mouse_and_keys_steer_the_camera) {
     click_widget(s, "Close");
 }
 
+// Q leaves the game from its pause menu.
+TEST(play_from_here_runs_the_unsaved_map_and_comes_back) {
+    seat *s = start_editor();
+    int trigger = place_on_floor(s->editor, "Trigger", kp_v3(700, 700, 0));
+    require(ed_set(s->editor->document, trigger, "Message", "Standing here"));
+    look_at(s->editor, kp_v3(800, 700, 100), 0, 0, 100);
+    s->app->wants_play = true;
+    child hand;
+    START(&hand, "sh", "-c",
+          "while xdotool sleep 1 key Escape q; do :; done");
+    run_frame(s);
+    stop(&hand, SIGKILL);
+    bool was_told = false;
+    for (int i = 0; i < s->editor->notes.count; i++) {
+        was_told |= !strcmp(s->editor->notes.items[i].text, "Standing here");
+    }
+    assert_true(was_told && ed_is_modified(s->editor->document));
+}
+
 int main(int argc, char **argv) {
     cmocka_set_test_filter(argc > 1 ? argv[1] : "*");
     const struct CMUnitTest tests[] = {
@@ -152,6 +169,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(the_inspector_speaks_degrees_and_edits_several_actors_at_once),
         cmocka_unit_test(work_is_not_lost_without_a_question),
         cmocka_unit_test(the_mouse_and_keys_steer_the_camera),
+        cmocka_unit_test(play_from_here_runs_the_unsaved_map_and_comes_back),
     };
     return cmocka_run_group_tests(tests, enter_scratch, tear_down);
 }
