@@ -161,8 +161,18 @@ static void start_section(converter *c, const struct aiMaterial *material) {
         (material_says(material, "$mat.gltf.alphaMode", "MASK") ? KE_SECTION_MASKED : 0);
 }
 
+// assimp gives an alpha of 0 to a glTF colour that has none.
+static bool has_alpha(const struct aiMesh *mesh) {
+    for (unsigned i = 0; mesh->mColors[0] && i < mesh->mNumVertices; i++) {
+        if (mesh->mColors[0][i].a != 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void add_vertex(converter *c, ke_mesh_builder *builder, const struct aiMesh *mesh,
-                       unsigned index, const ke_frame *f) {
+                       unsigned index, const ke_frame *f, bool with_alpha) {
     kp_vec3 position = ke_frame_point(f, ke_vector_of(mesh->mVertices[index])),
             size = kp_vabs(position);
     if (!(size.x <= KE_WORLD_LIMIT && size.y <= KE_WORLD_LIMIT && size.z <= KE_WORLD_LIMIT)) {
@@ -176,7 +186,7 @@ static void add_vertex(converter *c, ke_mesh_builder *builder, const struct aiMe
     uint32_t added = ke_builder_vertex(builder, position, place_normal(f, normal), uv.x, 1 - uv.y);
     if (mesh->mColors[0]) {
         struct aiColor4D color = mesh->mColors[0][index];
-        const float rgba[4] = {color.r, color.g, color.b, color.a};
+        const float rgba[4] = {color.r, color.g, color.b, with_alpha ? color.a : 1};
         for (int i = 0; i < 4; i++) {
             builder->vertices.items[added].color[i] =
                 (uint8_t)lroundf(255 * channel(c, rgba[i], i == 3));
@@ -206,8 +216,9 @@ static void add_triangles(converter *c, ke_mesh_builder *builder, const struct a
     }
     uint32_t first = builder->vertices.count;
     ke_frame *skinned = c->skin && node ? ke_skin_add_mesh(c->skin, mesh, node) : NULL;
+    bool with_alpha = has_alpha(mesh);
     for (unsigned i = 0; i < mesh->mNumVertices; i++) {
-        add_vertex(c, builder, mesh, i, skinned ? &skinned[i] : f);
+        add_vertex(c, builder, mesh, i, skinned ? &skinned[i] : f, with_alpha);
     }
     int turn = is_mirrored(skinned ? skinned : f);
     free(skinned);

@@ -128,7 +128,8 @@ static void put_gltf(const site *s, const char *buffer) {
         &text,
         "{\"asset\":{\"version\":\"2.0\"},\"scene\":0,\"scenes\":[{\"nodes\":[0]}],"
         "\"nodes\":[{\"mesh\":0,\"scale\":[2,2,2]}],"
-        "\"meshes\":[{\"primitives\":[{\"attributes\":{\"POSITION\":0},\"material\":0}]}],"
+        "\"meshes\":[{\"primitives\":[{\"attributes\":{\"POSITION\":0,\"COLOR_0\":0},"
+        "\"material\":0}]}],"
         "\"materials\":[{\"pbrMetallicRoughness\":{\"baseColorFactor\":[1,0.214,0,1]}}],"
         "\"accessors\":[{\"bufferView\":0,\"componentType\":5126,\"count\":12,\"type\":\"VEC3\"}],"
         "\"bufferViews\":[{\"buffer\":0,\"byteLength\":144}],"
@@ -177,6 +178,7 @@ TEST(every_format_gives_the_same_model) {
     assert_int_equal(find(s, "Pkg.Ase")->primitive_count, 1);
     assert_int_equal(find(s, "Pkg.Ase")->index_count, 12);
     assert_near(find(s, "Pkg.Gltf")->sections[0].color[1], 0.5, 0.002);
+    assert_int_equal(find(s, "Pkg.Gltf")->vertices[0].color[3], 255); // its colours have no alpha
     assert_string_equal(ke_text_string(&s->messages), "");
 
     char *path = ke_format("%s/mod/Pkg/Meshes/Ase.ASE", s->root);
