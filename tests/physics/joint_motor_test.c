@@ -124,6 +124,33 @@ TEST(a_slow_motor_started_just_before_sleep_keeps_going) {
     }
 }
 
+// It stands on the floor, and is hinged along the edge that it tips over: exactly, or as nearly as
+// a mapper might. The hinge is made while it rests, with the floor's grip already on that edge.
+TEST(a_plank_hinged_where_it_meets_the_floor_is_let_down_freely) {
+    const float offsets[] = {0, 0.001f, -0.001f};
+    for (int i = 0; i < 2 * COUNT_OF(offsets); i++) {
+        SCOPED_WORLD world = earth_world();
+        if (i % 2) {
+            add_ground(world);
+        } else {
+            add_shaped(world, sheet_shape(world, 20, 7), ZERO, 0);
+        }
+        kp_body_id plank = add_box(world, kp_v3(0.2f, 1.6f, 6), kp_v3(0.1f, 0, 3), 60);
+        run(world, 0.1f);
+        kp_joint_def def = joint_at(world, KP_JOINT_HINGE, THE_WORLD, plank,
+                                    kp_v3(offsets[i / 2], 0, 0), kp_neg(UNIT_Y));
+        def.hinge.motor = (kp_motor){.max_force = 17000, .speed = 1};
+        kp_joint_id hinge = add_joint(world, &def);
+        for (int steps = 0; steps < 80; steps++) {
+            step(world);
+            assert_below(kp_length(joint_state(world, hinge).force), 1e4);
+        }
+        assert_near(joint_state(world, hinge).position, 80 * STEP, 0.05);
+        run(world, 1);
+        assert_near(joint_state(world, hinge).position, KP_PI / 2, 0.01);
+    }
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_cap_of_a_motor_is_a_torque_at_any_step),
@@ -134,6 +161,7 @@ int main(int argc, char **argv) {
         CASE(only_a_real_change_to_a_joint_wakes_its_bodies, "motor", false),
         CASE(only_a_real_change_to_a_joint_wakes_its_bodies, "spring", true),
         cmocka_unit_test(a_slow_motor_started_just_before_sleep_keeps_going),
+        cmocka_unit_test(a_plank_hinged_where_it_meets_the_floor_is_let_down_freely),
     };
     return RUN_TESTS(tests, argc, argv);
 }

@@ -11,5 +11,10 @@ static kp_plain_joint as_plain(const kp_joint_def *def) {
     return (kp_plain_joint){.form = def->ball.friction == 0 ? KP_PLAIN_BALL : KP_NOT_PLAIN};
 }
 
+static kp_pin pin(const kp_joint_def *def) {
+    (void)def;
+    return KP_PIN_POINT;
+}
+
 const kp_joint_kind kp_ball_kind = {
-    .fields = fields, .write_rows = write_rows, .as_plain = as_plain};
+    .fields = fields, .write_rows = write_rows, .as_plain = as_plain, .pin = pin};

@@ -49,8 +49,13 @@ static kp_plain_joint as_plain(const kp_joint_def *def) {
     return plain;
 }
 
+static kp_pin pin(const kp_joint_def *def) {
+    return def->cone.shares_point ? KP_PIN_POINT : KP_PIN_NONE;
+}
+
 const kp_joint_kind kp_cone_kind = {.fields = fields,
                                     .write_rows = write_rows,
                                     .set_defaults = set_defaults,
                                     .settle = settle,
-                                    .as_plain = as_plain};
+                                    .as_plain = as_plain,
+                                    .pin = pin};

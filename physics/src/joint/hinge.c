@@ -22,5 +22,10 @@ static kp_plain_joint as_plain(const kp_joint_def *def) {
     return idle ? kp_plain_with_twist(KP_PLAIN_HINGE, &axis->limit) : (kp_plain_joint){0};
 }
 
+static kp_pin pin(const kp_joint_def *def) {
+    (void)def;
+    return KP_PIN_X;
+}
+
 const kp_joint_kind kp_hinge_kind = {
-    .fields = fields, .write_rows = write_rows, .settle = settle, .as_plain = as_plain};
+    .fields = fields, .write_rows = write_rows, .settle = settle, .as_plain = as_plain, .pin = pin};

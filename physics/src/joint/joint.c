@@ -4,6 +4,7 @@
 #include "joint/angles.h"
 #include "world/contact.h"
 #include "world/events.h"
+#include "world/pins.h"
 #include "world/sleep.h"
 
 static kp_joint *find_joint(const kp_world *world, kp_joint_id id) {
@@ -165,6 +166,7 @@ kp_result kp_create_joint(kp_world *world, const kp_joint_def *def, kp_joint_id 
     made->generation = generation;
     memcpy(&made->def, &kept, sizeof kept);
     kp_enter_joint(world, index);
+    kp_review_pins(world, made);
     announce(world, made, kept.wakes_bodies && kept.enabled);
     *joint = (kp_joint_id){index, generation};
     return KP_OK;
@@ -192,6 +194,7 @@ kp_result kp_destroy_joint(kp_world *world, kp_joint_id joint) {
         return KP_ERROR_ID;
     }
     kp_remove_joint(world, (int)joint.index);
+    kp_review_pins(world, found);
     announce(world, found, found->def.enabled);
     return KP_OK;
 }
@@ -230,6 +233,9 @@ kp_result kp_set_joint_def(kp_world *world, kp_joint_id joint, const kp_joint_de
         return KP_OK;
     }
     bool switches = kept.enabled != found->def.enabled;
+    if (kp_moves_pin(&found->def, &kept)) {
+        kp_review_pins(world, found);
+    }
     memcpy(&found->def, &kept, sizeof kept);
     if (!count_rows(world, found) || switches) {
         forget_rows(found);
@@ -307,6 +313,7 @@ void kp_test_joint_strength(kp_world *world, int index) {
     joint->broken = true;
     write_brief(world, joint);
     forget_rows(joint);
+    kp_review_pins(world, joint);
     announce(world, joint, true);
     kp_event *event = kp_add_event(world, &world->events, KP_EVENT_JOINT_BREAK, joint->bodies[0],
                                    joint->bodies[1]);

@@ -4,6 +4,15 @@
 
 #include "joint/rows.h"
 
+// What of its two frames a joint keeps together: their origins, or all of one axis.
+typedef enum kp_pin {
+    KP_PIN_NONE,
+    KP_PIN_POINT,
+    KP_PIN_X,
+    KP_PIN_Y,
+    KP_PIN_Z
+} kp_pin;
+
 typedef struct kp_joint_kind {
     const kp_field *fields; // of its part of kp_joint_def
     void (*write_rows)(kp_row_writer *writer);
@@ -15,6 +24,7 @@ typedef struct kp_joint_kind {
     void (*advance)(kp_joint *joint, float substep);
     // Describes the same rows to the solver's SIMD lanes, if the def leaves it that simple.
     kp_plain_joint (*as_plain)(const kp_joint_def *def);
+    kp_pin (*pin)(const kp_joint_def *def);
 } kp_joint_kind;
 
 #define KP_JOINT_KINDS(KIND)                                                                       \

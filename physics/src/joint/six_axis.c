@@ -221,5 +221,22 @@ static void write_rows(kp_row_writer *writer) {
     }
 }
 
-const kp_joint_kind kp_six_axis_kind = {
-    .fields = fields, .write_rows = write_rows, .set_defaults = set_defaults, .settle = settle};
+static kp_pin pin(const kp_joint_def *def) {
+    int turning = 0, axis = 0;
+    for (int i = 0; i < 3; i++) {
+        if (def->six_axis.linear_motion[i] != KP_MOTION_LOCKED) {
+            return KP_PIN_NONE;
+        }
+        if (def->six_axis.angular_motion[i] != KP_MOTION_LOCKED) {
+            turning++;
+            axis = i;
+        }
+    }
+    return turning == 1 ? (kp_pin)(KP_PIN_X + axis) : KP_PIN_POINT;
+}
+
+const kp_joint_kind kp_six_axis_kind = {.fields = fields,
+                                        .write_rows = write_rows,
+                                        .set_defaults = set_defaults,
+                                        .settle = settle,
+                                        .pin = pin};

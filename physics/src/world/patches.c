@@ -1,5 +1,7 @@
 #include "world/patches.h"
 
+#include "world/pins.h"
+
 // The most that speed adds to the margin. A pair that closes faster is swept instead.
 #define MAX_ALLOWANCE 0.25f
 #define SAME_NORMAL 0.999f
@@ -46,6 +48,12 @@ float kp_graze_depth(const kp_body *a, const kp_body *b) {
 kp_sweep kp_expected_sweep(const kp_body *body, float seconds) {
     return (kp_sweep){kp_body_pose(body), body->local_center, kp_scale(body->velocity, seconds),
                       kp_scale(body->spin, seconds)};
+}
+
+static void collide(const kp_encounter *pair, kp_pose b_in_a, float margin, kp_collide_cache *cache,
+                    kp_collision *collision) {
+    kp_collide(pair->a->shape, pair->b->shape, b_in_a, margin, cache, collision);
+    kp_drop_pinned_points(pair, b_in_a, collision);
 }
 
 static float least_separation(const kp_manifold *manifold) {
@@ -189,7 +197,7 @@ static bool probe(const kp_encounter *pair, kp_patch_list *list, bool *trusted) 
                      pair->b_in_a.rotation};
     kp_collide_cache cache = pair->contact->cache;
     kp_collision there;
-    kp_collide(pair->a->shape, pair->b->shape, ahead, KP_SPECULATIVE_GAP, &cache, &there);
+    collide(pair, ahead, KP_SPECULATIVE_GAP, &cache, &there);
     for (int i = 0; i < there.count; i++) {
         if (kp_dot(there.manifolds[i].normal, list->items[suspect].surface.normal) > SAME_NORMAL &&
             least_separation(&there.manifolds[i]) < expected / 2) {
@@ -238,7 +246,7 @@ static void sweep_ahead(const kp_encounter *pair, kp_patch_list *list) {
     kp_pose b_in_a = kp_pose_relative(later[0], later[1]);
     kp_collide_cache cache = {0};
     kp_collision there;
-    kp_collide(pair->a->shape, pair->b->shape, b_in_a, KP_SPECULATIVE_GAP, &cache, &there);
+    collide(pair, b_in_a, KP_SPECULATIVE_GAP, &cache, &there);
     for (int i = 0; i < there.count && list->count < KP_MAX_MANIFOLDS; i++) {
         if (least_separation(&there.manifolds[i]) < -4 * depth) {
             continue; // lies beyond something that a present patch will stop it at
@@ -275,8 +283,7 @@ void kp_find_patches(const kp_encounter *pair, kp_patch_list *patches) {
     float speed = kp_length(pair->travel),
           allowance = kp_min(speed * horizon_of(pair) + pair->turning, MAX_ALLOWANCE);
     kp_collision collision;
-    kp_collide(pair->a->shape, pair->b->shape, pair->b_in_a, KP_SPECULATIVE_GAP + allowance,
-               &contact->cache, &collision);
+    collide(pair, pair->b_in_a, KP_SPECULATIVE_GAP + allowance, &contact->cache, &collision);
     contact->flags &= ~(uint32_t)(KP_CONTACT_STALE | KP_CONTACT_TOUCHING | KP_CONTACT_LEVEL);
     contact->clearance = collision.count ? 0 : collision.clearance;
     patches->count = 0;

@@ -1,0 +1,11 @@
+// A point that a joint pins to the other body cannot move into it, and needs no contact. One there
+// would only fight the joint, over rounding, with a lever so short that any torque could be held.
+#pragma once
+
+#include "world/patches.h"
+
+// Takes such points out of a collision that was found at that pose.
+void kp_drop_pinned_points(const kp_encounter *pair, kp_pose b_in_a, kp_collision *collision);
+bool kp_moves_pin(const kp_joint_def *before, const kp_joint_def *after);
+// After a joint is made, moved or lost: has its bodies' patches made afresh.
+void kp_review_pins(kp_world *world, const kp_joint *joint);
