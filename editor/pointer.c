@@ -51,7 +51,8 @@ void ed_name_picked(ed_editor *editor, int slot) {
     const ke_actor *actor = ed_actor(document, slot);
     ed_begin(document, "Link");
     char *value = actor && !ke_is_level_brush(actor)
-                      ? ke_format("Actor'myLevel.%s'", ed_name(document, slot))
+                      ? ke_format("Actor'myLevel.%s'", editor->simulation ? ke_actor_name(actor)
+                                                                          : ed_name(document, slot))
                       : ke_copy_string("None");
     for (int i = 0; i < document->selection.count; i++) {
         ed_change_property(editor, document->selection.items[i], editor->picking_for, value);

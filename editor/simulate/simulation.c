@@ -21,14 +21,20 @@ ed_simulation *ed_simulate(ke_level *level, const ke_level_def *def) {
     return simulation;
 }
 
+static void forget_tunings_from(ed_simulation *simulation, uint64_t tick) {
+    while (simulation->tunings.count &&
+           simulation->tunings.items[simulation->tunings.count - 1].tick >= tick) {
+        ed_tuning *last = &simulation->tunings.items[--simulation->tunings.count];
+        free(last->path);
+        free(last->value);
+    }
+}
+
 void ed_stop(ed_simulation *simulation) {
     if (!simulation) {
         return;
     }
-    for (int i = 0; i < simulation->tunings.count; i++) {
-        free(simulation->tunings.items[i].path);
-        free(simulation->tunings.items[i].value);
-    }
+    forget_tunings_from(simulation, 0);
     ke_array_free(&simulation->tunings);
     ke_array_free(&simulation->samples);
     kg_free_history(simulation->history);
@@ -106,6 +112,9 @@ static void leave_the_future(ed_simulation *simulation) {
         ke_level_close(simulation->newest);
         simulation->newest = simulation->past;
         simulation->past = NULL;
+        forget_tunings_from(simulation, ke_level_ticks(simulation->newest) + 1);
+        // The mouse that held a body then holds it no more.
+        ke_destroy(ke_find_actor(simulation->newest, ED_HAND));
     }
 }
 
@@ -180,14 +189,7 @@ bool ed_tune(ed_simulation *simulation, int slot, const char *actor, const char 
         return false;
     }
     kg_note_change(simulation->history);
-    int count = simulation->tunings.count;
-    ed_tuning *last = count ? &simulation->tunings.items[count - 1] : NULL;
-    if (last && last->slot == slot && strcmp(last->path, path) == 0) {
-        free(last->value);
-        last->value = ke_copy_string(value);
-    } else {
-        ke_array_push(&simulation->tunings,
-                      (ed_tuning){slot, ke_copy_string(path), ke_copy_string(value)});
-    }
+    ke_array_push(&simulation->tunings, (ed_tuning){ke_level_ticks(simulation->newest), slot,
+                                                    ke_copy_string(path), ke_copy_string(value)});
     return true;
 }

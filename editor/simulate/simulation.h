@@ -4,7 +4,11 @@
 #include "document/document.h"
 #include "history.h"
 
+// The constraint by which the mouse drags a body.
+#define ED_HAND "EditorHand"
+
 typedef struct ed_tuning {
+    uint64_t tick;
     int slot;
     char *path, *value;
 } ed_tuning;

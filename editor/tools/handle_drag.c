@@ -49,7 +49,7 @@ void ed_gather_handles(ed_editor *editor, const ed_handle_drag *drag, ed_sketch 
         }
     }
     for (int i = handles->count - 1; i >= 0 && editor->simulation; i--) {
-        if (handles->items[i].job != ED_SETS_PROPERTY) {
+        if (handles->items[i].path[0] == 0) {
             ke_array_remove(handles, i);
         }
     }
@@ -175,6 +175,13 @@ static void apply(ed_editor *editor, ed_handle_drag *drag, float value) {
                          (ed_motion){.pivot = {handle->rail.circle.centre, drag->box.pose.rotation},
                                      .turn = kp_quat_identity(),
                                      .growth = kp_scale(pick, value / handle->value - 1)});
+    } else if (handle->job == ED_TURNS_TARGET) {
+        kp_quat q = kp_quat_from_turn(kp_add_scaled(
+            handle->turn, ed_axis(kp_quat_identity(), handle->part), value - handle->value));
+        char *text = ke_format("(X=%.6f,Y=%.6f,Z=%.6f,W=%.6f)", (double)q.x, (double)q.y,
+                               (double)q.z, (double)q.w);
+        ed_change_property(editor, drag->slot, handle->path, text);
+        free(text);
     } else {
         double number = (double)value * handle->unit;
         char *text = ke_format("%.9g", handle->rail.turns ? round(number) + 0.0 : ed_tidy(number));

@@ -8,8 +8,6 @@
 
 #include <stdio.h>
 
-#define HAND "EditorHand"
-
 // The spring's natural frequency on the body alone, in rad/s. It is critically damped.
 static const float eagerness = 25;
 
@@ -89,11 +87,8 @@ static void take_hold(ed_editor *editor, running *self) {
     float mass = is_ragdoll ? ke_k_get_skel_mass(body) / 4 : ke_k_get_mass(body);
     kp_vec3 own = is_ragdoll ? kp_v3(0, 0, 0) : kp_to_local(ke_actor_pose(body), self->point);
     kp_vec3 at = self->point;
-    if (ke_find_actor(ed_running_level(simulation), HAND)) {
-        ed_command(simulation, "destroy " HAND);
-    }
     self->pulls = ed_command(simulation,
-                             "spawn KLinearDashpot " HAND
+                             "spawn KLinearDashpot " ED_HAND
                              " Location=(X=%f,Y=%f,Z=%f) KConstraintActor1=\"%s\" "
                              "KOffset1=(X=%f,Y=%f,Z=%f) KStiffness=%g KDamping=%g",
                              (double)at.x, (double)at.y, (double)at.z, self->held, (double)own.x,
@@ -103,7 +98,7 @@ static void take_hold(ed_editor *editor, running *self) {
 }
 
 static bool has_hand(const ed_editor *editor) {
-    return ke_find_actor(ed_running_level(editor->simulation), HAND) != NULL;
+    return ke_find_actor(ed_running_level(editor->simulation), ED_HAND) != NULL;
 }
 
 static void move(ed_editor *editor, void *state) {
@@ -119,7 +114,7 @@ static void move(ed_editor *editor, void *state) {
     if (self->pulls && has_hand(editor) &&
         ed_meet_plane(ed_ray_through(&editor->camera, editor->pointer.at), self->point,
                       ed_gaze(&editor->camera), &to)) {
-        ed_command(editor->simulation, "set " HAND ".Location (X=%f,Y=%f,Z=%f)", (double)to.x,
+        ed_command(editor->simulation, "set " ED_HAND ".Location (X=%f,Y=%f,Z=%f)", (double)to.x,
                    (double)to.y, (double)to.z);
     }
 }
@@ -128,7 +123,7 @@ static bool cancel(ed_editor *editor, void *state) {
     running *self = state;
     bool was_busy = self->pulls || self->handle.active;
     if (self->pulls && has_hand(editor)) {
-        ed_command(editor->simulation, "destroy " HAND);
+        ed_command(editor->simulation, "destroy " ED_HAND);
     }
     ed_drop_handle(editor, &self->handle, true);
     *self = (running){0};
@@ -142,7 +137,7 @@ static void release(ed_editor *editor, void *state) {
 static void draw(ed_editor *editor, void *state, const ed_easel *easel) {
     ed_joint hand;
     ed_draw_handles(editor, &((running *)state)->handle, easel->sketch);
-    if (ed_view_joint(ke_find_actor(ed_running_level(editor->simulation), HAND), &hand)) {
+    if (ed_view_joint(ke_find_actor(ed_running_level(editor->simulation), ED_HAND), &hand)) {
         ed_line(easel->sketch, (ed_pen){ED_YELLOW, 2, false}, hand.frames[0].position,
                 hand.frames[1].position);
         ed_dot(easel->sketch, (ed_pen){ED_YELLOW, 5, false}, hand.frames[0].position, NULL);

@@ -12,9 +12,10 @@ typedef struct ed_rail {
 
 typedef enum ed_handle_job {
     ED_SETS_PROPERTY,
-    ED_SCRUBS,      // shows a joint's motion, and changes nothing
-    ED_PUSHES_FACE, // of a brush
-    ED_STRETCHES,   // one side of a mesh
+    ED_TURNS_TARGET, // one part of the turn that a rotation property stands for
+    ED_SCRUBS,       // shows a joint's motion, and changes nothing
+    ED_PUSHES_FACE,  // of a brush
+    ED_STRETCHES,    // one side of a mesh
 } ed_handle_job;
 
 typedef struct ed_handle {
@@ -28,7 +29,8 @@ typedef struct ed_handle {
     char path[48];
     float unit;         // how much of the property one radian or UU is
     const char *set_up; // lines of Property=Value that a drag sets first; may be NULL
-    int part;           // the polygon, or the side of the box
+    int part;           // the polygon, the side of the box, or the axis of the turn
+    kp_vec3 turn;
 } ed_handle;
 typedef KE_ARRAY(ed_handle) ed_handles;
 

@@ -319,6 +319,41 @@ static void draw_six_axis_room(const ed_easel *easel, const ed_joint *joint) {
     }
 }
 
+static void draw_rotation_target(const ed_easel *easel, const ed_joint *joint) {
+    const kp_six_axis_def *six = &joint->def.six_axis;
+    kp_vec3 turn = kp_quat_to_turn(six->target_rotation);
+    bool is_driven = false;
+    for (int axis = 0; axis < 3; axis++) {
+        const kp_drive *drive = six->slerp ? &six->slerp_drive
+                                : axis     ? &six->swing_drive
+                                           : &six->twist_drive;
+        if (drive->spring <= 0 || six->angular_motion[axis] == KP_MOTION_LOCKED) {
+            continue;
+        }
+        dial d = axis ? turning_dial(easel, joint, axis, kp_v3(1, 0, 0)) : twist_dial(easel, joint);
+        ed_handle handle = ed_handle_on(
+            in_lane(&d, (float)axis - 3.2f), kp_dot(turn, ed_axis(kp_quat_identity(), axis)),
+            ED_GREEN, (const char *[]){"Target twist", "Target about Y", "Target about Z"}[axis],
+            "TargetRotation", 1);
+        handle.job = ED_TURNS_TARGET;
+        handle.part = axis;
+        handle.turn = turn;
+        handle.least = -KP_PI;
+        handle.most = KP_PI;
+        ed_offer(easel, handle);
+        is_driven = true;
+    }
+    if (is_driven) {
+        kp_pose base = base_of(joint);
+        float length = dial_radius * ed_point_size(easel->camera, base.position);
+        kp_vec3 way =
+            ed_axis(kp_quat_mul(base.rotation, kp_quat_from_turn(kp_scale(turn, joint->sense))), 0);
+        kp_vec3 tip = kp_add_scaled(base.position, way, length);
+        ed_line(easel->sketch, (ed_pen){ED_GREEN, 2, false}, base.position, tip);
+        ed_arrowhead(easel->sketch, ED_GREEN, tip, way, length / 8);
+    }
+}
+
 static void draw_six_axis(const ed_easel *easel, const ed_joint *joint) {
     static const char *const swing_paths[] = {"AngularYLimit.Limit", "AngularZLimit.Limit"};
     const kp_six_axis_def *six = &joint->def.six_axis;
@@ -347,15 +382,7 @@ static void draw_six_axis(const ed_easel *easel, const ed_joint *joint) {
         }
         offer_scrub(&d);
     }
-    if (six->twist_drive.spring > 0 || six->swing_drive.spring > 0 || six->slerp_drive.spring > 0) {
-        kp_pose base = base_of(joint);
-        kp_quat aim = joint->sense > 0 ? six->target_rotation : kp_conjugate(six->target_rotation);
-        float length = dial_radius * ed_point_size(easel->camera, base.position);
-        kp_vec3 way = ed_axis(kp_quat_mul(base.rotation, aim), 0);
-        kp_vec3 tip = kp_add_scaled(base.position, way, length);
-        ed_line(easel->sketch, (ed_pen){ED_GREEN, 2, false}, base.position, tip);
-        ed_arrowhead(easel->sketch, ED_GREEN, tip, way, length / 8);
-    }
+    draw_rotation_target(easel, joint);
 }
 
 static void draw_wheel(const ed_easel *easel, const ed_joint *joint) {

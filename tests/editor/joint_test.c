@@ -90,6 +90,19 @@ TEST(a_handle_turns_about_the_axis_that_is_shown) {
     close_desk(editor);
 }
 
+TEST(a_drive_takes_the_body_to_the_target_that_was_dragged) {
+    ed_editor *editor = open_desk(limb);
+    look_at(editor, kp_v3(0, 0, 0), 0.5f, -0.5f, 600);
+    choose(editor, "Joint");
+    require(ed_set(editor->document, slot_named(editor, "Joint"), "AngularYZDrive",
+                   "(PositionSpring=200,PositionDamper=40)"));
+    drag_handle(editor, "Target about Z", 30 * DEGREE);
+    ed_handle target = handle_named(editor, "Target about Z");
+    assert_near(target.value / DEGREE, 30, 0.01);
+    assert_below(angle_between(pressed_way(editor, target, 0), drawn_way(target)), 0.5);
+    close_desk(editor);
+}
+
 TEST(a_ring_of_the_gizmo_turns_about_its_own_axis) {
     ed_editor *editor = open_desk(limb);
     look_at(editor, kp_v3(0, 0, 0), 0.5f, -0.5f, 600);
@@ -411,6 +424,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(the_body_stops_at_each_drawn_end_of_the_limit),
         IN_SCRATCH(a_handle_turns_about_the_axis_that_is_shown),
+        IN_SCRATCH(a_drive_takes_the_body_to_the_target_that_was_dragged),
         IN_SCRATCH(a_ring_of_the_gizmo_turns_about_its_own_axis),
         IN_SCRATCH(handles_and_gizmos_keep_their_size_on_the_screen),
         IN_SCRATCH(two_clicks_hang_a_door_and_two_more_make_it_open),

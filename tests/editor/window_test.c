@@ -144,22 +144,28 @@ TEST(the_mouse_and_keys_steer_the_camera) {
 }
 
 // Q leaves the game from its pause menu.
+static void leave_on_hearing(void *heard, const ke_message *message) {
+    if (!strcmp(message->cause, "Standing here")) {
+        *(bool *)heard = RUN("xdotool", "key", "Escape", "q") == 0;
+    }
+}
+
 TEST(play_from_here_runs_the_unsaved_map_and_comes_back) {
     seat *s = start_editor();
     int trigger = place_on_floor(s->editor, "Trigger", kp_v3(700, 700, 0));
     require(ed_set(s->editor->document, trigger, "Message", "Standing here"));
     look_at(s->editor, kp_v3(800, 700, 100), 0, 0, 100);
-    s->app->wants_play = true;
-    child hand;
-    START(&hand, "sh", "-c",
-          "while xdotool sleep 1 key Escape q; do :; done");
-    run_frame(s);
-    stop(&hand, SIGKILL);
-    bool was_told = false;
-    for (int i = 0; i < s->editor->notes.count; i++) {
-        was_told |= !strcmp(s->editor->notes.items[i].text, "Standing here");
+    bool heard = false;
+    ke_log usual = s->editor->log;
+    s->editor->log = (ke_log){.receive = leave_on_hearing, .context = &heard};
+    assert_int_equal(RUN("xdotool", "key", "F5"), 0);
+    for (int frames = 0; !heard; frames++) {
+        require(frames < 2000);
+        run_frame(s);
     }
-    assert_true(was_told && ed_is_modified(s->editor->document));
+    s->editor->log = usual;
+    xdo(s, "key ctrl+z");
+    assert_string_equal(value_of(s->editor, "Trigger.Message"), "");
 }
 
 int main(int argc, char **argv) {
