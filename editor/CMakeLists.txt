@@ -10,6 +10,7 @@ add_library(karmic-editor-lib STATIC
   edit/anchor.c edit/brush_forms.c edit/brushes.c edit/chain.c edit/clipboard.c edit/joints.c
   edit/links.c edit/load.c edit/move.c edit/names.c edit/palette.c edit/relink.c edit/shape.c
   panels/inspector.c panels/outliner.c panels/reports.c panels/rows.c panels/ui.cpp
+  panels/ui_parts.c
   simulate/keep.c simulate/simulation.c
   tools/anchors.c tools/brush_tool.c tools/chain_tool.c tools/constraint_tool.c tools/handle_drag.c
   tools/list.c tools/place_tool.c tools/run_tool.c tools/select_tool.c tools/wire_tool.c

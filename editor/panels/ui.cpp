@@ -463,27 +463,6 @@ bool ui_row(int id, const char *text, ui_tone tone, const char *aside, bool chos
     return pressed;
 }
 
-int ui_combo(const char *label, const char *const *names, int chosen, float width) {
-    if (ui_begin_combo(label, chosen < 0 ? "" : names[chosen], width)) {
-        for (int i = 0; names[i]; i++) {
-            chosen = ui_choice(names[i], i == chosen) ? i : chosen;
-        }
-        ui_end_combo();
-    }
-    return chosen;
-}
-
-float ui_number(const char *label, float value, float least, float most) {
-    ui_text(UI_DIM, "%s", label);
-    ui_same_line();
-    char id[64], shown[32], *end;
-    snprintf(id, sizeof id, "##%s", label);
-    snprintf(shown, sizeof shown, "%g", static_cast<double>(value));
-    const char *typed = ui_field(id, shown, "", 3.2f);
-    float number = typed ? strtof(typed, &end) : value;
-    return typed && end != typed && !std::isnan(number) ? ImClamp(number, least, most) : value;
-}
-
 bool ui_slider(const char *label, int *value, int least, int most, const char *shown, float width) {
     set_width(width);
     return watched(label,

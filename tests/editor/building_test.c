@@ -31,7 +31,6 @@ TEST(two_rooms_a_moat_and_a_drawbridge_are_built_from_nothing_and_played) {
     require(ed_set(document, bridge, "Rotation.Pitch", "90deg") &&
             ed_set(document, bridge, "Location", "(X=245,Z=200)"));
     require(ed_drop_to_floor(document));
-    ed_move_selection(document, (ed_motion){.shift = {0, 0, 1}, .turn = {.w = 1}});
     place_on_floor(editor, "UseTrigger", kp_v3(-400, 0, 20));
     look_at(editor, kp_v3(100, 0, 60), 0.2f, -0.3f, 650);
     take_tool(editor, "Constraint");
