@@ -233,10 +233,11 @@ kp_result kp_set_joint_def(kp_world *world, kp_joint_id joint, const kp_joint_de
         return KP_OK;
     }
     bool switches = kept.enabled != found->def.enabled;
-    if (kp_moves_pin(&found->def, &kept)) {
+    bool moves_pin = kp_moves_pin(&found->def, &kept);
+    memcpy(&found->def, &kept, sizeof kept);
+    if (moves_pin) {
         kp_review_pins(world, found);
     }
-    memcpy(&found->def, &kept, sizeof kept);
     if (!count_rows(world, found) || switches) {
         forget_rows(found);
     }

@@ -1,31 +1,7 @@
 // Accelerates and moves bodies, one to each SIMD lane.
 #include "solver/kernel.h"
 
-// Euler's equations by the midpoint rule, with what energy is left over scaled away.
-WIDE_INLINE wide3 precess(wide_quat axes, wide3 moments, wide3 world_spin, float substep) {
-    wide3 spin = wide3_rotate(wide_conjugate(axes), world_spin), next = spin;
-    wide energy = wide3_dot(spin, wide3_mul(moments, spin)), squared = wide3_dot(spin, spin);
-    // Past a radian a substep the iteration would diverge, so precession is slowed instead.
-    wide_mask fast = squared * substep * substep > 1.0f;
-    wide time = wide_all(substep);
-    if (wide_any(fast)) {
-        time = wide_select(fast, 1.0f / wide_sqrt(squared), time);
-    }
-    wide3 gains = {wide_clamp((moments.y - moments.z) / moments.x, -1, 1),
-                   wide_clamp((moments.z - moments.x) / moments.y, -1, 1),
-                   wide_clamp((moments.x - moments.y) / moments.z, -1, 1)};
-    for (int i = 0; i < 3; i++) {
-        wide3 twice = wide3_add(spin, next);
-        wide3 products = {twice.y * twice.z, twice.z * twice.x, twice.x * twice.y};
-        next = wide3_add_scaled(spin, wide3_mul(gains, products), time / 4.0f);
-    }
-    next = wide3_scale(next, wide_sqrt(energy / wide3_dot(next, wide3_mul(moments, next))));
-    return wide3_select(energy > 1e-30f,
-                        wide3_add(world_spin, wide3_rotate(axes, wide3_sub(next, spin))),
-                        world_spin);
-}
-
-void kp_accelerate_lanes(kp_solver *solver, const int slots[LANES]) {
+static void accelerate(kp_solver *solver, const int slots[LANES]) {
     kp_solver_body *bodies = solver->bodies.items;
     int roles[LANES], touched[LANES];
     for (int lane = 0; lane < LANES; lane++) {
@@ -42,21 +18,18 @@ void kp_accelerate_lanes(kp_solver *solver, const int slots[LANES]) {
         wide_load(&bodies->rotation, sizeof *bodies, slots, turns);
         wide_load(&bodies->moments, sizeof *bodies, slots, weights);
         wide_quat axes = wide_quat_mul(wide_quat_at(turns), wide_quat_at(turns + 4));
-        spin =
-            wide3_select(gyroscopic, precess(axes, wide3_at(weights), spin, solver->substep), spin);
+        wide3 change = precession_of(wide3_at(weights), wide3_rotate(wide_conjugate(axes), spin),
+                                     solver->substep);
+        spin = wide3_select(gyroscopic, wide3_add(spin, wide3_rotate(axes, change)), spin);
     }
     save_body_row(&bodies->start_velocity, slots, (wide_body_row){velocity, in_flight, in_flight});
     wide_body_row own = load_body_row(&bodies->own_velocity, slots);
     wide_body_row forces = load_body_row(&bodies->acceleration, slots);
-    wide_motion pushed = wide_motion_sub(velocity, own.motion);
     // Damping what the forces add gives the true terminal speed, but would lighten a body at rest.
-    own.motion.linear =
-        wide3_add_scaled(wide3_scale(velocity.linear, forces.first), forces.motion.linear,
-                         wide_select(in_flight > 0.0f, substep * forces.first, substep));
-    own.motion.angular =
-        wide3_add_scaled(wide3_scale(spin, forces.second), forces.motion.angular, substep);
+    wide time = wide_select(held, substep, substep * forces.first);
+    save_motion(solver->velocities.items, slots,
+                accelerated(velocity, spin, &own.motion, &forces, time, solver->substep));
     save_body_row(&bodies->own_velocity, slots, own);
-    save_motion(solver->velocities.items, slots, wide_motion_add(own.motion, pushed));
 }
 
 static void move(kp_solver *solver, const int slots[LANES]) {
@@ -107,10 +80,10 @@ void kp_accelerate_bodies(void *context, int begin, int end, int worker) {
     queue waiting = {.count = 0};
     for (int slot = begin + 1; slot <= end; slot++) {
         if ((solver->roles.items[slot] & (KP_ROLE_DYNAMIC | KP_ROLE_IN_SQUAD)) == KP_ROLE_DYNAMIC) {
-            enqueue(solver, &waiting, slot, kp_accelerate_lanes);
+            enqueue(solver, &waiting, slot, accelerate);
         }
     }
-    flush(solver, &waiting, kp_accelerate_lanes);
+    flush(solver, &waiting, accelerate);
 }
 
 void kp_move_free_bodies(void *context, int begin, int end, int worker) {

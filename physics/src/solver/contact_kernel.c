@@ -133,13 +133,15 @@ static void prepare(const kp_solver *solver, bundle *c, kp_bundle_span span) {
                        row);
         wide3 arm_a = wide3_rotate(wide_quat_at(a), wide3_at(row)),
               arm_b = wide3_rotate(wide_quat_at(b), wide3_at(row + 3));
-        point->torque_a = wide3_cross(arm_a, normal);
         point->torque_b = wide3_cross(arm_b, normal);
-        point->spin_a = wide3_transform(&c->inverse_inertia_a, point->torque_a);
         point->spin_b = wide3_transform(&c->inverse_inertia_b, point->torque_b);
-        wide response = c->inverse_mass_a + c->inverse_mass_b +
-                        wide3_dot(point->torque_a, point->spin_a) +
-                        wide3_dot(point->torque_b, point->spin_b);
+        wide response = c->inverse_mass_a + c->inverse_mass_b;
+        if (c->a_moves) {
+            point->torque_a = wide3_cross(arm_a, normal);
+            point->spin_a = wide3_transform(&c->inverse_inertia_a, point->torque_a);
+            response += wide3_dot(point->torque_a, point->spin_a);
+        }
+        response += wide3_dot(point->torque_b, point->spin_b);
         point->mass = wide_if_above(point_count, wide_all((float)i), wide_inverse(response), zero);
         point->start_gap = point->gap =
             row[6] + wide3_dot(wide3_add(apart, wide3_sub(arm_b, arm_a)), normal);

@@ -12,14 +12,12 @@
 #define kp_bundle_size KP_KERNEL_NAME(kp_bundle_size)
 #define kp_run_contacts KP_KERNEL_NAME(kp_run_contacts)
 #define kp_accelerate_bodies KP_KERNEL_NAME(kp_accelerate_bodies)
-#define kp_accelerate_lanes KP_KERNEL_NAME(kp_accelerate_lanes)
 #define kp_move_free_bodies KP_KERNEL_NAME(kp_move_free_bodies)
 #define kp_size_squad KP_KERNEL_NAME(kp_size_squad)
 #define kp_run_squad KP_KERNEL_NAME(kp_run_squad)
 
 extern const size_t kp_bundle_size;
 void kp_run_contacts(kp_solver *solver, kp_contact_stage stage, int begin, int end);
-void kp_accelerate_lanes(kp_solver *solver, const int slots[LANES]);
 // Both are loops over the awake bodies.
 void kp_accelerate_bodies(void *context, int begin, int end, int worker);
 void kp_move_free_bodies(void *context, int begin, int end, int worker);
@@ -91,4 +89,39 @@ WIDE_INLINE wide_quat wide_turned(wide_quat rotation, wide3 turn) {
         return wide_quat_at(after);
     }
     return q;
+}
+
+// Euler's equations by the midpoint rule, with what energy is left over scaled away. Returns the
+// change of a spin that is given along the principal axes.
+WIDE_INLINE wide3 precession_of(wide3 moments, wide3 spin, float substep) {
+    wide3 next = spin;
+    wide energy = wide3_dot(spin, wide3_mul(moments, spin)), squared = wide3_dot(spin, spin);
+    // Past a radian a substep the iteration would diverge, so precession is slowed instead.
+    wide_mask fast = squared * substep * substep > 1.0f;
+    wide time = wide_all(substep);
+    if (wide_any(fast)) {
+        time = wide_select(fast, 1.0f / wide_sqrt(squared), time);
+    }
+    wide3 gains = {wide_clamp((moments.y - moments.z) / moments.x, -1, 1),
+                   wide_clamp((moments.z - moments.x) / moments.y, -1, 1),
+                   wide_clamp((moments.x - moments.y) / moments.z, -1, 1)};
+    for (int i = 0; i < 3; i++) {
+        wide3 twice = wide3_add(spin, next);
+        wide3 products = {twice.y * twice.z, twice.z * twice.x, twice.x * twice.y};
+        next = wide3_add_scaled(spin, wide3_mul(gains, products), time / 4.0f);
+    }
+    next = wide3_scale(next, wide_sqrt(energy / wide3_dot(next, wide3_mul(moments, next))));
+    return wide3_select(energy > 1e-30f, wide3_sub(next, spin), wide3_zero());
+}
+
+// Gives `own` a substep of the forces and damping, and returns the velocity with the contacts'
+// impulses repeated. `spin` is its spin once it has precessed, and `time` is for linear forces.
+WIDE_INLINE wide_motion accelerated(wide_motion velocity, wide3 spin, wide_motion *own,
+                                    const wide_body_row *forces, wide time, float substep) {
+    wide_motion pushed = wide_motion_sub(velocity, *own);
+    own->linear =
+        wide3_add_scaled(wide3_scale(velocity.linear, forces->first), forces->motion.linear, time);
+    own->angular = wide3_add_scaled(wide3_scale(spin, forces->second), forces->motion.angular,
+                                    wide_all(substep));
+    return wide_motion_add(*own, pushed);
 }

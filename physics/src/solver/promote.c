@@ -155,7 +155,7 @@ static float lightness_pressed(const kp_solver *solver, int edge, float inverse_
                                                                          : least;
     }
     float forcing = force * lighter > FORCED ? forcing_of(solver, manifold) : INFINITY;
-    return force * lighter > forcing ? kp_min(least, FORCED / force) : least;
+    return force * lighter > forcing ? kp_min(least, forcing / force) : least;
 }
 
 // INFINITY if neither of its bodies is pressed.

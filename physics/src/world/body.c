@@ -4,6 +4,7 @@
 #include "joint/joint.h"
 #include "world/broad_phase.h"
 #include "world/contact.h"
+#include "world/pins.h"
 #include "world/shapes.h"
 #include "world/sleep.h"
 
@@ -200,6 +201,9 @@ void kp_change_body_type(kp_world *world, int index, kp_body_type type) {
     kp_forget_loads(world, index);
     kp_wake(world, index);
     body->reported_awake = body->awake;
+    KP_FOR_LINKS(entry, world->bodies.items[index].first_joint, world->joints) {
+        kp_review_pins(world, &world->joints.items[entry / 2]);
+    }
 }
 
 kp_result kp_set_body_type(kp_world *world, kp_body_id body, kp_body_type type) {

@@ -2,6 +2,7 @@
 
 #include "world/broad_phase.h"
 #include "world/events.h"
+#include "world/pins.h"
 #include "world/sleep.h"
 
 // By an enabled joint that lets them collide or, as asked, by one that does not.
@@ -58,6 +59,7 @@ bool kp_reserve_patches(kp_world *world, int count) {
 static uint32_t role_flags(const kp_world *world, const kp_contact *contact) {
     uint32_t flags =
         are_joined(world, contact->bodies[0], contact->bodies[1], true) ? KP_CONTACT_JOINED : 0;
+    flags |= kp_has_pin(world, contact->bodies, flags) ? KP_CONTACT_PINNED : 0;
     for (int side = 0; side < 2; side++) {
         const kp_body_settings *settings = &world->bodies.items[contact->bodies[side]].settings;
         flags |= settings->sensor ? KP_CONTACT_SENSOR : 0;
@@ -143,7 +145,8 @@ static void review(kp_world *world, int index) {
     uint32_t roles = role_flags(world, contact);
     if (kp_may_collide(world, contact->bodies[0], contact->bodies[1]) &&
         !((roles ^ contact->flags) & KP_CONTACT_SENSOR)) {
-        contact->flags = (contact->flags & ~(uint32_t)(KP_CONTACT_REPORTS | KP_CONTACT_JOINED)) |
+        contact->flags = (contact->flags &
+                          ~(uint32_t)(KP_CONTACT_REPORTS | KP_CONTACT_JOINED | KP_CONTACT_PINNED)) |
                          roles | KP_CONTACT_STALE;
         contact->seen = world->step_count - 1;
         return;

@@ -32,30 +32,53 @@ static void drop_points(kp_manifold *manifold, int side, kp_pose frame, kp_pin p
     manifold->count = kept;
 }
 
+static bool may_be_pinned(const kp_world *world, int body, int other, bool joined) {
+    return world->bodies.items[body].type == KP_BODY_DYNAMIC && (joined || is_fixed(world, other));
+}
+
+// How the joint at that entry of a body's list pins it to `other`.
+static kp_pin pin_to(const kp_world *world, int entry, int other) {
+    const kp_joint *joint = &world->joints.items[entry / 2];
+    int held_to = joint->bodies[!(entry % 2)];
+    bool binds = held_to == other || (is_fixed(world, other) && is_fixed(world, held_to));
+    return binds ? pin_of(&joint->def) : KP_PIN_NONE;
+}
+
+bool kp_has_pin(const kp_world *world, const int bodies[2], bool joined) {
+    for (int side = 0; side < 2; side++) {
+        if (!may_be_pinned(world, bodies[side], bodies[!side], joined)) {
+            continue;
+        }
+        KP_FOR_LINKS(entry, world->bodies.items[bodies[side]].first_joint, world->joints) {
+            if (pin_to(world, entry, bodies[!side]) != KP_PIN_NONE) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 static void drop_for_side(const kp_encounter *pair, int side, kp_pose pose,
                           kp_collision *collision) {
     const kp_world *world = pair->world;
     const kp_body *body = side ? pair->b : pair->a;
-    int other = pair->contact->bodies[!side];
-    bool other_is_fixed = is_fixed(world, other);
-    if (body->type != KP_BODY_DYNAMIC ||
-        !(other_is_fixed || (pair->contact->flags & KP_CONTACT_JOINED))) {
+    const int *bodies = pair->contact->bodies;
+    if (!may_be_pinned(world, bodies[side], bodies[!side],
+                       pair->contact->flags & KP_CONTACT_JOINED)) {
         return;
     }
     KP_FOR_LINKS(entry, body->first_joint, world->joints) {
-        const kp_joint *joint = &world->joints.items[entry / 2];
-        int held_to = joint->bodies[!(entry % 2)];
-        bool binds = held_to == other || (other_is_fixed && is_fixed(world, held_to));
-        kp_pin pin = binds ? pin_of(&joint->def) : KP_PIN_NONE;
+        const kp_joint_def *def = &world->joints.items[entry / 2].def;
+        kp_pin pin = pin_to(world, entry, bodies[!side]);
         for (int i = 0; pin != KP_PIN_NONE && i < collision->count; i++) {
-            kp_pose frame = kp_pose_mul(pose, entry % 2 ? joint->def.frame_b : joint->def.frame_a);
+            kp_pose frame = kp_pose_mul(pose, entry % 2 ? def->frame_b : def->frame_a);
             drop_points(&collision->manifolds[i], side, frame, pin, slack_of(body));
         }
     }
 }
 
 void kp_drop_pinned_points(const kp_encounter *pair, kp_pose b_in_a, kp_collision *collision) {
-    if (!collision->count || (pair->a->first_joint == KP_NONE && pair->b->first_joint == KP_NONE)) {
+    if (!(pair->contact->flags & KP_CONTACT_PINNED)) {
         return;
     }
     drop_for_side(pair, 0, kp_pose_identity(), collision);

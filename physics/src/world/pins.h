@@ -4,6 +4,8 @@
 
 #include "world/patches.h"
 
+// `joined` says that a joint between the two lets them collide.
+bool kp_has_pin(const kp_world *world, const int bodies[2], bool joined);
 // Takes such points out of a collision that was found at that pose.
 void kp_drop_pinned_points(const kp_encounter *pair, kp_pose b_in_a, kp_collision *collision);
 bool kp_moves_pin(const kp_joint_def *before, const kp_joint_def *after);

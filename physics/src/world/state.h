@@ -117,6 +117,7 @@ enum {
     KP_CONTACT_LEVEL = 64,   // one face lies flat on another
     KP_CONTACT_JOINED = 128, // so it is solved with their joint, which could otherwise overpower it
     KP_CONTACT_DIRECT = 256, // the direct solver took it in the last step
+    KP_CONTACT_PINNED = 512, // a joint may pin some of its points: see pins.h
 };
 
 // Two bodies whose padded bounds overlap. B is the smaller.

@@ -57,8 +57,7 @@ static wide work_on_bodies(const squad *s, wide share) {
         work->velocity = wide_motion_add(work->velocity, wide_motion_scale(work->motion, share));
         if (wide_any(is_borrowing(l))) {
             wide3 ahead = wide3_along(&l->axes, wide3_sub(work->velocity.angular, l->mean_spin));
-            wide3 sum =
-                wide3_along(&l->axes, wide3_add(work->velocity.angular, work->start.angular));
+            wide3 sum = wide3_along(&l->axes, wide3_add(work->velocity.angular, l->start.angular));
             done -= wide3_dot(wide3_sub(l->taken, l->moments), wide3_mul(ahead, sum)) / 2.0f;
         }
         if (wide_any(withheld > 0.0f)) {

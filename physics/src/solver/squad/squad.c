@@ -19,28 +19,39 @@ WIDE_INLINE wide_motion lent_to(const squad *s, const limb *l) {
     return wide_motion_select(s->state->touched, l->warm, wide_motion_zero());
 }
 
+// Only a callback or a passing blow looks, within a step, at more than velocities and offsets.
+static bool is_watched(const squad *s) {
+    return s->solver->world->on_substep || s->solver->shock_carriers.count;
+}
+
 static void accelerate_and_lend(const squad *s) {
+    const kp_solver_body *bodies = s->solver->bodies.items;
     kp_motion_row *velocities = s->solver->velocities.items;
-    for (const limb *l = s->limbs + s->first; l < s->limbs + s->count; l++) {
-        kp_accelerate_lanes(s->solver, l->slots);
-        save_motion(velocities, l->slots,
-                    wide_motion_add(load_motion(velocities, l->slots), lent_to(s, l)));
+    for (limb *l = s->limbs + s->first; l < s->limbs + s->count; l++) {
+        if (is_watched(s)) {
+            l->own = load_body_row(&bodies->own_velocity, l->slots);
+        }
+        wide_body_row forces = load_body_row(&bodies->acceleration, l->slots);
+        l->start = load_motion(velocities, l->slots);
+        wide3 spin = l->start.angular;
+        if (wide_any(l->gyroscopic)) {
+            wide3 change = precession_of(l->moments, wide3_along(&l->axes, spin), s->substep);
+            spin = wide3_select(l->gyroscopic, wide3_add(spin, wide3_from(&l->axes, change)), spin);
+        }
+        wide_motion velocity =
+            accelerated(l->start, spin, &l->own.motion, &forces, wide_all(s->substep), s->substep);
+        save_motion(velocities, l->slots, wide_motion_add(velocity, lent_to(s, l)));
     }
 }
 
 static void read_velocities(const squad *s) {
-    const kp_solver *solver = s->solver;
-    for (int i = 0; i < s->count; i++) {
+    if (s->first) {
+        s->work[0].velocity = s->limbs[0].start;
+    }
+    for (int i = s->first; i < s->count; i++) {
         const limb *l = &s->limbs[i];
-        limb_work *work = &s->work[i];
-        work->start = load_body_row(&solver->bodies.items->start_velocity, l->slots).motion;
-        if (i < s->first) {
-            work->velocity = work->start;
-            continue;
-        }
-        work->unjoined =
-            wide_motion_sub(load_motion(solver->velocities.items, l->slots), lent_to(s, l));
-        work->own = load_body_row(&solver->bodies.items->own_velocity, l->slots);
+        s->work[i].unjoined =
+            wide_motion_sub(load_motion(s->solver->velocities.items, l->slots), lent_to(s, l));
     }
 }
 
@@ -55,8 +66,8 @@ static void move(const squad *s) {
         limb *l = &s->limbs[i];
         limb_work *work = &s->work[i];
         wide_mask lanes = wide_every(false);
-        work->velocity.linear = capped(work->velocity.linear, work->own.first, &lanes);
-        work->velocity.angular = capped(work->velocity.angular, work->own.second, &lanes);
+        work->velocity.linear = capped(work->velocity.linear, l->own.first, &lanes);
+        work->velocity.angular = capped(work->velocity.angular, l->own.second, &lanes);
         for (int lane = 0; wide_any(lanes) && lane < LANES; lane++) {
             s->solver->bodies.items[l->slots[lane]].capped |= wide_has(lanes, lane);
         }
@@ -72,9 +83,8 @@ static void write_velocities(const squad *s) {
     for (int i = s->first; i < s->count; i++) {
         limb *l = &s->limbs[i];
         const limb_work *work = &s->work[i];
-        wide_body_row own = work->own;
-        own.motion = wide_motion_sub(work->velocity, wide_motion_sub(work->unjoined, own.motion));
-        save_body_row(&solver->bodies.items->own_velocity, l->slots, own);
+        l->own.motion =
+            wide_motion_sub(work->velocity, wide_motion_sub(work->unjoined, l->own.motion));
         save_motion(solver->velocities.items, l->slots, work->velocity);
         l->borrows = is_borrowing(l);
         l->mean_spin = wide3_add_scaled(
@@ -86,10 +96,17 @@ static void write_velocities(const squad *s) {
     }
 }
 
-static void write_poses(const squad *s) {
+static void write_poses(const squad *s, bool last) {
     for (const limb *l = s->limbs + s->first; l < s->limbs + s->count; l++) {
-        save_motion(s->solver->offsets.items, l->slots, l->offset);
-        save_rotation(s->solver, l->slots, l->rotation, l->principal);
+        if (last || !s->plan->aloof) {
+            save_motion(s->solver->offsets.items, l->slots, l->offset);
+        }
+        if (last || is_watched(s)) {
+            save_rotation(s->solver, l->slots, l->rotation, l->principal);
+        }
+        if (is_watched(s)) {
+            save_body_row(&s->solver->bodies.items->own_velocity, l->slots, l->own);
+        }
     }
 }
 
@@ -103,7 +120,7 @@ static void solve(const squad *s, bool last) {
     write_velocities(s);
     kp_measure_squad(s);
     kp_tighten_squad(s);
-    write_poses(s);
+    write_poses(s, last);
     if (last) {
         kp_store_squad(s);
     } else {
@@ -121,9 +138,7 @@ static void load(const squad *s) {
 static void take_whole_step(const squad *s) {
     load(s);
     for (int left = s->solver->world->settings.substeps - 1; left >= 0; left--) {
-        for (int i = s->first; i < s->count; i++) {
-            kp_accelerate_lanes(s->solver, s->limbs[i].slots);
-        }
+        accelerate_and_lend(s);
         solve(s, left == 0);
     }
 }

@@ -52,9 +52,10 @@ typedef struct limb {
     wide3 leverage[2]; // how far each arm reaches off its body's principal axes
 
     wide_quat rotation;
-    wide_motion offset;
+    wide_motion offset, start; // `start` is its velocity as the substep began
+    wide_body_row own;
     wide3 mean_spin;
-    wide_mask borrows;
+    wide_mask borrows, gyroscopic;
     wide3 impulse, force; // on it at the point; the second is summed over the step
 
     // For the present pose.
@@ -78,10 +79,9 @@ typedef struct mobility {
 
 // What lasts for a substep, in a worker's own memory.
 typedef struct limb_work {
-    wide_motion velocity, start;
+    wide_motion velocity;
     wide_motion unjoined; // its velocity with no impulse from the joints
-    wide_body_row own;
-    wide3 asked; // the inertia that the joints' load calls for
+    wide3 asked;          // the inertia that the joints' load calls for
 
     // A solve starts from `motion` and leaves there what it adds. Likewise it turns the rates that
     // are wanted into impulses.

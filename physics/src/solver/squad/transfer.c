@@ -84,6 +84,7 @@ static void load_anchor(const squad *s, const roster *lanes) {
         l->slots[lane] = body == KP_NONE ? 0 : solver->slot_of.items[body];
     }
     load_place(s, 0, bodies);
+    l->start = load_motion(solver->velocities.items, l->slots);
     l->inverse_mass = wide_all(0);
     memset(&l->inverse_inertia, 0, sizeof l->inverse_inertia);
 }
@@ -109,7 +110,8 @@ static void load_body(const squad *s, const roster *lanes, int index, unsigned *
     kp_solver *solver = s->solver;
     limb *l = &s->limbs[index];
     const void *bodies[LANES];
-    wide row[8], borrows = wide_all(0);
+    wide row[8];
+    int roles[LANES], borrows[LANES];
     for (int lane = 0; lane < LANES; lane++) {
         const kp_body *body = &solver->world->bodies.items[lanes->limbs[lane][index].body];
         int slot = l->slots[lane] = solver->slot_of.items[lanes->limbs[lane][index].body];
@@ -117,7 +119,8 @@ static void load_body(const squad *s, const roster *lanes, int index, unsigned *
         solver->bodies.items[slot].linkage = linkage_in(s, lane);
         solver->roles.items[slot] |= KP_ROLE_JOINED | KP_ROLE_IN_SQUAD;
         *touched |= (unsigned)(solver->colors_used.items[slot] != 0) << lane;
-        LANE(borrows, lane) = body->tautness.borrows ? 1 : 0;
+        roles[lane] = solver->roles.items[slot];
+        borrows[lane] = body->tautness.borrows != 0;
     }
     load_place(s, index, bodies);
     wide_gather_at(bodies, offsetof(kp_body, mass), row);
@@ -127,7 +130,9 @@ static void load_body(const squad *s, const roster *lanes, int index, unsigned *
     l->principal = wide_quat_at(row + 4);
     wide_gather_at(bodies, offsetof(kp_body, tautness), row);
     l->mean_spin = wide3_at(row + 3);
-    l->borrows = borrows > 0.0f;
+    l->borrows = wide_has_bit(borrows, 1);
+    l->gyroscopic = wide_has_bit(roles, KP_ROLE_GYROSCOPIC);
+    l->own = load_body_row(&solver->bodies.items->own_velocity, l->slots);
 }
 
 static void load_angles(const limb *l, const void *const joints[LANES]) {
@@ -201,7 +206,8 @@ static void prefetch_limb(const squad *s, const roster *lanes, int index) {
         kp_prefetch(&s->solver->world->bodies.items[next->body], offsetof(kp_body, still_seconds));
         kp_prefetch(joint, offsetof(kp_joint, def.enabled));
         kp_prefetch(joint->rows, (MOST_ROWS + 1) * sizeof *joint->rows);
-        __builtin_prefetch(&s->solver->bodies.items[s->solver->slot_of.items[next->body]].linkage);
+        kp_prefetch(&s->solver->bodies.items[s->solver->slot_of.items[next->body]],
+                    sizeof(kp_solver_body));
         if (next->shape.form != KP_PLAIN_BALL) {
             __builtin_prefetch(&joint->plain);
         }

@@ -206,8 +206,8 @@ static void note_rates(const squad *s) {
     for (int i = 1; i < s->count; i++) {
         const limb *l = &s->limbs[i];
         limb_work *work = &s->work[i];
-        const wide_motion *parent = &s->work[l->parent].start;
-        wide3 parting = wide3_sub(point_velocity(work->start, l->arms[OWN]),
+        const wide_motion *parent = &s->limbs[l->parent].start;
+        wide3 parting = wide3_sub(point_velocity(l->start, l->arms[OWN]),
                                   point_velocity(*parent, l->arms[PARENT]));
         work->rates[0] = parting.x;
         work->rates[1] = parting.y;
@@ -215,7 +215,7 @@ static void note_rates(const squad *s) {
         for (int k = 0; k < l->angle_count; k++) {
             work->rates[POINT_ROWS + k] =
                 target_of(s, i, k) +
-                wide3_dot(l->angles->rows[k].axis, wide3_sub(work->start.angular, parent->angular));
+                wide3_dot(l->angles->rows[k].axis, wide3_sub(l->start.angular, parent->angular));
         }
     }
 }
@@ -224,7 +224,7 @@ void kp_solve_squad_velocities(const squad *s) {
     for (int i = s->first; i < s->count; i++) {
         limb *l = &s->limbs[i];
         limb_work *work = &s->work[i];
-        l->mean_spin = wide3_select(l->borrows, l->mean_spin, work->start.angular);
+        l->mean_spin = wide3_select(l->borrows, l->mean_spin, l->start.angular);
         work->velocity = wide_motion_add(weighed(l, work->unjoined), l->warm);
         for (int k = 0; k < l->angle_count; k++) {
             wide impulse = l->angles->rows[k].impulse, one = wide_all(1);
