@@ -11,7 +11,7 @@ target_include_directories(karmic-game
 target_compile_definitions(karmic-game PRIVATE KARMIC_VERSION="${PROJECT_VERSION}")
 target_link_libraries(karmic-game PUBLIC karmic::engine)
 
-if(KARMIC_GAME AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/play/CMakeLists.txt)
+if(KARMIC_GAME)
   add_subdirectory(play)
 else()
   target_sources(karmic-game PRIVATE no_view.c)

@@ -196,6 +196,7 @@ void kg_update_game(kg_game *game, float seconds) {
     game->age += seconds;
     game->deaf_mouse -= seconds;
     game->deaf_menu -= seconds;
+    game->deaf_hover -= seconds;
     kg_age_hud(&game->hud, seconds, game->page_count > 0 && !game->backdrop);
     kg_update_menu(game, seconds);
     if (game->rewind.active) {

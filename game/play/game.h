@@ -79,6 +79,7 @@ typedef struct kg_game {
     int page_count;
     kg_menu menu;
     float deaf_menu;     // seconds for which one that came unasked takes no presses
+    float deaf_hover;    // seconds for which the pointer may jump by itself, as it is set free
     float key_wait;      // seconds left in which to press the key that is being bound
     int previewed;       // 1 more than the index of the map that the selection rests on
     float until_preview; // seconds

@@ -88,8 +88,9 @@ static void type_in_console(kg_game *game, const kv_event *event) {
 }
 
 static void work_menu(kg_game *game, const kv_event *event, kg_actions actions) {
-    if (game->deaf_menu > 0 && presses(event)) {
-        return; // it was meant for the player
+    if ((game->deaf_menu > 0 && presses(event)) ||
+        (game->deaf_hover > 0 && event->type == KV_EVENT_MOUSE_MOVE)) {
+        return; // it was not meant for the menu
     }
     bool on_pause_page = kg_is_paused(game) && game->page_count == 1;
     kg_box row = kg_item_box(&game->menu, 0);

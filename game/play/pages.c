@@ -286,6 +286,8 @@ void kg_open_menu(kg_game *game, kg_page page) {
     kg_finish_rewind(game);
     if (game->page_count > 0) {
         game->pages[game->page_count - 1].selected = game->menu.selected;
+    } else if (!game->backdrop) {
+        game->deaf_hover = 0.3f;
     }
     game->pages[game->page_count++] = (kg_open_page){.page = page};
     game->menu.selected = game->menu.first_shown = 0;

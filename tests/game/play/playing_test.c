@@ -28,6 +28,9 @@ TEST(the_player_grabs_carries_and_throws) {
 TEST(a_pause_stops_the_level_and_leaving_it_presses_nothing) {
     seat *s = start_playing();
     press(s, "Escape");
+    kg_box row = kg_item_box(&s->game.menu, 3);
+    kg_take_input(&s->game, &(kv_event){KV_EVENT_MOUSE_MOVE, .x = row.x + 9, .y = row.y + 9});
+    assert_string_equal(selected(s)->label, "Resume"); // where the freed pointer lands is no choice
     uint64_t hash = ke_level_hash(s->game.level);
     frames(s, 20);
     assert_int_equal(ke_level_hash(s->game.level), hash);
