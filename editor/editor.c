@@ -54,7 +54,7 @@ ed_editor *ed_editor_new(ke_registry *registry) {
                           .shows_links = true,
                           .grid = 10,
                           .angle_step = 5,
-                          .log = {hear, editor},
+                          .log = {.receive = hear, .context = editor},
                           .outer_log = registry->log};
     registry->log = &editor->log;
     for (int i = 0; ed_tools[i]; i++) {

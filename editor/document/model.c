@@ -35,9 +35,8 @@ static void read_all(ed_document *document) {
         slot->stale = false;
         slot->actor = slot->passage.text[0] && next < count ? actors[next++] : NULL;
         if (slot->actor) {
-            // NOLINTNEXTLINE(performance-no-int-to-ptr): the map holds numbers here
-            ke_map_put(&document->slots_by_serial, ke_actor_serial(slot->actor),
-                       (void *)(intptr_t)(i + 1));
+            void *number = (void *)(intptr_t)(i + 1); // NOLINT(performance-no-int-to-ptr)
+            ke_map_put(&document->slots_by_serial, ke_actor_serial(slot->actor), number);
         }
     }
     document->stale.count = 0;

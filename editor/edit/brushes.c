@@ -177,7 +177,7 @@ static void write_corners(ed_document *document, int slot, const ed_points *old,
 bool ed_push_face(ed_document *document, int slot, int polygon, float distance) {
     const ke_actor *actor = ed_actor(document, slot);
     const ke_model *model = actor ? ke_brush_model(actor) : NULL;
-    if (!model || polygon >= model->polygons.count) {
+    if (!model || polygon < 0 || polygon >= model->polygons.count) {
         return false;
     }
     ed_brush_shape own = shape_in(model, NULL), placed = ed_brush_shape_of(actor);

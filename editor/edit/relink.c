@@ -112,15 +112,15 @@ static void relink_line(void *context, ke_span key, ke_span value) {
     const relinker *self = context;
     const ed_renaming *renaming = self->renaming;
     const ke_property *property = property_of(self, key);
-    if (ke_span_is(key, "Name") && (!self->cls || ke_class_extends(self->cls, &ke_actor_class))) {
+    bool is_own_name =
+        ke_span_is(key, "Name") && (!self->cls || ke_class_extends(self->cls, &ke_actor_class));
+    if (is_own_name || (property && property->type == KE_ACTOR)) {
         swap_bare(self, value, &renaming->actors, NULL);
     } else if (ke_span_is(key, "AttachTag")) {
         swap_bare(self, value, &renaming->tags, &renaming->actors);
     } else if (ke_span_is(key, "Tag") || ke_span_is(key, "Event") ||
                (property && ed_is_event_property(property))) {
         swap_bare(self, value, &renaming->tags, NULL);
-    } else if (property && property->type == KE_ACTOR) {
-        swap_bare(self, value, &renaming->actors, NULL);
     } else if (!property || property->type == KE_STRUCT) {
         swap_references(self, value);
     } else if (property->type == KE_STRING &&

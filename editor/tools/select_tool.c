@@ -41,10 +41,10 @@ static void hold_actor(ed_editor *editor, selecting *self) {
                  hit.slot == self->pressed;
     int normal = camera->view == ED_FRONT ? 0 : camera->view == ED_SIDE ? 1 : 2;
     self->holds_gizmo = true;
-    self->gizmo =
-        (ed_gizmo_drag){.gizmo = {ED_MOVE, kp_pose_at(on_it ? hit.point : actor->location)},
-                        .part = ED_FIRST_PLANE + normal,
-                        .from = editor->pointer.at};
+    self->gizmo = (ed_gizmo_drag){
+        .gizmo = {.mode = ED_MOVE, .pose = kp_pose_at(on_it ? hit.point : actor->location)},
+        .part = ED_FIRST_PLANE + normal,
+        .from = editor->pointer.at};
 }
 
 static void press(ed_editor *editor, void *state) {

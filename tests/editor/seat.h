@@ -49,7 +49,7 @@ static inline void settle(seat *s) {
     run_frame(s);
 }
 
-static inline void xdo(seat *s, const char *format, ...) {
+KE_PRINTF(2) static inline void xdo(seat *s, const char *format, ...) {
     ke_text line = {0};
     va_list arguments;
     va_start(arguments, format);

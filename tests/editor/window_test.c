@@ -159,10 +159,10 @@ TEST(play_from_here_runs_the_unsaved_map_and_comes_back) {
     ke_log usual = s->editor->log;
     s->editor->log = (ke_log){.receive = leave_on_hearing, .context = &heard};
     assert_int_equal(RUN("xdotool", "key", "F5"), 0);
-    for (int frames = 0; !heard; frames++) {
-        require(frames < 2000);
+    for (int frames = 0; frames < 2000 && !heard; frames++) {
         run_frame(s);
     }
+    assert_true(heard);
     s->editor->log = usual;
     xdo(s, "key ctrl+z");
     assert_string_equal(value_of(s->editor, "Trigger.Message"), "");
