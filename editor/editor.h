@@ -115,6 +115,9 @@ void ed_name_picked(ed_editor *editor, int slot);
 // Gives up a drag or a half-made constraint, and says whether there was one.
 bool ed_interrupt(ed_editor *editor);
 
+// tools/run_tool.c: the slot whose actor is under the pointer in the simulation.
+int ed_pick_running(ed_editor *editor);
+
 // problems.c
 bool ed_problems_are_stale(const ed_editor *editor);
 // Checks the map as `karmic check` does, and renews the stage.

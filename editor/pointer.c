@@ -65,7 +65,9 @@ void ed_name_picked(ed_editor *editor, int slot) {
 void ed_pointer_press(ed_editor *editor) {
     ed_pointer *pointer = &editor->pointer;
     if (editor->picking_for[0]) {
-        ed_name_picked(editor, ed_pick(editor->document, &editor->camera, pointer->at));
+        ed_name_picked(editor, editor->simulation
+                                   ? ed_pick_running(editor)
+                                   : ed_pick(editor->document, &editor->camera, pointer->at));
     } else if (!pointer->down) {
         pointer->down = true;
         pointer->dragged = false;

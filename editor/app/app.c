@@ -132,6 +132,10 @@ static void draw(ed_app *app, float seconds) {
         app->picture = NULL;
     }
     kv_swap_window(app->display.window);
+    if (app->waiting_command[0]) {
+        ed_run_command(app, app->waiting_command);
+        app->waiting_command[0] = 0;
+    }
     show_title(app);
 }
 

@@ -21,10 +21,11 @@ typedef enum ed_dialog {
 
 typedef struct ed_dialogs {
     ed_dialog open;
-    bool is_new, is_dismissed; // it has not been drawn yet; Escape was pressed
-    ed_action *next;           // once the work is saved or given up; may be NULL
-    char path[1024];           // that is being typed, or asked about
-    char wanted[1024];         // the path that `next` is to have back
+    bool is_new;                     // it has not been drawn yet
+    bool is_dismissed, is_confirmed; // by Escape, and by Return
+    ed_action *next;                 // once the work is saved or given up; may be NULL
+    char path[1024];                 // that is being typed, or asked about
+    char wanted[1024];               // the path that `next` is to have back
     char folder[1024];
     ed_paths entries; // of the folder, with a '/' after those that are folders; or asset ids
     ed_orphan orphan;
@@ -50,6 +51,7 @@ struct ed_app {
     kv_event held_event;
     bool holds_event;
     int last_key_up;
+    char waiting_command[64]; // runs after the next frame
     bool is_quitting, wants_play, plays_from_start;
 
     double now, last_input, last_edit, last_note, last_autosave, last_poll; // seconds

@@ -50,7 +50,7 @@ void ed_show_dialog(ed_app *app, ed_dialog dialog) {
     ed_interrupt(app->editor);
     dialogs->open = dialog;
     dialogs->is_new = true;
-    dialogs->is_dismissed = false;
+    dialogs->is_dismissed = dialogs->is_confirmed = false;
     if (dialog != ED_BROWSE_TO_OPEN && dialog != ED_BROWSE_TO_SAVE) {
         return;
     }
@@ -177,13 +177,14 @@ static int browse(ed_app *app) {
     if (pressed < 0 || !(enters || pressed) || !dialogs->path[0]) {
         return pressed < 0 ? pressed : 0;
     }
-    bool is_whole = dialogs->path[0] == '/';
-    char *path =
-        ke_format("%s%s%s", is_whole ? "" : dialogs->folder, is_whole ? "" : "/", dialogs->path);
+    const char *typed = dialogs->path, *home = getenv("HOME");
+    char *path = typed[0] == '/'                    ? ke_copy_string(typed)
+                 : home && !strncmp(typed, "~/", 2) ? ke_format("%s%s", home, typed + 1)
+                                                    : ke_format("%s/%s", dialogs->folder, typed);
     bool is_folder = ke_is_folder(path);
-    const char *ending = !saves || can_open(path)                         ? ""
-                         : ed_is_ragdoll(ed_level(app->editor->document)) ? ".ka"
-                                                                          : ".t3d";
+    // A map must never be written over a mesh or a ragdoll that was clicked in the list.
+    const char *own = ed_is_ragdoll(ed_level(app->editor->document)) ? ".ka" : ".t3d";
+    const char *ending = !saves || ke_ends_with(path, own) || ke_ends_with(path, ".t3d") ? "" : own;
     if (is_folder) {
         list_folder(dialogs, path);
     }
@@ -318,7 +319,9 @@ void ed_draw_dialogs(ed_app *app) {
         return;
     }
     int pressed = draw_inside(app);
-    pressed = dialogs->is_dismissed ? -1 : pressed;
+    // Return takes the first answer only where that loses nothing.
+    bool is_safe = open == ED_ASK_TO_SAVE || open == ED_ASK_TO_RECOVER;
+    pressed = dialogs->is_dismissed ? -1 : dialogs->is_confirmed && is_safe ? 1 : pressed;
     dialogs->is_new = false;
     ui_end_dialog(pressed != 0);
     if (pressed) {

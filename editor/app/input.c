@@ -55,6 +55,34 @@ static void spell_chord(const kv_event *event, char *chord, size_t size) {
              is_letter ? letter : kv_key_name(event->key));
 }
 
+// What is being typed belongs to the work that is saved, or asked about.
+static void run_after_typing(ed_app *app, const char *command) {
+    if (ui_is_typing() && !app->dialogs.open) {
+        ui_let_go();
+        snprintf(app->waiting_command, sizeof app->waiting_command, "%s", command);
+    } else {
+        ed_run_command(app, command);
+    }
+}
+
+// Escape goes to the innermost thing that is under way. False if that is for the commands.
+static bool give_up(ed_app *app) {
+    if (app->dialogs.open) {
+        app->dialogs.is_dismissed = true;
+    } else if (ui_is_typing()) {
+        return true; // the field sees the key itself
+    } else if (ui_is_modal()) {
+        ui_close_menus();
+    } else if (app->panels.is_sliding) {
+        ui_let_go();
+        ed_cancel(app->editor->document);
+        app->panels.is_sliding = false;
+    } else {
+        return false;
+    }
+    return true;
+}
+
 static void take_key(ed_app *app, const kv_event *event) {
     bool down = event->type != KV_EVENT_KEY_UP;
     app->last_key_up = down ? app->last_key_up : event->key;
@@ -64,19 +92,24 @@ static void take_key(ed_app *app, const kv_event *event) {
                 down && app->camera_button ? app->fly_keys | 1u << i : app->fly_keys & ~(1u << i);
         }
     }
-    if (down && event->key == KV_KEY_ESCAPE && app->dialogs.open) {
-        app->dialogs.is_dismissed = true;
-    }
-    if (!down || app->camera_button || ui_is_typing() || ui_is_modal() || app->dialogs.open) {
+    bool is_fresh = event->type == KV_EVENT_KEY_DOWN;
+    if (is_fresh && event->key == KV_KEY_ESCAPE && give_up(app)) {
         return;
     }
+    app->dialogs.is_confirmed |= is_fresh && event->key == KV_KEY_RETURN && app->dialogs.open;
     char chord[64];
     spell_chord(event, chord, sizeof chord);
+    bool works_in_fields =
+        !strcmp(chord, "Ctrl+S") || !strcmp(chord, "Ctrl+Shift+S") || !strcmp(chord, "Ctrl+Q");
+    if (!down || app->camera_button || (ui_is_typing() && !works_in_fields) || ui_is_modal() ||
+        app->dialogs.open) {
+        return;
+    }
     bool repeats = !strcmp(chord, "Ctrl+Z") || !strcmp(chord, "Ctrl+Y") || strchr(".,", chord[0]) ||
                    (event->key >= KV_KEY_RIGHT && event->key <= KV_KEY_UP);
     bool is_free = !app->editor->pointer.down && !app->panels.is_sliding;
-    if ((event->type == KV_EVENT_KEY_DOWN || repeats) && (is_free || event->key == KV_KEY_ESCAPE)) {
-        ed_run_command(app, chord);
+    if ((is_fresh || repeats) && (is_free || event->key == KV_KEY_ESCAPE)) {
+        run_after_typing(app, chord);
     }
 }
 
@@ -94,7 +127,7 @@ static void take_event(ed_app *app, const kv_event *event) {
         ed_pointer_move(editor, (ed_pixel){event->x, event->y});
     }
     if (event->type == KV_EVENT_QUIT) {
-        ed_run_command(app, "Quit");
+        run_after_typing(app, "Quit");
     } else if (event->type == KV_EVENT_FOCUS_LOST) {
         app->camera_button = 0;
         ed_pointer_release(editor);
@@ -113,7 +146,8 @@ static void take_event(ed_app *app, const kv_event *event) {
 static bool needs_a_frame(const kv_event *event) {
     bool types = event->letter >= ' ' && event->letter < 127 && !(event->modifiers & KV_CTRL) &&
                  ui_is_typing();
-    return (event->type == KV_EVENT_KEY_DOWN || event->type == KV_EVENT_KEY_UP) && !types;
+    return event->type == KV_EVENT_QUIT ||
+           ((event->type == KV_EVENT_KEY_DOWN || event->type == KV_EVENT_KEY_UP) && !types);
 }
 
 // Of a run of mouse moves only the last is worth a drag's work. An event that has to wait for the

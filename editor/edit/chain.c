@@ -3,6 +3,11 @@
 
 #include "edit/names.h"
 #include "edit/palette.h"
+#include "edit/shape.h"
+
+enum {
+    MOST_SOUNDINGS = 16
+};
 
 kp_vec3 ed_chain_point(const ed_chain_plan *plan, int index) {
     // Its ends stand off their surfaces, or the end links would start inside them.
@@ -12,6 +17,19 @@ kp_vec3 ed_chain_point(const ed_chain_plan *plan, int index) {
     kp_vec3 point = kp_lerp(from, to, share);
     point.z -= plan->loose ? 0 : 4 * share * (1 - share) * plan->sag * span;
     return point;
+}
+
+void ed_lift_chain(ed_document *document, ed_chain_plan *plan) {
+    ed_chain_plan taut = *plan;
+    taut.sag = 0;
+    for (int i = 1; i < plan->links; i += 1 + plan->links / MOST_SOUNDINGS) {
+        kp_vec3 top = ed_chain_point(&taut, i);
+        float drop = top.z - ed_chain_point(plan, i).z;
+        ed_hit hit;
+        if (drop > 0 && ed_cast(document, (ed_ray){top, {0, 0, -1}}, NULL, NULL, &hit)) {
+            plan->sag *= kp_clamp((hit.distance - plan->thickness) / drop, 0, 1);
+        }
+    }
 }
 
 // Frees the text.
@@ -75,8 +93,8 @@ bool ed_add_chain(ed_document *document, const ed_chain_plan *plan) {
         last = link;
     }
     if (!plan->loose) {
-        add_joint(document, ed_fresh_name(&namer, "LinkJoint1"), ed_chain_point(plan, plan->links), last,
-                  holders[1]);
+        add_joint(document, ed_fresh_name(&namer, "LinkJoint1"), ed_chain_point(plan, plan->links),
+                  last, holders[1]);
     }
     ed_namer_free(&namer);
     ed_commit(document);

@@ -1,6 +1,7 @@
 #include "edit/joints.h"
 
 #include "edit/names.h"
+#include "edit/shape.h"
 
 // A motor can lift twice its load, and bring it up to speed in a quarter of a second.
 static const float margin = 2, rise_time = 0.25f;
@@ -184,6 +185,16 @@ static void set_ends(ed_document *document, int slot, const ed_anchor *ends[2], 
     }
 }
 
+// One wheel alone pushes with a quarter of the weight, up to two turns a second.
+static void drive_wheel(ed_document *document, int slot, int wheel) {
+    ed_box box;
+    ed_box_of(ed_actor(document, wheel), &box);
+    float radius = ke_metres(kp_max(box.half.x, kp_max(box.half.y, box.half.z)));
+    float weight = ed_load_on(document, slot).mass * gravity_in(document);
+    ed_set_number(document, slot, "KMotorTorque", round_up(weight * radius / 4));
+    ed_set(document, slot, "KMaxSpeed", "120rpm");
+}
+
 // A mod's subclass has numbers of its own.
 static void fit_to_load(ed_document *document, int slot, const ke_class *cls) {
     static const char *const motions[] = {"XMotion",        "YMotion",        "ZMotion",
@@ -245,6 +256,9 @@ int ed_add_constraint(ed_document *document, const ke_class *cls, ke_hinge_type 
     }
     if (ed_is_powered_class(cls) && drive == KE_HT_CONTROLLED) {
         fill_second_target(document, slot);
+    }
+    if (class_is(cls, "KCarWheelJoint") && drive == KE_HT_MOTOR && second->slot != ED_NO_SLOT) {
+        drive_wheel(document, slot, second->slot);
     }
     if (ke_class_definition(cls)) {
         fit_to_load(document, slot, cls);

@@ -34,6 +34,8 @@ typedef struct ed_chain_plan {
 
 // Point `index` of the `links` + 1 where the links meet.
 kp_vec3 ed_chain_point(const ed_chain_plan *plan, int index);
+// Lessens the sag until the chain clears what lies under it.
+void ed_lift_chain(ed_document *document, ed_chain_plan *plan);
 // Selects it. False, with a message, if the ends are too close together.
 bool ed_add_chain(ed_document *document, const ed_chain_plan *plan);
 

@@ -28,7 +28,8 @@ static const ed_item props[] = {
 // or by other actors.
 static const char *const groups[][2] = {
     {"KConstraint", NULL},  {"LevelInfo", NULL},      {"UnknownActor", NULL},
-    {"KKnot", NULL}, {"RagdollAsset", NULL}, {"RagdollPart", NULL}, {"RagdollShape", NULL},        {"PlayerPawn", NULL},     {"Mover", "Logic"},
+    {"KKnot", NULL},        {"RagdollAsset", NULL},   {"RagdollPart", NULL},
+    {"RagdollShape", NULL}, {"PlayerPawn", NULL},     {"Mover", "Logic"},
     {"Brush", NULL},        {"Triggers", "Logic"},    {"ScriptedTrigger", "Logic"},
     {"Light", "Level"},     {"PlayerStart", "Level"}, {"Sign", "Level"},
     {"KNetwork", "Bodies"}, {"Vehicle", "Bodies"},    {"KActor", "Bodies"},
@@ -129,6 +130,7 @@ static void add_missing_lines(ke_text *text, const ke_class *cls, const ed_item 
     }
     if (is_body && !usual->k_params) {
         ed_add_body_lines(text, 30); // a crate of 30 kg, which a player can push
+        ke_text_add(text, "    KParams.KBuoyancy=1.6\n"); // it floats as wood does
     }
     if (ke_class_is(cls, ke_registry_find_class(registry, "Sign")) && ke_class_definition(cls)) {
         ke_text_add(text, "    Text=\"Sign\"\n");

@@ -208,7 +208,7 @@ void ed_inspector_panel(ed_editor *editor, ed_panels *panels) {
     char *name = NULL;
     if (!rows.actor) {
         ui_paragraph(UI_DIM, slot == ED_NO_SLOT ? "Select an actor to see its properties."
-                                                : "This actor has been destroyed.");
+                                                : "This actor is not in the running level.");
     } else {
         const ke_class *cls = shared_class(editor, rows.actor->object.cls);
         name = show_name(&rows, cls);

@@ -11,6 +11,7 @@
 #include <stb_image_write.h>
 
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace {
@@ -24,6 +25,7 @@ struct State {
     bool is_clipping;
     std::string typed;
     ImGuiID typed_in;
+    bool lets_go;
 };
 
 State &state() {
@@ -116,7 +118,7 @@ void ui_open(kv_window *window, const void *font, size_t font_size, float densit
     static const ImWchar glyphs[] = {0x20, 0x17F, 0x370, 0x4FF, 0x2010, 0x2030, 0x25A0, 0x25FF, 0};
     ImGui::CreateContext();
     ImGuiIO &io = ImGui::GetIO();
-    io.UserData = new State{window, density, nullptr, nullptr, {}, false, {}, 0};
+    io.UserData = new State{window, density, nullptr, nullptr, {}, false, {}, 0, false};
     io.IniFilename = nullptr;
     io.GetClipboardTextFn = [](void *) { return kv_clipboard(state().window); };
     io.SetClipboardTextFn = [](void *, const char *text) {
@@ -173,6 +175,9 @@ void ui_begin_frame(float seconds) {
     ImGui::GetIO().DeltaTime = ImClamp(seconds, 1e-4f, 0.1f);
     ImGui_ImplOpenGL3_NewFrame();
     ImGui::NewFrame();
+    if (std::exchange(state().lets_go, false)) {
+        ImGui::ClearActiveID();
+    }
 }
 
 void ui_end_frame(void) {
@@ -205,6 +210,14 @@ bool ui_is_typing(void) {
 
 bool ui_is_modal(void) {
     return ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+}
+
+void ui_let_go(void) {
+    state().lets_go = true;
+}
+
+void ui_close_menus(void) {
+    ImGui::ClosePopupToLevel(0, false);
 }
 
 float ui_em(void) {
@@ -484,7 +497,9 @@ bool ui_color(const char *label, uint8_t rgba[4]) {
 
 bool ui_draggable(const char *label, ui_tone tone, float *travel) {
     ImVec2 at = ImGui::GetCursorScreenPos(), size = ImGui::CalcTextSize(label);
-    ImGui::InvisibleButton("##label", {ImMax(size.x, 1.0f), ImGui::GetFrameHeight()});
+    // A long label leaves room for a button beside it.
+    float width = ImMin(size.x, (ui_room() - 1.6f) * ui_em());
+    ImGui::InvisibleButton("##label", {ImMax(width, 1.0f), ImGui::GetFrameHeight()});
     ImGui::GetWindowDrawList()->AddText({at.x, at.y + ImGui::GetStyle().FramePadding.y},
                                         ImGui::GetColorU32(color_of(tone)), label);
     *travel = ImGui::GetMouseDragDelta(0).x / state().density;

@@ -40,6 +40,10 @@ uint8_t *ui_encode_window(size_t *size);
 bool ui_is_typing(void);
 // A menu, a list or a dialog is open.
 bool ui_is_modal(void);
+// In the next frame the widget in use is left, and a field hands over what was typed.
+void ui_let_go(void);
+// Only while ui_is_modal.
+void ui_close_menus(void);
 float ui_em(void);
 
 void ui_begin_panel(const char *name, ui_rect rect, bool scrolls);

@@ -52,9 +52,25 @@ static void move(ed_editor *editor, void *state) {
     }
 }
 
-static ed_brush_plan plan_of(const brushing *self) {
+static bool is_wall(void *context, int slot) {
+    (void)context;
+    return slot == ED_NO_SLOT;
+}
+
+// How far the ground lies under the rectangle's middle; 0 unless that is over a pit.
+static float depth_of_pit(ed_editor *editor, const brushing *self) {
+    ed_ray down = {kp_add(kp_lerp(self->from, self->to, 0.5f), self->normal), {0, 0, -1}};
+    ed_hit hit;
+    return self->normal.z > 0 && ed_cast(editor->document, down, is_wall, NULL, &hit) &&
+                   hit.distance > 2
+               ? roundf(hit.distance - 1)
+               : 0;
+}
+
+static ed_brush_plan plan_of(ed_editor *editor, const brushing *self) {
     ed_brush_plan plan = self->plan;
-    float depth = plan.use == ED_SUBTRACT ? -self->depth : self->depth;
+    float pit = plan.use == ED_VOLUME ? depth_of_pit(editor, self) : 0;
+    float depth = pit > 0 ? -pit : plan.use == ED_SUBTRACT ? -self->depth : self->depth;
     kp_vec3 far = kp_add_scaled(self->to, self->normal, depth), run = kp_sub(self->to, self->from);
     plan.bounds = (kp_aabb){kp_vmin(self->from, far), kp_vmax(self->from, far)};
     kp_vec3 rise = main_axis(kp_v3(run.x, run.y, 0));
@@ -64,7 +80,7 @@ static ed_brush_plan plan_of(const brushing *self) {
 
 static void release(ed_editor *editor, void *state) {
     brushing *self = state;
-    ed_brush_plan plan = plan_of(self);
+    ed_brush_plan plan = plan_of(editor, self);
     kp_vec3 size = kp_sub(plan.bounds.max, plan.bounds.min);
     self->is_drawing = false;
     if (size.x < 1 || size.y < 1 || size.z < 1) {
@@ -90,7 +106,7 @@ static void draw(ed_editor *editor, void *state, const ed_easel *easel) {
     brushing *self = state;
     ed_pen pen = {colors[self->plan.use], 2, false};
     if (self->is_drawing) {
-        kp_aabb bounds = plan_of(self).bounds;
+        kp_aabb bounds = plan_of(editor, self).bounds;
         kp_vec3 size = kp_sub(bounds.max, bounds.min);
         ed_box box = {kp_pose_at(kp_lerp(bounds.min, bounds.max, 0.5f)), kp_scale(size, 0.5f)};
         ed_outline(easel->sketch, pen, &box);
@@ -139,6 +155,7 @@ static const char *hint(const ed_editor *editor, const void *state) {
     (void)editor;
     const ed_brush_plan *plan = &((const brushing *)state)->plan;
     return plan->use == ED_SUBTRACT ? "Drag a rectangle on a floor or a wall, to cut into it."
+           : plan->use == ED_VOLUME ? "Drag a rectangle on a surface, or across a pit to fill it."
            : plan->form >= ED_RAMP  ? "Drag from its foot toward its top."
                                     : "Drag a rectangle on a surface. Its faces can be dragged "
                                       "afterwards.";

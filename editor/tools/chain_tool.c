@@ -13,18 +13,23 @@ static void init(void *state) {
     ((chaining *)state)->plan = (ed_chain_plan){.links = 8, .thickness = 8, .sag = 0.1f};
 }
 
-static const ed_chain_plan *plan_of(chaining *self) {
-    memcpy(self->plan.ends, self->anchors.ends, sizeof self->plan.ends);
-    self->plan.loose = !self->anchors.is_on_surface;
-    return &self->plan;
+static ed_chain_plan plan_of(ed_editor *editor, const chaining *self) {
+    ed_chain_plan plan = self->plan;
+    memcpy(plan.ends, self->anchors.ends, sizeof plan.ends);
+    plan.loose = !self->anchors.is_on_surface;
+    ed_lift_chain(editor->document, &plan);
+    return plan;
 }
 
 static void release(ed_editor *editor, void *state) {
     chaining *self = state;
     ed_aim_anchor(editor, &self->anchors);
     self->anchors.has_first = !self->anchors.has_first;
-    if (!self->anchors.has_first && ed_add_chain(editor->document, plan_of(self)) &&
-        !editor->pointer.adds) {
+    if (self->anchors.has_first) {
+        return;
+    }
+    ed_chain_plan plan = plan_of(editor, self);
+    if (ed_add_chain(editor->document, &plan) && !editor->pointer.adds) {
         ed_use_tool(editor, &ed_select_tool);
     }
 }
@@ -32,11 +37,14 @@ static void release(ed_editor *editor, void *state) {
 static void draw(ed_editor *editor, void *state, const ed_easel *easel) {
     chaining *self = state;
     ed_draw_anchors(editor, &self->anchors, easel);
-    const ed_chain_plan *plan = plan_of(self);
-    for (int i = 0; i < plan->links && self->anchors.has_first && editor->pointer.is_inside; i++) {
-        ed_line(easel->sketch, (ed_pen){ED_WHITE, 2, false}, ed_chain_point(plan, i),
-                ed_chain_point(plan, i + 1));
-        ed_dot(easel->sketch, (ed_pen){ED_WHITE, 3, false}, ed_chain_point(plan, i), NULL);
+    if (!self->anchors.has_first || !editor->pointer.is_inside) {
+        return;
+    }
+    ed_chain_plan plan = plan_of(editor, self);
+    for (int i = 0; i < plan.links; i++) {
+        ed_line(easel->sketch, (ed_pen){ED_WHITE, 2, false}, ed_chain_point(&plan, i),
+                ed_chain_point(&plan, i + 1));
+        ed_dot(easel->sketch, (ed_pen){ED_WHITE, 3, false}, ed_chain_point(&plan, i), NULL);
     }
 }
 

@@ -72,6 +72,13 @@ static void options(ed_editor *editor, void *state) {
             self->drive = (ke_hinge_type)drive;
         }
     }
+    if (ke_same_text(self->class_name, "KCarWheelJoint")) {
+        bool drives_wheel = self->drive == KE_HT_MOTOR;
+        ui_same_line();
+        if (ui_checkbox("Motor", &drives_wheel)) {
+            self->drive = drives_wheel ? KE_HT_MOTOR : KE_HT_NORMAL;
+        }
+    }
 }
 
 static const char *hint(const ed_editor *editor, const void *state) {

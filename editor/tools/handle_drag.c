@@ -40,7 +40,9 @@ void ed_gather_handles(ed_editor *editor, const ed_handle_drag *drag, ed_sketch 
         if (drag->begun && drag->handle.job == ED_SCRUBS) {
             joint = scrubbed_joint(drag);
             ed_draw_joint(&easel, &joint);
-        } else if (ed_view_joint(actor, &joint)) {
+        } else if (ed_view_joint(actor, &joint) &&
+                   (selection->count == 1 || joint.def.type != KP_JOINT_BALL)) {
+            // A chain's ball joints have no limits to show, and would hide it.
             ed_draw_joint(&easel, &joint);
         }
         if (actor && easel.handles && !editor->simulation &&

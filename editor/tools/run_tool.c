@@ -54,6 +54,12 @@ static const ke_actor *body_at(const ed_editor *editor, kp_vec3 *point) {
     return ke_body_actor(level, hit.body);
 }
 
+int ed_pick_running(ed_editor *editor) {
+    const ke_actor *body = body_at(editor, &(kp_vec3){0});
+    int slot = icon_at(editor);
+    return slot == ED_NO_SLOT && body ? ed_find(editor->document, ke_actor_name(body)) : slot;
+}
+
 static void press(ed_editor *editor, void *state) {
     running *self = state;
     ed_document *document = editor->document;
@@ -62,8 +68,7 @@ static void press(ed_editor *editor, void *state) {
         return;
     }
     const ke_actor *body = body_at(editor, &self->point);
-    int slot = icon_at(editor);
-    slot = slot == ED_NO_SLOT && body ? ed_find(document, ke_actor_name(body)) : slot;
+    int slot = ed_pick_running(editor);
     if (body && (ke_k_is_simulated(body) || body->physics == KE_PHYS_KARMA_RAGDOLL)) {
         snprintf(self->held, sizeof self->held, "%s", ke_actor_name(body));
     }

@@ -13,7 +13,11 @@ enum {
     MOST_FIGURES = 400,
     MOST_OUTLINES = 2000,
     MOST_SIGHT_LINES = 120,
+    MOST_LABELS = 4,
 };
+
+// It shows against both the pale walls and the dark background.
+static const uint32_t grid_color = 0x707884FFu;
 
 static void draw_grid(const ed_editor *editor, ed_sketch *sketch) {
     const ed_camera *camera = &editor->camera;
@@ -33,8 +37,8 @@ static void draw_grid(const ed_editor *editor, ed_sketch *sketch) {
             float number = first + (float)k;
             kp_vec3 at = kp_add_scaled(middle, across, number * step);
             uint32_t color = number == 0 ? ed_faded(ed_axis_color((normal + 3 - i) % 3), 130)
-                             : is_flat   ? ed_faded(ED_WHITE, fmodf(number, 5) == 0 ? 52 : 24)
-                                         : 0x70788450u;
+                             : is_flat   ? ed_faded(grid_color, fmodf(number, 5) == 0 ? 150 : 70)
+                                         : ed_faded(grid_color, 80);
             ed_line(sketch, (ed_pen){color, 1, !is_flat}, kp_add_scaled(at, along, -half),
                     kp_add_scaled(at, along, half));
         }
@@ -130,7 +134,8 @@ static void draw_icon(const ed_easel *easel, ed_icon icon, kp_vec3 at, float siz
 }
 
 // `greatest` is 0 unless the level runs.
-static void draw_constraint(const ed_easel *easel, sighting seen, ed_icon icon, float greatest) {
+static void draw_constraint(const ed_easel *easel, sighting seen, ed_icon icon, float greatest,
+                            bool gives_force) {
     const ke_constraint *constraint = ke_constraint_of(seen.actor);
     kp_vec3 at = seen.actor->location;
     ed_joint joint;
@@ -142,8 +147,8 @@ static void draw_constraint(const ed_easel *easel, sighting seen, ed_icon icon, 
     // Far joints shrink, or a chain would be all icons.
     draw_icon(easel, icon, at, kp_clamp(12 / ed_point_size(easel->camera, at), 3.5f, 8),
               seen.chosen);
-    if (seen.chosen && greatest > 0) {
-        ed_text(easel->sketch, icon.color, at, "%.4g N", (double)constraint->force);
+    if (gives_force && greatest > 0) {
+        ed_text(easel->sketch, ED_WHITE, at, "%.5g N", (double)constraint->force);
     }
 }
 
@@ -156,7 +161,8 @@ static void draw_sightings(ed_editor *editor, const ed_easel *easel, sighting *s
         ed_icon icon;
         bool has_icon = ed_icon_of(actor, &icon);
         if (has_icon && ke_constraint_of(actor)) {
-            draw_constraint(easel, seen[i], icon, greatest);
+            draw_constraint(easel, seen[i], icon, greatest,
+                            seen[i].chosen && editor->document->selection.count <= MOST_LABELS);
             continue;
         }
         ed_draw_unseen(easel->sketch, actor);
@@ -184,9 +190,9 @@ static void draw_actors(ed_editor *editor, const ed_easel *easel) {
             continue;
         }
         if (is_flat && actor->brush && ke_brush_model(actor)) {
-            ed_draw_brush(easel->sketch, actor,
-                          (ed_pen){ed_faded(ed_brush_color(actor), 170), 1, false});
-        } else if (actor->brush && ke_is_level_brush(actor) && !editor->is_lit && editor->shows_icons && ((const ke_brush *)actor)->csg_oper != KE_CSG_ACTIVE) {
+            ed_draw_brush(easel->sketch, actor, (ed_pen){ed_brush_color(actor), 1, false});
+        } else if (actor->brush && ke_is_level_brush(actor) && !editor->is_lit &&
+                   editor->shows_icons && ((const ke_brush *)actor)->csg_oper != KE_CSG_ACTIVE) {
             ed_draw_brush(easel->sketch, actor, (ed_pen){0x20242C50, 1, true});
         } else if (actor->base && !chosen && ed_ragdoll_primitive(actor, &(ke_primitive){0})) {
             ed_draw_selected(easel->sketch, actor, ed_faded(ED_CYAN, 130));

@@ -370,6 +370,24 @@ TEST(a_wheel_joint_is_upright_and_its_handles_set_the_travel) {
     close_desk(editor);
 }
 
+TEST(a_car_with_one_motor_drives_forward) {
+    ed_editor *editor = open_desk(NULL);
+    ed_anchor chassis = {.slot = place_on_floor(editor, "Plank", kp_v3(0, 0, 30))};
+    for (int i = 0; i < 4; i++) {
+        float side = i & 1 ? -1.0f : 1;
+        kp_vec3 at = {i & 2 ? -120.0f : 120, 60 * side, 0};
+        ed_anchor wheel = {.slot = place_on_floor(editor, "Wheel", at), .axis = {0, side, 0}};
+        ed_add_constraint(editor->document,
+                          ke_registry_find_class(editor->registry, "KCarWheelJoint"),
+                          i == 3 ? KE_HT_MOTOR : KE_HT_NORMAL, &chassis, &wheel);
+    }
+    assert_no_problems(editor);
+    run_for(editor->stage, 3);
+    assert_above(number_in(editor->stage, "Plank.Location.X"), 200);
+    assert_near(number_in(editor->stage, "Plank.Location.Z"), 32, 5);
+    close_desk(editor);
+}
+
 TEST(scrubbing_shows_the_motion_within_the_limits_and_changes_nothing) {
     ed_editor *editor = open_with_door();
     drag_handle(editor, "High limit", 60 * DEGREE);
@@ -408,6 +426,16 @@ TEST(a_chain_holds_what_hangs_from_it) {
     close_desk(editor);
 }
 
+TEST(a_chain_does_not_sag_into_the_floor) {
+    ed_editor *editor = open_desk(NULL);
+    take_tool(editor, "Chain");
+    click_on(editor, kp_v3(0, -200, 0));
+    click_on(editor, kp_v3(0, 200, 0));
+    assert_near(number_of(editor, "Link4.Location.Z"), 8, 0.01);
+    assert_no_problems(editor);
+    close_desk(editor);
+}
+
 TEST(deleting_a_body_takes_its_joints_and_the_dead_link_names_its_sender) {
     ed_editor *editor = open_with_door();
     ed_select_only(editor->document, slot_named(editor, "Door"));
@@ -435,6 +463,8 @@ int main(void) {
         IN_SCRATCH(a_new_motor_moves_its_load_whatever_that_weighs),
         IN_SCRATCH(every_type_of_constraint_is_placed_sound_and_drawn),
         IN_SCRATCH(a_wheel_joint_is_upright_and_its_handles_set_the_travel),
+        IN_SCRATCH(a_car_with_one_motor_drives_forward),
+        IN_SCRATCH(a_chain_does_not_sag_into_the_floor),
         IN_SCRATCH(scrubbing_shows_the_motion_within_the_limits_and_changes_nothing),
         IN_SCRATCH(a_chain_holds_what_hangs_from_it),
         IN_SCRATCH(deleting_a_body_takes_its_joints_and_the_dead_link_names_its_sender),

@@ -124,6 +124,50 @@ TEST(work_is_not_lost_without_a_question) {
     assert_string_equal(read_file("First.t3d"), "Begin Map\nEnd Map\n");
 }
 
+TEST(escape_closes_a_list_and_takes_back_a_slide) {
+    seat *s = start_editor();
+    place_on_floor(s->editor, "Crate", kp_v3(0, 0, 0));
+    click_widget(s, "Edit");
+    xdo(s, "key Escape");
+    assert_false(ui_is_modal());
+    hover_widget(s, "KFriction");
+    xdo(s, "mousedown 1 mousemove_relative 30 0");
+    assert_near(number_of(s->editor, "Crate.KParams.KFriction"), 0.9, 1e-6);
+    xdo(s, "key Escape mousemove_relative 30 0 mouseup 1");
+    assert_near(number_of(s->editor, "Crate.KParams.KFriction"), 0.6, 1e-6);
+    assert_string_equal(ed_undo_label(s->editor->document), "Place");
+    assert_int_equal(s->editor->document->selection.count, 1);
+}
+
+TEST(a_save_takes_what_is_being_typed_and_spares_a_mesh_of_that_name) {
+    seat *s = start_editor();
+    write_file("Mesh.glb", "mesh");
+    place_on_floor(s->editor, "Crate", kp_v3(0, 0, 0));
+    xdo(s, "key F2");
+    xdo(s, "type --delay 1 Typed");
+    xdo(s, "key ctrl+s");
+    xdo(s, "type --delay 1 Mesh.glb");
+    xdo(s, "key Return");
+    assert_non_null(strstr(read_file("Mesh.glb.t3d"), "Name=Typed"));
+    assert_string_equal(read_file("Mesh.glb"), "mesh");
+}
+
+TEST(water_that_is_dragged_across_a_pit_fills_it_and_a_crate_floats) {
+    seat *s = start_editor();
+    ed_add_brush(
+        s->editor->document,
+        (ed_brush_plan){.use = ED_SUBTRACT, .bounds = {{-100, -100, -150}, {100, 100, 0}}});
+    xdo(s, "key b");
+    click_widget(s, "##Use");
+    click_widget(s, "Volume");
+    drag_between(s->editor, kp_v3(-110, -110, 0), kp_v3(110, 110, 0));
+    assert_string_equal(value_of(s->editor, "WaterVolume.Location"), "(X=0,Y=0,Z=-75)");
+    place_on_floor(s->editor, "Crate", kp_v3(0, 0, -150));
+    assert_no_problems(s->editor);
+    run_for(s->editor->stage, 6);
+    assert_near(number_in(s->editor->stage, "Crate.Location.Z"), -6, 10);
+}
+
 TEST(the_mouse_and_keys_steer_the_camera) {
     seat *s = start_editor();
     ed_camera *camera = &s->editor->camera, was = *camera;
@@ -174,6 +218,9 @@ int main(int argc, char **argv) {
         cmocka_unit_test(the_two_minute_door_stops_at_the_limit_that_was_dragged),
         cmocka_unit_test(the_inspector_speaks_degrees_and_edits_several_actors_at_once),
         cmocka_unit_test(work_is_not_lost_without_a_question),
+        cmocka_unit_test(escape_closes_a_list_and_takes_back_a_slide),
+        cmocka_unit_test(a_save_takes_what_is_being_typed_and_spares_a_mesh_of_that_name),
+        cmocka_unit_test(water_that_is_dragged_across_a_pit_fills_it_and_a_crate_floats),
         cmocka_unit_test(the_mouse_and_keys_steer_the_camera),
         cmocka_unit_test(play_from_here_runs_the_unsaved_map_and_comes_back),
     };
