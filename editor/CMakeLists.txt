@@ -11,7 +11,7 @@ add_library(karmic-editor-lib STATIC
   edit/links.c edit/load.c edit/move.c edit/names.c edit/palette.c edit/relink.c edit/shape.c
   panels/inspector.c panels/outliner.c panels/reports.c panels/rows.c panels/ui.cpp
   panels/ui_parts.c
-  simulate/keep.c simulate/simulation.c
+  simulate/keep.c simulate/simulation.c simulate/tune.c
   tools/anchors.c tools/brush_tool.c tools/chain_tool.c tools/constraint_tool.c tools/handle_drag.c
   tools/list.c tools/place_tool.c tools/run_tool.c tools/select_tool.c tools/wire_tool.c
   view/actor_figure.c view/camera.c view/gizmo.c view/handle.c view/joint_figure.c

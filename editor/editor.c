@@ -175,8 +175,7 @@ ke_actor *ed_live_actor(ed_editor *editor, int slot) {
 bool ed_change_property(ed_editor *editor, int slot, const char *path, const char *value) {
     ed_document *document = editor->document;
     if (editor->simulation) {
-        return ed_tune(editor->simulation, slot, ke_actor_name(ed_actor(document, slot)), path,
-                       value);
+        return ed_tune_and_follow(editor->simulation, document, slot, path, value);
     }
     return ed_set_and_follow(document, slot, path, value);
 }

@@ -92,7 +92,9 @@ int ed_keep(const ed_simulation *simulation, ed_document *document) {
     ed_begin(document, "Keep");
     for (int i = 0; i < simulation->tunings.count; i++) {
         const ed_tuning *tuning = &simulation->tunings.items[i];
-        ed_set(document, tuning->slot, tuning->path, tuning->value);
+        if (tuning->tick <= ke_level_ticks(level)) {
+            ed_set(document, tuning->slot, tuning->path, tuning->value);
+        }
     }
     for (int slot = 0; slot < document->slots.count; slot++) {
         const ke_actor *twin = running_twin(level, document, slot);

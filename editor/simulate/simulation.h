@@ -49,6 +49,10 @@ bool ed_tune(ed_simulation *simulation, int slot, const char *actor, const char 
 // NULL or "" ends the plot. False, with a message, if the path names no number.
 bool ed_plot(ed_simulation *simulation, const char *path);
 
+// tune.c: the same, with what ed_set_and_follow does for a mass and for a motor.
+bool ed_tune_and_follow(ed_simulation *simulation, ed_document *document, int slot,
+                        const char *path, const char *value);
+
 // keep.c
 // Gives the map the bodies' poses and the tuned values, as one step. Joints keep their zeros,
 // limits and lengths. Returns how many bodies had moved.

@@ -334,6 +334,31 @@ TEST(keep_adopts_the_poses_and_the_joints_keep_their_limits_and_lengths) {
     close_desk(editor);
 }
 
+TEST(a_mass_and_a_motor_take_effect_while_it_runs_and_keep_takes_only_the_past) {
+    ed_editor *editor = open_desk(NULL);
+    ed_document *document = editor->document;
+    int door = place_on_floor(editor, "Door", kp_v3(0, 0, 0));
+    int hinge = ed_add_constraint(
+        document, ke_registry_find_class(editor->registry, "KHinge"), KE_HT_NORMAL,
+        &(ed_anchor){.slot = door, .point = {0, -60, 100}, .axis = {0, 0, 1}},
+        &(ed_anchor){.slot = ED_NO_SLOT});
+    require(ed_start_simulation(editor) &&
+            ed_change_property(editor, door, "KParams.KMass", "20") &&
+            ed_change_property(editor, hinge, "KHingeType", "HT_Motor"));
+    step(editor, KE_TICKS_PER_SECOND);
+    const ke_level *level = ed_running_level(editor->simulation);
+    assert_near(number_in(level, "Door.KParams.KMass"), 20, 0);
+    assert_near(degrees_in(level, "DoorHinge.KCurrentAngle"), 90, 10);
+    require(ed_change_property(editor, door, "KParams.KFriction", "0.1"));
+    ed_seek(editor->simulation, KE_TICKS_PER_SECOND / 2);
+    ed_keep(editor->simulation, document);
+    ed_stop_simulation(editor);
+    assert_no_problems(editor);
+    assert_near(number_in(editor->stage, "Door.KParams.KMass"), 20, 0);
+    assert_near(number_of(editor, "Door.KParams.KFriction"), 0.6, 1e-6);
+    close_desk(editor);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(two_rooms_a_moat_and_a_drawbridge_are_built_from_nothing_and_played),
@@ -348,6 +373,7 @@ int main(void) {
         IN_SCRATCH(a_simulation_rewinds_exactly_and_stop_restores_the_map),
         IN_SCRATCH(a_body_follows_the_mouse_and_falls_when_it_is_let_go),
         IN_SCRATCH(keep_adopts_the_poses_and_the_joints_keep_their_limits_and_lengths),
+        IN_SCRATCH(a_mass_and_a_motor_take_effect_while_it_runs_and_keep_takes_only_the_past),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

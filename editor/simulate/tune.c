@@ -1,0 +1,59 @@
+// What follows from an edit also follows from it while the map runs.
+#include "simulate/simulation.h"
+
+#include "edit/joints.h"
+#include "edit/shape.h"
+
+#include <karmic/engine/object.h>
+
+// The motor is fitted in a copy of the map, which must itself stay as it is.
+static void fit_motor(ed_simulation *simulation, ed_document *document, int slot,
+                      const ke_actor *running) {
+    char *text = ed_document_text(document);
+    ed_document *copy = ed_document_from_text(document->registry, text, NULL);
+    free(text);
+    int twin = copy ? ed_find(copy, ke_actor_name(running)) : ED_NO_SLOT;
+    if (twin == ED_NO_SLOT) {
+        ed_document_free(copy);
+        return;
+    }
+    for (int i = 0; i < simulation->tunings.count; i++) {
+        const ed_tuning *tuning = &simulation->tunings.items[i];
+        if (tuning->slot == slot) {
+            ed_set(copy, twin, tuning->path, tuning->value);
+        }
+    }
+    ed_drive_names names = ed_drive_names_of(running);
+    const char *const paths[] = {names.speed, names.strength, "KStiffness", "KDamping"};
+    float before[KE_COUNT(paths)];
+    for (int i = 0; i < KE_COUNT(paths); i++) {
+        before[i] = ed_float_of(ed_actor(copy, twin), paths[i]);
+    }
+    ed_fill_motor(copy, twin);
+    for (int i = 0; i < KE_COUNT(paths); i++) {
+        if (ed_float_of(ed_actor(copy, twin), paths[i]) != before[i]) {
+            char *value = ke_object_get(&ed_actor(copy, twin)->object, paths[i], NULL);
+            ed_tune(simulation, slot, ke_actor_name(running), paths[i], value);
+            free(value);
+        }
+    }
+    ed_document_free(copy);
+}
+
+bool ed_tune_and_follow(ed_simulation *simulation, ed_document *document, int slot,
+                        const char *path, const char *value) {
+    const char *name = ke_actor_name(ed_actor(document, slot));
+    if (!ed_tune(simulation, slot, name, path, value)) {
+        return false;
+    }
+    const ke_actor *running = ke_find_actor(ed_running_level(simulation), name);
+    const ke_body_params *body = running ? ke_body_params_of(running) : NULL;
+    if (body && body->density > 0 && ke_same_text(path, "KParams.KMass")) {
+        ed_tune(simulation, slot, name, "KParams.KDensity", "0");
+        ed_tune(simulation, slot, name, path, value); // the density has overruled the first
+    }
+    if (ed_powered_of(running) && ke_same_text(path, "KHingeType")) {
+        fit_motor(simulation, document, slot, running);
+    }
+    return true;
+}
