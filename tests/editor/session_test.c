@@ -5,7 +5,7 @@
 #include "ragdoll/ragdoll.h"
 
 static int any_below(uint32_t *seed, int count) {
-    return (int)(random_unit(seed) * (float)count) % count;
+    return (int)(random_unit(seed) * (double)count);
 }
 
 // The others need a window, or replace the document.
