@@ -26,7 +26,7 @@ static kp_shape *build_tiles(void) {
     }
     kp_shape_def def = {KP_SHAPE_COMPOUND, {1, 1, 1}, .children = children, .child_count = 64};
     kp_shape *tiles = build_shape(&def, shapes);
-    free(tile);
+    free_shape(tile);
     return tiles;
 }
 
@@ -83,9 +83,9 @@ TEST(a_flat_floor_has_one_normal_whatever_it_is_made_of) {
             // A point sunk deep beside a seam may be found only once it has risen a little.
             assert_between(least_separation(&found), height - 2e-4,
                            height < -0.01f ? height / 2 : height + 2e-4);
-            free(shape);
+            free_shape(shape);
         }
-        free(floor);
+        free_shape(floor);
     }
 }
 
@@ -105,9 +105,9 @@ TEST(a_shape_slides_along_any_floor_and_stops_on_it) {
             assert_below(kp_distance(hit.normal, up), 3e-3);
             kp_sweep still = {.start = kp_pose_identity()}, slide = {pose, .travel = along};
             assert_near(kp_time_of_impact(floor, &still, shape, &slide, 0.005f), 1, 0);
-            free(shape);
+            free_shape(shape);
         }
-        free(floor);
+        free_shape(floor);
     }
 }
 
@@ -122,7 +122,7 @@ TEST(no_ray_slips_between_triangles) {
             kp_shape_cast_ball(floor, kp_add(target, offset), 0, kp_scale(offset, -2), &hit));
         assert_near(hit.fraction, 0.5, 1e-6);
     }
-    free(floor);
+    free_shape(floor);
 }
 
 static void check_corners(const kp_collision *found, kp_pose pose, float half, float floor_height,
@@ -158,9 +158,9 @@ TEST(a_small_box_far_out_on_a_large_floor_has_its_four_corners) {
         kp_collision found = collide(floors[i % 2], box, pose, 0.02f);
         check_corners(&found, pose, 0.01f, 1, 2e-6);
     }
-    free(floors[0]);
-    free(floors[1]);
-    free(box);
+    free_shape(floors[0]);
+    free_shape(floors[1]);
+    free_shape(box);
 }
 
 TEST(a_tilted_box_has_its_four_corners_on_any_floor) {
@@ -178,9 +178,9 @@ TEST(a_tilted_box_has_its_four_corners_on_any_floor) {
             kp_collision found = collide(floor, box, pose, 0.02f);
             check_corners(&found, pose, 0.5f, 0, 2e-5);
         }
-        free(floor);
+        free_shape(floor);
     }
-    free(box);
+    free_shape(box);
 }
 
 TEST(a_cylinder_on_its_side_touches_along_a_line_under_its_axis) {
@@ -205,9 +205,9 @@ TEST(a_cylinder_on_its_side_touches_along_a_line_under_its_axis) {
             }
             assert_near(high - low, 0.3, 1e-3);
         }
-        free(floor);
+        free_shape(floor);
     }
-    free(wheel);
+    free_shape(wheel);
 }
 
 TEST(a_real_edge_and_corner_keep_their_normals) {
@@ -226,9 +226,9 @@ TEST(a_real_edge_and_corner_keep_their_normals) {
         assert_int_equal(found.count, 1);
         assert_below(kp_distance(found.manifolds->normal, normal), 1e-4);
         assert_near(least_separation(&found), 0.01, 1e-5);
-        free(block);
+        free_shape(block);
     }
-    free(ball);
+    free_shape(ball);
 }
 
 TEST(one_sided_triangles_push_to_the_front_and_two_sided_to_the_nearer_side) {
@@ -251,10 +251,10 @@ TEST(one_sided_triangles_push_to_the_front_and_two_sided_to_the_nearer_side) {
                          !one_sided);
         assert_int_equal(kp_shape_cast_ball(floor, kp_v3(3, 3, -1), 0.1f, kp_v3(0, 0, 2), &hit),
                          !one_sided);
-        free(floor);
+        free_shape(floor);
     }
-    free(shapes[0]);
-    free(shapes[1]);
+    free_shape(shapes[0]);
+    free_shape(shapes[1]);
 }
 
 TEST(closed_meshes_that_have_sunk_into_each_other_are_pushed_back_the_way_they_came) {
@@ -285,7 +285,7 @@ TEST(closed_meshes_that_have_sunk_into_each_other_are_pushed_back_the_way_they_c
         }
         assert_between(pushed, depth / 2, 2 * (depth + skin));
     }
-    free(ring);
+    free_shape(ring);
 }
 
 TEST(a_bullet_meets_a_thin_wall_at_the_right_time) {
@@ -296,8 +296,8 @@ TEST(a_bullet_meets_a_thin_wall_at_the_right_time) {
     assert_near(kp_time_of_impact(ball, &shot, floor, &still, 0.2f), 0.25, 1e-4);
     shot.travel.z = -1.005f;
     assert_near(kp_time_of_impact(floor, &still, ball, &shot, 0.01f), 1, 0);
-    free(floor);
-    free(ball);
+    free_shape(floor);
+    free_shape(ball);
 }
 
 TEST(a_spinning_rod_meets_the_floor_though_both_its_poses_are_clear) {
@@ -306,8 +306,8 @@ TEST(a_spinning_rod_meets_the_floor_though_both_its_poses_are_clear) {
     kp_sweep spin = {{{4, 4, 0.55f}, kp_quat_from_turn(kp_v3(0, KP_PI / 2, 0))},
                      .turn = {0, KP_PI, 0}};
     assert_near(kp_time_of_impact(floor, &still, rod, &spin, 0.01f), 1.0 / 6, 1e-3);
-    free(floor);
-    free(rod);
+    free_shape(floor);
+    free_shape(rod);
 }
 
 int main(void) {

@@ -1,5 +1,6 @@
 #include "model.h"
 
+#include "core/memory.h"
 #include "geometry/precise.h"
 
 kp_vec3 random_vector(uint32_t *seed, float size) {
@@ -116,7 +117,7 @@ static model random_compound(uint32_t *seed, kp_shape_def def) {
     def.child_count = 3;
     m.shape = build_shape(&def, (const kp_shape *const *)shapes);
     for (int i = 0; i < 3; i++) {
-        free(shapes[i]);
+        free_shape(shapes[i]);
     }
     return m;
 }
@@ -247,4 +248,8 @@ float least_separation(const kp_collision *collision) {
         }
     }
     return least;
+}
+
+void free_shape(const kp_shape *shape) {
+    kp_release(&(kp_allocator){0}, (void *)shape);
 }

@@ -29,7 +29,8 @@ kp_vec3 random_vector(uint32_t *seed, float size);
 kp_vec3 random_direction(uint32_t *seed);
 kp_pose random_pose(uint32_t *seed, float size);
 
-// Free each with free().
+void free_shape(const kp_shape *shape);
+// Free each with that.
 kp_shape *build_shape(const kp_shape_def *def, const kp_shape *const *children);
 kp_shape *build_round(kp_shape_type type, float radius, float half_height);
 kp_shape *build_box(kp_vec3 half_extents);

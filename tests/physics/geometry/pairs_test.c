@@ -19,8 +19,8 @@ static void for_each_pair(int types, int cases, pair_check *check) {
         model a = random_model(&seed, (kp_shape_type)(i % types));
         model b = random_model(&seed, (kp_shape_type)(i / types % types));
         check(&seed, &a, &b);
-        free(a.shape);
-        free(b.shape);
+        free_shape(a.shape);
+        free_shape(b.shape);
     }
 }
 
@@ -168,8 +168,8 @@ static void check_scaled(uint32_t *seed, const model *a, const model *b) {
         double slack = 5 * EXACT + (is_surface(a) && is_surface(b)) * 3 * MESH_SKIN;
         assert_near(least_separation(&scaled) / scale, least_separation(&plain), slack);
     }
-    free(first);
-    free(second);
+    free_shape(first);
+    free_shape(second);
 }
 
 TEST(distances_hold_from_a_centimetre_to_half_a_kilometre) {

@@ -15,7 +15,7 @@ static void check_mass(kp_shape *shape, double mass, kp_vec3 center, kp_vec3 gyr
     assert_below(kp_distance(unit.x, kp_v3(gyration.x, 0, 0)), slack * gyration.x);
     assert_below(kp_distance(unit.y, kp_v3(0, gyration.y, 0)), slack * gyration.y);
     assert_below(kp_distance(unit.z, kp_v3(0, 0, gyration.z)), slack * gyration.z);
-    free(shape);
+    free_shape(shape);
 }
 
 static const kp_vec3 zero = {0, 0, 0};
@@ -64,7 +64,7 @@ static kp_shape *build_pair(kp_shape *child, kp_pose first, kp_pose second, kp_v
     def.child_count = 2;
     def.scale = scale;
     kp_shape *pair = build_shape(&def, (const kp_shape *[]){child, child});
-    free(child);
+    free_shape(child);
     return pair;
 }
 
@@ -97,8 +97,8 @@ TEST(a_compound_scales_its_turned_children) {
                 assert_below(nearest.distance, plain->round ? 0.035 : 1e-4);
             }
         }
-        free(plain);
-        free(scaled);
+        free_shape(plain);
+        free_shape(scaled);
     }
 }
 
@@ -124,7 +124,7 @@ TEST(a_turned_cube_keeps_six_faces) {
         require(shape);
         assert_int_equal(((kp_hull *)shape)->face_count, 6);
         assert_int_equal(((kp_hull *)shape)->vertex_count, 8);
-        free(shape);
+        free_shape(shape);
     }
 }
 
@@ -134,7 +134,7 @@ TEST(flat_input_is_thickened_and_a_line_is_refused) {
     assert_int_equal(try_hull(points, 3, &shape), KP_ERROR_DEGENERATE);
     assert_int_equal(try_hull(points, 5, &shape), KP_OK);
     assert_near(kp_shape_mass(shape, 1).mass, 0.002 * sqrt(8), 1e-5);
-    free(shape);
+    free_shape(shape);
     check_mass(build_box(kp_v3(3, 3, 0)), 0.072, zero, kp_v3(3, 3, 6), 1e-5);
 }
 
@@ -151,7 +151,7 @@ TEST(a_large_cloud_keeps_its_form) {
         kp_shape *shape = NULL;
         assert_int_equal(try_hull(points, COUNT, &shape), KP_OK);
         assert_between(kp_shape_mass(shape, 1).mass / (M_PI * (flat ? 0.002 : 4.0 / 3)), 0.96, 1);
-        free(shape);
+        free_shape(shape);
     }
 }
 
@@ -167,7 +167,7 @@ TEST(bounds_and_cores_fit_the_shape) {
         assert_near(box.min.z, reference_gap(&origin, &m, pose, kp_v3(0, 0, 1)), 1e-5);
         assert_near(reference_point_distance(&m, m.shape->core_center), -m.shape->core_radius,
                     0.01);
-        free(m.shape);
+        free_shape(m.shape);
     }
 }
 
@@ -193,7 +193,7 @@ TEST(outlines_lie_on_the_shape_and_within_its_bounds) {
         tracing t = {shape, random_pose(&seed, 3), 0};
         kp_shape_outline(shape, t.pose, check_line, &t);
         assert_above(t.lines, 6);
-        free(shape);
+        free_shape(shape);
     }
 }
 
@@ -269,10 +269,10 @@ TEST(failed_allocations_leak_nothing_and_no_byte_is_unset) {
         assert_int_equal(b.held, result == KP_OK);
     }
     assert_memory_equal(shape, expected, expected->size);
-    free(shape);
-    free(expected);
+    free_shape(shape);
+    free_shape(expected);
     for (int i = 0; i < SHAPE_TYPES; i++) {
-        free(shapes[i]);
+        free_shape(shapes[i]);
     }
 }
 
@@ -318,8 +318,8 @@ TEST(damaged_bytes_are_refused_or_safe) {
             }
             free(copy);
         }
-        free(shape);
-        free(other);
+        free_shape(shape);
+        free_shape(other);
     }
     assert_above(refused, 1000);
 }
