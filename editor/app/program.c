@@ -8,16 +8,19 @@
 #include <karmic/editor.h>
 
 #include <stdio.h>
-#include <unistd.h>
+#include <sys/stat.h>
 
-// A path that does not exist yet is a new map that will be saved there.
+// A file that is empty, or does not exist yet, is a new map that will be saved there.
 static bool open_operand(ed_app *app, const char *operand) {
     ed_editor *editor = app->editor;
     kg_session *session = app->session;
-    if (ke_ends_with(operand, ".t3d") && access(operand, F_OK) != 0) {
+    struct stat status = {0};
+    if (ke_ends_with(operand, ".t3d") &&
+        (stat(operand, &status) != 0 || (S_ISREG(status.st_mode) && status.st_size == 0))) {
+        app->files.written = status.st_mtim;
         ed_document_set_path(editor->document, operand);
         ed_say(editor, "%s is a new map", operand);
-        return kg_check_writable(session, operand);
+        return status.st_nlink > 0 || kg_check_writable(session, operand);
     }
     char *path = kg_find_map(session->content, operand, &session->log);
     ke_log heard = editor->log;

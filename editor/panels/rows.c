@@ -65,7 +65,9 @@ static double number_shown(const row *r, const char *text) {
     ke_read_number(ke_span_of(text), &number);
     bool is_angle = r->property.unit == KE_RU || r->property.unit == KE_RU_PER_S;
     bool is_part = r->is_default && strlen(r->label) == 1; // of a vector that was worked out
-    return is_angle ? round(number * 36000 / KE_RU_PER_TURN) / 100 + 0.0 : is_part ? round(number * 1e4) / 1e4 + 0.0 : number;
+    return is_angle  ? round(number * 36000 / KE_RU_PER_TURN) / 100 + 0.0
+           : is_part ? round(number * 1e4) / 1e4 + 0.0
+                     : number;
 }
 
 static void request_number(const row *r, ed_request_kind kind, const char *typed) {

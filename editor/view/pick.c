@@ -117,8 +117,10 @@ bool ed_pick_anchor(ed_document *document, const ed_camera *camera, ed_pixel pix
                     ed_anchor *anchor) {
     ed_hit hit;
     bool meets = ed_pick_surface(document, camera, pixel, &hit);
-    *anchor = meets && snaps
-                  ? ed_anchor_at(document, &hit, snap_reach * ed_point_size(camera, hit.point))
-                  : (ed_anchor){.slot = hit.slot, .point = hit.point, .axis = hit.normal, .normal = hit.normal};
+    *anchor =
+        meets && snaps
+            ? ed_anchor_at(document, &hit, snap_reach * ed_point_size(camera, hit.point))
+            : (ed_anchor){
+                  .slot = hit.slot, .point = hit.point, .axis = hit.normal, .normal = hit.normal};
     return meets;
 }

@@ -127,6 +127,21 @@ static void draw_joint(kv_joints *joints, const ke_actor *constraint, float blen
     }
 }
 
+// A level that has not started has no joints, but its bodies should have the same colours.
+static void note_named_actors(kv_joints *joints, const ke_actor *actor) {
+    for (int end = 0; end < 2; end++) {
+        const ke_property *property = ke_class_find_property(
+            actor->object.cls, end ? "KConstraintActor2" : "KConstraintActor1");
+        if (!property || property->type != KE_ACTOR || !property->offset) {
+            return;
+        }
+        const ke_actor *held = *(ke_actor *const *)((const char *)actor + property->offset);
+        if (held) {
+            (void)KV_PUSH(joints->held, ke_actor_serial(held));
+        }
+    }
+}
+
 static int compare_serials(const void *left, const void *right) {
     uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
     return (a > b) - (a < b);
@@ -138,6 +153,8 @@ void kv_draw_joints(kv_joints *joints, const ke_level *level, float blend,
     for (const ke_actor *actor = ke_first_actor(level); actor; actor = ke_next_actor(actor)) {
         if (!KP_IS_NULL(ke_constraint_joint(actor))) {
             draw_joint(joints, actor, blend, camera);
+        } else if (!ke_level_world(level)) {
+            note_named_actors(joints, actor);
         }
     }
     kv_finish_hardware(&joints->hardware);
