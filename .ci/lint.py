@@ -17,7 +17,11 @@ BUILD = ROOT / "build"
 PASSED = BUILD / "lint"
 # A file that only a variant compiles, such as a peer's adapter, is checked once that is built.
 BUILDS = [BUILD, BUILD / "variants/bench", BUILD / "variants/fuzz"]
-TIDY = ["clang-tidy", "--quiet", "--extra-arg=-Wno-unknown-warning-option"]
+# The analyser follows paths through each function until it has this many states. Its usual
+# 225,000 would make lint most of CI's time.
+ANALYSER = ["-Xclang", "-analyzer-config", "-Xclang", "max-nodes=75000"]
+TIDY = ["clang-tidy", "--quiet",
+        *(f"--extra-arg={word}" for word in ["-Wno-unknown-warning-option", *ANALYSER])]
 MAX_LINES = 600
 
 

@@ -1,5 +1,7 @@
 pkg_check_modules(IMGUI REQUIRED IMPORTED_TARGET imgui)
 
+file(GLOB tools CONFIGURE_DEPENDS tools/*.c)
+
 # The program is a library, so that a host can run it with classes of its own.
 add_library(karmic-editor-lib STATIC
   editor.c pointer.c problems.c
@@ -12,8 +14,7 @@ add_library(karmic-editor-lib STATIC
   panels/inspector.c panels/outliner.c panels/reports.c panels/rows.c panels/ui.cpp
   panels/ui_parts.c
   simulate/keep.c simulate/simulation.c simulate/tune.c
-  tools/anchors.c tools/brush_tool.c tools/chain_tool.c tools/constraint_tool.c tools/handle_drag.c
-  tools/list.c tools/place_tool.c tools/run_tool.c tools/select_tool.c tools/wire_tool.c
+  ${tools}
   view/actor_figure.c view/camera.c view/gizmo.c view/handle.c view/joint_figure.c
   view/joint_limits.c view/overlay.c view/pick.c view/sketch.c)
 add_subdirectory(ragdoll)

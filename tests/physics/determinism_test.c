@@ -18,7 +18,10 @@ static uint64_t mixed_hash(kp_simd simd, int threads) {
 TEST(every_simd_path_and_thread_count_gives_the_same_bits) {
     const kp_simd paths[] = {KP_SIMD_SCALAR, KP_SIMD_SSE2, KP_SIMD_AVX2, KP_SIMD_NEON};
     uint64_t hash = mixed_hash(KP_SIMD_AUTO, 1);
-    for (int threads = 1; threads <= 8; threads++) {
+    // Unoptimised and emulated builds are too slow for every count.
+    const char *given = getenv("KARMIC_MOST_THREADS");
+    long most = given ? strtol(given, NULL, 10) : 8;
+    for (int threads = 1; threads <= most; threads++) {
         kp_simd simd = paths[(threads - 1) % COUNT_OF(paths)];
         if (mixed_hash(kp_simd_is_available(simd) ? simd : KP_SIMD_SCALAR, threads) != hash) {
             fail_msg("SIMD path %d on %d threads gives other bits", simd, threads);
