@@ -25,7 +25,8 @@ double figure(const figures *list, const char *name) {
 }
 
 const benchmark *benchmark_at(int index) {
-    const benchmark *lists[] = {speed_benchmarks, accuracy_benchmarks, scaling_benchmarks, growth_benchmarks};
+    const benchmark *lists[] = {speed_benchmarks, accuracy_benchmarks, scaling_benchmarks,
+                                growth_benchmarks};
     for (size_t i = 0; i < sizeof lists / sizeof lists[0]; i++) {
         for (const benchmark *bench = lists[i]; bench->name; bench++) {
             if (index-- == 0) {

@@ -121,8 +121,8 @@ int main(int argc, char **argv) {
             return 0;
         }
         if (strcmp(word, "--allocations") == 0) {
- options.counts_allocations = true;
- } else if (!number) {
+            options.counts_allocations = true;
+        } else if (!number) {
             argv[1 + scenes++] = argv[i];
         } else if (!read_number(word, argv[++i], number)) {
             return 2;
