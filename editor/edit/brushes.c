@@ -177,13 +177,18 @@ static void write_corners(ed_document *document, int slot, const ed_points *old,
 bool ed_push_face(ed_document *document, int slot, int polygon, float distance) {
     const ke_actor *actor = ed_actor(document, slot);
     const ke_model *model = actor ? ke_brush_model(actor) : NULL;
-    if (!model || polygon < 0 || polygon >= model->polygons.count) {
+    if (!model) {
         return false;
     }
-    ed_brush_shape own = shape_in(model, NULL), placed = ed_brush_shape_of(actor);
-    const ed_polygon *face = &own.polygons.items[polygon];
     ke_placement placement = ke_brush_in_world((const ke_brush *)actor);
     placement.origin = (dvec){0, 0, 0};
+    ed_brush_shape own = shape_in(model, NULL), placed = shape_in(model, &placement);
+    if (polygon < 0 || polygon >= own.polygons.count || polygon >= placed.polygons.count) {
+        ed_free_brush_shape(&own);
+        ed_free_brush_shape(&placed);
+        return false;
+    }
+    const ed_polygon *face = &own.polygons.items[polygon];
     float scale = kp_dot(dvec_round(ke_place_point(&placement, face->normal)),
                          placed.polygons.items[polygon].normal);
     kp_vec3 *moved = ke_alloc((size_t)own.corners.count + 1, sizeof *moved);

@@ -33,7 +33,8 @@ static void visit_slot(const ke_object *object, const ke_slot *slot, event_visit
     const ke_property *property = slot->property;
     if (property->type == KE_OBJECT) {
         ke_value_visit(property, ke_slot_value(object, slot), KE_OBJECT, visit_inner, self);
-    } else if (property->type == KE_NAME) {
+    } else if (property->type == KE_NAME &&
+               (ke_is_array(property) || ((const ke_name *)ke_slot_value(object, slot))->text)) {
         self->hears = !strcmp(property->name, "Tag") || !strcmp(property->name, "ExternalEvent");
         if (self->hears || ed_is_event_property(property)) {
             ke_value_visit(property, ke_slot_value(object, slot), KE_NAME, visit_name, self);

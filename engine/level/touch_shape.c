@@ -138,7 +138,7 @@ static point add_scaled(point a, point b, double scale) {
 // them, or they are degenerate.
 static bool project_origin(const point *corners, int count, point *nearest) {
     point edges[3];
-    double along[3][3], weights[3], rest = 1;
+    double along[3][3], weights[3] = {0}, rest = 1;
     *nearest = corners[0];
     for (int i = 0; i < count - 1; i++) {
         point edge = add_scaled(corners[i + 1], corners[0], -1);
