@@ -14,14 +14,18 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
-PASSED = BUILD / "lint"
+# Without the path-by-path analyser, which takes most of the time.
+QUICK = "--quick" in sys.argv
+PASSED = BUILD / ("lint/quick" if QUICK else "lint")
 # A file that only a variant compiles, such as a peer's adapter, is checked once that is built.
 BUILDS = [BUILD, BUILD / "variants/bench", BUILD / "variants/fuzz"]
 # The analyser follows paths through each function until it has this many states. Its usual
-# 225,000 would make lint most of CI's time.
+# 225,000 take about twice as long.
 ANALYSER = ["-Xclang", "-analyzer-config", "-Xclang", "max-nodes=75000"]
 TIDY = ["clang-tidy", "--quiet",
         *(f"--extra-arg={word}" for word in ["-Wno-unknown-warning-option", *ANALYSER])]
+if QUICK:
+    TIDY.append("--checks=-clang-analyzer-*")
 MAX_LINES = 600
 
 
