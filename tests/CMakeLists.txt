@@ -1,7 +1,11 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
+# These take a quarter of a minute or more under the sanitizers, so CI's subset leaves them out.
+set(slow_tests physics_determinism physics_heavy_load physics_host physics_joint_energy
+  physics_snapshot geometry_ground karma_networks karma_rally editor_document puzzles gallery)
+
 # karmic_test(NAME SOURCES file... [LIBRARIES target...] [LABELS label...])
-# The label "slow" keeps a test out of the sanitized subset; "gl" marks one that draws.
+# The label "gl" marks a test that draws.
 function(karmic_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;LABELS")
   add_executable(test_${name} ${arg_SOURCES})
@@ -10,6 +14,9 @@ function(karmic_test name)
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
   target_include_directories(test_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_link_libraries(test_${name} PRIVATE PkgConfig::CMOCKA m ${arg_LIBRARIES})
+  if(name IN_LIST slow_tests)
+    list(APPEND arg_LABELS slow)
+  endif()
   add_test(NAME ${name} COMMAND test_${name})
   set_tests_properties(${name} PROPERTIES LABELS "${arg_LABELS}" TIMEOUT 600)
   if("gl" IN_LIST arg_LABELS)
