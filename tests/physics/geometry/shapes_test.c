@@ -269,7 +269,7 @@ TEST(failed_allocations_leak_nothing_and_no_byte_is_unset) {
         assert_int_equal(b.held, result == KP_OK);
     }
     assert_memory_equal(shape, expected, expected->size);
-    free_shape(shape);
+    free(shape); // it came from allocate_within
     free_shape(expected);
     for (int i = 0; i < SHAPE_TYPES; i++) {
         free_shape(shapes[i]);
