@@ -1,7 +1,8 @@
 option(KARMIC_BENCH_PEERS "Build runners for the other physics engines that can be found" OFF)
 
 add_library(bench-scenes STATIC
-  accuracy_scenes.c benchmark.c growth_scenes.c scaling_scenes.c scene.c speed_scenes.c)
+  benchmark.c overlap.c scene.c stopwatch.c
+  accuracy_scenes.c growth_scenes.c level_scenes.c scaling_scenes.c speed_scenes.c)
 karmic_target(bench-scenes)
 target_include_directories(bench-scenes PUBLIC .)
 target_link_libraries(bench-scenes PUBLIC karmic::physics)

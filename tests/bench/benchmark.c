@@ -1,11 +1,13 @@
 #include "benchmark.h"
+#include "stopwatch.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 #define SERVO_GAIN 12.0f
 #define STEPS_IN_A_SECOND 60
+// Measuring overlap takes longer than most steps do.
+#define STEPS_BETWEEN_OVERLAPS 30
 
 void add_figure(figures *list, const char *name, double value) {
     if (list->count == sizeof list->items / sizeof list->items[0]) {
@@ -25,8 +27,8 @@ double figure(const figures *list, const char *name) {
 }
 
 const benchmark *benchmark_at(int index) {
-    const benchmark *lists[] = {speed_benchmarks, accuracy_benchmarks, scaling_benchmarks,
-                                growth_benchmarks};
+    const benchmark *lists[] = {speed_benchmarks, level_benchmarks, accuracy_benchmarks,
+                                scaling_benchmarks, growth_benchmarks};
     for (size_t i = 0; i < sizeof lists / sizeof lists[0]; i++) {
         for (const benchmark *bench = lists[i]; bench->name; bench++) {
             if (index-- == 0) {
@@ -44,12 +46,6 @@ const benchmark *find_benchmark(const char *name) {
             return bench;
         }
     }
-}
-
-static double milliseconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec * 1e-6;
 }
 
 // A run that has blown up must not look like a perfect one.
@@ -123,11 +119,22 @@ static void read_bodies(engine_world *world, body_motion *bodies, int count) {
     }
 }
 
+// FNV-1a.
+static uint64_t hash_of(const body_motion *bodies, int count) {
+    const unsigned char *bytes = (const unsigned char *)bodies;
+    uint64_t hash = 0xcbf29ce484222325u;
+    for (size_t i = 0; i < count * sizeof *bodies; i++) {
+        hash = (hash ^ bytes[i]) * 0x100000001b3u;
+    }
+    return hash;
+}
+
 figures run_benchmark(const benchmark *bench, run_options options) {
     scene s = empty_scene();
     bench->build(&s, options.size ? options.size : bench->sizes[0]);
     s.steps = options.steps ? options.steps : s.steps;
     s.counts_allocations = options.counts_allocations;
+    s.simd = options.simd;
     if (engine_capsules_lie_along_z) {
         turn_capsules_to_z(&s);
     }
@@ -136,27 +143,25 @@ figures run_benchmark(const benchmark *bench, run_options options) {
     read_bodies(world, bodies, s.body_count);
 
     observations seen = {.scene = &s, .bodies = bodies};
-    double milliseconds = 0, first = 0;
+    stopwatch watch = {0};
     for (int left = s.steps - 1; left >= 0; left--) {
         steer_servos(world, &seen);
-        double start = milliseconds_now();
+        start_step(&watch);
         engine_step(world);
-        double taken = milliseconds_now() - start;
-        milliseconds += taken;
-        first = left == s.steps - 1 ? taken : first;
+        end_step(&watch);
         // Reading the sleepers would empty the caches, and that would pass for their cost.
-        if (!s.sleepers) {
+        if (!s.sleepers || left == 0) {
             read_bodies(world, bodies, s.body_count);
             observe(&seen, left);
         }
+        if (strcmp(bench->group, "speed") == 0 && left % STEPS_BETWEEN_OVERLAPS == 0) {
+            seen.final_overlaps = measure_overlaps(&s, bodies);
+            seen.peak_overlap = worse(seen.peak_overlap, seen.final_overlaps.worst);
+        }
     }
 
-    figures list = {0};
-    add_figure(&list, "ms_per_step", milliseconds / s.steps);
-    if (strcmp(bench->group, "growth") == 0 && s.steps > 1) {
-        add_figure(&list, "first_step_ms", first);
-        add_figure(&list, "later_step_ms", (milliseconds - first) / (s.steps - 1));
-    }
+    figures list = {.hash = hash_of(bodies, s.body_count)};
+    report_times(&watch, &list);
     bench->report(&seen, &list);
     engine_report(world, &list);
     engine_destroy(world);

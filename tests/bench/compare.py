@@ -17,6 +17,8 @@ import chart
 ENGINES = {"karmic": (1, 2), "jolt": (1, 2), "bullet": (1,), "ode": (1,)}
 SCALING_FIGURES = ("joints", "us_per_joint", "step.iterated_joints", "gap_mm", "peak_mib")
 GROWTH_FIGURES = ("bodies", "step.awake_bodies", "first_step_ms", "later_step_ms", "peak_mib")
+TIMES = ("ms_per_step", "thread_ms", "process_ms", "slowest_ms", "slowest_thread_ms",
+         "slowest_step", "first_step_ms", "later_step_ms")
 KARMIC_ALONE = ("scaling", "growth")
 
 Scene = namedtuple("Scene", "group name size is_default")
@@ -178,7 +180,7 @@ def tables(results, setups):
                [[label(s), metric, *(figure_cell(samples, setup, metric) for setup in single)]
                 for s, samples in compared.items() if s.group == group
                 for metric in shared_metrics(samples)
-                if metric != "ms_per_step" and (metric != "peak_mib" or group == "speed")])
+                if metric not in TIMES and (metric != "peak_mib" or group == "speed")])
     yield from karmic_tables(results)
 
 

@@ -12,8 +12,9 @@ typedef struct figures {
     struct {
         const char *name;
         double value;
-    } items[24];
+    } items[48];
     int count;
+    uint64_t hash; // of every body's pose and velocity at the end
 } figures;
 
 typedef struct engine_world engine_world;

@@ -1,6 +1,7 @@
 // Runs scenes on the one engine that it is linked with, and prints a line of figures for each.
 #include "benchmark.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,10 +9,14 @@
 #define MAX_NUMBER 1000000
 
 static const char usage[] =
-    "usage: %s [--threads N] [--steps N] [--allocations] SCENE[:SIZE]...\n"
+    "usage: %s [OPTION...] SCENE[:SIZE]...\n"
     "       %s --list\n"
-    "SIZE is a mass or a count. In place of a scene, speed, accuracy, scaling or growth runs that\n"
-    "group at every size. --allocations counts Karmic's in the last second.\n";
+    "SIZE is a mass or a count. In place of a scene, the name of a group runs it at every size.\n"
+    "  --threads N\n"
+    "  --steps N      in place of the scene's own count\n"
+    "  --hash         print a hash of the bodies' final poses and velocities\n"
+    "  --simd PATH    Karmic's: auto, scalar, sse2, avx2 or neon\n"
+    "  --allocations  count Karmic's in the last second\n";
 
 // getrusage would count what the parent process used before this one was started.
 static double peak_mebibytes(void) {
@@ -39,6 +44,9 @@ static void run_and_print(const benchmark *bench, run_options options) {
     }
     for (int i = 0; i < list.count; i++) {
         printf(" %s=%.5g", list.items[i].name, list.items[i].value);
+    }
+    if (options.prints_hash) {
+        printf(" hash=%016" PRIx64, list.hash);
     }
     putchar('\n');
     fflush(stdout);
@@ -82,6 +90,23 @@ static bool read_number(const char *what, const char *text, int *number) {
     return true;
 }
 
+static bool read_simd(const char *text, kp_simd *simd) {
+    static const char *const names[] = {[KP_SIMD_AUTO] = "auto",
+                                        [KP_SIMD_SCALAR] = "scalar",
+                                        [KP_SIMD_SSE2] = "sse2",
+                                        [KP_SIMD_AVX2] = "avx2",
+                                        [KP_SIMD_NEON] = "neon"};
+    for (size_t i = 0; text && i < sizeof names / sizeof names[0]; i++) {
+        if (strcmp(text, names[i]) == 0 && kp_simd_is_available((kp_simd)i)) {
+            *simd = (kp_simd)i;
+            return true;
+        }
+    }
+    fputs("bench: --simd takes auto, scalar, or one of sse2, avx2 and neon that this machine has\n",
+          stderr);
+    return false;
+}
+
 static bool run_named(char *name, run_options options) {
     char *colon = strchr(name, ':');
     if (colon) {
@@ -122,6 +147,12 @@ int main(int argc, char **argv) {
         }
         if (strcmp(word, "--allocations") == 0) {
             options.counts_allocations = true;
+        } else if (strcmp(word, "--hash") == 0) {
+            options.prints_hash = true;
+        } else if (strcmp(word, "--simd") == 0) {
+            if (!read_simd(argv[++i], &options.simd)) {
+                return 2;
+            }
         } else if (!number) {
             argv[1 + scenes++] = argv[i];
         } else if (!read_number(word, argv[++i], number)) {

@@ -19,7 +19,7 @@ void *allocate_zeroed(int count, size_t size) {
 }
 
 // The capacity is the next power of two, so it need not be stored.
-static void *room_for_one_more(void *items, int count, size_t size) {
+void *room_for_one_more(void *items, int count, size_t size) {
     bool full = (count & (count - 1)) == 0;
     return full ? checked(realloc(items, (count ? 2 * count : 1) * size)) : items;
 }
@@ -93,7 +93,7 @@ static solid solid_of(scene_shape shape) {
 
 int add_static_body(scene *s, scene_shape shape, kp_vec3 position) {
     scene_body body = {
-        .shape = shared_shape(s, shape), .parent = WORLD, .pose = kp_pose_at(position)};
+        .shape = shared_shape(s, shape), .last_joint = NO_JOINT, .pose = kp_pose_at(position)};
     s->bodies = room_for_one_more(s->bodies, s->body_count, sizeof body);
     s->bodies[s->body_count] = body;
     return s->body_count++;
@@ -132,14 +132,31 @@ void add_mesh(scene *s, int vertex_count, int triangle_count) {
 
 scene_joint *add_joint(scene *s, joint_kind kind, int parent, int child, kp_vec3 anchor,
                        kp_vec3 axis) {
-    if (parent != WORLD) {
-        s->bodies[child].parent = parent;
-    }
     kp_pose frame = {anchor, kp_quat_from_axes(axis, kp_perpendicular(kp_normalize(axis)))};
     s->joints = room_for_one_more(s->joints, s->joint_count, sizeof *s->joints);
     scene_joint *joint = &s->joints[s->joint_count++];
     *joint = (scene_joint){.kind = kind, .parent = parent, .child = child, .frame = frame};
+    joint->earlier_joint = s->bodies[child].last_joint;
+    s->bodies[child].last_joint = s->joint_count - 1;
     return joint;
+}
+
+static int joint_from(const scene *s, int parent, int child) {
+    int joint = s->bodies[child].last_joint;
+    while (joint != NO_JOINT && s->joints[joint].parent != parent) {
+        joint = s->joints[joint].earlier_joint;
+    }
+    return joint;
+}
+
+int joint_between(const scene *s, int a, int b) {
+    int joint = joint_from(s, a, b);
+    return joint == NO_JOINT ? joint_from(s, b, a) : joint;
+}
+
+kp_vec3 grid_place(int index, int across, float middle, float spacing, float height) {
+    int column = index % across, row = index / across;
+    return kp_v3(spacing * ((float)column - middle), height, spacing * ((float)row - middle));
 }
 
 float next_unit(scene *s) {

@@ -2,18 +2,20 @@
 // SI units, Y up, no damping, no restitution, no sleep.
 #pragma once
 
-#include <karmic/physics/math.h>
+#include <karmic/physics/world.h>
 
 #include <stddef.h>
 #include <stdint.h>
 
 #define STEP_SECONDS (1.0f / 60)
+#define DEGREE (KP_PI / 180)
 #define FRICTION 0.6f
 #define SERVO_MAX_TORQUE 1e6f
 
-// In place of a body's index.
+// In place of an index.
 enum {
-    WORLD = -1
+    WORLD = -1,
+    NO_JOINT = -1
 };
 
 typedef enum shape_kind {
@@ -32,7 +34,7 @@ typedef struct scene_shape {
 
 typedef struct scene_body {
     int shape;
-    int parent; // the body it is jointed to and so does not hit, or WORLD
+    int last_joint; // of those whose child it is
     kp_pose pose;
     kp_vec3 velocity;
     float mass;      // 0 for a static body
@@ -51,6 +53,7 @@ typedef enum joint_kind {
 typedef struct scene_joint {
     joint_kind kind;
     int parent, child; // only the parent may be WORLD
+    int earlier_joint; // of the same child
     kp_pose frame;     // in the world; its X is the hinge or twist axis
     float low, high;   // of the child's turn about X
     float cone;        // half angle
@@ -66,8 +69,9 @@ typedef struct scene {
     int steps;
     float gravity;
     bool collisions, continuous;
-    int sleepers; // so many of the last bodies start asleep. For Karmic alone, as is the next
+    int sleepers; // so many of the last bodies start asleep. For Karmic alone, as are the next two
     bool counts_allocations;
+    kp_simd simd;
     kp_aabb bounds; // a body that ends outside has left the scene
     uint32_t seed;
 } scene;
@@ -78,6 +82,8 @@ extern "C" {
 
 // These end the program if memory runs out.
 void *allocate_zeroed(int count, size_t size);
+// For an array that only ever grows by one, from none.
+void *room_for_one_more(void *items, int count, size_t size);
 scene empty_scene(void);
 void free_scene(scene *s);
 
@@ -94,6 +100,11 @@ void add_mesh(scene *s, int vertex_count, int triangle_count);
 // The result is valid until the next joint is added.
 scene_joint *add_joint(scene *s, joint_kind kind, int parent, int child, kp_vec3 anchor,
                        kp_vec3 axis);
+// Two bodies that share a joint do not collide.
+int joint_between(const scene *s, int a, int b);
+
+// The `index`th place in level rows of `across`. Column and row `middle` pass through the origin.
+kp_vec3 grid_place(int index, int across, float middle, float spacing, float height);
 
 float next_unit(scene *s);   // from 0 to 1
 float next_signed(scene *s); // from -1 to 1

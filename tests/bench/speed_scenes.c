@@ -4,7 +4,6 @@
 #include <string.h>
 
 #define SPEED_STEPS 300
-#define DEGREE (KP_PI / 180)
 
 void add_pyramid(scene *s, float x, float z) {
     for (int row = 0; row < 20; row++) {
@@ -144,7 +143,7 @@ static bool is_within(kp_aabb box, kp_vec3 p) {
            p.y <= box.max.y && p.z <= box.max.z;
 }
 
-static void report_sanity(const observations *seen, figures *list) {
+void report_sanity(const observations *seen, figures *list) {
     const scene *s = seen->scene;
     double height = 0, moving = 0, lost = 0;
     for (int i = 0; i < s->body_count; i++) {
@@ -160,6 +159,9 @@ static void report_sanity(const observations *seen, figures *list) {
     if (s->joint_count > 0) {
         add_figure(list, "gap_mm", seen->worst_gap * 1e3);
     }
+    add_figure(list, "overlap_p99_mm", seen->final_overlaps.percentile_99 * 1e3);
+    add_figure(list, "overlap_worst_mm", seen->final_overlaps.worst * 1e3);
+    add_figure(list, "overlap_peak_mm", seen->peak_overlap * 1e3);
 }
 
 const benchmark speed_benchmarks[] = {

@@ -36,17 +36,17 @@ constexpr uint max_pairs = 65536, max_contacts = 32768, scratch_bytes = 64 << 20
 // A body's subgroup is its index in the scene.
 class jointed_pair_filter final : public GroupFilter {
   public:
-    explicit jointed_pair_filter(const scene *s) : bodies(s->bodies) {
+    explicit jointed_pair_filter(const scene *s) : source(s) {
     }
 
     bool CanCollide(const CollisionGroup &first, const CollisionGroup &second) const override {
         int a = static_cast<int>(first.GetSubGroupID());
         int b = static_cast<int>(second.GetSubGroupID());
-        return bodies[a].parent != b && bodies[b].parent != a;
+        return joint_between(source, a, b) == NO_JOINT;
     }
 
   private:
-    const scene_body *bodies;
+    const scene *source;
 };
 
 Vec3 to_jolt(kp_vec3 v) {

@@ -127,6 +127,7 @@ engine_world *engine_create(const scene *s, int threads) {
     def.settings.gravity = kp_v3(0, -s->gravity, 0);
     def.settings.can_sleep = s->sleepers > 0;
     def.threads = threads;
+    def.simd = s->simd;
     if (s->counts_allocations) {
         def.allocator = (kp_allocator){allocate_counted, release_counted, w};
     }
