@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Checks that includes point one way, and that SDL and OpenGL stay in the view."""
+"""Checks that dependencies point one way, and that the system, SDL and OpenGL stay in place."""
 
 import re
 import sys
@@ -13,8 +13,31 @@ LAYERS = {
     "game": ["engine"],
     "editor": ["engine", "game"],
 }
+# The folders within a layer, from the bottom up. Each may use only those before it.
+FOLDERS = {
+    "engine": "platform core syntax resource object asset level karma classes tools view",
+}
+# The folder that each public header counts as part of.
+PUBLIC_HEADERS = {
+    "engine": {
+        "platform": "platform",
+        "core": "containers file limits log text",
+        "object": "class object registry units",
+        "asset": "mesh_types",
+        "level": "actor goal level mesh",
+        "karma": "karma skeleton trace",
+        "classes": "player vehicle",
+        "tools": "inspect",
+    },
+}
+
 INCLUDE = re.compile(r'\s*#\s*include\s*[<"]([^>"]+)[>"]')
-PLATFORM = re.compile(r"SDL|glad/|GL/|GLES|EGL/|imgui|backends/")
+GRAPHICS = re.compile(r"SDL|glad/|GL/|GLES|EGL/|imgui|backends/")
+NOT_CODE = re.compile(r'//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'\\\n])+\'', re.S)
+# A function or a constant that other files can link to.
+DEFINITION = re.compile(
+    r"^(?!static|typedef|extern)\w[^\n(=]*?\b(k[pev]_\w+)(?:\([^;{]*\) \{|(?:\[\w*\])? =)", re.M)
+STRUCT = re.compile(r"\bstruct ((?:k[egv]|ed)_\w+) \{")
 
 
 def layer_of(path):
@@ -23,6 +46,26 @@ def layer_of(path):
 
 def is_public(path):
     return path.is_relative_to(f"{layer_of(path)}/include")
+
+
+def folder_of(path):
+    """Its key in FOLDERS and its folder there, which is None if the tables lack it."""
+    for top, listed in PUBLIC_HEADERS.items():
+        if path.is_relative_to(f"{top}/include"):
+            return top, next((f for f in listed if path.stem in listed[f].split()), None)
+    for top, order in FOLDERS.items():
+        if path.is_relative_to(top):
+            folder = path.relative_to(top).parts[0]
+            return top, folder if folder in order.split() else None
+    return None, None
+
+
+def is_above(target, source):
+    (top, own), (other_top, other) = folder_of(source), folder_of(target)
+    if top != other_top or not own or not other:
+        return False
+    order = FOLDERS[top].split()
+    return order.index(other) > order.index(own)
 
 
 def resolve(root, source, name):
@@ -40,7 +83,7 @@ def objection(source, name, target, ui_file):
     own, order = layer_of(source), list(LAYERS)
     if target is None:
         allowed = source == ui_file or (own == "engine/view" and not is_public(source))
-        if PLATFORM.match(name) and not allowed:
+        if GRAPHICS.match(name) and not allowed:
             return "is for the view's private files and the editor's one C++ file"
         return None
     other = layer_of(target)
@@ -48,25 +91,59 @@ def objection(source, name, target, ui_file):
         return f"is above {own}, and includes point down: {', '.join(reversed(order))}"
     if not is_public(target) and (is_public(source) or other not in [own, *LAYERS[own]]):
         return f"is private to {other}; use a header from its include/"
+    if is_above(target, source):
+        top, folder = folder_of(source)
+        return f"is above {folder}/; the order from the bottom is: {FOLDERS[top]}"
     return None
+
+
+def bad_includes(root, texts):
+    ui_file = next((p for p in texts if p.suffix == ".cpp" and layer_of(p) == "editor"), None)
+    for source, text in texts.items():
+        top, folder = folder_of(source)
+        if top and not folder:
+            yield source, 1, "its folder, or this public header, is not in .ci/layers.py"
+        for number, line in enumerate(text.splitlines(), 1):
+            if match := INCLUDE.match(line):
+                name = match[1]
+                if why := objection(source, name, resolve(root, source, name), ui_file):
+                    yield source, number, f"{name} {why}"
+
+
+def matches(pattern, text):
+    return ((text.count("\n", 0, m.start()) + 1, m[1]) for m in re.finditer(pattern, text))
+
+
+def upward_uses(code):
+    """A declaration in a low header must not hide that the definition is higher up."""
+    homes = {name: path for path in code for name in DEFINITION.findall(code[path])}
+    for source, text in code.items():
+        above = {name for name in set(re.findall(r"\bk[pev]_\w+", text))
+                 if name in homes and is_above(homes[name], source) and not is_public(source)}
+        for name in sorted(above):
+            number, _ = next(matches(rf"\b({name})\b", text))
+            yield source, number, f"{name} is defined above this folder, in {homes[name]}"
+
+
+def reused_names(code):
+    homes = {}
+    for source, text in code.items():
+        for number, name in matches(STRUCT, text):
+            if homes.setdefault(name, source) != source:
+                yield source, number, f"struct {name} is also defined in {homes[name]}"
 
 
 def objections(root):
     paths = {path.relative_to(root) for layer in LAYERS for path in (root / layer).rglob("*")}
-    code = sorted(path for path in paths if path.suffix in (".c", ".h", ".cpp"))
-    ui_file = next((p for p in code if p.suffix == ".cpp" and layer_of(p) == "editor"), None)
-    for source in code:
-        for number, line in enumerate((root / source).read_text().splitlines(), 1):
-            if match := INCLUDE.match(line):
-                name = match[1]
-                if why := objection(source, name, resolve(root, source, name), ui_file):
-                    yield f"{source}:{number}: error: {name} {why}"
+    texts = {p: (root / p).read_text() for p in sorted(paths) if p.suffix in (".c", ".h", ".cpp")}
+    code = {p: NOT_CODE.sub(lambda m: "\n" * m[0].count("\n"), texts[p]) for p in texts}
+    return [*bad_includes(root, texts), *upward_uses(code), *reused_names(code)]
 
 
 def main():
-    found = list(objections(Path(__file__).resolve().parent.parent))
-    for line in found:
-        print(line)
+    found = objections(Path(__file__).resolve().parent.parent)
+    for source, number, why in found:
+        print(f"{source}:{number}: error: {why}")
     return 1 if found else 0
 
 

@@ -24,7 +24,7 @@ typedef struct ed_tool {
     void (*release)(ed_editor *editor, void *state);
     // Gives up what is under way, and says whether anything was.
     bool (*cancel)(ed_editor *editor, void *state);
-    void (*draw)(ed_editor *editor, void *state, const ed_easel *easel);
+    void (*draw)(ed_editor *editor, void *state, const ed_draw_context *drawing);
 } ed_tool;
 
 // Ends with NULL.

@@ -1,7 +1,7 @@
 // Hands the mouse to the tool in use.
 #include "editor.h"
 
-#include "asset/brush.h"
+#include "level/brush.h"
 #include "view/pick.h"
 
 // In points. A hand shakes this much in a click.

@@ -6,7 +6,39 @@ target_include_directories(karmic-engine
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(karmic-engine PUBLIC karmic::physics)
 
-# Each folder adds its own sources.
-foreach(folder core object text asset level logic karma player import inspect)
-  add_subdirectory(${folder})
+# From the bottom up; .ci/layers.py holds them to this order.
+foreach(folder platform core syntax resource object asset level karma classes tools)
+  file(GLOB_RECURSE found CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${folder}/*.c)
+  list(APPEND sources ${found})
 endforeach()
+
+find_package(EXPAT)
+if(NOT EXPAT_FOUND)
+  message(FATAL_ERROR "Install Expat (libexpat1-dev)")
+endif()
+pkg_check_modules(XXHASH IMPORTED_TARGET libxxhash)
+if(NOT XXHASH_FOUND)
+  message(FATAL_ERROR "Install xxHash (libxxhash-dev)")
+endif()
+target_link_libraries(karmic-engine PRIVATE EXPAT::EXPAT PkgConfig::XXHASH)
+
+option(KARMIC_ASSIMP "Read OBJ, glTF, ASE and STL meshes (needs assimp)" ON)
+if(KARMIC_ASSIMP)
+  find_package(assimp CONFIG)
+  if(NOT assimp_FOUND)
+    message(FATAL_ERROR "Install assimp (libassimp-dev), or configure with -DKARMIC_ASSIMP=OFF")
+  endif()
+  # A shared assimp loads what it needs. Linked directly, its draco would supply a copy of
+  # stb_image in place of the system's.
+  get_target_property(kind assimp::assimp TYPE)
+  if(kind STREQUAL SHARED_LIBRARY)
+    set_target_properties(assimp::assimp PROPERTIES INTERFACE_LINK_LIBRARIES "")
+  endif()
+  target_link_libraries(karmic-engine PRIVATE assimp::assimp)
+  list(REMOVE_ITEM sources asset/import_none.c)
+else()
+  list(REMOVE_ITEM sources asset/import.c asset/import_files.c asset/import_skin.c)
+endif()
+target_sources(karmic-engine PRIVATE ${sources})
+# Exported functions may still be inlined within their own file.
+target_compile_options(karmic-engine PRIVATE -fno-semantic-interposition)

@@ -16,8 +16,8 @@ struct kg_history {
     uint64_t reach;
     size_t most_bytes, bytes;
     KE_ARRAY(checkpoint) checkpoints;
-    KE_ARRAY(kg_moment) moments; // from the first checkpoint's tick on
-    kg_film_camera camera;
+    KE_ARRAY(kg_tick_record) moments; // from the first checkpoint's tick on
+    kg_film_recorder camera;
     bool changed, too_large;
 };
 
@@ -36,15 +36,15 @@ static uint64_t end_tick(const kg_history *history) {
     return first_tick(history) + (uint64_t)history->moments.count;
 }
 
-static size_t size_of(const kg_moment *moment) {
-    return sizeof *moment + (size_t)moment->film.count * sizeof(kg_stance);
+static size_t size_of(const kg_tick_record *moment) {
+    return sizeof *moment + (size_t)moment->film.count * sizeof(kg_pose_sample);
 }
 
 static void drop_moments(kg_history *history, int first, int count) {
-    kg_moment *moments = history->moments.items;
+    kg_tick_record *moments = history->moments.items;
     for (int i = first; i < first + count; i++) {
         history->bytes -= size_of(&moments[i]);
-        free(moments[i].film.stances);
+        free(moments[i].film.samples);
     }
     history->moments.count -= count;
     for (int i = first; i < history->moments.count; i++) {
@@ -141,7 +141,7 @@ static bool prepare(kg_history *history, ke_level *level) {
 void kg_tick_with_history(kg_history *history, ke_level *level) {
     bool keeps = prepare(history, level);
     const ke_input *input = ke_level_input(level);
-    kg_moment moment = {.input = input ? *input : (ke_input){0}, .has_input = input != NULL};
+    kg_tick_record moment = {.input = input ? *input : (ke_input){0}, .has_input = input != NULL};
     ke_level_tick(level);
     if (keeps) {
         moment.film = kg_shoot_film(&history->camera, level);
@@ -155,7 +155,7 @@ void kg_note_change(kg_history *history) {
     history->changed = true;
 }
 
-const kg_moment *kg_moment_at(const kg_history *history, uint64_t tick) {
+const kg_tick_record *kg_tick_record_at(const kg_history *history, uint64_t tick) {
     uint64_t first = first_tick(history), end = end_tick(history);
     return tick >= first && tick < end && tick + history->reach >= end
                ? &history->moments.items[tick - first]
@@ -171,7 +171,7 @@ static const checkpoint *checkpoint_before(const kg_history *history, uint64_t t
 }
 
 uint64_t kg_ticks_to_reopen(const kg_history *history, uint64_t tick) {
-    return kg_moment_at(history, tick) ? tick - checkpoint_before(history, tick)->tick : 0;
+    return kg_tick_record_at(history, tick) ? tick - checkpoint_before(history, tick)->tick : 0;
 }
 
 static void ignore(void *context, const ke_message *message) {
@@ -181,7 +181,7 @@ static void ignore(void *context, const ke_message *message) {
 
 ke_level *kg_reopen(const kg_history *history, uint64_t tick, const ke_level *like,
                     const ke_level_def *def) {
-    if (!kg_moment_at(history, tick)) {
+    if (!kg_tick_record_at(history, tick)) {
         return NULL;
     }
     // Whatever there is to warn of was said the first time round.
@@ -191,7 +191,7 @@ ke_level *kg_reopen(const kg_history *history, uint64_t tick, const ke_level *li
     ke_level *level = ke_level_open_text(ke_level_registry(like), ke_level_path(like), start->text,
                                          start->size, def);
     for (uint64_t at = start->tick; level && at < tick; at++) {
-        const kg_moment *moment = &history->moments.items[at - first_tick(history)];
+        const kg_tick_record *moment = &history->moments.items[at - first_tick(history)];
         ke_level_set_input(level, moment->has_input ? &moment->input : NULL);
         ke_level_tick(level);
     }

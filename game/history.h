@@ -7,11 +7,11 @@
 typedef struct kg_history kg_history;
 
 // One tick, from the state that bears its number to the next.
-typedef struct kg_moment {
+typedef struct kg_tick_record {
     ke_input input;
     bool has_input;
     kg_film_frame film;
-} kg_moment;
+} kg_tick_record;
 
 // It reaches `ticks` back, or less if that would need over `most_bytes`.
 kg_history *kg_new_history(uint64_t ticks, size_t most_bytes);
@@ -24,7 +24,7 @@ void kg_tick_with_history(kg_history *history, ke_level *level);
 void kg_note_change(kg_history *history);
 
 // NULL for a tick that is too long ago, or has not been run.
-const kg_moment *kg_moment_at(const kg_history *history, uint64_t tick);
+const kg_tick_record *kg_tick_record_at(const kg_history *history, uint64_t tick);
 // The level as it was at a tick that has a moment, or else NULL. `like` gives the registry and the
 // name. The host hears the ticks that are run on the way, but the log does not.
 ke_level *kg_reopen(const kg_history *history, uint64_t tick, const ke_level *like,

@@ -1,6 +1,6 @@
 #include "ini_file.h"
 
-#include "text/ini.h"
+#include "syntax/ini.h"
 #include "user_files.h"
 
 #include <errno.h>

@@ -2,7 +2,7 @@ pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
 # These take a quarter of a minute or more under the sanitizers, so CI's subset leaves them out.
 set(slow_tests physics_determinism physics_heavy_load physics_host physics_joint_energy
-  physics_snapshot geometry_ground karma_networks karma_rally editor_document puzzles gallery)
+  physics_snapshot geometry_ground karma_soft_bodies rally editor_document puzzles gallery)
 
 # karmic_test(NAME SOURCES file... [LIBRARIES target...] [LABELS label...])
 # The label "gl" marks a test that draws.

@@ -1,7 +1,7 @@
 #include "app/files.h"
 
 #include "ragdoll/ragdoll.h"
-#include "text/line.h"
+#include "syntax/line.h"
 #include "user_files.h"
 
 #include <fcntl.h>

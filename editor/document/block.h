@@ -2,7 +2,7 @@
 #pragma once
 
 #include "document/document.h"
-#include "text/blocks.h"
+#include "syntax/blocks.h"
 
 typedef struct ed_block {
     ke_t3d *file;

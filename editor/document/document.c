@@ -2,8 +2,8 @@
 #include "document/document.h"
 
 #include "level/saved_game.h"
-#include "text/folders.h"
-#include "text/t3d.h"
+#include "object/objects.h"
+#include "syntax/t3d.h"
 
 #include <libgen.h>
 
@@ -108,7 +108,7 @@ void ed_document_set_path(ed_document *document, const char *path) {
         return;
     }
     char *copy = ke_copy_string(path);
-    ke_registry_add_asset_folder(document->registry, dirname(copy));
+    ke_folders_add_asset_folder(ke_registry_folders(document->registry), dirname(copy));
     free(copy);
     free(document->path);
     document->path = ke_copy_string(path);

@@ -1,9 +1,10 @@
 // Keeps the level in step with the text. A changed actor is read again in its place; anything that
 // could change what a name means reads the whole map again.
 #include "object/model.h"
-#include "asset/assets.h"
-#include "asset/brush.h"
+#include "classes/builtin.h"
 #include "document/block.h"
+#include "level/assets.h"
+#include "level/brush.h"
 #include "level/services.h"
 
 static void ignore(void *context, const ke_message *message) {

@@ -2,8 +2,8 @@
 // written to the line that the map already has for it.
 #include "document/block.h"
 #include "level/level_info.h"
+#include "object/loader.h"
 #include "object/reader.h"
-#include "text/loader.h"
 
 // A property on a path, or an element or member of one.
 typedef struct stop {

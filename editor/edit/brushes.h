@@ -1,8 +1,8 @@
 // Making brushes, reshaping them and putting them in order.
 #pragma once
 
-#include "asset/brush.h"
 #include "edit/shape.h"
+#include "level/brush.h"
 
 typedef enum ed_brush_form {
     ED_BOX,

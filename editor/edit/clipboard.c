@@ -1,5 +1,6 @@
 #include "edit/clipboard.h"
 
+#include "classes/builtin.h"
 #include "edit/brushes.h"
 #include "edit/joints.h"
 #include "edit/links.h"

@@ -54,15 +54,15 @@ void ed_visit_events(const ke_object *object, ed_event_visitor *visit, void *con
     }
 }
 
-typedef struct census {
+typedef struct volume_index {
     int slot;
     ed_links sent;
     ke_map hearers; // an ed_slots for each event
     KE_ARRAY(ed_slots *) lists;
-} census;
+} volume_index;
 
 static void note_event(void *context, ke_name event, bool hears) {
-    census *self = context;
+    volume_index *self = context;
     if (!hears) {
         ke_array_push(&self->sent, (ed_link){self->slot, ED_NO_SLOT, event});
         return;
@@ -79,7 +79,7 @@ static void note_event(void *context, ke_name event, bool hears) {
 }
 
 void ed_find_links(ed_document *document, ed_links *links) {
-    census self = {0};
+    volume_index self = {0};
     for (; self.slot < document->slots.count; self.slot++) {
         const ke_actor *actor = ed_actor(document, self.slot);
         if (actor) {

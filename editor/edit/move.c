@@ -1,10 +1,10 @@
 #include "edit/move.h"
 
+#include "classes/logic/mover.h"
 #include "document/block.h"
 #include "edit/brushes.h"
 #include "edit/joints.h"
 #include "edit/shape.h"
-#include "logic/mover.h"
 #include "ragdoll/ragdoll.h"
 
 static const char *const frame_fields[] = {"KPos1", "KPriAxis1", "KSecAxis1",

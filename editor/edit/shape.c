@@ -1,7 +1,7 @@
 #include "edit/shape.h"
 
-#include "asset/brush.h"
 #include "edit/brushes.h"
+#include "level/brush.h"
 
 enum {
     MOST_SAMPLES = 64

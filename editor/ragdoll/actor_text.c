@@ -3,7 +3,7 @@
 
 #include "document/block.h"
 #include "karma/layer.h"
-#include "text/line.h"
+#include "syntax/line.h"
 
 const char *ed_new_name(ed_figure *figure, const char *bone, const char *suffix) {
     ke_text name = {0};
@@ -95,8 +95,8 @@ void ed_write_shape(ke_text *out, const ed_part *part, const ed_shape *shape) {
     ke_text_printf(out, "\n    OriginalIndex=%d\nEnd Actor\n", shape->source);
 }
 
-void ed_visit_frames(const ed_figure *figure, const ed_joint *joint, ed_field_visitor *visit,
-                     void *context) {
+void ed_visit_frames(const ed_figure *figure, const ed_ragdoll_joint *joint,
+                     ed_field_visitor *visit, void *context) {
     static const char *const keys[2][3] = {{"KPos1", "KPriAxis1", "KSecAxis1"},
                                            {"KPos2", "KPriAxis2", "KSecAxis2"}};
     for (int end = 0; end < 2; end++) {
@@ -145,7 +145,7 @@ static void write_cone(ke_text *out, const kp_cone_def *cone) {
     }
 }
 
-void ed_write_joint(ke_text *out, const ed_figure *figure, const ed_joint *joint) {
+void ed_write_joint(ke_text *out, const ed_figure *figure, const ed_ragdoll_joint *joint) {
     const kp_joint_def *def = &joint->def;
     ke_text_printf(out, "Begin Actor Class=%s Name=%s\n",
                    def->type == KP_JOINT_HINGE  ? "KHinge"
@@ -201,7 +201,7 @@ void ed_ragdoll_restore_frames(ed_document *document) {
     field_list list = {0};
     ed_read_figure(&figure, ed_level(document), NULL);
     for (int i = 0; i < figure.joints.count; i++) {
-        const ed_joint *joint = &figure.joints.items[i];
+        const ed_ragdoll_joint *joint = &figure.joints.items[i];
         if (joint->def.type == KP_JOINT_CONE && !ed_frames_coincide(&joint->def) &&
             !ke_object_is_set(&joint->actor->object, "KPriAxis1")) {
             list.slot = ed_slot_of(document, joint->actor);

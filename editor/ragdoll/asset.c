@@ -314,7 +314,7 @@ static void store_joints(const ed_figure *figure) {
         }
     }
     for (int i = 0; i < figure->joints.count; i++) {
-        const ed_joint *joint = &figure->joints.items[i];
+        const ed_ragdoll_joint *joint = &figure->joints.items[i];
         if (!ed_stored_joint(figure, joint)) {
             ke_ka_part *child = stored_part(figure, joint->parts[0]);
             ke_ka_joint added = ke_ka_default_joint;

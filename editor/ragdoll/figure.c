@@ -170,7 +170,7 @@ static bool read_constraint(reading *r, const ke_constraint *constraint) {
     for (int i = 0, joined = r->groups[child]; i < figure->parts.count; i++) {
         r->groups[i] = r->groups[i] == joined ? r->groups[parent] : r->groups[i];
     }
-    ed_joint joint = {actor, ke_actor_name(actor), .parts = {child, parent}};
+    ed_ragdoll_joint joint = {actor, ke_actor_name(actor), .parts = {child, parent}};
     if (!ed_read_joint(figure, &joint, r->log)) {
         return false;
     }

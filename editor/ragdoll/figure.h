@@ -49,13 +49,13 @@ typedef struct ed_part {
     KE_ARRAY(int) passes_through;
 } ed_part;
 
-typedef struct ed_joint {
+typedef struct ed_ragdoll_joint {
     const ke_actor *actor;
     const char *name;
     int parts[2]; // the child and the parent
     kp_joint_def
         def; // a ball, a hinge or a cone. Its B is the child, and both frames are in the world
-} ed_joint;
+} ed_ragdoll_joint;
 
 typedef struct ed_figure {
     const ed_asset_actor *root;
@@ -64,7 +64,7 @@ typedef struct ed_figure {
     float scale;        // UU for each of the asset's units
     ke_ka_file *source; // the asset as it was opened, in the engine's handedness
     KE_ARRAY(ed_part) parts;
-    KE_ARRAY(ed_joint) joints;
+    KE_ARRAY(ed_ragdoll_joint) joints;
     ke_dictionary names; // those taken, for ed_new_name
     ke_arena arena;
 } ed_figure;
@@ -105,11 +105,11 @@ float ed_lowest_point(const ed_figure *figure, kp_quat turn);
 float ed_zero_joint(kp_joint_def *def);
 bool ed_frames_coincide(const kp_joint_def *def);
 // NULL if the asset does not join that child to that parent.
-ke_ka_joint *ed_stored_joint(const ed_figure *figure, const ed_joint *joint);
+ke_ka_joint *ed_stored_joint(const ed_figure *figure, const ed_ragdoll_joint *joint);
 // Fills in `def` from the joint's constraint. False after an error.
-bool ed_read_joint(const ed_figure *figure, ed_joint *joint, ke_log *log);
+bool ed_read_joint(const ed_figure *figure, ed_ragdoll_joint *joint, ke_log *log);
 // Changes the record wherever it does not say the same.
-void ed_store_joint(const ed_figure *figure, const ed_joint *joint, ke_ka_joint *stored);
+void ed_store_joint(const ed_figure *figure, const ed_ragdoll_joint *joint, ke_ka_joint *stored);
 
 // asset.c
 // Makes `source` say what the figure does, in the file's own handedness. It can be done once.
@@ -120,14 +120,14 @@ ke_ka_asset *ed_store_figure(ed_figure *figure);
 const char *ed_new_name(ed_figure *figure, const char *bone, const char *suffix);
 void ed_write_part(ke_text *out, const ed_figure *figure, const ed_part *part);
 void ed_write_shape(ke_text *out, const ed_part *part, const ed_shape *shape);
-void ed_write_joint(ke_text *out, const ed_figure *figure, const ed_joint *joint);
+void ed_write_joint(ke_text *out, const ed_figure *figure, const ed_ragdoll_joint *joint);
 // These add lines to an actor's block.
 void ed_write_pose(ke_text *out, kp_pose pose);
 void ed_write_string(ke_text *out, const char *key, const char *value);
 // Visits the six frame fields that give a constraint the joint's frames.
 typedef void ed_field_visitor(void *context, const char *key, const char *value);
-void ed_visit_frames(const ed_figure *figure, const ed_joint *joint, ed_field_visitor *visit,
-                     void *context);
+void ed_visit_frames(const ed_figure *figure, const ed_ragdoll_joint *joint,
+                     ed_field_visitor *visit, void *context);
 // The file as one line, for a string property. The caller frees it.
 char *ed_one_line(const ke_ka_file *file);
 

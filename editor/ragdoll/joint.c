@@ -38,7 +38,7 @@ bool ed_frames_coincide(const kp_joint_def *def) {
            2 * kp_length(kp_v3(turn.x, turn.y, turn.z)) < ED_SAME_ANGLE / 4;
 }
 
-ke_ka_joint *ed_stored_joint(const ed_figure *figure, const ed_joint *joint) {
+ke_ka_joint *ed_stored_joint(const ed_figure *figure, const ed_ragdoll_joint *joint) {
     const ke_ka_asset *asset = figure->source->assets.items;
     for (int i = 0; i < asset->joints.count; i++) {
         ke_ka_joint *stored = &asset->joints.items[i];
@@ -51,7 +51,7 @@ ke_ka_joint *ed_stored_joint(const ed_figure *figure, const ed_joint *joint) {
 }
 
 // The direction that the cone confines: as the asset had it, or else toward the limb's shapes.
-static kp_vec3 limb_axis(const ed_figure *figure, const ed_joint *joint) {
+static kp_vec3 limb_axis(const ed_figure *figure, const ed_ragdoll_joint *joint) {
     const ed_part *limb = &figure->parts.items[joint->parts[0]];
     const ke_ka_joint *stored = ed_stored_joint(figure, joint);
     if (stored && strcmp(stored->type, "skeletal") == 0) {
@@ -66,7 +66,7 @@ static kp_vec3 limb_axis(const ed_figure *figure, const ed_joint *joint) {
 }
 
 // The constraint stands for the cone, so turning it leans the cone and leaves the limb alone.
-static void aim_at_limb(const ed_figure *figure, ed_joint *joint) {
+static void aim_at_limb(const ed_figure *figure, ed_ragdoll_joint *joint) {
     kp_vec3 from = x_of(joint->def.frame_a.rotation), to = limb_axis(figure, joint);
     kp_vec3 normal = kp_cross(from, to);
     float angle = kp_atan2(kp_length(normal), kp_dot(from, to));
@@ -125,7 +125,7 @@ static const char *surplus_of(const kp_joint_def *def) {
     return has_target ? "target; use HT_Normal or HT_Motor" : NULL;
 }
 
-bool ed_read_joint(const ed_figure *figure, ed_joint *joint, ke_log *log) {
+bool ed_read_joint(const ed_figure *figure, ed_ragdoll_joint *joint, ke_log *log) {
     const ke_actor *actor = joint->actor;
     const ke_joint_kind *kind = ke_kind_of(ke_constraint_of(actor));
     if (kind != &ke_hinge_kind && kind != &ke_ball_joint_kind &&
@@ -214,7 +214,7 @@ static void store_frame(ke_ka_joint *stored, int end, kp_pose frame, float scale
     }
 }
 
-void ed_store_joint(const ed_figure *figure, const ed_joint *joint, ke_ka_joint *stored) {
+void ed_store_joint(const ed_figure *figure, const ed_ragdoll_joint *joint, ke_ka_joint *stored) {
     kp_pose child = figure->parts.items[joint->parts[0]].frame;
     kp_pose parent = figure->parts.items[joint->parts[1]].frame;
     kp_joint_def def = joint->def;

@@ -2,6 +2,7 @@
 #include "ragdoll/figure.h"
 
 #include "asset/sources.h"
+#include "object/objects.h"
 
 #include <dirent.h>
 
@@ -56,8 +57,9 @@ static void lend_companions(ke_registry *registry, const char *path, const char 
         const char *name = entry->d_name;
         if (ke_ends_with(name, ".bin") || ke_ends_with(name, ".png") ||
             ke_ends_with(name, ".jpg")) {
-            ke_registry_add_file_as(registry, keep(arena, ke_format("%s%s", folder, name)),
-                                    keep(arena, ke_format("%s/Meshes/%s", package, name)));
+            ke_folders_add_file_as(ke_registry_folders(registry),
+                                   keep(arena, ke_format("%s%s", folder, name)),
+                                   keep(arena, ke_format("%s/Meshes/%s", package, name)));
         }
     }
     if (listing) {
@@ -72,8 +74,8 @@ static const char *lend(ke_registry *registry, const char *path, ke_arena *arena
         hash = hash * 65599 + (unsigned char)*at;
     }
     const char *package = keep(arena, ke_format("File%08x", hash));
-    ke_registry_add_file_as(
-        registry, path, keep(arena, ke_format("%s/Meshes/Skin%s", package, strrchr(path, '.'))));
+    ke_folders_add_file_as(ke_registry_folders(registry), path,
+                           keep(arena, ke_format("%s/Meshes/Skin%s", package, strrchr(path, '.'))));
     if (ke_ends_with(path, ".gltf")) {
         lend_companions(registry, path, package, arena);
     }
@@ -115,8 +117,8 @@ const char *ed_path_of_graphic(ke_registry *registry, const char *graphic, const
             return path;
         }
     }
-    for (int i = ke_registry_file_count(registry) - 1; i >= 0; i--) {
-        const ke_file *file = ke_registry_file(registry, i);
+    for (int i = ke_folders_file_count(ke_registry_folders(registry)) - 1; i >= 0; i--) {
+        const ke_file *file = ke_folders_file(ke_registry_folders(registry), i);
         if (!file->missing && ke_same_text(file_name_of(file->path), name)) {
             return file->path;
         }

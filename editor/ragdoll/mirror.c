@@ -342,7 +342,7 @@ static void reverse_limit(kp_limit *limit) {
     *limit = (kp_limit){limit->enabled, -limit->high, .high = -limit->low};
 }
 
-static kp_joint_def reflect_joint(const mirror *m, const ed_joint *joint) {
+static kp_joint_def reflect_joint(const mirror *m, const ed_ragdoll_joint *joint) {
     kp_joint_def def = joint->def;
     const reflection *on_limb = &m->reflections[joint->parts[!m->is_source[joint->parts[0]]]];
     def.frame_b = reflect_pose(on_limb, def.frame_b);
@@ -363,7 +363,7 @@ static kp_joint_def reflect_joint(const mirror *m, const ed_joint *joint) {
     return def;
 }
 
-static bool is_on_side(const mirror *m, const ed_joint *joint, bool source) {
+static bool is_on_side(const mirror *m, const ed_ragdoll_joint *joint, bool source) {
     bool on_source = m->is_source[joint->parts[0]] || m->is_source[joint->parts[1]];
     bool on_target = is_target(m, joint->parts[0]) || is_target(m, joint->parts[1]);
     return on_source == source && on_target != source;
@@ -374,14 +374,14 @@ static void mirror_joints(mirror *m) {
     ed_figure *figure = &m->figure;
     bool replaced[KE_MAX_PARTS] = {0};
     for (int i = 0; i < figure->joints.count; i++) {
-        const ed_joint *source = &figure->joints.items[i];
+        const ed_ragdoll_joint *source = &figure->joints.items[i];
         if (!is_on_side(m, source, true)) {
             continue;
         }
-        ed_joint twin = {.parts = {m->twins[source->parts[0]], m->twins[source->parts[1]]},
-                         .def = reflect_joint(m, source)};
+        ed_ragdoll_joint twin = {.parts = {m->twins[source->parts[0]], m->twins[source->parts[1]]},
+                                 .def = reflect_joint(m, source)};
         for (int k = 0; k < figure->joints.count && !twin.actor; k++) {
-            const ed_joint *old = &figure->joints.items[k];
+            const ed_ragdoll_joint *old = &figure->joints.items[k];
             if (old->parts[0] == twin.parts[0] && !replaced[k] && is_on_side(m, old, false)) {
                 twin.actor = old->actor;
                 replaced[k] = true;
@@ -395,7 +395,7 @@ static void mirror_joints(mirror *m) {
         post(m, twin.actor, &text);
     }
     for (int i = 0; i < figure->joints.count; i++) {
-        const ed_joint *old = &figure->joints.items[i];
+        const ed_ragdoll_joint *old = &figure->joints.items[i];
         // A part with no twin keeps its hold on the target side.
         if (!replaced[i] && is_on_side(m, old, false) && is_target(m, old->parts[0])) {
             post(m, old->actor, &(ke_text){0});

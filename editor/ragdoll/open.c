@@ -2,8 +2,9 @@
 #include "ragdoll/figure.h"
 
 #include "asset/skeletal/anatomy.h"
+#include "classes/builtin.h"
 #include "karma/ragdoll/ragdoll.h"
-#include "text/t3d.h"
+#include "syntax/t3d.h"
 
 static const char scenery[] =
     "Begin Actor Class=StaticMeshActor Name=Floor\n"
@@ -62,10 +63,11 @@ static void add_part(ed_figure *figure, const ke_ka_part *from, kp_pose frame) {
 }
 
 static void add_joint(ed_figure *figure, const ke_ka_joint *from) {
-    ed_joint joint = {NULL,
-                      ed_new_name(figure, from->parts[0], "_Joint"),
-                      {ed_find_part(figure, from->parts[0]), ed_find_part(figure, from->parts[1])},
-                      ke_joint_of_asset(from, 0, figure->scale)};
+    ed_ragdoll_joint joint = {
+        NULL,
+        ed_new_name(figure, from->parts[0], "_Joint"),
+        {ed_find_part(figure, from->parts[0]), ed_find_part(figure, from->parts[1])},
+        ke_joint_of_asset(from, 0, figure->scale)};
     joint.def.frame_b = kp_pose_mul(figure->parts.items[joint.parts[0]].frame, joint.def.frame_b);
     joint.def.frame_a = kp_pose_mul(figure->parts.items[joint.parts[1]].frame, joint.def.frame_a);
     ed_zero_joint(&joint.def);

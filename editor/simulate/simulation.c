@@ -144,7 +144,7 @@ uint64_t ed_first_tick(const ed_simulation *simulation) {
     uint64_t gone = 0, kept = ed_last_tick(simulation);
     while (gone < kept) {
         uint64_t middle = (gone + kept) / 2;
-        if (kg_moment_at(simulation->history, middle)) {
+        if (kg_tick_record_at(simulation->history, middle)) {
             kept = middle;
         } else {
             gone = middle + 1;

@@ -25,29 +25,29 @@ bool ed_forget_anchors(ed_editor *editor, void *state) {
 }
 
 static void draw_anchor(ed_editor *editor, const ed_anchor *anchor, uint32_t color, bool is_aimed,
-                        const ed_easel *easel) {
+                        const ed_draw_context *drawing) {
     static const char *const features[] = {"", ": edge", ": middle of the edge", ": corner",
                                            ": centre"};
     const ke_actor *actor = ed_actor(editor->document, anchor->slot);
-    kp_vec3 half = kp_scale(anchor->axis, 45 * ed_point_size(easel->camera, anchor->point));
+    kp_vec3 half = kp_scale(anchor->axis, 45 * ed_point_size(drawing->camera, anchor->point));
     if (actor) {
-        ed_draw_selected(easel->sketch, actor, ed_faded(color, 150));
+        ed_draw_selected(drawing->sketch, actor, ed_faded(color, 150));
     }
-    ed_line(easel->sketch, (ed_pen){color, 3, false}, kp_sub(anchor->point, half),
+    ed_line(drawing->sketch, (ed_pen){color, 3, false}, kp_sub(anchor->point, half),
             kp_add(anchor->point, half));
-    ed_dot(easel->sketch, (ed_pen){color, 6, false}, anchor->point, NULL);
+    ed_dot(drawing->sketch, (ed_pen){color, 6, false}, anchor->point, NULL);
     if (is_aimed) {
-        ed_text(easel->sketch, color, anchor->point, "%s%s",
+        ed_text(drawing->sketch, color, anchor->point, "%s%s",
                 actor ? ke_actor_name(actor) : "The world", features[anchor->feature]);
     }
 }
 
-void ed_draw_anchors(ed_editor *editor, ed_anchors *anchors, const ed_easel *easel) {
+void ed_draw_anchors(ed_editor *editor, ed_anchors *anchors, const ed_draw_context *drawing) {
     if (anchors->has_first) {
-        draw_anchor(editor, &anchors->ends[0], ED_ORANGE, false, easel);
+        draw_anchor(editor, &anchors->ends[0], ED_ORANGE, false, drawing);
     }
     if (editor->pointer.is_inside) {
         draw_anchor(editor, ed_aim_anchor(editor, anchors),
-                    anchors->has_first ? ED_CYAN : ED_ORANGE, true, easel);
+                    anchors->has_first ? ED_CYAN : ED_ORANGE, true, drawing);
     }
 }

@@ -14,4 +14,4 @@ typedef struct ed_anchors {
 const ed_anchor *ed_aim_anchor(ed_editor *editor, ed_anchors *anchors);
 // The `cancel` of a tool whose state starts with its anchors.
 bool ed_forget_anchors(ed_editor *editor, void *state);
-void ed_draw_anchors(ed_editor *editor, ed_anchors *anchors, const ed_easel *easel);
+void ed_draw_anchors(ed_editor *editor, ed_anchors *anchors, const ed_draw_context *drawing);

@@ -101,7 +101,7 @@ static bool cancel(ed_editor *editor, void *state) {
     return was_drawing;
 }
 
-static void draw(ed_editor *editor, void *state, const ed_easel *easel) {
+static void draw(ed_editor *editor, void *state, const ed_draw_context *drawing) {
     static const uint32_t colors[] = {ED_BLUE, ED_YELLOW, ED_CYAN, ED_VIOLET};
     brushing *self = state;
     ed_pen pen = {colors[self->plan.use], 2, false};
@@ -109,12 +109,12 @@ static void draw(ed_editor *editor, void *state, const ed_easel *easel) {
         kp_aabb bounds = plan_of(editor, self).bounds;
         kp_vec3 size = kp_sub(bounds.max, bounds.min);
         ed_box box = {kp_pose_at(kp_lerp(bounds.min, bounds.max, 0.5f)), kp_scale(size, 0.5f)};
-        ed_outline(easel->sketch, pen, &box);
-        ed_text(easel->sketch, ED_WHITE, self->to, "%g × %g × %g", (double)size.x, (double)size.y,
+        ed_outline(drawing->sketch, pen, &box);
+        ed_text(drawing->sketch, ED_WHITE, self->to, "%g × %g × %g", (double)size.x, (double)size.y,
                 (double)size.z);
     } else if (editor->pointer.is_inside) {
         find_start(editor, self);
-        ed_dot(easel->sketch, (ed_pen){pen.color, 5, false}, self->from, NULL);
+        ed_dot(drawing->sketch, (ed_pen){pen.color, 5, false}, self->from, NULL);
     }
 }
 

@@ -34,17 +34,17 @@ static void release(ed_editor *editor, void *state) {
     }
 }
 
-static void draw(ed_editor *editor, void *state, const ed_easel *easel) {
+static void draw(ed_editor *editor, void *state, const ed_draw_context *drawing) {
     chaining *self = state;
-    ed_draw_anchors(editor, &self->anchors, easel);
+    ed_draw_anchors(editor, &self->anchors, drawing);
     if (!self->anchors.has_first || !editor->pointer.is_inside) {
         return;
     }
     ed_chain_plan plan = plan_of(editor, self);
     for (int i = 0; i < plan.links; i++) {
-        ed_line(easel->sketch, (ed_pen){ED_WHITE, 2, false}, ed_chain_point(&plan, i),
+        ed_line(drawing->sketch, (ed_pen){ED_WHITE, 2, false}, ed_chain_point(&plan, i),
                 ed_chain_point(&plan, i + 1));
-        ed_dot(easel->sketch, (ed_pen){ED_WHITE, 3, false}, ed_chain_point(&plan, i), NULL);
+        ed_dot(drawing->sketch, (ed_pen){ED_WHITE, 3, false}, ed_chain_point(&plan, i), NULL);
     }
 }
 

@@ -45,8 +45,8 @@ static void release(ed_editor *editor, void *state) {
     }
 }
 
-static void draw(ed_editor *editor, void *state, const ed_easel *easel) {
-    ed_draw_anchors(editor, state, easel);
+static void draw(ed_editor *editor, void *state, const ed_draw_context *drawing) {
+    ed_draw_anchors(editor, state, drawing);
 }
 
 static void options(ed_editor *editor, void *state) {

@@ -34,20 +34,20 @@ void ed_gather_handles(ed_editor *editor, const ed_handle_drag *drag, ed_sketch 
     const ed_slots *selection = &editor->document->selection;
     handles->count = 0;
     for (int i = 0; i < selection->count && selection->count <= MOST_JOINTS_DRAWN; i++) {
-        ed_easel easel = {&editor->camera, sketch, selection->count == 1 ? handles : NULL};
+        ed_draw_context drawing = {&editor->camera, sketch, selection->count == 1 ? handles : NULL};
         ke_actor *actor = ed_live_actor(editor, selection->items[i]);
         ed_joint joint;
         if (drag->begun && drag->handle.job == ED_SCRUBS) {
             joint = scrubbed_joint(drag);
-            ed_draw_joint(&easel, &joint);
+            ed_draw_joint(&drawing, &joint);
         } else if (ed_view_joint(actor, &joint) &&
                    (selection->count == 1 || joint.def.type != KP_JOINT_BALL)) {
             // A chain's ball joints have no limits to show, and would hide it.
-            ed_draw_joint(&easel, &joint);
+            ed_draw_joint(&drawing, &joint);
         }
-        if (actor && easel.handles && !editor->simulation &&
+        if (actor && drawing.handles && !editor->simulation &&
             actor != ke_first_actor(actor->level)) {
-            ed_draw_details(&easel, actor, editor->gizmo_mode == ED_SCALE);
+            ed_draw_details(&drawing, actor, editor->gizmo_mode == ED_SCALE);
         }
     }
     for (int i = handles->count - 1; i >= 0 && editor->simulation; i--) {

@@ -22,14 +22,15 @@ static void release(ed_editor *editor, void *state) {
     }
 }
 
-static void draw(ed_editor *editor, void *state, const ed_easel *easel) {
+static void draw(ed_editor *editor, void *state, const ed_draw_context *drawing) {
     (void)state;
     if (editor->pointer.is_inside) {
         ed_hit hit = spot(editor);
         ed_pen pen = {ED_YELLOW, 2, false};
-        ed_ring(easel->sketch, pen, ed_circle_about(hit.point, hit.normal, 25));
-        ed_line(easel->sketch, pen, hit.point, kp_add_scaled(hit.point, hit.normal, 25));
-        ed_text(easel->sketch, ED_YELLOW, hit.point, "%s", editor->items.items[editor->item].name);
+        ed_ring(drawing->sketch, pen, ed_circle_about(hit.point, hit.normal, 25));
+        ed_line(drawing->sketch, pen, hit.point, kp_add_scaled(hit.point, hit.normal, 25));
+        ed_text(drawing->sketch, ED_YELLOW, hit.point, "%s",
+                editor->items.items[editor->item].name);
     }
 }
 

@@ -139,13 +139,13 @@ static void release(ed_editor *editor, void *state) {
     cancel(editor, state);
 }
 
-static void draw(ed_editor *editor, void *state, const ed_easel *easel) {
+static void draw(ed_editor *editor, void *state, const ed_draw_context *drawing) {
     ed_joint hand;
-    ed_draw_handles(editor, &((running *)state)->handle, easel->sketch);
+    ed_draw_handles(editor, &((running *)state)->handle, drawing->sketch);
     if (ed_view_joint(ke_find_actor(ed_running_level(editor->simulation), ED_HAND), &hand)) {
-        ed_line(easel->sketch, (ed_pen){ED_YELLOW, 2, false}, hand.frames[0].position,
+        ed_line(drawing->sketch, (ed_pen){ED_YELLOW, 2, false}, hand.frames[0].position,
                 hand.frames[1].position);
-        ed_dot(easel->sketch, (ed_pen){ED_YELLOW, 5, false}, hand.frames[0].position, NULL);
+        ed_dot(drawing->sketch, (ed_pen){ED_YELLOW, 5, false}, hand.frames[0].position, NULL);
     }
 }
 

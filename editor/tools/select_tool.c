@@ -1,8 +1,8 @@
 // Selects by click and by box, and drags gizmos, handles and the actors themselves.
 #include "tools/select_tool.h"
 
-#include "asset/brush.h"
 #include "document/block.h"
+#include "level/brush.h"
 #include "panels/ui.h"
 #include "tools/handle_drag.h"
 #include "view/actor_figure.h"
@@ -157,25 +157,25 @@ static void draw_hovered(ed_editor *editor, ed_sketch *sketch) {
     }
 }
 
-static void draw(ed_editor *editor, void *state, const ed_easel *easel) {
+static void draw(ed_editor *editor, void *state, const ed_draw_context *drawing) {
     const selecting *self = state;
     const ed_pointer *pointer = &editor->pointer;
-    bool is_free = !ed_draw_handles(editor, &self->handle, easel->sketch) && !pointer->down;
+    bool is_free = !ed_draw_handles(editor, &self->handle, drawing->sketch) && !pointer->down;
     ed_gizmo gizmo;
     if (!self->handle.active && ed_selection_gizmo(editor, &gizmo)) {
         int hot = self->holds_gizmo ? self->gizmo.part
-                  : is_free         ? ed_gizmo_part_at(&gizmo, easel->camera, pointer->at)
+                  : is_free         ? ed_gizmo_part_at(&gizmo, drawing->camera, pointer->at)
                                     : ED_NO_PART;
         is_free &= hot == ED_NO_PART;
-        ed_draw_gizmo(easel, &gizmo, hot);
+        ed_draw_gizmo(drawing, &gizmo, hot);
         if (self->move.document) {
-            draw_reading(self, &gizmo, easel->sketch);
+            draw_reading(self, &gizmo, drawing->sketch);
         }
     }
     if (self->boxes) {
-        draw_box(editor, easel->sketch);
+        draw_box(editor, drawing->sketch);
     } else if (is_free && pointer->is_inside) {
-        draw_hovered(editor, easel->sketch);
+        draw_hovered(editor, drawing->sketch);
     }
 }
 

@@ -1,7 +1,7 @@
 // Has the actor that is clicked first trigger the one that is clicked second.
 #include "editor.h"
 
-#include "asset/brush.h"
+#include "level/brush.h"
 #include "view/actor_figure.h"
 #include "view/pick.h"
 
@@ -41,7 +41,7 @@ static bool cancel(ed_editor *editor, void *state) {
     return had_sender;
 }
 
-static void draw(ed_editor *editor, void *state, const ed_easel *easel) {
+static void draw(ed_editor *editor, void *state, const ed_draw_context *drawing) {
     const wiring *self = state;
     if (!editor->pointer.is_inside) {
         return;
@@ -50,13 +50,13 @@ static void draw(ed_editor *editor, void *state, const ed_easel *easel) {
     ed_hit hit;
     ed_pick_surface(editor->document, &editor->camera, editor->pointer.at, &hit);
     if (self->has_sender) {
-        ed_line(easel->sketch, (ed_pen){ED_GREEN, 2.5f, false},
+        ed_line(drawing->sketch, (ed_pen){ED_GREEN, 2.5f, false},
                 ed_actor(editor->document, self->sender)->location,
                 aimed ? aimed->location : hit.point);
     }
     if (aimed) {
-        ed_draw_selected(easel->sketch, aimed, ED_GREEN);
-        ed_text(easel->sketch, ED_GREEN, aimed->location, "%s", ke_actor_name(aimed));
+        ed_draw_selected(drawing->sketch, aimed, ED_GREEN);
+        ed_text(drawing->sketch, ED_GREEN, aimed->location, "%s", ke_actor_name(aimed));
     }
 }
 

@@ -1,11 +1,11 @@
 #include "view/actor_figure.h"
 
+#include "classes/logic/mover.h"
 #include "edit/brushes.h"
 #include "karma/constraint/constraint.h"
-#include "logic/mover.h"
 #include "ragdoll/ragdoll.h"
 
-#include <karmic/engine/player.h>
+#include <karmic/engine/classes/player.h>
 
 #include <stdio.h>
 
@@ -115,33 +115,33 @@ static ed_handle slider(kp_vec3 from, kp_vec3 axis, float value, uint32_t color,
 }
 
 // One each way along the axis, where the property is `unit` times the distance from the middle.
-static void offer_size(const ed_easel *easel, kp_vec3 middle, kp_vec3 axis, const ke_actor *actor,
-                       const char *label, const char *path, float unit) {
+static void offer_size(const ed_draw_context *drawing, kp_vec3 middle, kp_vec3 axis,
+                       const ke_actor *actor, const char *label, const char *path, float unit) {
     for (int side = -1; side <= 1; side += 2) {
         ed_handle handle = slider(middle, kp_scale(axis, (float)side),
                                   ed_float_of(actor, path) / unit, ED_GREEN, label, path, unit);
         handle.least = 1;
-        ed_offer(easel, handle);
+        ed_offer(drawing, handle);
     }
 }
 
 // Three short arms, which move a vector property of the actor along the frame's axes.
-static void offer_point(const ed_easel *easel, kp_pose frame, kp_vec3 value, const char *label,
-                        const char *property) {
+static void offer_point(const ed_draw_context *drawing, kp_pose frame, kp_vec3 value,
+                        const char *label, const char *property) {
     kp_vec3 at = kp_to_world(frame, value);
-    float arm = 34 * ed_point_size(easel->camera, at);
+    float arm = 34 * ed_point_size(drawing->camera, at);
     for (int axis = 0; axis < 3; axis++) {
         char path[48];
         snprintf(path, sizeof path, "%s.%c", property, "XYZ"[axis]);
         kp_vec3 way = ed_axis(frame.rotation, axis), tip = kp_add_scaled(at, way, arm);
         float along = kp_dot(value, ed_axis(kp_quat_identity(), axis));
-        ed_line(easel->sketch, (ed_pen){ed_axis_color(axis), 2, false}, at, tip);
-        ed_offer(easel, slider(kp_add_scaled(tip, way, -along), way, along, ed_axis_color(axis),
-                               label, path, 1));
+        ed_line(drawing->sketch, (ed_pen){ed_axis_color(axis), 2, false}, at, tip);
+        ed_offer(drawing, slider(kp_add_scaled(tip, way, -along), way, along, ed_axis_color(axis),
+                                 label, path, 1));
     }
 }
 
-static void draw_keys(const ed_easel *easel, const ke_mover *mover) {
+static void draw_keys(const ed_draw_context *drawing, const ke_mover *mover) {
     const ke_actor *actor = &mover->brush.actor;
     int first = mover->key_num < KE_MAX_KEYS ? mover->key_num : 0;
     kp_vec3 base = ke_object_is_set(&actor->object, "BasePos")
@@ -157,30 +157,30 @@ static void draw_keys(const ed_easel *easel, const ke_mover *mover) {
         kp_pose pose = {kp_add(base, mover->key_pos[key]), ke_rotator_to_quat(rotation)};
         ed_pen pen = {ed_faded(ED_CYAN, 200), 1.5f, false};
         if (key) {
-            ed_line(easel->sketch, pen, kp_add(base, mover->key_pos[key - 1]), pose.position);
+            ed_line(drawing->sketch, pen, kp_add(base, mover->key_pos[key - 1]), pose.position);
         }
         if (key == first) {
             continue;
         }
         char label[16], path[24];
         snprintf(label, sizeof label, "Key %d", key);
-        ed_outline(easel->sketch, pen, &(ed_box){kp_pose_mul(pose, own), box.half});
-        ed_text(easel->sketch, ED_CYAN, pose.position, "%s", label);
+        ed_outline(drawing->sketch, pen, &(ed_box){kp_pose_mul(pose, own), box.half});
+        ed_text(drawing->sketch, ED_CYAN, pose.position, "%s", label);
         snprintf(path, sizeof path, "KeyPos(%d)", key);
-        offer_point(easel, kp_pose_at(base), mover->key_pos[key], label, path);
+        offer_point(drawing, kp_pose_at(base), mover->key_pos[key], label, path);
         snprintf(path, sizeof path, "KeyRot(%d).Yaw", key);
         ed_circle ring = {pose.position,
                           {0, 0, 1},
                           {-0.7071f, -0.7071f, 0},
-                          52 * ed_point_size(easel->camera, pose.position)};
-        ed_ring(easel->sketch, (ed_pen){ed_faded(ED_CYAN, 120), 1, false}, ring);
-        ed_offer(easel, ed_handle_on((ed_rail){ring, true}, (float)turn.yaw * KE_RADIANS_PER_RU,
-                                     ED_CYAN, label, path, 1 / KE_RADIANS_PER_RU));
+                          52 * ed_point_size(drawing->camera, pose.position)};
+        ed_ring(drawing->sketch, (ed_pen){ed_faded(ED_CYAN, 120), 1, false}, ring);
+        ed_offer(drawing, ed_handle_on((ed_rail){ring, true}, (float)turn.yaw * KE_RADIANS_PER_RU,
+                                       ED_CYAN, label, path, 1 / KE_RADIANS_PER_RU));
     }
 }
 
 // Polygons that share a plane move together, and so share the first one's handle.
-static void offer_faces(const ed_easel *easel, const ke_actor *actor) {
+static void offer_faces(const ed_draw_context *drawing, const ke_actor *actor) {
     ed_brush_shape shape = ed_brush_shape_of(actor);
     for (int i = 0; i < shape.polygons.count && i < MOST_FACE_HANDLES; i++) {
         const ed_polygon *face = &shape.polygons.items[i];
@@ -196,13 +196,13 @@ static void offer_faces(const ed_easel *easel, const ke_actor *actor) {
         handle.job = ED_PUSHES_FACE;
         handle.part = i;
         if (is_first) {
-            ed_offer(easel, handle);
+            ed_offer(drawing, handle);
         }
     }
     ed_free_brush_shape(&shape);
 }
 
-static void offer_sides(const ed_easel *easel, const ed_box *box) {
+static void offer_sides(const ed_draw_context *drawing, const ed_box *box) {
     for (int side = 0; side < 6; side++) {
         kp_vec3 way = kp_scale(ed_axis(box->pose.rotation, side / 2), side % 2 ? -1.0f : 1);
         float half = kp_dot(box->half, ed_axis(kp_quat_identity(), side / 2));
@@ -212,54 +212,55 @@ static void offer_sides(const ed_easel *easel, const ed_box *box) {
         handle.part = side;
         handle.least = 1;
         if (half > 0) {
-            ed_offer(easel, handle);
+            ed_offer(drawing, handle);
         }
     }
 }
 
-static void draw_facing(const ed_easel *easel, const ke_actor *actor) {
-    float point = ed_point_size(easel->camera, actor->location);
+static void draw_facing(const ed_draw_context *drawing, const ke_actor *actor) {
+    float point = ed_point_size(drawing->camera, actor->location);
     kp_vec3 way = ed_axis(actor->orientation, 0),
             tip = kp_add_scaled(actor->location, way, 100 * point);
-    ed_line(easel->sketch, (ed_pen){ED_WHITE, 1.5f, false}, actor->location, tip);
-    ed_arrowhead(easel->sketch, ED_WHITE, tip, way, 10 * point);
+    ed_line(drawing->sketch, (ed_pen){ED_WHITE, 1.5f, false}, actor->location, tip);
+    ed_arrowhead(drawing->sketch, ED_WHITE, tip, way, 10 * point);
 }
 
-void ed_draw_details(const ed_easel *easel, const ke_actor *actor, bool stretches) {
+void ed_draw_details(const ed_draw_context *drawing, const ke_actor *actor, bool stretches) {
     kp_pose pose = ke_actor_pose(actor);
     ke_glow glow;
     ed_box box;
     if (ke_actor_is(actor, "Mover")) {
-        draw_keys(easel, (const ke_mover *)actor);
+        draw_keys(drawing, (const ke_mover *)actor);
     }
     if (ke_brush_model(actor) && !actor->static_mesh.text) {
-        offer_faces(easel, actor);
+        offer_faces(drawing, actor);
     } else if (ke_actor_is(actor, "KCloth")) {
-        offer_size(easel, pose.position, ed_axis(pose.rotation, 0), actor, "Half length", "KLength",
-                   2);
-        offer_size(easel, pose.position, ed_axis(pose.rotation, 1), actor, "Half width", "KWidth",
+        offer_size(drawing, pose.position, ed_axis(pose.rotation, 0), actor, "Half length",
+                   "KLength", 2);
+        offer_size(drawing, pose.position, ed_axis(pose.rotation, 1), actor, "Half width", "KWidth",
                    2);
     } else if (ke_actor_is(actor, "KRope")) {
         kp_vec3 end = ed_vector_of(actor, "KEnd");
-        ed_line(easel->sketch, (ed_pen){ED_WHITE, 1, false}, pose.position, kp_to_world(pose, end));
-        offer_point(easel, pose, end, "End", "KEnd");
+        ed_line(drawing->sketch, (ed_pen){ED_WHITE, 1, false}, pose.position,
+                kp_to_world(pose, end));
+        offer_point(drawing, pose, end, "End", "KEnd");
     } else if (ke_actor_is(actor, "KPulley")) {
-        offer_point(easel, pose, ed_vector_of(actor, "KWheel1"), "Wheel 1", "KWheel1");
-        offer_point(easel, pose, ed_vector_of(actor, "KWheel2"), "Wheel 2", "KWheel2");
+        offer_point(drawing, pose, ed_vector_of(actor, "KWheel1"), "Wheel 1", "KWheel1");
+        offer_point(drawing, pose, ed_vector_of(actor, "KWheel2"), "Wheel 2", "KWheel2");
     } else if (is_trigger(actor)) {
         for (int axis = 0; axis < 3; axis++) {
-            offer_size(easel, pose.position, ed_axis(kp_quat_identity(), axis), actor,
+            offer_size(drawing, pose.position, ed_axis(kp_quat_identity(), axis), actor,
                        axis < 2 ? "Radius" : "Half height",
                        axis < 2 ? "CollisionRadius" : "CollisionHeight", 1);
         }
     } else if (ke_actor_glow(actor, &glow) && !glow.is_sun) {
-        ed_ring(easel->sketch, (ed_pen){ed_faded(ED_YELLOW, 160), 1, false},
-                ed_circle_about(pose.position, ed_gaze(easel->camera), glow.radius));
+        ed_ring(drawing->sketch, (ed_pen){ed_faded(ED_YELLOW, 160), 1, false},
+                ed_circle_about(pose.position, ed_gaze(drawing->camera), glow.radius));
     } else if (ed_box_of(actor, &box)) {
         if (stretches) {
-            offer_sides(easel, &box);
+            offer_sides(drawing, &box);
         }
     } else if (!ke_constraint_of(actor)) {
-        draw_facing(easel, actor);
+        draw_facing(drawing, actor);
     }
 }

@@ -17,4 +17,4 @@ uint32_t ed_brush_color(const ke_actor *actor);
 void ed_draw_unseen(ed_sketch *sketch, const ke_actor *actor);
 void ed_draw_selected(ed_sketch *sketch, const ke_actor *actor, uint32_t color);
 // The sizes, keys and faces that can be dragged. With `stretches`, the sides of a mesh too.
-void ed_draw_details(const ed_easel *easel, const ke_actor *actor, bool stretches);
+void ed_draw_details(const ed_draw_context *drawing, const ke_actor *actor, bool stretches);

@@ -48,14 +48,15 @@ static bool is_usable(const ed_gizmo *gizmo, const ed_camera *camera, int part) 
     return part < ED_FIRST_PLANE ? facing < 0.97f : gizmo->mode == ED_MOVE && facing > 0.2f;
 }
 
-static void draw_part(const ed_easel *easel, const ed_gizmo *gizmo, int part, uint32_t color) {
-    const ed_camera *camera = easel->camera;
+static void draw_part(const ed_draw_context *drawing, const ed_gizmo *gizmo, int part,
+                      uint32_t color) {
+    const ed_camera *camera = drawing->camera;
     kp_vec3 grip = ed_gizmo_grip(gizmo, camera, part, 0);
     ed_pen pen = {color, 2.5f, false};
     if (part == ED_WHOLE) {
-        ed_dot(easel->sketch, (ed_pen){color, 7, false}, grip, NULL);
+        ed_dot(drawing->sketch, (ed_pen){color, 7, false}, grip, NULL);
     } else if (gizmo->mode == ED_ROTATE) {
-        ed_ring(easel->sketch, pen, ring_of(gizmo, camera, part));
+        ed_ring(drawing->sketch, pen, ring_of(gizmo, camera, part));
     } else if (part >= ED_FIRST_PLANE) {
         kp_vec3 corners[4];
         for (int i = 0; i < 4; i++) {
@@ -63,27 +64,27 @@ static void draw_part(const ed_easel *easel, const ed_gizmo *gizmo, int part, ui
                                i & 2 ? plane_far : plane_near);
         }
         pen.color = ed_faded(color, 150);
-        ed_triangle(easel->sketch, pen, corners[0], corners[1], corners[3]);
-        ed_triangle(easel->sketch, pen, corners[0], corners[3], corners[2]);
+        ed_triangle(drawing->sketch, pen, corners[0], corners[1], corners[3]);
+        ed_triangle(drawing->sketch, pen, corners[0], corners[3], corners[2]);
     } else {
         float point = ed_point_size(camera, gizmo->pose.position);
         kp_vec3 way = ed_axis(gizmo->pose.rotation, part);
-        ed_line(easel->sketch, pen, place(gizmo, camera, part, arm_start, 0, 0), grip);
+        ed_line(drawing->sketch, pen, place(gizmo, camera, part, arm_start, 0, 0), grip);
         if (gizmo->mode == ED_MOVE) {
-            ed_arrowhead(easel->sketch, color, kp_add_scaled(grip, way, 12 * point), way,
+            ed_arrowhead(drawing->sketch, color, kp_add_scaled(grip, way, 12 * point), way,
                          16 * point);
         } else {
             ed_box knob = {{grip, gizmo->pose.rotation}, {4 * point, 4 * point, 4 * point}};
-            ed_outline(easel->sketch, pen, &knob);
+            ed_outline(drawing->sketch, pen, &knob);
         }
     }
 }
 
-void ed_draw_gizmo(const ed_easel *easel, const ed_gizmo *gizmo, int hot_part) {
+void ed_draw_gizmo(const ed_draw_context *drawing, const ed_gizmo *gizmo, int hot_part) {
     for (int part = ED_WHOLE; part >= 0; part--) {
-        if (is_usable(gizmo, easel->camera, part)) {
+        if (is_usable(gizmo, drawing->camera, part)) {
             uint32_t color = part == ED_WHOLE ? ED_WHITE : ed_axis_color(part % 3);
-            draw_part(easel, gizmo, part, part == hot_part ? ED_YELLOW : color);
+            draw_part(drawing, gizmo, part, part == hot_part ? ED_YELLOW : color);
         }
     }
 }

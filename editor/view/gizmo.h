@@ -38,7 +38,7 @@ typedef struct ed_steps {
 float ed_snap(float value, float step);
 kp_vec3 ed_snap_point(kp_vec3 point, float step);
 
-void ed_draw_gizmo(const ed_easel *easel, const ed_gizmo *gizmo, int hot_part);
+void ed_draw_gizmo(const ed_draw_context *drawing, const ed_gizmo *gizmo, int hot_part);
 int ed_gizmo_part_at(const ed_gizmo *gizmo, const ed_camera *camera, ed_pixel pixel);
 // A place on the part to take hold of. For a ring, `angle` says where.
 kp_vec3 ed_gizmo_grip(const ed_gizmo *gizmo, const ed_camera *camera, int part, float angle);

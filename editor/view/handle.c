@@ -53,9 +53,9 @@ ed_handle ed_handle_on(ed_rail rail, float value, uint32_t color, const char *la
     return handle;
 }
 
-void ed_offer(const ed_easel *easel, ed_handle handle) {
-    if (easel->handles) {
-        ke_array_push(easel->handles, handle);
+void ed_offer(const ed_draw_context *drawing, ed_handle handle) {
+    if (drawing->handles) {
+        ke_array_push(drawing->handles, handle);
     }
 }
 

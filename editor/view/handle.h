@@ -35,11 +35,11 @@ typedef struct ed_handle {
 typedef KE_ARRAY(ed_handle) ed_handles;
 
 // What a figure is drawn with. It gives the lines and the handles in one pass, so they agree.
-typedef struct ed_easel {
+typedef struct ed_draw_context {
     const ed_camera *camera;
     ed_sketch *sketch;   // may be NULL
     ed_handles *handles; // likewise
-} ed_easel;
+} ed_draw_context;
 
 kp_vec3 ed_on_rail(ed_rail rail, float value);
 // The value under the pixel; of the angles that fit, the nearest to `near`. False if the rail is
@@ -48,7 +48,7 @@ bool ed_read_rail(const ed_camera *camera, ed_rail rail, ed_pixel pixel, float n
 // It may go anywhere until `least` and `most` are set. `path` may be NULL.
 ed_handle ed_handle_on(ed_rail rail, float value, uint32_t color, const char *label,
                        const char *path, float unit);
-void ed_offer(const ed_easel *easel, ed_handle handle);
+void ed_offer(const ed_draw_context *drawing, ed_handle handle);
 // The nearest within reach, or NULL.
 const ed_handle *ed_handle_at(const ed_handles *handles, const ed_camera *camera, ed_pixel pixel);
 // With `hot`, larger and with its label and value.

@@ -50,71 +50,71 @@ bool ed_view_joint(ke_actor *actor, ed_joint *joint) {
     return true;
 }
 
-static void draw_coil(const ed_easel *easel, ed_pen pen, kp_vec3 from, kp_vec3 to) {
+static void draw_coil(const ed_draw_context *drawing, ed_pen pen, kp_vec3 from, kp_vec3 to) {
     kp_vec3 axis = kp_normalize(kp_sub(to, from)), last = from;
-    float radius = kp_min(7 * ed_point_size(easel->camera, from), kp_distance(from, to) / 6);
+    float radius = kp_min(7 * ed_point_size(drawing->camera, from), kp_distance(from, to) / 6);
     for (int i = 0; i <= 64 && radius > 0; i++) {
         kp_vec3 centre = kp_lerp(from, to, 0.1f + 0.8f * (float)i / 64);
         kp_vec3 next = ed_on_circle(ed_circle_about(centre, axis, radius), (float)i * KP_PI / 4);
-        ed_line(easel->sketch, pen, last, next);
+        ed_line(drawing->sketch, pen, last, next);
         last = next;
     }
-    ed_line(easel->sketch, pen, last, to);
+    ed_line(drawing->sketch, pen, last, to);
 }
 
-static void draw_span(const ed_easel *easel, const ed_joint *joint, ed_pen pen) {
+static void draw_span(const ed_draw_context *drawing, const ed_joint *joint, ed_pen pen) {
     kp_vec3 first = joint->frames[0].position, second = joint->frames[1].position;
     kp_joint_type type = joint->def.type;
     if (type == KP_JOINT_SPRING || type == KP_JOINT_LINEAR_DASHPOT) {
-        draw_coil(easel, pen, first, second);
+        draw_coil(drawing, pen, first, second);
     } else if (type == KP_JOINT_PULLEY) {
         const kp_vec3 rope[4] = {first, ke_to_uu(joint->def.pulley.pulley_a),
                                  ke_to_uu(joint->def.pulley.pulley_b), second};
         for (int i = 0; i < 3; i++) {
-            ed_line(easel->sketch, pen, rope[i], rope[i + 1]);
+            ed_line(drawing->sketch, pen, rope[i], rope[i + 1]);
         }
     } else if (type != KP_JOINT_ANGULAR_DASHPOT) {
-        ed_line(easel->sketch, pen, first, second);
+        ed_line(drawing->sketch, pen, first, second);
     }
     if (type == KP_JOINT_HINGE || type == KP_JOINT_SLIDER || type == KP_JOINT_WHEEL) {
         kp_vec3 half = kp_scale(ed_axis(joint->frames[1].rotation, type == KP_JOINT_WHEEL),
-                                26 * ed_point_size(easel->camera, second));
-        ed_line(easel->sketch, pen, kp_sub(second, half), kp_add(second, half));
+                                26 * ed_point_size(drawing->camera, second));
+        ed_line(drawing->sketch, pen, kp_sub(second, half), kp_add(second, half));
     }
 }
 
-static void draw_ties(const ed_easel *easel, const ed_joint *joint, const ed_pen pens[2]) {
+static void draw_ties(const ed_draw_context *drawing, const ed_joint *joint, const ed_pen pens[2]) {
     for (int end = 0; end < 2; end++) {
         const ke_constraint *constraint = ke_constraint_of(joint->actor);
         if (ke_end_actor(constraint, end)) {
-            ed_line(easel->sketch, pens[end], joint->frames[end].position,
+            ed_line(drawing->sketch, pens[end], joint->frames[end].position,
                     ke_to_uu(ke_end_pose(constraint, end).position));
         }
     }
 }
 
-void ed_draw_joint_briefly(const ed_easel *easel, const ed_joint *joint, uint32_t color) {
+void ed_draw_joint_briefly(const ed_draw_context *drawing, const ed_joint *joint, uint32_t color) {
     ed_pen faint = {ed_faded(color, 110), 1, false};
-    draw_ties(easel, joint, (const ed_pen[]){faint, faint});
-    draw_span(easel, joint, (ed_pen){color, 2, false});
+    draw_ties(drawing, joint, (const ed_pen[]){faint, faint});
+    draw_span(drawing, joint, (ed_pen){color, 2, false});
 }
 
 // The first actor's is the longer, so that both show where they coincide.
-static void draw_frames(const ed_easel *easel, const ed_joint *joint) {
+static void draw_frames(const ed_draw_context *drawing, const ed_joint *joint) {
     for (int end = 0; end < 2; end++) {
         kp_pose frame = joint->frames[end];
-        float length = (end ? 22.0f : 36) * ed_point_size(easel->camera, frame.position);
+        float length = (end ? 22.0f : 36) * ed_point_size(drawing->camera, frame.position);
         for (int axis = 0; axis < 3; axis++) {
-            ed_line(easel->sketch, (ed_pen){ed_axis_color(axis), end ? 4 : 1.5f, false},
+            ed_line(drawing->sketch, (ed_pen){ed_axis_color(axis), end ? 4 : 1.5f, false},
                     frame.position,
                     kp_add_scaled(frame.position, ed_axis(frame.rotation, axis), length));
         }
     }
 }
 
-void ed_draw_joint(const ed_easel *easel, const ed_joint *joint) {
-    draw_ties(easel, joint, (const ed_pen[]){{ED_ORANGE, 2, false}, {ED_CYAN, 2, false}});
-    draw_span(easel, joint, (ed_pen){ED_WHITE, 2, false});
-    ed_draw_limits(easel, joint);
-    draw_frames(easel, joint);
+void ed_draw_joint(const ed_draw_context *drawing, const ed_joint *joint) {
+    draw_ties(drawing, joint, (const ed_pen[]){{ED_ORANGE, 2, false}, {ED_CYAN, 2, false}});
+    draw_span(drawing, joint, (ed_pen){ED_WHITE, 2, false});
+    ed_draw_limits(drawing, joint);
+    draw_frames(drawing, joint);
 }

@@ -19,6 +19,6 @@ typedef struct ed_joint {
 // Of a running level, or of one that has not started. False if the actor is no working constraint.
 bool ed_view_joint(ke_actor *actor, ed_joint *joint);
 // Its frames, its actors, its limits and its targets.
-void ed_draw_joint(const ed_easel *easel, const ed_joint *joint);
+void ed_draw_joint(const ed_draw_context *drawing, const ed_joint *joint);
 // Only the lines to its actors, and its axis or rope.
-void ed_draw_joint_briefly(const ed_easel *easel, const ed_joint *joint, uint32_t color);
+void ed_draw_joint_briefly(const ed_draw_context *drawing, const ed_joint *joint, uint32_t color);

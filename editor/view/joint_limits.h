@@ -3,4 +3,4 @@
 
 #include "view/joint_figure.h"
 
-void ed_draw_limits(const ed_easel *easel, const ed_joint *joint);
+void ed_draw_limits(const ed_draw_context *drawing, const ed_joint *joint);

@@ -45,22 +45,23 @@ static void draw_grid(const ed_editor *editor, ed_sketch *sketch) {
     }
 }
 
-static void draw_arrow(const ed_easel *easel, ed_pen pen, kp_vec3 from, kp_vec3 to) {
+static void draw_arrow(const ed_draw_context *drawing, ed_pen pen, kp_vec3 from, kp_vec3 to) {
     kp_vec3 last = from, way = {0};
     float rise = 0.6f * kp_min(kp_distance(from, to), 500);
     for (int i = 1; i <= 14; i++) {
         float share = (float)i / 15;
         kp_vec3 next = kp_add(kp_lerp(from, to, share), kp_v3(0, 0, rise * share * (1 - share)));
-        ed_line(easel->sketch, pen, last, next);
+        ed_line(drawing->sketch, pen, last, next);
         way = kp_normalize(kp_sub(next, last));
         last = next;
     }
     if (kp_length(way) > 0) {
-        ed_arrowhead(easel->sketch, pen.color, last, way, 13 * ed_point_size(easel->camera, last));
+        ed_arrowhead(drawing->sketch, pen.color, last, way,
+                     13 * ed_point_size(drawing->camera, last));
     }
 }
 
-static void draw_links(ed_editor *editor, const ed_easel *easel) {
+static void draw_links(ed_editor *editor, const ed_draw_context *drawing) {
     ed_document *document = editor->document;
     if (editor->links_revision != document->revision && !editor->pointer.down) {
         ed_find_links(document, &editor->links);
@@ -74,14 +75,14 @@ static void draw_links(ed_editor *editor, const ed_easel *easel) {
                       (to && document->slots.items[link->receiver].selected);
         if (from && to && (chosen || editor->shows_links)) {
             draw_arrow(
-                easel,
+                drawing,
                 (ed_pen){ed_faded(ED_GREEN, chosen ? 255 : 150), chosen ? 2.5f : 1.5f, false},
                 from->location, to->location);
         }
         if (from && chosen) {
             kp_vec3 at = to ? kp_lerp(from->location, to->location, 0.5f) : from->location;
             at.z += to ? 0.15f * kp_min(kp_distance(from->location, to->location), 500) : 0;
-            ed_text(easel->sketch, link->receiver == ED_NO_SLOT ? ED_RED : ED_GREEN, at, "%s%s",
+            ed_text(drawing->sketch, link->receiver == ED_NO_SLOT ? ED_RED : ED_GREEN, at, "%s%s",
                     link->event.text, link->receiver == ED_NO_SLOT ? ": nothing hears it" : "");
         }
     }
@@ -125,34 +126,37 @@ static int nearest_first(const void *left, const void *right) {
                                   : (a->distance > b->distance) - (a->distance < b->distance);
 }
 
-static void draw_icon(const ed_easel *easel, ed_icon icon, kp_vec3 at, float size, bool chosen) {
+static void draw_icon(const ed_draw_context *drawing, ed_icon icon, kp_vec3 at, float size,
+                      bool chosen) {
     if (chosen) {
-        ed_dot(easel->sketch, (ed_pen){ED_WHITE, 11, false}, at, NULL);
+        ed_dot(drawing->sketch, (ed_pen){ED_WHITE, 11, false}, at, NULL);
     }
     size = chosen ? 8 : size;
-    ed_dot(easel->sketch, (ed_pen){icon.color, size, false}, at, size > 6.5f ? icon.letter : NULL);
+    ed_dot(drawing->sketch, (ed_pen){icon.color, size, false}, at,
+           size > 6.5f ? icon.letter : NULL);
 }
 
 // `greatest` is 0 unless the level runs.
-static void draw_constraint(const ed_easel *easel, sighting seen, ed_icon icon, float greatest,
-                            bool gives_force) {
+static void draw_constraint(const ed_draw_context *drawing, sighting seen, ed_icon icon,
+                            float greatest, bool gives_force) {
     const ke_constraint *constraint = ke_constraint_of(seen.actor);
     kp_vec3 at = seen.actor->location;
     ed_joint joint;
     icon.color = greatest > 0 ? load_color(constraint, greatest) : icon.color;
     if (ed_view_joint(seen.actor, &joint)) {
-        ed_draw_joint_briefly(easel, &joint, icon.color);
+        ed_draw_joint_briefly(drawing, &joint, icon.color);
         at = greatest > 0 ? joint.frames[0].position : at;
     }
     // Far joints shrink, or a chain would be all icons.
-    draw_icon(easel, icon, at, kp_clamp(12 / ed_point_size(easel->camera, at), 3.5f, 8),
+    draw_icon(drawing, icon, at, kp_clamp(12 / ed_point_size(drawing->camera, at), 3.5f, 8),
               seen.chosen);
     if (gives_force && greatest > 0) {
-        ed_text(easel->sketch, ED_WHITE, at, "%.5g N", (double)constraint->force);
+        ed_text(drawing->sketch, ED_WHITE, at, "%.5g N", (double)constraint->force);
     }
 }
 
-static void draw_sightings(ed_editor *editor, const ed_easel *easel, sighting *seen, int count) {
+static void draw_sightings(ed_editor *editor, const ed_draw_context *drawing, sighting *seen,
+                           int count) {
     const ed_camera *camera = &editor->camera;
     float greatest = editor->simulation ? greatest_load(ed_running_level(editor->simulation)) : 0;
     qsort(seen, (size_t)count, sizeof *seen, nearest_first);
@@ -161,23 +165,23 @@ static void draw_sightings(ed_editor *editor, const ed_easel *easel, sighting *s
         ed_icon icon;
         bool has_icon = ed_icon_of(actor, &icon);
         if (has_icon && ke_constraint_of(actor)) {
-            draw_constraint(easel, seen[i], icon, greatest,
+            draw_constraint(drawing, seen[i], icon, greatest,
                             seen[i].chosen && editor->document->selection.count <= MOST_LABELS);
             continue;
         }
-        ed_draw_unseen(easel->sketch, actor);
+        ed_draw_unseen(drawing->sketch, actor);
         if (has_icon && (icon.shows_through || seen[i].chosen || camera->view != ED_PERSPECTIVE ||
                          (i < MOST_SIGHT_LINES &&
                           !ed_is_behind_wall(editor->document, ed_camera_pose(camera).position,
                                              actor->location)))) {
-            draw_icon(easel, icon, actor->location,
+            draw_icon(drawing, icon, actor->location,
                       kp_clamp(16 / ed_point_size(camera, actor->location), 3.5f, 8),
                       seen[i].chosen);
         }
     }
 }
 
-static void draw_actors(ed_editor *editor, const ed_easel *easel) {
+static void draw_actors(ed_editor *editor, const ed_draw_context *drawing) {
     ed_document *document = editor->document;
     const ed_camera *camera = &editor->camera;
     bool is_flat = camera->view != ED_PERSPECTIVE;
@@ -190,12 +194,12 @@ static void draw_actors(ed_editor *editor, const ed_easel *easel) {
             continue;
         }
         if (is_flat && actor->brush && ke_brush_model(actor)) {
-            ed_draw_brush(easel->sketch, actor, (ed_pen){ed_brush_color(actor), 1, false});
+            ed_draw_brush(drawing->sketch, actor, (ed_pen){ed_brush_color(actor), 1, false});
         } else if (actor->brush && ke_is_level_brush(actor) && !editor->is_lit &&
                    editor->shows_icons && ((const ke_brush *)actor)->csg_oper != KE_CSG_ACTIVE) {
-            ed_draw_brush(easel->sketch, actor, (ed_pen){0x20242C50, 1, true});
+            ed_draw_brush(drawing->sketch, actor, (ed_pen){0x20242C50, 1, true});
         } else if (actor->base && !chosen && ed_ragdoll_primitive(actor, &(ke_primitive){0})) {
-            ed_draw_selected(easel->sketch, actor, ed_faded(ED_CYAN, 130));
+            ed_draw_selected(drawing->sketch, actor, ed_faded(ED_CYAN, 130));
         }
         if ((chosen || editor->shows_icons) && is_in_sight(camera, eye, actor->location) &&
             (actor->hidden || ed_icon_of(actor, &(ed_icon){0})) && !ke_is_level_brush(actor)) {
@@ -204,27 +208,27 @@ static void draw_actors(ed_editor *editor, const ed_easel *easel) {
         }
     }
     if (seen.count) {
-        draw_sightings(editor, easel, seen.items, seen.count);
+        draw_sightings(editor, drawing, seen.items, seen.count);
     }
     ke_array_free(&seen);
 }
 
 void ed_draw_overlay(ed_editor *editor, ed_sketch *sketch) {
     ed_document *document = editor->document;
-    ed_easel easel = {&editor->camera, sketch, NULL};
+    ed_draw_context drawing = {&editor->camera, sketch, NULL};
     ed_clear_sketch(sketch);
     if (editor->shows_grid && !editor->simulation) {
         draw_grid(editor, sketch);
     }
-    draw_links(editor, &easel);
+    draw_links(editor, &drawing);
     for (int i = 0; i < document->selection.count && i < MOST_OUTLINES; i++) {
         const ke_actor *actor = ed_live_actor(editor, document->selection.items[i]);
         if (actor) {
             ed_draw_selected(sketch, actor, ED_WHITE);
         }
     }
-    draw_actors(editor, &easel);
+    draw_actors(editor, &drawing);
     if (editor->tool->draw) {
-        editor->tool->draw(editor, ed_tool_state(editor, editor->tool), &easel);
+        editor->tool->draw(editor, ed_tool_state(editor, editor->tool), &drawing);
     }
 }

@@ -1,7 +1,7 @@
 #include "asset/ase.h"
 
 #include "core/memory.h"
-#include "text/t3d.h"
+#include "syntax/t3d.h"
 
 // Each kind of block holds its own keywords. Those up to LISTS are lists, whose length comes first.
 typedef enum block {

@@ -1,11 +1,25 @@
-// Makes meshes of brushes.
+// Makes meshes of brushes' models.
 #pragma once
 
-#include "asset/brush.h"
+#include "asset/brush_model.h"
+#include "asset/csg/csg.h"
 #include "asset/sources.h"
 
-// What the level's brushes add up to, which also settles LevelInfo.bStartsSolid. NULL after an
-// error. Problems go to `log`, and the textures that were looked for to `sources`.
-ke_mesh *ke_build_level_mesh(ke_level *level, ke_sources *sources, ke_log *log);
-// A volume's or a mover's brush in the actor's frame. `model` is from ke_own_brush.
-ke_mesh *ke_build_brush_mesh(const ke_brush *brush, const ke_model *model, ke_sources *sources);
+// How one polygon of a brush is drawn.
+typedef struct ke_look {
+    ke_name texture;
+    int32_t flags;
+    ke_color color;
+    dplane u, v; // a point's heights over these are its texel; zero if the polygon gave none
+} ke_look;
+
+typedef KE_ARRAY(ke_look) ke_looks;
+
+// Appends one for each polygon. `poly_flags` are the brush's own.
+void ke_add_looks(ke_looks *all, const ke_model *model, int32_t poly_flags,
+                  const ke_placement *placement, ke_color color);
+// Frees the result. The textures that were looked for go to `sources`.
+ke_mesh *ke_build_csg_mesh(ke_csg_result result, const ke_looks *all, ke_sources *sources);
+// The mesh of the model's `solid`, which was made with that placement.
+ke_mesh *ke_build_model_mesh(const ke_model *model, int32_t poly_flags,
+                             const ke_placement *placement, ke_sources *sources);

@@ -1,7 +1,7 @@
 // Collision shapes, which a modeller draws as objects with special names.
 #pragma once
 
-#include <karmic/engine/mesh.h>
+#include <karmic/engine/mesh_types.h>
 
 // The shape that an object's name asks for. False for an object that is to be drawn.
 bool ke_collision_kind(const char *name, ke_primitive_kind *kind);

@@ -4,7 +4,7 @@
 #include "asset/fit.h"
 #include "asset/import_frame.h"
 #include "asset/mesh_builder.h"
-#include "text/t3d.h"
+#include "syntax/t3d.h"
 
 #include <karmic/engine/units.h>
 

@@ -3,7 +3,7 @@
 
 #include "asset/csg/welder.h"
 
-#include <karmic/engine/mesh.h>
+#include <karmic/engine/mesh_types.h>
 
 // Starts zeroed.
 typedef struct ke_mesh_builder {

@@ -62,12 +62,9 @@ static ke_mesh *mesh_of_polygons(const ke_block *block, ke_sources *sources) {
     if (!model) {
         return NULL;
     }
-    ke_brush brush = {.actor.brush = &model->object,
-                      .main_scale.scale = {1, 1, 1},
-                      .post_scale.scale = {1, 1, 1}};
-    ke_placement placement = ke_brush_in_actor(&brush);
-    ke_brush_solid(&brush, &placement, 0, &model->solid);
-    ke_mesh *mesh = ke_build_brush_mesh(&brush, model, sources);
+    const ke_placement unmoved = {.axes = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+    ke_model_solid(model, &unmoved, 0, &model->solid);
+    ke_mesh *mesh = ke_build_model_mesh(model, 0, &unmoved, sources);
     ke_object_free(&model->object);
     return mesh;
 }

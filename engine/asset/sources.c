@@ -1,4 +1,5 @@
 #include "asset/sources.h"
+#include "object/objects.h"
 
 static const char *const mesh_extensions[] = {".glb", ".gltf", ".obj", ".ase",
                                               ".stl", ".psk",  ".t3d", NULL};
@@ -7,8 +8,8 @@ static const char *const sound_extensions[] = {".wav", NULL};
 
 static const ke_file *look_up(ke_registry *registry, const ke_source *source) {
     const char *const only[] = {source->extension, NULL};
-    const ke_file *file = ke_registry_find_file(registry, source->stem,
-                                                source->extension ? only : source->extensions);
+    const ke_file *file = ke_folders_find_file(ke_registry_folders(registry), source->stem,
+                                               source->extension ? only : source->extensions);
     return file && !file->missing ? file : NULL;
 }
 

@@ -4,9 +4,10 @@
 
 #include "core/array.h"
 #include "core/file.h"
-#include "text/folders.h"
+#include "resource/folders.h"
 
-#include <karmic/engine/mesh.h>
+#include <karmic/engine/mesh_types.h>
+#include <karmic/engine/registry.h>
 
 typedef struct ke_source {
     char *stem;

@@ -4,8 +4,10 @@
 
 #include "core/memory.h"
 
-#include <karmic/engine/class.h>
+#include <karmic/engine/containers.h>
+#include <karmic/engine/log.h>
 
+#include <stdint.h>
 #include <string.h>
 
 // Returns storage for at least `wanted` items.

@@ -25,3 +25,9 @@ typedef struct ke_dictionary {
 void *ke_dictionary_get(const ke_dictionary *dictionary, ke_span key);
 void ke_dictionary_put(ke_dictionary *dictionary, ke_span key, void *value);
 void ke_dictionary_free(ke_dictionary *dictionary);
+
+// XXH3. With a `seed` from an earlier call, it carries that hash on over more bytes.
+uint64_t ke_hash_more(uint64_t seed, const void *bytes, size_t size);
+uint64_t ke_hash_bytes(const void *bytes, size_t size);
+// The slow hash that Karmic 0.1 put into saved games and their names. Only for those.
+uint64_t ke_hash_bytes_v1(const void *bytes, size_t size);

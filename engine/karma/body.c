@@ -1,7 +1,7 @@
 // An actor's body. It has one while it is simulated, blocks something, or is held by a constraint.
-#include "karma/by_hand.h"
 #include "karma/constraint/constraint.h"
 #include "karma/layer.h"
+#include "karma/manual_move.h"
 #include "karma/ragdoll/ragdoll.h"
 
 bool ke_body_state(const ke_actor *actor, kp_body_state *state) {

@@ -2,9 +2,9 @@
 #include "karma/interest.h"
 #include "karma/layer.h"
 #include "karma/ragdoll/ragdoll.h"
-#include "karma/vehicle/wheel.h"
-#include "logic/physics_volume.h"
-#include "logic/volume.h"
+#include "karma/wheel/wheel.h"
+#include "level/physics_volume.h"
+#include "level/volume.h"
 
 // The water's surface as a spring: UU/s² for each UU of depth, how far ahead it looks, and how near
 // its rest, in UU, is near enough.
@@ -16,7 +16,7 @@
 #define MOST_FRICTION 1e6f
 
 enum {
-    SOUNDINGS = 10
+    BISECTIONS = 10
 };
 
 uint32_t ke_categories_of(const ke_actor *actor) {
@@ -58,7 +58,7 @@ bool ke_is_wet(const ke_actor *actor, kp_vec3 up, float height) {
 // Of the actor's Location, and no more than `most`.
 static float depth_in_water(const ke_actor *actor, kp_vec3 up, float most) {
     float wet = ke_is_wet(actor, up, most) ? most : 0, dry = most;
-    for (int i = 0; i < SOUNDINGS && wet < dry; i++) {
+    for (int i = 0; i < BISECTIONS && wet < dry; i++) {
         float middle = (wet + dry) / 2;
         *(ke_is_wet(actor, up, middle) ? &wet : &dry) = middle;
     }

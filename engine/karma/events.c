@@ -4,7 +4,7 @@
 #include "karma/interest.h"
 #include "karma/layer.h"
 
-void ke_post_notice(ke_karma *karma, ke_notice notice) {
+void ke_post_notice(ke_karma *karma, ke_pending_event notice) {
     notice.order = karma->notices.count;
     ke_array_push(&karma->notices, notice);
 }
@@ -44,15 +44,15 @@ static void note_impact(ke_karma *karma, ke_actor *actor, ke_actor *other, const
     kp_vec3 velocity = kp_sub(old_velocity(actor, point), old_velocity(other, point));
     float closing = event->value * KE_UU_PER_METRE;
     velocity = kp_add_scaled(velocity, normal, -closing - kp_dot(velocity, normal));
-    ke_post_notice(karma, (ke_notice){.kind = KE_NOTICE_IMPACT,
-                                      .actor = actor,
-                                      .impact = {other, point, velocity, normal}});
+    ke_post_notice(karma, (ke_pending_event){.kind = KE_PENDING_IMPACT,
+                                             .actor = actor,
+                                             .impact = {other, point, velocity, normal}});
 }
 
 static void note_bump(ke_karma *karma, ke_actor *actor, ke_actor *other) {
     if (actor && other && actor->karma->hears_bumps) {
-        ke_post_notice(karma,
-                       (ke_notice){.kind = KE_NOTICE_BUMP, .actor = actor, .impact.other = other});
+        ke_post_notice(karma, (ke_pending_event){
+                                  .kind = KE_PENDING_BUMP, .actor = actor, .impact.other = other});
     }
 }
 
@@ -86,11 +86,12 @@ static void collect_event(ke_karma *karma, const kp_event *event) {
         a->k_awake = kp_get_body_state(karma->world, event->body_a, &state) == KP_OK &&
                      state.awake && state.type == KP_BODY_DYNAMIC;
     } else if (event->type == KP_EVENT_BODY_LOST && a) {
-        ke_post_notice(karma, (ke_notice){.kind = KE_NOTICE_SIM_ERROR, .actor = a});
+        ke_post_notice(karma, (ke_pending_event){.kind = KE_PENDING_SIM_ERROR, .actor = a});
     } else if (event->type == KP_EVENT_JOINT_BREAK) {
         const ke_actor_karma *record = ke_karma_find(karma, event->joint_user);
         if (record) {
-            ke_post_notice(karma, (ke_notice){.kind = KE_NOTICE_BREAK, .actor = record->actor});
+            ke_post_notice(karma,
+                           (ke_pending_event){.kind = KE_PENDING_BREAK, .actor = record->actor});
         }
     }
 }
@@ -139,45 +140,45 @@ static void send_force_exceed(ke_actor *actor, float force) {
     }
 }
 
-static void send_notice(const ke_notice *notice) {
+static void send_notice(const ke_pending_event *notice) {
     ke_actor *actor = notice->actor;
     const ke_handlers *handlers = ke_actor_handlers(actor);
     switch (notice->kind) {
-    case KE_NOTICE_IMPACT:
+    case KE_PENDING_IMPACT:
         ke_actor_log_event(actor, "KImpact", notice->impact.other);
         if (handlers->k_impact) {
             handlers->k_impact(actor, &notice->impact);
         }
         break;
-    case KE_NOTICE_BUMP:
+    case KE_PENDING_BUMP:
         ke_bump(actor, notice->impact.other);
         break;
-    case KE_NOTICE_COLLISION:
+    case KE_PENDING_COLLISION:
         ke_send_collision(ke_level_karma(actor->level), notice);
         break;
-    case KE_NOTICE_SLOW:
+    case KE_PENDING_SLOW:
         announce(actor, "KVelDropBelow", handlers->k_vel_drop_below);
         break;
-    case KE_NOTICE_PENETRATION:
+    case KE_PENDING_PENETRATION:
         ke_destroy(actor);
         break;
-    case KE_NOTICE_SIM_ERROR:
+    case KE_PENDING_SIM_ERROR:
         send_sim_error(actor);
         break;
-    case KE_NOTICE_FORCE_EXCEED:
+    case KE_PENDING_FORCE_EXCEED:
         send_force_exceed(actor, notice->force);
         break;
-    case KE_NOTICE_CONVULSE:
+    case KE_PENDING_CONVULSE:
         announce(actor, "KSkelConvulse", handlers->k_skel_convulse);
         break;
-    case KE_NOTICE_BREAK:
+    case KE_PENDING_BREAK:
         send_break(actor);
         break;
     }
 }
 
 static int compare_notices(const void *left, const void *right) {
-    const ke_notice *a = left, *b = right;
+    const ke_pending_event *a = left, *b = right;
     uint64_t first = ke_actor_serial(a->actor), second = ke_actor_serial(b->actor);
     if (first != second) {
         return first < second ? -1 : 1;
@@ -188,10 +189,11 @@ static int compare_notices(const void *left, const void *right) {
 // Actors hear in order of creation, which a saved game keeps.
 void ke_send_notices(ke_karma *karma) {
     if (karma->notices.count > 1) {
-        qsort(karma->notices.items, karma->notices.count, sizeof(ke_notice), compare_notices);
+        qsort(karma->notices.items, karma->notices.count, sizeof(ke_pending_event),
+              compare_notices);
     }
     for (int i = 0; i < karma->notices.count; i++) {
-        ke_notice notice = karma->notices.items[i];
+        ke_pending_event notice = karma->notices.items[i];
         if (ke_is_alive(notice.actor)) {
             send_notice(&notice);
         }

@@ -1,7 +1,6 @@
 #include "karma/interest.h"
 
-#include "karma/by_hand.h"
-#include "logic/logic.h"
+#include "karma/manual_move.h"
 
 enum {
     MOST_PATCHES = 64
@@ -107,9 +106,9 @@ static void offer(ke_karma *karma, interest *self, const ke_collision *collision
     if (is_news(karma, collision->actor, collision->other)) {
         ke_array_push(&karma->collisions, *collision);
     }
-    ke_post_notice(
-        karma,
-        (ke_notice){.kind = KE_NOTICE_COLLISION, .actor = &self->actor, .collision = *collision});
+    ke_post_notice(karma, (ke_pending_event){.kind = KE_PENDING_COLLISION,
+                                             .actor = &self->actor,
+                                             .collision = *collision});
 }
 
 // A contact that begins with no blow, as between bodies that start inside each other.
@@ -156,7 +155,7 @@ static void call_handler(ke_actor *listener, const ke_collision *collision) {
     }
 }
 
-void ke_send_collision(ke_karma *karma, const ke_notice *notice) {
+void ke_send_collision(ke_karma *karma, const ke_pending_event *notice) {
     interest *self = (interest *)notice->actor;
     self->last = notice->collision;
     self->reports += self->reports < INT32_MAX;

@@ -7,6 +7,6 @@
 void ke_apply_interests(const ke_actor_karma *record, kp_body_settings *settings);
 // Turns a hit, or the start of a contact, into reports and their notices.
 void ke_note_collision(ke_karma *karma, const kp_event *event);
-void ke_send_collision(ke_karma *karma, const ke_notice *notice);
+void ke_send_collision(ke_karma *karma, const ke_pending_event *notice);
 // For an actor that is going.
 void ke_drop_interests(ke_actor_karma *record);

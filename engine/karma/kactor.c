@@ -1,9 +1,9 @@
 #include "karma/kactor.h"
 
-#include "karma/by_hand.h"
 #include "karma/constraint/constraint.h"
 #include "karma/layer.h"
-#include "karma/network/network.h"
+#include "karma/manual_move.h"
+#include "karma/soft/soft_body.h"
 
 #include <karmic/engine/registry.h>
 

@@ -1,9 +1,9 @@
 // The life of the Karma layer and of its records, as the level drives it.
 #include "karma/layer.h"
 
-#include "karma/by_hand.h"
 #include "karma/constraint/constraint.h"
 #include "karma/interest.h"
+#include "karma/manual_move.h"
 #include "karma/ragdoll/ragdoll.h"
 
 #include <karmic/engine/registry.h>

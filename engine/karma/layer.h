@@ -4,6 +4,7 @@
 
 #include "core/array.h"
 #include "core/map.h"
+#include "karma/backend.h"
 #include "karma/params.h"
 #include "level/services.h"
 
@@ -62,27 +63,27 @@ typedef struct ke_force {
     kp_vec3 force, torque;
 } ke_force;
 
-typedef enum ke_notice_kind {
-    KE_NOTICE_IMPACT,
-    KE_NOTICE_BUMP,
-    KE_NOTICE_COLLISION,
-    KE_NOTICE_SLOW,
-    KE_NOTICE_PENETRATION,
-    KE_NOTICE_SIM_ERROR,
-    KE_NOTICE_FORCE_EXCEED,
-    KE_NOTICE_BREAK,
-    KE_NOTICE_CONVULSE,
-} ke_notice_kind;
+typedef enum ke_pending_event_kind {
+    KE_PENDING_IMPACT,
+    KE_PENDING_BUMP,
+    KE_PENDING_COLLISION,
+    KE_PENDING_SLOW,
+    KE_PENDING_PENETRATION,
+    KE_PENDING_SIM_ERROR,
+    KE_PENDING_FORCE_EXCEED,
+    KE_PENDING_BREAK,
+    KE_PENDING_CONVULSE,
+} ke_pending_event_kind;
 
 // An event that waits until every actor has its new pose.
-typedef struct ke_notice {
-    ke_notice_kind kind;
+typedef struct ke_pending_event {
+    ke_pending_event_kind kind;
     ke_actor *actor;
     ke_impact impact;
     ke_collision collision;
     float force;
     int order;
-} ke_notice;
+} ke_pending_event;
 
 typedef enum ke_deferred_kind {
     KE_DEFER_BEGIN,
@@ -125,7 +126,7 @@ struct ke_karma {
     ke_serials moving;   // kinematic bodies under way
     ke_serials figures;  // ragdolls and animated actors, in order of creation
     KE_ARRAY(ke_force) forces;
-    KE_ARRAY(ke_notice) notices;
+    KE_ARRAY(ke_pending_event) notices;
     KE_ARRAY(ke_deferred) deferred;
     KE_ARRAY(ke_collision) collisions; // of this tick
     ke_map reported;                   // the pairs that have been, in this tick
@@ -265,7 +266,7 @@ void ke_watch_moving(ke_karma *karma, ke_actor *actor);
 void ke_steer_moving_bodies(ke_karma *karma, float seconds);
 
 // events.c
-void ke_post_notice(ke_karma *karma, ke_notice notice);
+void ke_post_notice(ke_karma *karma, ke_pending_event notice);
 // Turns the last step's events into notices. The actors must still have their old velocities.
 void ke_collect_events(ke_karma *karma);
 void ke_send_notices(ke_karma *karma);

@@ -1,6 +1,6 @@
 // The Karma functions that read and write an actor's KParams.
-#include "karma/by_hand.h"
 #include "karma/layer.h"
+#include "karma/manual_move.h"
 #include "karma/ragdoll/ragdoll.h"
 
 static bool is_amount(float value) {

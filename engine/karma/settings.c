@@ -1,6 +1,6 @@
 // How a LevelInfo's settings, KSimParams among them, become the solver's.
 #include "karma/layer.h"
-#include "logic/volume.h"
+#include "level/volume.h"
 
 enum {
     MOST_STEPS_IN_A_TICK = 256,

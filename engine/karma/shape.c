@@ -1,7 +1,7 @@
 // Collision shapes, made from meshes and shared by the actors of one mesh and scale.
 #include "karma/layer.h"
-#include "karma/network/network.h"
-#include "karma/vehicle/wheel.h"
+#include "karma/soft/soft_body.h"
+#include "karma/wheel/wheel.h"
 
 // Half the thickness that a flat box is given, in UU.
 #define LEAST_HALF_SIZE 0.05f

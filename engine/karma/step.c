@@ -1,11 +1,12 @@
 // One tick of the physics. Its cost follows the bodies that are awake.
-#include "karma/by_hand.h"
 #include "karma/constraint/constraint.h"
 #include "karma/layer.h"
+#include "karma/manual_move.h"
 #include "karma/ragdoll/ragdoll.h"
-#include "karma/vehicle/repulsor.h"
+#include "karma/wheel/repulsor.h"
 #include "level/prefetch.h"
-#include "logic/volume.h"
+#include "level/volume.h"
+#include "object/rotator.h"
 
 static void refresh_media(ke_karma *karma) {
     karma->media_changed = false;
@@ -35,7 +36,7 @@ static void run_script(ke_karma *karma, ke_actor *actor) {
             kp_apply_force(karma->world, ke_actor_body(actor), force, NULL);
             kp_apply_torque(karma->world, ke_actor_body(actor), torque);
         } else {
-            ke_post_notice(karma, (ke_notice){.kind = KE_NOTICE_SIM_ERROR, .actor = actor});
+            ke_post_notice(karma, (ke_pending_event){.kind = KE_PENDING_SIM_ERROR, .actor = actor});
         }
     }
 }
@@ -91,7 +92,7 @@ static void report_body(ke_karma *karma, const ke_actor_karma *record, const kp_
     ke_actor *actor = record->actor;
     ke_body_params *params = (ke_body_params *)actor->k_params;
     if (params->destroy_on_world_penetrate && entered_world(karma, record, state->pose.position)) {
-        ke_post_notice(karma, (ke_notice){.kind = KE_NOTICE_PENETRATION, .actor = actor});
+        ke_post_notice(karma, (ke_pending_event){.kind = KE_PENDING_PENETRATION, .actor = actor});
     }
     kp_vec3 before = actor->velocity;
     ke_publish_state(actor, state);
@@ -103,7 +104,7 @@ static void report_body(ke_karma *karma, const ke_actor_karma *record, const kp_
         kp_scale(kp_sub(actor->velocity, before), state->awake ? 1 / seconds : 0);
     float slow = params->slow_threshold * params->slow_threshold;
     if (kp_length_squared(before) >= slow && kp_length_squared(actor->velocity) < slow) {
-        ke_post_notice(karma, (ke_notice){.kind = KE_NOTICE_SLOW, .actor = actor});
+        ke_post_notice(karma, (ke_pending_event){.kind = KE_PENDING_SLOW, .actor = actor});
     }
 }
 

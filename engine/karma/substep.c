@@ -1,6 +1,6 @@
 // What runs in each substep. The solver's bodies cannot be changed then, so whatever a handler does
 // to actors reaches the physics when the step is over.
-#include "karma/by_hand.h"
+#include "karma/manual_move.h"
 
 static bool is_steered(const ke_actor_karma *record) {
     const ke_body_params *params = ke_body_params_of(record->actor);

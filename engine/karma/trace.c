@@ -61,7 +61,7 @@ int ke_overlap_actor(const ke_actor *actor, kp_pose pose, float margin, ke_hit *
     return written;
 }
 
-bool ke_karma_sweep(ke_karma *karma, const ke_actor *actor, kp_vec3 travel, ke_sweep_hit *hit) {
+static bool sweep_capsule(ke_karma *karma, const ke_actor *actor, kp_vec3 travel, ke_hit *hit) {
     kp_query_filter filter = filter_for(KE_BLOCKS_KARMA, actor);
     kp_vec3 from = ke_to_metres(actor->location);
     kp_shape_def def = kp_default_shape_def(KP_SHAPE_CAPSULE);
@@ -77,8 +77,16 @@ bool ke_karma_sweep(ke_karma *karma, const ke_actor *actor, kp_vec3 travel, ke_s
     } else {
         kp_cast_ray(karma->world, from, ke_to_metres(travel), &filter, &found);
     }
-    ke_hit converted;
-    bool any = convert_hit(karma->level, &found, &converted);
-    *hit = (ke_sweep_hit){converted.actor, converted.fraction, converted.normal};
-    return any;
+    return convert_hit(karma->level, &found, hit);
+}
+
+// An actor that blocks has a shape in the physics to sweep. For the rest a capsule stands in.
+bool ke_karma_sweep(ke_karma *karma, const ke_actor *actor, kp_pose pose, kp_vec3 travel,
+                    ke_sweep_hit *hit) {
+    ke_hit found;
+    bool blocked = actor->collide_actors && actor->block_actors
+                       ? ke_sweep_actor(actor, pose, travel, &found)
+                       : sweep_capsule(karma, actor, travel, &found);
+    *hit = (ke_sweep_hit){found.actor, found.fraction, found.normal};
+    return blocked;
 }

@@ -1,8 +1,6 @@
 // The class Actor, and what a change of its properties does.
 #include "level/internal.h"
 
-#include <karmic/engine/skeleton.h>
-
 #define ROW(name, type, field) KE_PROPERTY(name, type, ke_actor, field)
 #define RECORD(name, type, field) ROW(name, type, records.field), .flags = KE_HIDDEN
 #define IN_WORLD .unit = KE_UU, .range = KE_BETWEEN(-KE_WORLD_LIMIT, KE_WORLD_LIMIT)
@@ -39,11 +37,14 @@ static const ke_property bone_members[] = {
 static const ke_struct bone_struct = {"BoneState", sizeof(bone_values), bone_members};
 
 static const char *bone_name(const ke_object *object, int index) {
-    return ke_bone_name((const ke_actor *)object, index);
+    const ke_actor *actor = (const ke_actor *)object;
+    return actor->level ? actor->level->physics->bone_name(actor, index) : NULL;
 }
 
 static void bone_at(const ke_object *object, int index, void *value) {
-    ke_rigid_body_state bone = ke_bone_state((const ke_actor *)object, index);
+    const ke_actor *actor = (const ke_actor *)object;
+    ke_rigid_body_state bone = actor->level ? actor->level->physics->bone_state(actor, index)
+                                            : (ke_rigid_body_state){.rotation = kp_quat_identity()};
     *(bone_values *)value =
         (bone_values){bone.position, bone.linear_velocity, ke_quat_to_rotator(bone.rotation)};
 }
@@ -225,7 +226,7 @@ static void changed(ke_object *object, const ke_property *property) {
         return;
     }
     if (actor->link->stage >= KE_STAGE_EMBODIED) {
-        ke_karma_actor_changed(actor->level->karma, actor, property->name);
+        actor->level->physics->actor_changed(actor->level->karma, actor, property->name);
     }
     follow_change(actor, property->offset);
     if (ke_is_alive(actor)) {

@@ -1,6 +1,6 @@
 #include "level/internal.h"
 
-#include "text/t3d.h"
+#include "syntax/t3d.h"
 
 static const char *or_empty(const char *text) {
     return text ? text : "";

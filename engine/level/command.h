@@ -1,4 +1,4 @@
-// The command language: interpreter.c reads a line, and commands.c holds what each command does.
+// The command language: command_line.c reads a line and runs a row of a table of commands.
 #pragma once
 
 #include "level/internal.h"
@@ -22,8 +22,8 @@ typedef struct ke_command {
     bool (*run)(const ke_command_call *call);
 } ke_command;
 
-// NULL past the last.
-const ke_command *ke_command_row(int index);
+// Ends with a row that has no `run`.
+extern const ke_command ke_level_commands[];
 
 // Reports an error in the running command, and returns false.
 bool ke_command_fails(const ke_level *level, const char *format, ...) KE_PRINTF(2);
@@ -31,3 +31,8 @@ bool ke_command_fails(const ke_level *level, const char *format, ...) KE_PRINTF(
 char *ke_unquote(char *word);
 // As ke_path_actor, but reports an actor that does not exist.
 ke_actor *ke_command_actor(const ke_level *level, const char *path, const char **rest);
+// Answers the running command.
+void ke_command_print(const ke_level *level, const char *format, ...) KE_PRINTF(2);
+// These report what is wrong. The value stays as it is if the argument was not given.
+ke_actor *ke_actor_argument(const ke_command_call *call, int index);
+bool ke_value_argument(const ke_command_call *call, int index, ke_property property, void *value);

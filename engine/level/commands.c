@@ -1,43 +1,7 @@
+// The commands that need no physics.
 #include "level/command.h"
 
-#include <karmic/engine/skeleton.h>
-
-#include <karmic/engine/karma.h>
-
 #include <limits.h>
-
-static void print(const ke_level *level, const char *format, ...) KE_PRINTF(2);
-
-static void print(const ke_level *level, const char *format, ...) {
-    if (!level->def.host.print) {
-        return;
-    }
-    ke_text text = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    ke_text_vprintf(&text, format, arguments);
-    va_end(arguments);
-    level->def.host.print(level->def.host.context, ke_text_string(&text));
-    ke_text_free(&text);
-}
-
-static ke_actor *actor_argument(const ke_command_call *call, int index) {
-    const char *rest;
-    ke_actor *actor = ke_command_actor(call->level, call->words[index], &rest);
-    if (actor && *rest) {
-        ke_command_fails(call->level, "an actor's name belongs here, not the path %s",
-                         call->words[index]);
-        return NULL;
-    }
-    return actor;
-}
-
-// Leaves the value alone if the argument was not given.
-static bool value_argument(const ke_command_call *call, int index, ke_property property,
-                           void *value) {
-    return index >= call->count || ke_parse_value(call->level->registry, &property,
-                                                  call->words[index], value, &call->level->scope);
-}
 
 static bool send_event(const ke_command_call *call,
                        void (*send)(ke_level *, ke_name, ke_actor *, ke_actor *)) {
@@ -67,17 +31,8 @@ static bool untrigger(const ke_command_call *call) {
     return send_event(call, ke_untrigger_event);
 }
 
-static bool wake(const ke_command_call *call) {
-    ke_actor *actor = actor_argument(call, 0);
-    if (actor && !ke_karma_wake(call->level->karma, actor)) {
-        ke_warning(call->level->scope.log, call->level->scope.place,
-                   "%s has no simulated body to wake", ke_actor_name(actor));
-    }
-    return actor != NULL;
-}
-
 static bool destroy(const ke_command_call *call) {
-    ke_actor *actor = actor_argument(call, 0);
+    ke_actor *actor = ke_actor_argument(call, 0);
     if (actor == call->level->first) {
         return ke_command_fails(call->level, "the LevelInfo cannot be destroyed");
     }
@@ -100,7 +55,7 @@ static bool get(const ke_command_call *call) {
     char *value = ke_level_get(call->level, call->words[0]);
     bool found = value != NULL;
     if (found) {
-        print(call->level, "%s = %s", call->words[0], value);
+        ke_command_print(call->level, "%s = %s", call->words[0], value);
     }
     free(value);
     return found;
@@ -110,100 +65,13 @@ static bool save(const ke_command_call *call) {
     return ke_level_save(call->level, ke_unquote(call->words[0]));
 }
 
-static const ke_property push_argument = {.name = "the impulse", .type = KE_VECTOR};
-static const ke_property point_argument = {.name = "the point",
-                                           .type = KE_VECTOR,
-                                           .unit = KE_UU,
-                                           .range = KE_BETWEEN(-KE_WORLD_LIMIT, KE_WORLD_LIMIT)};
-
-static bool impulse(const ke_command_call *call) {
-    ke_actor *actor = actor_argument(call, 0);
-    kp_vec3 push = {0}, point = {0};
-    if (!actor || !value_argument(call, 1, push_argument, &push)) {
-        return false;
-    }
-    if (call->count > 2 && call->words[2][0] != '(' && ke_bone_count(actor) > 0) {
-        const char *bone = ke_unquote(call->words[2]);
-        return ke_k_add_bone_impulse(actor, push, point, bone) ||
-               ke_command_fails(call->level, "%s is no ragdoll with a bone %s",
-                                ke_actor_name(actor), bone);
-    }
-    if (!value_argument(call, 2, point_argument, &point)) {
-        return false;
-    }
-    if (!ke_karma_impulse(call->level->karma, actor, push, call->count > 2 ? &point : NULL)) {
-        ke_warning(call->level->scope.log, call->level->scope.place,
-                   "%s is not a simulated body, so the impulse does nothing", ke_actor_name(actor));
-    }
-    return true;
-}
-
-static bool put_to_sleep(const ke_command_call *call) {
-    ke_actor *actor = actor_argument(call, 0);
-    if (actor && !ke_k_is_simulated(actor)) {
-        ke_warning(call->level->scope.log, call->level->scope.place,
-                   "%s has no simulated body to put to sleep", ke_actor_name(actor));
-    } else if (actor) {
-        ke_k_sleep(actor);
-    }
-    return actor != NULL;
-}
-
-static bool move(const ke_command_call *call) {
-    static const char *const rules[] = {"free", "near", "touch", NULL};
-    static const ke_property rule_argument = {.name = "the rule", .type = KE_ENUM, .values = rules};
-    static const ke_property turn_argument = {
-        .name = "the rotation", .type = KE_ROTATOR, .unit = KE_RU};
-    ke_actor *actor = actor_argument(call, 0);
-    if (!actor) {
-        return false;
-    }
-    ke_move_rule rule = KE_MOVE_IF_FREE;
-    kp_pose pose = ke_actor_pose(actor);
-    ke_rotator rotation = actor->rotation;
-    if (!value_argument(call, 1, rule_argument, &rule) ||
-        !value_argument(call, 2, point_argument, &pose.position) ||
-        !value_argument(call, 3, turn_argument, &rotation)) {
-        return false;
-    }
-    if (KP_IS_NULL(ke_actor_body(actor))) {
-        return ke_command_fails(call->level, "%s has no body to test; set its Location instead",
-                                ke_actor_name(actor));
-    }
-    pose.rotation = call->count > 3 ? ke_rotator_to_quat(rotation) : pose.rotation;
-    float fraction = ke_k_move_to(actor, pose, rule);
-    print(call->level, "%s went %d%% of the way", ke_actor_name(actor), (int)(100 * fraction));
-    return true;
-}
-
-static bool rotate(const ke_command_call *call) {
-    static const ke_property turn_argument = {.name = "the turn", .type = KE_VECTOR, .unit = KE_RU};
-    ke_actor *actor = actor_argument(call, 0);
-    kp_vec3 turn = {0};
-    if (!actor || !value_argument(call, 1, turn_argument, &turn)) {
-        return false;
-    }
-    ke_k_rotate_by(actor, turn);
-    return true;
-}
-
-static bool collide(const ke_command_call *call) {
-    static const ke_property switch_argument = {.name = "the switch", .type = KE_BOOL};
-    ke_actor *actor = actor_argument(call, 0), *other = actor ? actor_argument(call, 1) : NULL;
-    bool collides = true;
-    if (!other || !value_argument(call, 2, switch_argument, &collides)) {
-        return false;
-    }
-    (collides ? ke_k_enable_collision : ke_k_disable_collision)(actor, other);
-    return true;
-}
-
 static bool damage(const ke_command_call *call) {
+    static const ke_property push_argument = {.name = "the impulse", .type = KE_VECTOR};
     static const ke_property amount_argument = {.name = "the damage", .type = KE_FLOAT};
-    ke_actor *actor = actor_argument(call, 0);
+    ke_actor *actor = ke_actor_argument(call, 0);
     ke_damage hit = {.instigator = call->level->first};
-    if (!actor || !value_argument(call, 1, amount_argument, &hit.amount) ||
-        !value_argument(call, 2, push_argument, &hit.momentum)) {
+    if (!actor || !ke_value_argument(call, 1, amount_argument, &hit.amount) ||
+        !ke_value_argument(call, 2, push_argument, &hit.momentum)) {
         return false;
     }
     hit.hit_location = actor->location;
@@ -212,8 +80,8 @@ static bool damage(const ke_command_call *call) {
 }
 
 static bool use(const ke_command_call *call) {
-    ke_actor *actor = actor_argument(call, 0);
-    ke_actor *user = actor && call->count > 1 ? actor_argument(call, 1) : NULL;
+    ke_actor *actor = ke_actor_argument(call, 0);
+    ke_actor *user = actor && call->count > 1 ? ke_actor_argument(call, 1) : NULL;
     if (!actor || (call->count > 1 && !user)) {
         return false;
     }
@@ -229,7 +97,7 @@ static void reset_actor(ke_actor *actor) {
 
 static bool reset(const ke_command_call *call) {
     if (call->count > 0) {
-        ke_actor *actor = actor_argument(call, 0);
+        ke_actor *actor = ke_actor_argument(call, 0);
         if (actor) {
             reset_actor(actor);
         }
@@ -290,7 +158,8 @@ static bool list(const ke_command_call *call) {
     }
     for (const ke_actor *actor = call->level->first; actor; actor = ke_next_actor(actor)) {
         if (!cls || ke_class_is(actor->object.cls, cls)) {
-            print(call->level, "%s (%s)", ke_actor_name(actor), ke_class_name(actor->object.cls));
+            ke_command_print(call->level, "%s (%s)", ke_actor_name(actor),
+                             ke_class_name(actor->object.cls));
         }
     }
     return true;
@@ -302,31 +171,22 @@ static bool say(const ke_command_call *call) {
 }
 
 static bool help(const ke_command_call *call) {
-    const ke_command_info *info;
-    for (int i = 0; (info = ke_command_at(i)) != NULL; i++) {
-        print(call->level, "%s%s%s: %s", info->name, *info->arguments ? " " : "", info->arguments,
-              info->help);
+    const ke_command *command;
+    for (int i = 0; (command = call->level->modules->command_at(i)) != NULL; i++) {
+        const ke_command_info *info = &command->info;
+        ke_command_print(call->level, "%s%s%s: %s", info->name, *info->arguments ? " " : "",
+                         info->arguments, info->help);
     }
     return true;
 }
 
-static const ke_command commands[] = {
+const ke_command ke_level_commands[] = {
     {{"trigger", "TAG", "trigger the actors with that Tag"}, 1, 1, 0, trigger},
     {{"untrigger", "TAG", "untrigger them"}, 1, 1, 0, untrigger},
     {{"set", "PATH VALUE", "change a property"}, 2, 2, KE_COMMAND_TAKES_REST, set},
     {{"get", "PATH", "print a property"}, 1, 1, KE_COMMAND_ONLY_LOOKS, get},
     {{"spawn", "CLASS [NAME] [PROPERTY=VALUE]...", "make an actor"}, 1, INT_MAX, 0, spawn},
     {{"destroy", "ACTOR", "remove an actor"}, 1, 1, 0, destroy},
-    {{"wake", "ACTOR", "wake a body, or those of a constraint"}, 1, 1, 0, wake},
-    {{"impulse", "ACTOR VECTOR [WORLD-POINT|BONE]", "push a body, in kg UU/s"}, 2, 3, 0, impulse},
-    {{"sleep", "ACTOR", "put a body to sleep"}, 1, 1, 0, put_to_sleep},
-    {{"move", "ACTOR RULE PLACE [ROTATION]", "move a body; RULE is free, near or touch"},
-     3,
-     4,
-     0,
-     move},
-    {{"rotate", "ACTOR VECTOR", "turn an actor about the world's axes"}, 2, 2, 0, rotate},
-    {{"collide", "ACTOR OTHER True|False", "switch collision for one pair"}, 3, 3, 0, collide},
     {{"damage", "ACTOR AMOUNT [DIRECTION]", "hit an actor as a shot would"}, 2, 3, 0, damage},
     {{"use", "ACTOR [USER]", "press Use on an actor"}, 1, 2, 0, use},
     {{"reset", "[ACTOR]", "send Reset to an actor, or to all"}, 0, 1, 0, reset},
@@ -338,13 +198,5 @@ static const ke_command commands[] = {
      KE_COMMAND_TAKES_REST | KE_COMMAND_USES_FILES | KE_COMMAND_ONLY_LOOKS,
      save},
     {{"help", "", "print the commands"}, 0, 0, KE_COMMAND_ONLY_LOOKS, help},
+    {.run = NULL},
 };
-
-const ke_command *ke_command_row(int index) {
-    return index >= 0 && index < KE_COUNT(commands) ? &commands[index] : NULL;
-}
-
-const ke_command_info *ke_command_at(int index) {
-    const ke_command *command = ke_command_row(index);
-    return command ? &command->info : NULL;
-}

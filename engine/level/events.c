@@ -199,3 +199,20 @@ void ke_take_damage(ke_actor *actor, const ke_damage *damage) {
         actor->link->handlers->take_damage(actor, damage);
     }
 }
+
+void ke_check_event(const ke_actor *sender, ke_name event, const char *property, ke_log *log) {
+    if (!event.text || !sender->level || ke_next_with_tag(sender->level, event, NULL)) {
+        return;
+    }
+    ke_nearest nearest = ke_nearest_to(ke_span_of(event.text));
+    for (ke_actor *actor = ke_first_actor(sender->level); actor; actor = ke_next_actor(actor)) {
+        if (sender->level->modules->waits_for(actor, event)) {
+            return;
+        }
+        if (actor->tag.text) {
+            ke_nearest_offer(&nearest, actor->tag.text);
+        }
+    }
+    ke_warning(log, sender->object.place, "%s's %s is %s, which is no actor's Tag%s",
+               ke_actor_name(sender), property, event.text, ke_nearest_hint(&nearest));
+}

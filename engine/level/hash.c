@@ -17,14 +17,6 @@ uint64_t ke_hash_text(uint64_t hash, const char *text) {
     return mix(hash, 0);
 }
 
-uint64_t ke_hash_bytes(const void *bytes, size_t size) {
-    uint64_t hash = size;
-    for (size_t i = 0; i < size; i++) {
-        hash = mix(hash, ((const uint8_t *)bytes)[i]);
-    }
-    return hash;
-}
-
 static uint64_t hash_words(uint64_t hash, const void *value, size_t size) {
     for (size_t at = 0; at < size; at += sizeof(uint32_t)) {
         uint32_t word;
@@ -47,7 +39,7 @@ static uint64_t hash_value(uint64_t hash, const ke_property *property, const voi
         return ke_hash_text(hash, ((const ke_name *)value)->text);
     case KE_STRING: {
         ke_span text = ke_span_of(*(char *const *)value);
-        return mix(hash, ke_hash_bytes(text.chars, text.length));
+        return mix(hash, ke_hash_bytes_v1(text.chars, text.length));
     }
     case KE_OBJECT:
         return hash_object(hash, *(ke_object *const *)value);

@@ -1,9 +1,9 @@
-// The level's own data, shared by the files of this folder alone.
+// The level's own data, shared by the files of this folder and by commands.
 #pragma once
 
-#include "asset/assets.h"
 #include "core/array.h"
 #include "core/map.h"
+#include "level/assets.h"
 #include "level/grid.h"
 #include "level/prefetch.h"
 #include "level/roster.h"
@@ -97,6 +97,8 @@ struct ke_level {
     char *path;
     ke_text source; // of a level that was opened from memory
     ke_assets *assets;
+    const ke_level_modules *modules;
+    const ke_physics_backend *physics; // that of the modules
     ke_karma *karma;
     ke_level_info *info;
     ke_stage stage;
@@ -122,7 +124,7 @@ struct ke_level {
     ke_roster scratch;
     ke_grid solids[2], sensors[2]; // those that stay put, and those that roam
     KE_ARRAY(ke_touch_change) touch_changes;
-    ke_touch_change half_told; // while the first of a pair handles Touch
+    ke_touch_change pending_touch; // while the first of a pair handles Touch
 
     ke_input input;
     bool has_input;
@@ -134,7 +136,8 @@ struct ke_level {
 };
 
 // level.c
-ke_level *ke_level_new(ke_registry *registry, const char *path, const ke_level_def *def);
+ke_level *ke_level_new(const ke_level_modules *modules, ke_registry *registry, const char *path,
+                       const ke_level_def *def);
 // A warning that play could repeat every tick: the same text is given once.
 void ke_level_warn_once(ke_level *level, ke_place place, const char *text);
 
@@ -202,7 +205,6 @@ void ke_mend_touches(ke_level *level);
 
 // hash.c
 uint64_t ke_hash_text(uint64_t hash, const char *text);
-uint64_t ke_hash_bytes(const void *bytes, size_t size);
 // Of where the actors are, how they move and which state they are in. Unlike ke_level_hash, it
 // stays the same when a class gains a property.
 uint64_t ke_motion_hash(const ke_level *level);

@@ -7,8 +7,11 @@ static ke_object *find_for_reference(void *level, const char *name) {
     return actor ? &actor->object : NULL;
 }
 
-ke_level *ke_level_new(ke_registry *registry, const char *path, const ke_level_def *def) {
+ke_level *ke_level_new(const ke_level_modules *modules, ke_registry *registry, const char *path,
+                       const ke_level_def *def) {
     ke_level *level = ke_alloc(1, sizeof *level);
+    level->modules = modules;
+    level->physics = modules->physics;
     level->registry = registry;
     level->def = def ? *def : (ke_level_def){0};
     level->path = ke_copy_string(path);
@@ -22,7 +25,7 @@ void ke_level_close(ke_level *level) {
         return;
     }
     if (level->karma) {
-        ke_karma_stop(level->karma);
+        level->physics->stop(level->karma);
         level->karma = NULL;
     }
     ke_free_actors(level);
@@ -82,6 +85,10 @@ ke_level_info *ke_level_settings(const ke_level *level) {
 
 ke_assets *ke_level_assets(const ke_level *level) {
     return level->assets;
+}
+
+const ke_level_modules *ke_modules_of(const ke_level *level) {
+    return level->modules;
 }
 
 ke_karma *ke_level_karma(const ke_level *level) {

@@ -1,7 +1,7 @@
 // Making, starting, finding, destroying and freeing actors.
 #include "level/internal.h"
 
-#include "text/t3d.h"
+#include "syntax/t3d.h"
 
 #include <inttypes.h>
 
@@ -136,9 +136,9 @@ static void take_next_stage(ke_actor *actor) {
         // Until now a handler could write its fields without saying so.
         ke_touch_refresh(actor);
         ke_enlist(actor);
-        ke_karma_actor_begins(actor->level->karma, actor);
+        actor->level->physics->actor_begins(actor->level->karma, actor);
         if (actor->level->stage > KE_STAGE_EMBODIED) {
-            ke_karma_actors_begun(actor->level->karma);
+            actor->level->physics->actors_begun(actor->level->karma);
         }
         break;
     case KE_STAGE_POST_BEGUN:
@@ -167,7 +167,7 @@ void ke_start_actors(ke_level *level) {
             bring_to_stage(actor, level->stage);
         }
         if (level->stage == KE_STAGE_EMBODIED) {
-            ke_karma_actors_begun(level->karma);
+            level->physics->actors_begun(level->karma);
         }
     }
 }
@@ -263,7 +263,7 @@ void ke_destroy(ke_actor *actor) {
     level->living--;
     level->dead++;
     if (link->stage >= KE_STAGE_EMBODIED || actor->karma) {
-        ke_karma_actor_ends(level->karma, actor);
+        level->physics->actor_ends(level->karma, actor);
     }
 }
 

@@ -1,9 +1,10 @@
 // From a map or a saved game to a running level.
-#include "level/internal.h"
+#include "level/load.h"
 
-#include "asset/brush.h"
+#include "level/brush.h"
+#include "level/internal.h"
 #include "level/saved_game.h"
-#include "text/loader.h"
+#include "object/loader.h"
 
 typedef struct loading {
     ke_level *level;
@@ -183,7 +184,7 @@ static bool load_actors(ke_level *level, const ke_t3d *document, const char *fol
 }
 
 static bool start(ke_level *level, const ke_t3d *document) {
-    level->karma = ke_karma_start(level);
+    level->karma = level->physics->start(level);
     if (!level->karma) {
         return false;
     }
@@ -201,12 +202,12 @@ static bool start(ke_level *level, const ke_t3d *document) {
 }
 
 // Frees the document, which may be NULL.
-static ke_level *open_document(ke_registry *registry, ke_t3d *document, const char *folder,
-                               const ke_level_def *def) {
+static ke_level *open_document(const ke_level_modules *modules, ke_registry *registry,
+                               ke_t3d *document, const char *folder, const ke_level_def *def) {
     if (!document) {
         return NULL;
     }
-    ke_level *level = ke_level_new(registry, document->path, def);
+    ke_level *level = ke_level_new(modules, registry, document->path, def);
     if (!load_actors(level, document, folder) || !start(level, document)) {
         ke_level_close(level);
         level = NULL;
@@ -215,12 +216,13 @@ static ke_level *open_document(ke_registry *registry, ke_t3d *document, const ch
     return level;
 }
 
-ke_level *ke_level_open(ke_registry *registry, const char *path, const ke_level_def *def) {
+ke_level *ke_load_level(const ke_level_modules *modules, ke_registry *registry, const char *path,
+                        const ke_level_def *def) {
     const char *slash = strrchr(path, '/');
     char *folder =
         slash ? ke_copy_chars(path, (size_t)(slash - path) + (slash == path)) : ke_copy_string(".");
     ke_t3d *document = ke_t3d_read(path, ke_registry_log(registry));
-    ke_level *level = open_document(registry, document, folder, def);
+    ke_level *level = open_document(modules, registry, document, folder, def);
     free(folder);
     return level;
 }
@@ -230,8 +232,9 @@ static void stand_inert(ke_actor *actor) {
     actor->orientation = ke_rotator_to_quat(actor->rotation);
 }
 
-ke_level *ke_level_load_draft(ke_registry *registry, const ke_t3d *document, ke_actor **actors) {
-    ke_level *level = ke_level_new(registry, document->path, NULL);
+ke_level *ke_load_level_draft(const ke_level_modules *modules, ke_registry *registry,
+                              const ke_t3d *document, ke_actor **actors) {
+    ke_level *level = ke_level_new(modules, registry, document->path, NULL);
     loading load = load_properties(level, document, NULL);
     for (ke_actor *actor = level->first; actor; actor = ke_next_actor(actor)) {
         stand_inert(actor);
@@ -260,10 +263,11 @@ void ke_redraft_actor(ke_actor *actor, const ke_t3d *document) {
     ke_loader_finish(load.loader);
 }
 
-ke_level *ke_level_open_text(ke_registry *registry, const char *name, const char *text, size_t size,
+ke_level *ke_load_level_text(const ke_level_modules *modules, ke_registry *registry,
+                             const char *name, const char *text, size_t size,
                              const ke_level_def *def) {
     ke_t3d *document = ke_t3d_parse(name, text, size, ke_registry_log(registry));
-    ke_level *level = open_document(registry, document, NULL, def);
+    ke_level *level = open_document(modules, registry, document, NULL, def);
     if (level) {
         ke_text_add_span(&level->source, (ke_span){text, size});
     }
@@ -276,9 +280,10 @@ ke_level *ke_level_restart(ke_level *level) {
         return NULL;
     }
     const ke_text *source = &level->source;
-    ke_level *fresh = source->chars ? ke_level_open_text(level->registry, level->path,
-                                                         source->chars, source->length, &level->def)
-                                    : ke_level_open(level->registry, level->path, &level->def);
+    ke_level *fresh =
+        source->chars ? ke_load_level_text(level->modules, level->registry, level->path,
+                                           source->chars, source->length, &level->def)
+                      : ke_load_level(level->modules, level->registry, level->path, &level->def);
     if (fresh) {
         ke_level_close(level);
     }

@@ -1,8 +1,6 @@
 // Where actors are, and how they follow their bases.
 #include "level/internal.h"
 
-#include <karmic/engine/karma.h>
-
 #define MAX_BASE_DEPTH 256
 
 typedef enum mover {
@@ -47,7 +45,7 @@ static void set_pose(ke_actor *actor, kp_pose pose, ke_rotator rotation, mover b
         }
     }
     if (by != BY_KARMA && link->stage >= KE_STAGE_EMBODIED) {
-        ke_karma_actor_moved(level->karma, actor, by == BY_JUMP);
+        level->physics->actor_moved(level->karma, actor, by == BY_JUMP);
     }
 }
 
@@ -57,7 +55,8 @@ bool ke_moves_itself(const ke_actor *actor) {
 }
 
 static bool is_carried(const ke_actor *actor) {
-    return !ke_k_is_simulated(actor) && (actor->hard_attach || !ke_moves_itself(actor));
+    return !actor->level->physics->is_simulated(actor) &&
+           (actor->hard_attach || !ke_moves_itself(actor));
 }
 
 static void note_place_on_base(ke_actor *actor) {
@@ -183,7 +182,7 @@ bool ke_follow_base_field(ke_actor *actor) {
         note_place_on_base(actor);
         ke_unsettle(actor);
     }
-    if (base && ke_k_is_simulated(actor)) {
+    if (base && actor->level->physics->is_simulated(actor)) {
         ke_actor_warn(actor, "a Karma body does not follow its Base; join it with a constraint");
     }
     tell_base(old, actor, false);

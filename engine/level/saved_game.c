@@ -1,7 +1,7 @@
 #include "level/saved_game.h"
 
 #include "level/internal.h"
-#include "text/loader.h"
+#include "object/loader.h"
 
 #include <inttypes.h>
 
@@ -76,13 +76,13 @@ char *ke_level_save_text(ke_level *level, size_t *size) {
         return NULL;
     }
     size_t cache_size = 0;
-    uint8_t *cache = ke_karma_save(level->karma, &cache_size);
+    uint8_t *cache = level->physics->save(level->karma, &cache_size);
     cache_size = cache ? cache_size : 0;
     ke_text out = {0};
     ke_text_printf(&out,
                    "Begin SavedGame\n    Version=%d\n    StateHash=%016" PRIx64
                    "\n    CacheHash=%016" PRIx64 "\nEnd SavedGame\nBegin Map\n",
-                   SAVE_VERSION, ke_level_hash(level), ke_hash_bytes(cache, cache_size));
+                   SAVE_VERSION, ke_level_hash(level), ke_hash_bytes_v1(cache, cache_size));
     for (const ke_actor *actor = level->first; actor; actor = ke_next_actor(actor)) {
         write_actor(actor, &out);
     }
@@ -176,8 +176,8 @@ void ke_restore_solver(ke_level *level, const ke_t3d *document) {
         read_base64(block->rest.text, &bytes);
     }
     uint64_t hash = header_number(ke_saved_game_header(document), "CacheHash", 16);
-    if (!block || ke_hash_bytes(bytes.chars, bytes.length) != hash ||
-        !ke_karma_restore(level->karma, bytes.chars, bytes.length)) {
+    if (!block || ke_hash_bytes_v1(bytes.chars, bytes.length) != hash ||
+        !level->physics->restore(level->karma, bytes.chars, bytes.length)) {
         ke_warning(ke_level_log(level), ke_at(level->path, block ? block->line : 0),
                    "the solver's cache is missing, damaged or from another version; the game goes "
                    "on from the saved places and speeds, but not bit for bit");

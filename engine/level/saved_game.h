@@ -2,7 +2,7 @@
 // that matters. The solver's cache only makes the continuation exact, and may be lost.
 #pragma once
 
-#include "text/t3d.h"
+#include "syntax/t3d.h"
 
 #include <karmic/engine/level.h>
 

@@ -1,26 +1,19 @@
 // What the level does for the rest of the engine, beyond the public calls.
 #pragma once
 
-#include "level/karma_hooks.h"
 #include "level/level_info.h"
+#include "level/modules.h"
 
 #include <karmic/engine/mesh.h>
 
-// Loads a map's actors and starts nothing, for a check or an editor. It survives errors, and leaves
-// the brushes and meshes to ke_assets_build. Such a level may be looked at and closed, but not
-// ticked. `actors`, which may be NULL, receives one for each of the document's.
-struct ke_t3d;
-ke_level *ke_level_load_draft(ke_registry *registry, const struct ke_t3d *document,
-                              ke_actor **actors);
-// Gives an actor of such a level, but not its LevelInfo, the properties of the document's one actor
-// in place of those that it has.
-void ke_redraft_actor(ke_actor *actor, const struct ke_t3d *document);
-
+// For `karmic check`: warns if no actor would hear the event.
+void ke_check_event(const ke_actor *sender, ke_name event, const char *property, ke_log *log);
 // Warns unless the line starts with a command that a map may run. Runs nothing.
 void ke_check_map_command(ke_level *level, const char *line, ke_place place);
 
 const ke_level_def *ke_level_definition(const ke_level *level);
-// NULL until ke_karma_start has returned.
+const ke_level_modules *ke_modules_of(const ke_level *level);
+// NULL until the physics has started.
 ke_karma *ke_level_karma(const ke_level *level);
 // True while a saved game is being opened.
 bool ke_level_is_restoring(const ke_level *level);
@@ -30,13 +23,11 @@ bool ke_level_has_begun(const ke_level *level);
 bool ke_actor_is_embodied(const ke_actor *actor);
 
 // The Karma layer moved the actor there during this tick. The caller writes the velocities. Runs no
-// handler; actors based on this one follow it, and so come to ke_karma_actor_moved.
+// handler; actors based on this one follow it, and so come to the physics' `actor_moved`.
 void ke_actor_report_motion(ke_actor *actor, kp_pose pose);
 // The same, for a caller that has rounded the rotation already.
 void ke_actor_report_rounded_motion(ke_actor *actor, const kp_pose *pose,
                                     const ke_rotator *rounded);
-// As ke_quat_to_rotator, for four in the time of one.
-void ke_four_quats_to_rotators(const kp_quat rotations[4], ke_rotator rotators[4]);
 // Tells the host of an event, such as "KImpact". The caller runs the handler afterwards.
 void ke_actor_log_event(const ke_actor *actor, const char *event, const ke_actor *other);
 

@@ -2,9 +2,7 @@
 // PHYS_Flying.
 #include "level/internal.h"
 
-#include "logic/volume.h"
-
-#include <karmic/engine/trace.h>
+#include "level/volume.h"
 
 #define FLOOR_NORMAL_Z 0.7f // a falling actor slides off what is steeper
 #define SKIN 0.05f          // UU left between a stopped actor and what stopped it
@@ -56,18 +54,9 @@ static void spin(ke_actor *actor, float seconds, kp_pose *pose, ke_rotator *rota
     pose->rotation = ke_rotator_to_quat(*rotation);
 }
 
-// An actor that blocks has a shape in the physics to sweep. For the rest a capsule stands in.
 static bool find_obstacle(const ke_actor *actor, kp_pose pose, kp_vec3 travel, ke_sweep_hit *hit) {
-    if (!actor->collide_world || kp_length_squared(travel) == 0) {
-        return false;
-    }
-    if (!actor->collide_actors || !actor->block_actors) {
-        return ke_karma_sweep(actor->level->karma, actor, travel, hit);
-    }
-    ke_hit found;
-    bool blocked = ke_sweep_actor(actor, pose, travel, &found);
-    *hit = (ke_sweep_hit){found.actor, found.fraction, found.normal};
-    return blocked;
+    return actor->collide_world && kp_length_squared(travel) != 0 &&
+           actor->level->physics->sweep(actor->level->karma, actor, pose, travel, hit);
 }
 
 // Returns the travel, which is exact for a steady acceleration.

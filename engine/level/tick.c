@@ -1,8 +1,6 @@
 // The fixed tick, and the duties that it carries out: timers, handlers, motion and life spans.
 #include "level/internal.h"
 
-#include <karmic/engine/karma.h>
-
 // Times come from floats, so one meant to fall on a tick may be a little late for it.
 #define TIME_SLACK 1e-4
 #define MAX_TICKS_AT_ONCE (KE_TICKS_PER_SECOND / 4.0)
@@ -130,7 +128,7 @@ static bool is_out_of_world(const ke_actor *actor) {
         return false;
     }
     if (actor->physics == KE_PHYS_KARMA || actor->physics == KE_PHYS_KARMA_RAGDOLL) {
-        return ke_k_is_simulated(actor);
+        return actor->level->physics->is_simulated(actor);
     }
     return actor->physics != KE_PHYS_NONE && actor->physics != KE_PHYS_MOVING_BRUSH &&
            !actor->is_static;
@@ -161,7 +159,7 @@ void ke_level_tick(ke_level *level) {
         return;
     }
     ke_recordings_before_tick(level);
-    ke_karma_tick_begins(level->karma);
+    level->physics->tick_begins(level->karma);
     ke_collect_actors(level);
     level->ticking = true;
     level->frame++;
@@ -179,7 +177,7 @@ void ke_level_tick(ke_level *level) {
     info->ticks++;
     info->game_ticks += dilation;
     info->time_seconds = info->game_ticks / KE_TICKS_PER_SECOND;
-    ke_karma_step(level->karma, seconds);
+    level->physics->step(level->karma, seconds);
     carry_out(level, KE_DUTY_POST_TICK, run_post_tick, seconds);
     settle(level);
     carry_out(level, KE_DUTY_AGE, age, seconds);

@@ -213,8 +213,8 @@ static void tell(ke_actor *actor, ke_actor *other, bool begins) {
 }
 
 static void tell_the_untold(ke_level *level) {
-    ke_touch_change pair = level->half_told;
-    level->half_told = (ke_touch_change){0};
+    ke_touch_change pair = level->pending_touch;
+    level->pending_touch = (ke_touch_change){0};
     if (pair.newer) {
         tell(pair.newer, pair.older, true);
     }
@@ -224,7 +224,7 @@ static void begin_touch(ke_actor *older, ke_actor *newer) {
     if (may_touch(older, newer)) {
         ke_roster_insert(&older->records.touching, newer);
         ke_roster_insert(&newer->records.touching, older);
-        older->level->half_told = (ke_touch_change){.older = older, .newer = newer};
+        older->level->pending_touch = (ke_touch_change){.older = older, .newer = newer};
         tell(older, newer, true);
         tell_the_untold(older->level);
     }
@@ -232,7 +232,7 @@ static void begin_touch(ke_actor *older, ke_actor *newer) {
 
 static void end_touch(ke_actor *actor, ke_actor *other) {
     // A pickup that destroys itself in Touch must still reach the other as Touch, then UnTouch.
-    if (actor->level->half_told.older == actor && actor->level->half_told.newer == other) {
+    if (actor->level->pending_touch.older == actor && actor->level->pending_touch.newer == other) {
         tell_the_untold(actor->level);
     }
     if (ke_roster_has(&actor->records.touching, other)) {

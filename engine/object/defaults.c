@@ -1,5 +1,5 @@
 // A class's defaults: its parent's, then its C definition's, its scripts' and its .ini sections'.
-#include "text/apply.h"
+#include "object/apply.h"
 
 typedef struct builder {
     ke_applier applier;
@@ -15,8 +15,9 @@ static void report(ke_reader *reader, ke_problem problem, const char *cause,
     if (problem == KE_BAD_VALUE && severity == KE_WARNING) {
         ke_fault(layout, reader->place, "%s", cause);
     } else {
-        ke_digest_add(&layout->generation->problems,
-                      (ke_digest_entry){severity, reader->place, cause, nearest->hint, 1});
+        ke_message_buffer_add(
+            &layout->generation->problems,
+            (ke_buffered_message){severity, reader->place, cause, nearest->hint, 1});
     }
 }
 
@@ -74,7 +75,7 @@ static void apply_document(ke_layout *layout, const ke_t3d *document, ke_author 
 static void apply_definition(ke_layout *layout, const ke_class_def *def, ke_object *defaults) {
     char *label = ke_format("built-in %s", def->name);
     ke_t3d document = {.path = ke_keep_string(layout->cls->registry, label)};
-    ke_log log = ke_digest_log(&layout->generation->problems);
+    ke_log log = ke_message_buffer_log(&layout->generation->problems);
     if (ke_parse_blocks(&document, (ke_passage){.text = ke_span_of(def->defaults), .line = 1},
                         &log)) {
         apply_document(layout, &document, KE_BY_C_CLASS, defaults);

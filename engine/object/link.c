@@ -2,7 +2,8 @@
 #include "object/value.h"
 
 static void warn(ke_generation *generation, ke_place place, const char *cause, const char *hint) {
-    ke_digest_add(&generation->problems, (ke_digest_entry){KE_WARNING, place, cause, hint, 1});
+    ke_message_buffer_add(&generation->problems,
+                          (ke_buffered_message){KE_WARNING, place, cause, hint, 1});
 }
 
 void ke_fault(ke_layout *layout, ke_place place, const char *format, ...) {
@@ -84,9 +85,9 @@ static void gather_sources(ke_registry *registry, ke_generation *generation) {
         const ke_class_file *source = registry->sources.items[i];
         size += source->text.length;
         for (int j = 0; j < source->problems.entries.count; j++) {
-            ke_digest_entry entry = *source->problems.entries.items[j];
+            ke_buffered_message entry = *source->problems.entries.items[j];
             entry.severity = KE_WARNING; // an error only once the class is used
-            ke_digest_add(&generation->problems, entry);
+            ke_message_buffer_add(&generation->problems, entry);
         }
         ke_list_sections(generation, source);
         if (source->script.name.length) {
@@ -98,9 +99,9 @@ static void gather_sources(ke_registry *registry, ke_generation *generation) {
 
 static void take_parse_fault(ke_layout *layout) {
     for (int i = 0; i < layout->scripts.count; i++) {
-        const ke_digest *problems = &layout->scripts.items[i]->problems;
+        const ke_message_buffer *problems = &layout->scripts.items[i]->problems;
         for (int j = 0; j < problems->entries.count && !layout->fault; j++) {
-            const ke_digest_entry *entry = problems->entries.items[j];
+            const ke_buffered_message *entry = problems->entries.items[j];
             if (entry->severity == KE_ERROR) {
                 layout->fault = ke_arena_string(&layout->generation->arena, entry->cause);
                 layout->fault_place = entry->place;
@@ -309,10 +310,11 @@ static void check_sections(ke_registry *registry, ke_generation *generation, con
         bool is_slip = nearest.best && nearest.distance <= 1 + (nearest.wanted.length > 8);
         char *cause = ke_format("no class is called %.*s", KE_SHOW(name));
         if (is_slip || (has_package && strncmp(name.chars, "Karmic.", strlen("Karmic.")) != 0)) {
-            ke_digest_add(&generation->problems,
-                          (ke_digest_entry){is_slip ? KE_WARNING : KE_NOTE,
-                                            ke_at(section->path, section->body.line - 1), cause,
-                                            nearest.hint, 1});
+            ke_message_buffer_add(
+                &generation->problems,
+                (ke_buffered_message){is_slip ? KE_WARNING : KE_NOTE,
+                                      ke_at(section->path, section->body.line - 1), cause,
+                                      nearest.hint, 1});
         }
         free(cause);
     }
@@ -376,7 +378,7 @@ static void free_generation(ke_generation *generation) {
     ke_array_free(&generation->layouts);
     ke_dictionary_free(&generation->class_sections);
     ke_dictionary_free(&generation->object_sections);
-    ke_digest_free(&generation->problems);
+    ke_message_buffer_free(&generation->problems);
     ke_arena_free(&generation->arena);
     free(generation);
 }

@@ -9,11 +9,11 @@
 // Actor has hundreds, and an actor sets a few.
 #pragma once
 
-#include "core/digest.h"
+#include "core/message_buffer.h"
 #include "object/objects.h"
-#include "text/folders.h"
-#include "text/ini.h"
-#include "text/uc.h"
+#include "resource/folders.h"
+#include "syntax/ini.h"
+#include "syntax/uc.h"
 
 #define KE_MAX_ANCESTORS 256
 
@@ -25,8 +25,16 @@ typedef struct ke_class_file {
     bool is_ini;
     ke_uc script;
     ke_ini ini;
-    ke_digest problems;
+    ke_message_buffer problems;
 } ke_class_file;
+
+// What has been read of a file in the mods' folders.
+typedef struct ke_watched_source {
+    const ke_file *file;
+    ke_class_file *source;  // its last good contents
+    ke_class_file *pending; // newer contents that have not been taken up
+    bool pending_removal;
+} ke_watched_source;
 
 typedef struct ke_slot {
     const ke_property *property;
@@ -74,7 +82,7 @@ typedef struct ke_generation {
     KE_ARRAY(ke_layout *) layouts;                 // by class index
     ke_dictionary class_sections, object_sections; // good only while it is the newest
     ke_dictionary types;
-    ke_digest problems;
+    ke_message_buffer problems;
     int objects;
     size_t spend_limit;
     int hints_left, nesting;
@@ -97,7 +105,8 @@ struct ke_registry {
     KE_ARRAY(ke_class *) classes;
     ke_dictionary classes_by_name;
     KE_ARRAY(ke_class_file *) sources; // in the order that they apply
-    struct ke_folders *folders;
+    ke_folders *folders;
+    KE_ARRAY(ke_watched_source *) watched_sources; // by ke_watched.index; some are NULL
     ke_generation *generation;
     bool stale, linking;
     bool thorough; // report every message, for `karmic check`
@@ -154,9 +163,6 @@ ke_class_file *ke_class_file_new(ke_registry *registry, const char *path, const 
 void ke_class_file_free(ke_class_file *source);
 void ke_registry_add_source(ke_registry *registry, ke_class_file *source);
 void ke_list_sections(ke_generation *generation, const ke_class_file *source);
-
-// text/folders.c
-void ke_free_folders(struct ke_folders *folders);
 
 // link.c
 // Builds a generation and makes it the newest; ke_unlink goes back to the one before.

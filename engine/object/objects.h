@@ -2,12 +2,14 @@
 #pragma once
 
 #include "core/text.h"
+#include "resource/folders.h"
 
 #include <karmic/engine/object.h>
 #include <karmic/engine/registry.h>
 
 // With no class but Object.
 ke_registry *ke_registry_new_bare(ke_log *log);
+ke_folders *ke_registry_folders(const ke_registry *registry);
 
 // Calls `visit` with each KE_ACTOR field that is not None, in arrays, structs and inline objects
 // too. It may overwrite the field.

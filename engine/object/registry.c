@@ -4,21 +4,12 @@ enum {
     MOST_SHOWN = 10
 };
 
-#define BUILTIN(def) extern const ke_class_def def;
-#include "builtin_list.h"
-
 static const ke_class_def root_class = {
     .name = "Object",
     .package = "Core",
     .help = "The root of all classes.",
     .size = sizeof(ke_object),
     .is_abstract = true,
-};
-
-static const ke_class_def *const builtin_classes[] = {
-
-#define BUILTIN(def) &(def),
-#include "builtin_list.h"
 };
 
 // The structs that class files use without declaring them.
@@ -87,18 +78,11 @@ const char *ke_keep_string(ke_registry *registry, const char *text) {
 ke_registry *ke_registry_new_bare(ke_log *log) {
     ke_registry *registry = ke_alloc(1, sizeof *registry);
     registry->log = log;
+    registry->folders = ke_folders_new();
     ke_registry_add_class(registry, &root_class);
     ke_text text = {0};
     ke_text_add(&text, root_script);
     ke_registry_add_source(registry, ke_class_file_new(registry, "Object.uc", "Core", -1, text));
-    return registry;
-}
-
-ke_registry *ke_registry_new(ke_log *log) {
-    ke_registry *registry = ke_registry_new_bare(log);
-    for (int i = 0; i < KE_COUNT(builtin_classes); i++) {
-        ke_registry_add_class(registry, builtin_classes[i]);
-    }
     return registry;
 }
 
@@ -107,7 +91,12 @@ void ke_registry_free(ke_registry *registry) {
         return;
     }
     ke_free_generations(registry, true);
-    ke_free_folders(registry->folders);
+    for (int i = 0; i < registry->watched_sources.count; i++) {
+        const ke_watched_source *entry = registry->watched_sources.items[i];
+        ke_class_file_free(entry ? entry->pending : NULL);
+    }
+    ke_array_free(&registry->watched_sources);
+    ke_folders_free(registry->folders);
     for (int i = 0; i < registry->sources.count; i++) {
         ke_class_file_free(registry->sources.items[i]);
     }
@@ -121,6 +110,10 @@ void ke_registry_free(ke_registry *registry) {
 
 ke_log *ke_registry_log(const ke_registry *registry) {
     return registry->log;
+}
+
+ke_folders *ke_registry_folders(const ke_registry *registry) {
+    return registry->folders;
 }
 
 ke_class *ke_declare_class(ke_registry *registry, ke_span name) {
@@ -187,8 +180,8 @@ bool ke_registry_add_class(ke_registry *registry, const ke_class_def *def) {
 void ke_registry_update(ke_registry *registry) {
     if (registry->stale) {
         ke_link(registry);
-        ke_digest_report(&registry->generation->problems, registry->log,
-                         registry->thorough ? 0 : MOST_SHOWN);
+        ke_message_buffer_report(&registry->generation->problems, registry->log,
+                                 registry->thorough ? 0 : MOST_SHOWN);
         ke_free_generations(registry, false);
     }
 }

@@ -11,7 +11,7 @@ ke_class_file *ke_class_file_new(ke_registry *registry, const char *path, const 
     ke_decode(&bytes);
     source->text = bytes;
     ke_span text = {bytes.chars, bytes.length};
-    ke_log log = ke_digest_log(&source->problems);
+    ke_log log = ke_message_buffer_log(&source->problems);
     if (source->is_ini) {
         ke_ini_parse(&source->ini, source->path, text, &log);
     } else {
@@ -24,7 +24,7 @@ void ke_class_file_free(ke_class_file *source) {
     if (source) {
         ke_uc_free(&source->script);
         ke_ini_free(&source->ini);
-        ke_digest_free(&source->problems);
+        ke_message_buffer_free(&source->problems);
         ke_text_free(&source->text);
         free(source);
     }

@@ -88,8 +88,8 @@ static declared_type *find_inherited_type(const ke_layout *layout, ke_span name)
 }
 
 static void warn(const site *at, int line, char *cause) {
-    ke_digest_add(&at->layout->generation->problems,
-                  (ke_digest_entry){KE_WARNING, ke_at(at->path, line), cause, "", 1});
+    ke_message_buffer_add(&at->layout->generation->problems,
+                          (ke_buffered_message){KE_WARNING, ke_at(at->path, line), cause, "", 1});
     free(cause);
 }
 
@@ -210,9 +210,10 @@ static bool describe_type(site *at, const ke_uc_variable *variable, ke_property 
             ke_nearest_offer(&nearest, simple_types[i].name);
         }
         char *cause = ke_format("no type is called %.*s", KE_SHOW(variable->type));
-        ke_digest_add(&at->layout->generation->problems,
-                      (ke_digest_entry){nearest.best && nearest.distance < 3 ? KE_WARNING : KE_NOTE,
-                                        ke_at(at->path, variable->line), cause, nearest.hint, 1});
+        ke_message_buffer_add(
+            &at->layout->generation->problems,
+            (ke_buffered_message){nearest.best && nearest.distance < 3 ? KE_WARNING : KE_NOTE,
+                                  ke_at(at->path, variable->line), cause, nearest.hint, 1});
         free(cause);
     }
     return true;

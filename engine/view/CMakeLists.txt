@@ -39,8 +39,8 @@ add_library(karmic-view
   render/font.c render/instances.c render/light_grid.c render/noise.c render/occlusion.c
   render/overlay.c render/png.c render/programs.c render/renderer.c render/resources.c
   render/shadows.c render/skinning.c render/strokes.c render/target.c
-  scene/bearings.c scene/camera.c scene/hardware.c scene/joints.c scene/models.c scene/networks.c
-  scene/rigging.c scene/scene.c scene/textures.c
+  scene/camera.c scene/hardware.c scene/joint_meshes.c scene/joints.c scene/models.c
+  scene/rigging.c scene/scene.c scene/soft_bodies.c scene/textures.c
   ${generated}/src/gl.c)
 add_library(karmic::view ALIAS karmic-view)
 karmic_target(karmic-view)

@@ -3,8 +3,8 @@
 
 #include "core/array.h"
 
+#include <karmic/engine/classes/player.h>
 #include <karmic/engine/mesh.h>
-#include <karmic/engine/player.h>
 #include <karmic/engine/vehicle.h>
 
 #include <time.h>
@@ -194,7 +194,7 @@ void kg_update_game(kg_game *game, float seconds) {
         reload_changed_files(game, seconds);
     }
     game->age += seconds;
-    game->deaf_mouse -= seconds;
+    game->focus_click_timer -= seconds;
     game->deaf_menu -= seconds;
     game->deaf_hover -= seconds;
     kg_age_hud(&game->hud, seconds, game->page_count > 0 && !game->backdrop);

@@ -66,10 +66,10 @@ typedef struct kg_game {
     kg_rewind rewind;
 
     kg_controls controls;
-    bool uses_pad;    // it was touched last, so prompts name its buttons
-    bool unfocused;   // since the window lost the focus
-    float deaf_mouse; // seconds for which a click only brings the window forward
-    bool drops_text;  // the console's own key was the last pressed
+    bool uses_pad;           // it was touched last, so prompts name its buttons
+    bool unfocused;          // since the window lost the focus
+    float focus_click_timer; // seconds for which a click only brings the window forward
+    bool drops_text;         // the console's own key was the last pressed
     kg_hud hud;
     kg_console console;
     bool overlays[KG_OVERLAY_COUNT];

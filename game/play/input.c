@@ -114,7 +114,7 @@ static void change_focus(kg_game *game, bool gained) {
     if (!gained && game->settings.pause_in_background && game->page_count == 0) {
         kg_open_menu(game, KG_PAGE_PAUSE);
     }
-    game->deaf_mouse = gained && game->unfocused ? 0.2f : 0;
+    game->focus_click_timer = gained && game->unfocused ? 0.2f : 0;
     game->unfocused = !gained;
     if (!gained) {
         kg_release_keys(&game->controls);
@@ -133,7 +133,7 @@ static bool is_console_key(const kg_game *game, int key) {
 
 static kg_actions actions_of(kg_game *game, const kv_event *event) {
     bool has_mouse = kg_has_control(game) && !game->rewind.active && !game->unfocused;
-    bool only_focuses = game->deaf_mouse > 0 && is_mouse_key(event->key) && presses(event);
+    bool only_focuses = game->focus_click_timer > 0 && is_mouse_key(event->key) && presses(event);
     if ((event->type == KV_EVENT_MOUSE_MOVE && !has_mouse) || only_focuses) {
         return 0;
     }

@@ -3,11 +3,11 @@
 
 #include "content.h"
 #include "core/file.h"
+#include "core/map.h"
 #include "core/memory.h"
-#include "level/internal.h"
 #include "user_files.h"
 
-#include <karmic/engine/player.h>
+#include <karmic/engine/classes/player.h>
 
 #include <inttypes.h>
 
@@ -113,7 +113,7 @@ static char *quick_save_path(const kg_game *game) {
     const char *whole = real ? real : game->map;
     char *name = entry ? ke_format("Saves/%s.save", entry->name)
                        : ke_format("Saves/%.*s-%08" PRIx32 ".save", KE_SHOW(kg_map_stem(whole)),
-                                   (uint32_t)ke_hash_bytes(whole, strlen(whole)));
+                                   (uint32_t)ke_hash_bytes_v1(whole, strlen(whole)));
     char *path = kg_data_path(name);
     free(name);
     free(real);

@@ -17,7 +17,7 @@ void kg_start_rewind(kg_game *game) {
     }
     if (kg_is_too_large(game->history)) {
         kg_tell(game, "This level is too large to rewind");
-    } else if (tick > 0 && kg_moment_at(game->history, tick - 1)) {
+    } else if (tick > 0 && kg_tick_record_at(game->history, tick - 1)) {
         game->rewind = (kg_rewind){.active = true, .from = tick, .tick = tick, .exact_tick = tick};
         game->blend = 1;
     }
@@ -38,7 +38,7 @@ static bool reopen(kg_game *game) {
         kg_swap_level(game, level);
         rewind->exact_tick = rewind->tick;
         // A command comes before its tick, so what it destroyed is back only a tick earlier.
-        rewind->misses_actors = kg_moment_at(game->history, rewind->tick)->film.lost_actors;
+        rewind->misses_actors = kg_tick_record_at(game->history, rewind->tick)->film.lost_actors;
     }
     game->quiet = false;
     return level != NULL;
@@ -48,13 +48,14 @@ static bool reopen(kg_game *game) {
 static bool is_last_landing(const kg_game *game) {
     uint64_t tick = game->rewind.tick, stretch = kg_ticks_to_reopen(game->history, tick - 1);
     return kg_ticks_to_reopen(game->history, tick) == 0 &&
-           !kg_moment_at(game->history, tick - 1 - stretch) &&
+           !kg_tick_record_at(game->history, tick - 1 - stretch) &&
            kg_usual_tick_ms(&game->timings) * (float)stretch > landing_ms;
 }
 
 static bool step_back(kg_game *game) {
     kg_rewind *rewind = &game->rewind;
-    const kg_moment *moment = rewind->tick ? kg_moment_at(game->history, rewind->tick - 1) : NULL;
+    const kg_tick_record *moment =
+        rewind->tick ? kg_tick_record_at(game->history, rewind->tick - 1) : NULL;
     if (!moment || is_last_landing(game)) {
         return false;
     }

@@ -54,7 +54,7 @@ void kg_play_sound(kg_sounds *sounds, ke_level *level, const char *name, kp_vec3
     kg_sound sound = find_sound(sounds, level, name);
     // An actor's ImpactSounds come at the very point of the blow, and take on its strength.
     for (int i = sounds->blows.count - 1; i >= 0; i--) {
-        kg_blow *blow = &sounds->blows.items[i];
+        kg_impact_sound *blow = &sounds->blows.items[i];
         if (kp_distance(blow->heard.position, location) == 0) {
             blow->heard.volume *= blow->named ? 1 : volume;
             blow->named = sound.name;
@@ -72,24 +72,24 @@ void kg_play_cue(kg_sounds *sounds, const char *name) {
 
 void kg_hear_impact(kg_sounds *sounds, const ke_collision *collision) {
     if (sounds->mixer) {
-        ke_array_push(&sounds->blows, (kg_blow){.heard = kv_hear_impact(collision)});
+        ke_array_push(&sounds->blows, (kg_impact_sound){.heard = kv_hear_impact(collision)});
     }
 }
 
 void kg_hear_event(kg_sounds *sounds, const ke_actor *actor, const char *event) {
     if (sounds->mixer && ke_same_text(event, "KBreak")) {
-        kg_blow snap = {.heard = {"Impacts.Snap", actor->location, 1, 1}};
+        kg_impact_sound snap = {.heard = {"Impacts.Snap", actor->location, 1, 1}};
         ke_array_push(&sounds->blows, snap);
     }
 }
 
 static int loudest_first(const void *left, const void *right) {
-    const kg_blow *a = left, *b = right;
+    const kg_impact_sound *a = left, *b = right;
     return (a->loudness < b->loudness) - (a->loudness > b->loudness);
 }
 
 static void play_blows(kg_sounds *sounds, ke_level *level, kp_vec3 listener) {
-    kg_blow *blows = sounds->blows.items;
+    kg_impact_sound *blows = sounds->blows.items;
     for (int i = 0; i < sounds->blows.count; i++) {
         blows[i].loudness =
             blows[i].heard.volume * kv_audibility(listener, blows[i].heard.position);

@@ -10,16 +10,16 @@ typedef struct kg_sound {
     bool built_in;
 } kg_sound;
 
-typedef struct kg_blow {
+typedef struct kg_impact_sound {
     kv_blow heard;
     const char *named; // by an actor's ImpactSounds, in place of the material's own
     float loudness;    // at the listener
-} kg_blow;
+} kg_impact_sound;
 
 typedef struct kg_sounds {
     kv_mixer *mixer;
     KE_ARRAY(kg_sound) loaded;
-    KE_ARRAY(kg_blow) blows; // since the last update
+    KE_ARRAY(kg_impact_sound) blows; // since the last update
 } kg_sounds;
 
 // A file in a Sounds folder wins over a built-in sound. One that is neither gets one warning.

@@ -340,7 +340,7 @@ TEST(every_type_of_constraint_is_placed_sound_and_drawn) {
         }
         assert_true(foreseen.sense == real.sense);
         ed_clear_sketch(&sketch);
-        ed_draw_joint(&(ed_easel){&editor->camera, &sketch, NULL}, &foreseen);
+        ed_draw_joint(&(ed_draw_context){&editor->camera, &sketch, NULL}, &foreseen);
         assert_above(sketch.marks.count, 8);
         for (int k = 0; k < sketch.marks.count; k++) {
             assert_true(kp_is_finite(sketch.marks.items[k].points[0]) &&

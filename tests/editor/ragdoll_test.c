@@ -2,9 +2,9 @@
 #include "engine/object/fixture.h"
 
 #include "asset/skeletal/anatomy.h"
-#include "inspect/problems.h"
 #include "karma/ragdoll/ragdoll.h"
 #include "ragdoll/figure.h"
+#include "tools/inspect/problems.h"
 
 #define DEGREE (KP_PI / 180)
 

@@ -4,8 +4,8 @@
 #include "core/memory.h"
 #include "karma/params.h"
 #include "level/level_info.h"
+#include "object/loader.h"
 #include "object/objects.h"
-#include "text/loader.h"
 
 #include <stdint.h>
 

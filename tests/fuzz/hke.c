@@ -1,7 +1,7 @@
 // An HKE file is either refused with a message, or gives a map that opens with no error.
 #include "fuzz.h"
 
-#include "import/hke_scene.h"
+#include "tools/import/hke_scene.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     ke_log log = quiet_log();

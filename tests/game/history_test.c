@@ -1,7 +1,7 @@
 #include "game/scratch.h"
 #include "history.h"
 
-#include <karmic/engine/player.h>
+#include <karmic/engine/classes/player.h>
 #include <karmic/engine/skeleton.h>
 
 enum {
@@ -89,7 +89,7 @@ TEST(a_recording_holds_the_game_as_it_finally_went) {
         go_back(&p, ke_level_ticks(p.level) - 38);
     }
     stumble_on(&p);
-    assert_null(kg_moment_at(p.history, ke_level_ticks(p.level)));
+    assert_null(kg_tick_record_at(p.history, ke_level_ticks(p.level)));
     require(ke_level_write_recording(p.level, "tape"));
     assert_null(strstr(read_file("tape"), "Gravity"));
 
@@ -135,7 +135,7 @@ TEST(the_film_shows_bodies_and_ragdolls_where_they_were) {
     }
     assert_true(sums[30] != sums[31]);
     for (int tick = 59; tick >= 0; tick--) {
-        kg_undo_film_frame(&kg_moment_at(p.history, (uint64_t)tick)->film, p.level);
+        kg_undo_film_frame(&kg_tick_record_at(p.history, (uint64_t)tick)->film, p.level);
         // What a command does between two ticks is undone with the second.
         assert_true(tick == 20 || picture_sum(p.level) == sums[tick]);
     }
@@ -152,8 +152,8 @@ TEST(it_reaches_as_far_as_asked_and_memory_stays_bounded) {
             tick < 300 && kg_history_bytes(p.history) > most ? kg_history_bytes(p.history) : most;
         assert_true(tick < 300 || kg_history_bytes(p.history) < 2 * most);
     }
-    assert_non_null(kg_moment_at(p.history, 780));
-    assert_null(kg_moment_at(p.history, 779));
+    assert_non_null(kg_tick_record_at(p.history, 780));
+    assert_null(kg_tick_record_at(p.history, 779));
     assert_null(kg_reopen(p.history, 779, p.level, NULL));
     size_t save;
     free(ke_level_save_text(p.level, &save));
@@ -163,7 +163,7 @@ TEST(it_reaches_as_far_as_asked_and_memory_stays_bounded) {
     for (int tick = 0; tick < 400; tick++) {
         stumble_on(&p);
         assert_true(kg_history_bytes(p.history) <= 3 * save + 4096);
-        assert_non_null(kg_moment_at(p.history, (uint64_t)tick));
+        assert_non_null(kg_tick_record_at(p.history, (uint64_t)tick));
     }
     end(&p);
 

@@ -3,7 +3,7 @@
 #include "core/file.h"
 #include "core/memory.h"
 #include "engine/karma/scene.h"
-#include "text/t3d.h"
+#include "syntax/t3d.h"
 
 #include <glob.h>
 

@@ -3,7 +3,7 @@
 
 #include "asset/skeletal/ka.h"
 
-#include <karmic/engine/mesh.h>
+#include <karmic/engine/mesh_types.h>
 
 // What a limb is, which decides its joint.
 typedef enum ke_role {

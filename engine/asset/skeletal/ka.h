@@ -5,7 +5,7 @@
 #include "core/array.h"
 #include "core/text.h"
 
-#include <karmic/engine/mesh.h>
+#include <karmic/engine/mesh_types.h>
 
 enum {
     KE_MAX_PARTS = 256

@@ -4,7 +4,7 @@
 #include "core/array.h"
 #include "core/text.h"
 
-#include <karmic/engine/skeleton.h>
+#include <karmic/engine/mesh_types.h>
 
 enum {
     KE_MAX_KEYS = 1 << 23 // frames times bones, over all of a mesh's animations

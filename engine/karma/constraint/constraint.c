@@ -1,11 +1,9 @@
 // KConstraint: what every constraint has.
 #include "karma/constraint/constraint.h"
 
-#include "logic/logic.h"
-
 static const ke_joint_kind *const kinds[] = {
 #define JOINT(def, kind) &(kind),
-#include "builtin_list.h"
+#include "karma/constraint/joint_list.h"
 };
 
 ke_constraint *ke_constraint_of(const ke_actor *actor) {

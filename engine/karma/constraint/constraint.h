@@ -57,7 +57,7 @@ typedef struct ke_joint_kind {
 
 extern const ke_class_def ke_constraint_class;
 #define JOINT(def, kind) extern const ke_joint_kind kind;
-#include "builtin_list.h"
+#include "karma/constraint/joint_list.h"
 
 #define KE_ANY_PLACE KE_BETWEEN(-KE_WORLD_LIMIT, KE_WORLD_LIMIT)
 

@@ -2,7 +2,7 @@
 #include "karma/constraint/constraint.h"
 #include "karma/ragdoll/ragdoll.h"
 
-#include "karma/by_hand.h"
+#include "karma/manual_move.h"
 
 #include <float.h>
 
@@ -291,9 +291,9 @@ void ke_read_joint(ke_karma *karma, ke_actor_karma *record) {
 
     bool exceeded = constraint->force > ke_unless_zero(constraint->force_threshold);
     if (exceeded && !constraint->exceeded) {
-        ke_post_notice(karma, (ke_notice){.kind = KE_NOTICE_FORCE_EXCEED,
-                                          .actor = record->actor,
-                                          .force = constraint->force});
+        ke_post_notice(karma, (ke_pending_event){.kind = KE_PENDING_FORCE_EXCEED,
+                                                 .actor = record->actor,
+                                                 .force = constraint->force});
     }
     constraint->exceeded = exceeded;
 }

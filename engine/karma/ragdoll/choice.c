@@ -1,6 +1,6 @@
 // Which mesh, animation and asset an actor's properties name.
-#include "asset/skeletal/ka_library.h"
 #include "karma/ragdoll/ragdoll.h"
+#include "level/ka_library.h"
 
 const ke_mesh *ke_skinned_mesh_of(const ke_actor *actor) {
     const ke_mesh *mesh =

@@ -1,6 +1,6 @@
 // Making, changing and destroying an actor's ragdoll.
-#include "karma/by_hand.h"
 #include "karma/constraint/constraint.h"
+#include "karma/manual_move.h"
 #include "karma/ragdoll/ragdoll.h"
 
 #define GLANCE 0.004f          // seconds, over which the animation's speeds are measured

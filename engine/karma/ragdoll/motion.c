@@ -1,7 +1,7 @@
 // What happens to ragdolls and animated actors in a tick.
 #include "karma/constraint/constraint.h"
 #include "karma/ragdoll/ragdoll.h"
-#include "logic/volume.h"
+#include "level/volume.h"
 
 #define SHOT_SCALE 50.0f     // KShotStrength over the impulse in kg UU/s
 #define SETTLING_SPEED 0.25f // m/s
@@ -57,7 +57,7 @@ static void convulse(ke_karma *karma, ke_actor *actor) {
     }
     if (params->next_convulsion > 0 && ke_wake_ragdoll(actor)) {
         twitch(karma, actor->karma->ragdoll);
-        ke_post_notice(karma, (ke_notice){.kind = KE_NOTICE_CONVULSE, .actor = actor});
+        ke_post_notice(karma, (ke_pending_event){.kind = KE_PENDING_CONVULSE, .actor = actor});
     }
     ke_range spacing = params->convulse_spacing;
     params->next_convulsion =
@@ -167,7 +167,7 @@ void ke_report_ragdoll(ke_karma *karma, const ke_actor_karma *record) {
         report_pose(actor, ke_to_uu(params->states.items[0].pose.position));
     }
     if (speed >= slow && kp_length(actor->velocity) < slow) {
-        ke_post_notice(karma, (ke_notice){.kind = KE_NOTICE_SLOW, .actor = actor});
+        ke_post_notice(karma, (ke_pending_event){.kind = KE_PENDING_SLOW, .actor = actor});
     }
     for (int i = 0; i < record->constraints.count; i++) {
         ke_read_joint(karma, record->constraints.items[i]);

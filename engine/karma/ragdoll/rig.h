@@ -4,6 +4,7 @@
 #include "asset/skeletal/ka.h"
 #include "asset/skeletal/skeleton.h"
 
+#include <karmic/engine/skeleton.h>
 #include <karmic/physics.h>
 
 #define KE_WIDEST_CONE 3.0f // radians each way

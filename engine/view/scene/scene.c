@@ -1,10 +1,10 @@
 // Decides how each actor looks.
 #include "scene/joints.h"
 #include "scene/models.h"
-#include "scene/networks.h"
 #include "scene/properties.h"
+#include "scene/soft_bodies.h"
 
-#include <karmic/engine/player.h>
+#include <karmic/engine/classes/player.h>
 #include <karmic/engine/registry.h>
 #include <karmic/engine/skeleton.h>
 #include <karmic/view/scene.h>
@@ -30,7 +30,7 @@ typedef struct highlight {
 
 struct kv_scene {
     kv_models models;
-    kv_networks networks;
+    kv_soft_bodies soft_bodies;
     kv_joints joints;
     KV_LIST(sprite_image) sprites;
     KV_LIST(highlight) highlights;
@@ -78,7 +78,7 @@ void kv_destroy_scene(kv_scene *scene) {
     while (scene->sprites.count > 0) {
         age_sprites(scene);
     }
-    kv_free_networks(&scene->networks, scene->models.renderer);
+    kv_free_soft_bodies(&scene->soft_bodies, scene->models.renderer);
     kv_remove_texture(scene->models.renderer, scene->halo);
     kv_free_joints(&scene->joints);
     kv_free_models(&scene->models);
@@ -204,11 +204,11 @@ static ke_placed_mesh shape(kv_scene *scene, const char *name, kp_vec3 scale) {
     return (ke_placed_mesh){.mesh = ke_find_mesh(scene->models.level, name), .scale = scale};
 }
 
-static bool draw_network(kv_scene *scene, const ke_actor *actor, float blend) {
+static bool draw_soft_body(kv_scene *scene, const ke_actor *actor, float blend) {
     const kv_image *image = actor->texture.text ? find_sprite_image(scene, actor->texture) : NULL;
     kv_instance look = {.texture = image ? image->texture : (kv_texture_id){0}};
     look.color = kv_color_or(actor, look.texture.value ? white : body_color);
-    return kv_draw_network(&scene->networks, scene->models.renderer, actor, blend, look);
+    return kv_draw_soft_body(&scene->soft_bodies, scene->models.renderer, actor, blend, look);
 }
 
 static void draw_solid(kv_scene *scene, const ke_actor *actor, kp_pose pose) {
@@ -312,7 +312,7 @@ static void draw_actor(kv_scene *scene, const ke_actor *actor, float blend, kv_f
     } else if (actor->draw_type == KE_DT_SPRITE) {
         draw_sprite(scene, actor, pose.position);
     } else if (actor->draw_type != KE_DT_NONE && actor->draw_type != KE_DT_ANTI_PORTAL &&
-               (actor->static_mesh.text || !draw_network(scene, actor, blend))) {
+               (actor->static_mesh.text || !draw_soft_body(scene, actor, blend))) {
         draw_solid(scene, actor, pose);
     }
 }
@@ -388,7 +388,7 @@ void kv_draw_scene(kv_scene *scene, float blend, const ke_actor *viewer, kv_fram
     frame->toward_sun = kv_default_frame().toward_sun;
     frame->seconds = (float)fmod(ke_level_time(level), 3600);
     frame->under_water = false;
-    kv_forget_networks(&scene->networks, scene->models.renderer);
+    kv_forget_soft_bodies(&scene->soft_bodies, scene->models.renderer);
     draw_brushes(scene);
     kv_draw_joints(&scene->joints, level, blend, &frame->camera);
     for (const ke_actor *actor = ke_first_actor(level); actor; actor = ke_next_actor(actor)) {

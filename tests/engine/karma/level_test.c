@@ -2,6 +2,7 @@
 #include "scene.h"
 
 #include "core/memory.h"
+#include "karma/backend.h"
 #include "level/services.h"
 
 #include <karmic/physics.h>

@@ -3,7 +3,7 @@
 #include "ragdoll_drop.h"
 
 #include "asset/skeletal/ka.h"
-#include "text/watched.h"
+#include "object/mods.h"
 
 #include <stdio.h>
 

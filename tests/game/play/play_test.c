@@ -1,6 +1,6 @@
 // Runs karmic play on an X server of its own, with real key presses. Nothing here waits for a set
 // time: each step waits for what the game prints, so a busy machine is only slower.
-#include "engine/player/pilot.h"
+#include "engine/classes/player/pilot.h"
 #include "game/children.h"
 #include "game/scratch.h"
 

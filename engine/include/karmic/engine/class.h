@@ -2,6 +2,8 @@
 // loading, saving, commands, the inspector and the class reference all work from it.
 #pragma once
 
+#include <karmic/engine/containers.h>
+#include <karmic/engine/limits.h>
 #include <karmic/engine/log.h>
 
 #include <stddef.h>
@@ -34,13 +36,6 @@ typedef struct ke_rotator {
 typedef struct ke_color {
     uint8_t r, g, b, a;
 } ke_color;
-
-// The field of a KE_DYNAMIC property. `items` comes from malloc.
-#define KE_ARRAY(type)                                                                             \
-    struct {                                                                                       \
-        type *items; /* NOLINT(bugprone-macro-parentheses) */                                      \
-        int count, capacity;                                                                       \
-    }
 
 typedef enum ke_type {
     KE_BOOL = 1, // bool
@@ -105,7 +100,6 @@ typedef struct ke_bounds {
 #define KE_AT_LEAST(low) {true, false, (low), INFINITY}
 #define KE_ABOVE(low) {true, true, (low), INFINITY}
 // clang-format on
-#define KE_WORLD_LIMIT 4000000 // UU from the origin, along each axis
 
 typedef struct ke_struct {
     const char *name;

@@ -6,8 +6,6 @@
 #include <karmic/engine/mesh.h>
 #include <karmic/physics/base.h>
 
-#define KE_MAX_BONES 1024
-
 // An actor's bones are those of its Mesh or, for a ragdoll with none, its asset's parts.
 KE_API int ke_bone_count(const ke_actor *actor);
 // NULL past the last.

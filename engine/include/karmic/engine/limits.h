@@ -1,0 +1,5 @@
+// Input past these is refused.
+#pragma once
+
+#define KE_WORLD_LIMIT 4000000 // UU from the origin, along each axis
+#define KE_MAX_BONES 1024

@@ -1,0 +1,90 @@
+// Meshes, as a renderer or the physics needs them. Lengths are in UU. For a triangle a, b, c the
+// cross product (b - a) x (c - a) points to its front: out of the matter, into the open.
+#pragma once
+
+#include <karmic/engine/limits.h>
+#include <karmic/physics/math.h>
+
+#include <stddef.h>
+#include <stdint.h>
+
+// An image file's bytes (PNG, JPEG, TGA or BMP), which the engine does not decode.
+typedef struct ke_image_file {
+    uint8_t *bytes; // NULL when there is none
+    size_t size;
+} ke_image_file;
+
+typedef struct ke_mesh_vertex {
+    kp_vec3 position, normal;
+    float u, v;       // (0, 0) is the image's top left corner
+    uint8_t color[4]; // sRGB and opacity; multiplies the section's
+} ke_mesh_vertex;
+
+enum {
+    KE_SECTION_TWO_SIDED = 1 << 0,
+    KE_SECTION_TRANSLUCENT = 1 << 1,
+    KE_SECTION_MASKED = 1 << 2, // the texture's clear parts are holes
+    KE_SECTION_UNLIT = 1 << 3,
+    KE_SECTION_TEXEL_UV = 1 << 4, // u and v count texels, as on brushes: divide by the image's size
+};
+
+// A run of triangles with one look.
+typedef struct ke_mesh_section {
+    uint32_t first_index, index_count;
+    uint32_t flags;
+    float color[4];     // sRGB and opacity, 0 to 1; multiplies the texture
+    char *texture_name; // as the file gave it, even if no image was found; may be NULL
+    ke_image_file texture;
+} ke_mesh_section;
+
+typedef enum ke_primitive_kind {
+    KE_PRIMITIVE_BOX,
+    KE_PRIMITIVE_SPHERE,
+    KE_PRIMITIVE_CYLINDER, // along its own Z
+    KE_PRIMITIVE_CAPSULE,  // along its own Z
+    KE_PRIMITIVE_HULL,
+} ke_primitive_kind;
+
+typedef struct ke_primitive {
+    ke_primitive_kind kind;
+    kp_pose pose;      // in the mesh; the identity for a hull
+    kp_vec3 half_size; // not for a hull. A round shape's x is its radius; a capsule's z has the cap
+    kp_vec3 *points;   // for a hull: the points to wrap
+    uint32_t point_count;
+} ke_primitive;
+
+// Triangles that share their corners: no two points are equal.
+typedef struct ke_triangles {
+    kp_vec3 *points;
+    uint32_t *indices; // three a triangle
+    uint32_t point_count, triangle_count;
+} ke_triangles;
+
+typedef struct ke_skeleton ke_skeleton;
+
+// The bones that move a vertex, heaviest first. The weights add up to 1.
+typedef struct ke_vertex_weights {
+    uint16_t bones[4];
+    float weights[4];
+} ke_vertex_weights;
+
+typedef struct ke_mesh {
+    // Unique within a level, and never reused: the key under which to keep what is made from it.
+    uint64_t id;
+    kp_aabb bounds;
+
+    ke_mesh_vertex *vertices;
+    uint32_t *indices;
+    ke_mesh_section *sections;
+    uint32_t vertex_count, index_count, section_count;
+
+    // For collision: the simple shapes that the modeller gave, if any, and the exact surface.
+    ke_primitive *primitives;
+    uint32_t primitive_count;
+    ke_triangles surface;
+
+    // Only a skinned mesh has these; see skeleton.h.
+    ke_skeleton *skeleton;
+    ke_vertex_weights *weights; // one for each vertex
+    uint32_t bone_count;
+} ke_mesh;

@@ -1,1 +1,0 @@
-target_sources(karmic-engine PRIVATE cloth.c network.c rope.c)

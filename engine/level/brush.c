@@ -1,0 +1,112 @@
+#include "level/brush.h"
+
+#include "level/assets.h"
+#include "object/objects.h"
+
+#include <karmic/engine/level.h>
+#include <karmic/engine/units.h>
+
+void ke_brush_read(ke_actor *actor, const ke_block *block) {
+    ke_model *model = ke_model_of_block(ke_class_registry(actor->object.cls), block);
+    if (model) {
+        model->placed_rotation = actor->rotation;
+        ke_object_adopt(&actor->object, &actor->brush, &model->object);
+        ke_object_mark_set(&actor->object, "Brush", true);
+    }
+}
+
+ke_model *ke_brush_model(const ke_actor *actor) {
+    ke_model *model = (ke_model *)actor->brush;
+    bool usable = ke_object_is(actor->brush, &ke_model_class) && model->polygons.count > 0 &&
+                  ke_object_is(&actor->object, &ke_brush_class);
+    return usable ? model : NULL;
+}
+
+bool ke_is_level_brush(const ke_actor *actor) {
+    const ke_class *cls = actor->object.cls;
+    while (cls && !ke_class_definition(cls)) {
+        cls = ke_class_parent(cls);
+    }
+    return cls && ke_class_definition(cls) == &ke_brush_class;
+}
+
+// Quarter turns must leave whole numbers whole.
+static double tidy(float cosine) {
+    double whole = floor((double)cosine + 0.5);
+    return fabs(cosine - whole) < 1e-6 ? whole : cosine;
+}
+
+static ke_placement turn_by(ke_rotator rotation) {
+    kp_mat3 m = kp_mat3_from_quat(ke_rotator_to_quat(rotation));
+    const kp_vec3 axes[3] = {m.x, m.y, m.z};
+    ke_placement turn = {0};
+    for (int i = 0; i < 3; i++) {
+        turn.axes[i] = (dvec){tidy(axes[i].x), tidy(axes[i].y), tidy(axes[i].z)};
+    }
+    return turn;
+}
+
+// With the actor at the origin.
+static ke_placement scale_and_turn(const ke_brush *brush, ke_rotator rotation) {
+    ke_placement placement = turn_by(rotation);
+    for (int i = 0; i < 3; i++) {
+        dvec scaled = dscale(placement.axes[i], dvec_axis(dvec_from(brush->main_scale.scale), i));
+        placement.axes[i] = dmul(scaled, dvec_from(brush->post_scale.scale));
+    }
+    placement.origin = ke_place_point(&placement, kp_neg(brush->actor.pre_pivot));
+    return placement;
+}
+
+ke_placement ke_brush_in_world(const ke_brush *brush) {
+    ke_placement placement = scale_and_turn(brush, brush->actor.rotation);
+    placement.origin = dadd(placement.origin, dvec_from(brush->actor.location));
+    return placement;
+}
+
+static dvec turn_back(const ke_placement *turn, dvec v) {
+    return (dvec){ddot(turn->axes[0], v), ddot(turn->axes[1], v), ddot(turn->axes[2], v)};
+}
+
+ke_placement ke_brush_in_actor(const ke_brush *brush) {
+    ke_rotator rotation = ((const ke_model *)brush->actor.brush)->placed_rotation;
+    ke_placement placement = scale_and_turn(brush, rotation), turn = turn_by(rotation);
+    for (int i = 0; i < 3; i++) {
+        placement.axes[i] = turn_back(&turn, placement.axes[i]);
+    }
+    placement.origin = turn_back(&turn, placement.origin);
+    return placement;
+}
+
+ke_model *ke_own_brush(const ke_actor *actor) {
+    ke_model *model = ke_brush_model(actor);
+    if (!model || ke_is_level_brush(actor)) {
+        return NULL;
+    }
+    const ke_brush *brush = (const ke_brush *)actor;
+    const kp_vec3 now[3] = {brush->main_scale.scale, brush->post_scale.scale, actor->pre_pivot};
+    bool stale = !model->has_solid;
+    for (int i = 0; i < 3; i++) {
+        stale = stale || kp_length_squared(kp_sub(now[i], model->made_from[i])) > 0;
+        model->made_from[i] = now[i];
+    }
+    if (stale) {
+        ke_placement placement = ke_brush_in_actor(brush);
+        ke_solid_free(&model->solid);
+        if (!ke_model_solid(model, &placement, 0, &model->solid)) {
+            ke_actor_warn(actor, "its brush is left out: it reaches over %d UU", KE_WORLD_LIMIT);
+        }
+        model->has_solid = true;
+        model->mesh = NULL;
+    }
+    return model;
+}
+
+bool ke_actor_has_brush(const ke_actor *actor) {
+    return ke_brush_model(actor) && !ke_is_level_brush(actor);
+}
+
+bool ke_actor_brush_contains(const ke_actor *actor, kp_vec3 point) {
+    const ke_model *model = ke_own_brush(actor);
+    return model &&
+           ke_solid_contains(&model->solid, dvec_from(kp_to_local(ke_actor_pose(actor), point)));
+}

@@ -1,0 +1,89 @@
+// Writes meshes as OBJ files that read back as they were: one unit to the UU, with Y mirrored.
+#include "tools/import/draft.h"
+
+// To five decimal places, which is far quicker than finding the fewest digits.
+static void add_number(ke_text *text, float value) {
+    long long units = fabsf(value) < 1e12f ? llround((double)value * 1e5) : 0;
+    ke_text_printf(text, " %s%lld", units < 0 ? "-" : "", llabs(units) / 100000);
+    if (units % 100000) {
+        ke_text_printf(text, ".%05lld", llabs(units) % 100000);
+    }
+}
+
+static void add_numbers(ke_text *text, const char *start, const float *numbers, int count) {
+    ke_text_add(text, start);
+    for (int i = 0; i < count; i++) {
+        add_number(text, numbers[i]);
+    }
+    ke_text_add_char(text, '\n');
+}
+
+static const char *image_ending(ke_image_file image) {
+    const uint8_t *bytes = image.bytes;
+    return bytes[0] == 0x89   ? ".png"
+           : bytes[0] == 0xFF ? ".jpg"
+           : bytes[0] == 'B'  ? ".bmp"
+                              : ".tga";
+}
+
+static void use_material(ke_obj_writer *writer, const ke_mesh_section *section) {
+    int number = writer->material_count++;
+    ke_text_printf(&writer->objects, "usemtl Material%d\n", number);
+    ke_text_printf(&writer->materials, "newmtl Material%d\n", number);
+    add_numbers(&writer->materials, "Kd", section->color, 3);
+    add_numbers(&writer->materials, "d", section->color + 3, 1);
+    if (section->texture.bytes) {
+        ke_text image = {0};
+        ke_text_add_span(&image,
+                         (ke_span){(const char *)section->texture.bytes, section->texture.size});
+        const char *ending = image_ending(section->texture);
+        ke_text_printf(&writer->materials, "map_Kd %s%s\n",
+                       ke_draft_file_of(writer->draft, "Texture", ending, &image), ending);
+    }
+}
+
+static void add_vertex(ke_text *text, const ke_mesh_vertex *vertex, kp_pose pose, float scale) {
+    kp_vec3 at = kp_to_world(pose, kp_scale(vertex->position, scale));
+    kp_vec3 normal = kp_rotate(pose.rotation, vertex->normal);
+    const uint8_t *color = vertex->color;
+    const float place[6] = {
+        at.x, -at.y, at.z, (float)color[0] / 255, (float)color[1] / 255, (float)color[2] / 255};
+    add_numbers(text, "v", place, 6);
+    add_numbers(text, "vt", (const float[]){vertex->u, 1 - vertex->v}, 2);
+    add_numbers(text, "vn", (const float[]){normal.x, -normal.y, normal.z}, 3);
+}
+
+void ke_obj_add(ke_obj_writer *writer, const char *prefix, const ke_mesh *mesh, kp_pose pose,
+                float scale) {
+    ke_text *text = &writer->objects;
+    ke_text_printf(text, "o %s_%d\n", prefix, writer->object_count++);
+    for (uint32_t i = 0; i < mesh->vertex_count; i++) {
+        add_vertex(text, &mesh->vertices[i], pose, scale);
+    }
+    for (uint32_t s = 0; s < mesh->section_count; s++) {
+        const ke_mesh_section *section = &mesh->sections[s];
+        use_material(writer, section);
+        for (uint32_t i = 0; i < section->index_count; i += 3) {
+            ke_text_add_char(text, 'f');
+            // The mirror turns each triangle over.
+            for (int k = 2; k >= 0; k--) {
+                uint32_t index = writer->vertices + mesh->indices[section->first_index + i + k] + 1;
+                ke_text_printf(text, " %u/%u/%u", index, index, index);
+            }
+            ke_text_add_char(text, '\n');
+        }
+    }
+    writer->vertices += mesh->vertex_count;
+}
+
+const char *ke_obj_finish(ke_obj_writer *writer, const char *wanted) {
+    if (writer->object_count == 0) {
+        return NULL;
+    }
+    ke_text file = {0};
+    ke_text_printf(&file, "mtllib %s.mtl\n%s",
+                   ke_draft_file_of(writer->draft, "Materials", ".mtl", &writer->materials),
+                   writer->objects.chars);
+    ke_text_free(&writer->objects);
+    return ke_draft_file_of(writer->draft, wanted, ".obj", &file);
+}

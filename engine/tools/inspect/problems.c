@@ -1,0 +1,90 @@
+#include "tools/inspect/problems.h"
+
+#include "classes/builtin.h"
+#include "level/internal.h"
+#include "level/saved_game.h"
+#include "object/model.h"
+#include "syntax/t3d.h"
+#include "tools/inspect/start_checks.h"
+
+// The map is loaded twice, and an actor that starts repeats some of what its check says.
+typedef struct relay {
+    ke_log *log;
+    bool drafting; // a draft's summary of what it left out lacks the meshes
+    ke_dictionary said;
+    ke_arena arena;
+} relay;
+
+// "Hinge: it does nothing" is "Hinge does nothing".
+static void add_gist(ke_text *key, const char *cause) {
+    size_t name = strcspn(cause, ": ");
+    ke_text_add_span(key, (ke_span){cause, name});
+    ke_text_add(key, cause + name + (strncmp(cause + name, ": it ", 5) == 0 ? 4 : 0));
+}
+
+static void pass_on(void *context, const ke_message *message) {
+    relay *self = context;
+    if (self->drafting && !message->place.line) {
+        return;
+    }
+    ke_text key = {0};
+    ke_text_printf(&key, "%s:%d:", message->place.file ? message->place.file : "",
+                   message->place.line);
+    add_gist(&key, message->cause);
+    if (!ke_dictionary_get(&self->said, ke_span_of(key.chars))) {
+        char *kept = ke_arena_string(&self->arena, key.chars);
+        ke_dictionary_put(&self->said, ke_span_of(kept), kept);
+        ke_report(self->log, message->severity, message->place, "%s", message->cause);
+    }
+    ke_text_free(&key);
+}
+
+// The hooks judge the properties as they were written, which starting changes.
+static void check_as_written(ke_registry *registry, const ke_t3d *document, relay *messages) {
+    messages->drafting = true;
+    ke_level *draft = ke_level_load_draft(registry, document, NULL);
+    messages->drafting = false;
+    for (ke_actor *actor = ke_first_actor(draft); actor; actor = ke_next_actor(actor)) {
+        ke_object_check(&actor->object, registry->log);
+    }
+    ke_level_close(draft);
+}
+
+static void check_start(const ke_level *level, ke_log *log) {
+    for (ke_actor *actor = ke_first_actor(level); actor; actor = ke_next_actor(actor)) {
+        ke_check_joint_start(actor, log);
+    }
+    if (ke_check_overlaps(level, log)) {
+        ke_check_sleepers(level, log);
+    }
+}
+
+ke_level *ke_check_map_text(ke_registry *registry, const char *path, const char *text, size_t size,
+                            ke_log *log) {
+    relay messages = {.log = log};
+    ke_log relayed = {.receive = pass_on, .context = &messages}, *own_log = registry->log;
+    bool was_thorough = registry->thorough;
+    registry->log = &relayed;
+    registry->thorough = true;
+
+    ke_t3d *document = ke_t3d_parse(path, text, size, NULL);
+    // What a saved game holds is the outcome of play, and no mapper's mistake.
+    bool is_map = document && !ke_saved_game_header(document);
+    if (is_map) {
+        check_as_written(registry, document, &messages);
+    }
+    ke_t3d_free(document);
+    ke_level *level = ke_level_open_text(registry, path, text, size, &(ke_level_def){.threads = 1});
+    if (level && is_map) {
+        check_start(level, &relayed);
+    }
+
+    registry->log = own_log;
+    registry->thorough = was_thorough;
+    if (level) {
+        level->scope.log = own_log;
+    }
+    ke_dictionary_free(&messages.said);
+    ke_arena_free(&messages.arena);
+    return level;
+}
