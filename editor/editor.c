@@ -5,7 +5,7 @@
 #include "object/model.h"
 #include "ragdoll/ragdoll.h"
 
-#include <karmic/engine/classes/player.h>
+#include <karmic/engine/player.h>
 
 enum {
     MOST_NOTES = 500

@@ -5,7 +5,7 @@
 #include "karma/constraint/constraint.h"
 #include "ragdoll/ragdoll.h"
 
-#include <karmic/engine/classes/player.h>
+#include <karmic/engine/player.h>
 
 #include <stdio.h>
 

@@ -3,7 +3,7 @@
 
 #include "karma/layer.h"
 
-// by_hand.c
+// manual_move.c
 // Before a step: gives up steering a body that has taken too long or is too far off.
 void ke_review_corrector(ke_actor *actor);
 void ke_run_corrector(ke_actor *actor, float seconds);

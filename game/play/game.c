@@ -3,8 +3,8 @@
 
 #include "core/array.h"
 
-#include <karmic/engine/classes/player.h>
 #include <karmic/engine/mesh.h>
+#include <karmic/engine/player.h>
 #include <karmic/engine/vehicle.h>
 
 #include <time.h>

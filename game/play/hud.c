@@ -2,8 +2,8 @@
 
 #include "core/memory.h"
 
-#include <karmic/engine/classes/player.h>
 #include <karmic/engine/goal.h>
+#include <karmic/engine/player.h>
 #include <karmic/engine/vehicle.h>
 
 #include <stdio.h>

@@ -7,7 +7,7 @@
 #include "core/memory.h"
 #include "user_files.h"
 
-#include <karmic/engine/classes/player.h>
+#include <karmic/engine/player.h>
 
 #include <inttypes.h>
 

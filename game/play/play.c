@@ -5,7 +5,7 @@
 #include "core/memory.h"
 #include "interrupt.h"
 
-#include <karmic/engine/classes/player.h>
+#include <karmic/engine/player.h>
 #include <karmic/engine/vehicle.h>
 
 #include <time.h>

@@ -5,7 +5,7 @@
 #include "program.h"
 #include "user_files.h"
 
-#include <karmic/engine/classes/player.h>
+#include <karmic/engine/player.h>
 
 #include <inttypes.h>
 #include <unistd.h>

@@ -1,7 +1,7 @@
 #include "game/scratch.h"
 #include "history.h"
 
-#include <karmic/engine/classes/player.h>
+#include <karmic/engine/player.h>
 #include <karmic/engine/skeleton.h>
 
 enum {

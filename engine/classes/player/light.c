@@ -1,4 +1,4 @@
-#include <karmic/engine/classes/player.h>
+#include <karmic/engine/player.h>
 
 typedef struct light {
     ke_actor actor;

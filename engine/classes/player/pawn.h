@@ -2,7 +2,7 @@
 // of its own: what it does to bodies, and they to it, is worked out in bodies.c.
 #pragma once
 
-#include <karmic/engine/classes/player.h>
+#include <karmic/engine/player.h>
 #include <karmic/engine/units.h>
 #include <karmic/physics.h>
 

@@ -1,5 +1,5 @@
-#include <karmic/engine/classes/player.h>
 #include <karmic/engine/mesh.h>
+#include <karmic/engine/player.h>
 #include <karmic/engine/trace.h>
 #include <karmic/engine/units.h>
 #include <karmic/engine/vehicle.h>

@@ -35,7 +35,7 @@ void kv_draw_joints(kv_joints *joints, const ke_level *level, float blend, const
 bool kv_is_jointed(const kv_joints *joints, const ke_actor *actor);
 void kv_free_joints(kv_joints *joints);
 
-// bearings.c
+// joint_meshes.c
 void kv_draw_hinge(const kv_joint *joint);
 void kv_draw_ball_joint(const kv_joint *joint);
 void kv_draw_cone(const kv_joint *joint);

@@ -4,7 +4,7 @@
 #include "scene/properties.h"
 #include "scene/soft_bodies.h"
 
-#include <karmic/engine/classes/player.h>
+#include <karmic/engine/player.h>
 #include <karmic/engine/registry.h>
 #include <karmic/engine/skeleton.h>
 #include <karmic/view/scene.h>

@@ -4,7 +4,7 @@
 #include "game/scratch.h"
 #include "play/game.h"
 
-#include <karmic/engine/classes/player.h>
+#include <karmic/engine/player.h>
 
 #define SETTINGS_FILE ".config/karmic/Karmic.ini"
 

@@ -3,7 +3,7 @@
 
 #include "support/check.h"
 
-#include <karmic/engine/classes/player.h>
+#include <karmic/engine/player.h>
 #include <karmic/engine/registry.h>
 #include <karmic/engine/units.h>
 
