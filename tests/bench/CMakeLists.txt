@@ -1,8 +1,9 @@
 option(KARMIC_BENCH_PEERS "Build runners for the other physics engines that can be found" OFF)
 
 add_library(bench-scenes STATIC
-  benchmark.c overlap.c scene.c stopwatch.c
-  accuracy_scenes.c growth_scenes.c level_scenes.c scaling_scenes.c speed_scenes.c)
+  benchmark.c joint_watch.c overlap.c scene.c stopwatch.c
+  accuracy_scenes.c contraption_scenes.c growth_scenes.c lattice_scenes.c level_scenes.c
+  linkage_scenes.c load_scenes.c powered_scenes.c scaling_scenes.c speed_scenes.c sweep_scenes.c)
 karmic_target(bench-scenes)
 target_include_directories(bench-scenes PUBLIC .)
 target_link_libraries(bench-scenes PUBLIC karmic::physics)
@@ -19,6 +20,7 @@ endfunction()
 
 karmic_bench_runner(karmic engines/karmic.c)
 karmic_test(accuracy SOURCES accuracy_test.c engines/karmic.c LIBRARIES bench-scenes)
+karmic_test(bench_overlap SOURCES overlap_test.c engines/karmic.c LIBRARIES bench-scenes)
 
 if(NOT KARMIC_BENCH_PEERS)
   return()
@@ -35,10 +37,11 @@ find_library(JOLT_LIBRARY Jolt)
 find_path(JOLT_INCLUDE_DIR Jolt/Jolt.h)
 if(JOLT_LIBRARY AND JOLT_INCLUDE_DIR)
   karmic_bench_runner(jolt engines/jolt.cpp ${JOLT_LIBRARY} Threads::Threads)
+  target_sources(bench-jolt PRIVATE engines/jolt_joints.cpp)
   target_include_directories(bench-jolt SYSTEM PRIVATE ${JOLT_INCLUDE_DIR})
   target_compile_definitions(bench-jolt PRIVATE
     NDEBUG JPH_SHARED_LIBRARY JPH_CROSS_PLATFORM_DETERMINISTIC JPH_OBJECT_STREAM)
-  set_source_files_properties(engines/jolt.cpp PROPERTIES
+  set_source_files_properties(engines/jolt.cpp engines/jolt_joints.cpp PROPERTIES
     COMPILE_OPTIONS "-fno-rtti;-mavx2;-mbmi;-mpopcnt;-mlzcnt;-mf16c;-mfpmath=sse")
 endif()
 

@@ -1,4 +1,4 @@
-// Small scenes that are hard to get right.
+// Small scenes of joints and fast bodies that are hard to get right.
 #include "benchmark.h"
 
 #include <string.h>
@@ -34,8 +34,8 @@ static void build_wrecking_ball(scene *s, int mass) {
 }
 
 static void report_wrecking_ball(const observations *seen, figures *list) {
-    add_figure(list, "stretch_pct", seen->worst_gap_sum / 5 * 100);
-    add_figure(list, "gap_mm", seen->worst_gap * 1e3);
+    add_figure(list, "stretch_pct", seen->joints.worst_gap_sum / 5 * 100);
+    add_figure(list, "gap_mm", seen->joints.worst_gap * 1e3);
     report_energy(seen, list);
 }
 
@@ -65,7 +65,7 @@ static void report_bridge(const observations *seen, figures *list) {
         kp_vec3 from_plank = kp_to_local(seen->bodies[i].pose, cube);
         held |= from_plank.y > 0 && kp_length(from_plank) < 1.25f;
     }
-    add_figure(list, "gap_mm", seen->worst_gap * 1e3);
+    add_figure(list, "gap_mm", seen->joints.worst_gap * 1e3);
     add_figure(list, "cube_held", held);
 }
 
@@ -84,31 +84,8 @@ static void build_arm(scene *s, int size) {
 }
 
 static void report_arm(const observations *seen, figures *list) {
-    add_figure(list, "droop_mm", seen->last_worst_droop * 1e3);
-    add_figure(list, "final_droop_mm", seen->last_final_droop * 1e3);
-}
-
-static void build_heavy_on_light(scene *s, int mass) {
-    add_ground(s);
-    add_body(s, box_shape(1, 1, 1), kp_pose_at(kp_v3(0, 0.5f, 0)), 1);
-    add_body(s, box_shape(1, 1, 1), kp_pose_at(kp_v3(0, 1.5f, 0)), (float)mass);
-}
-
-static void report_heavy_on_light(const observations *seen, figures *list) {
-    add_figure(list, "penetration_mm", seen->last_worst_drop * 1e3);
-}
-
-static void build_tower(scene *s, int cubes) {
-    add_ground(s);
-    for (int i = 0; i < cubes; i++) {
-        // The offsets stop a solver from passing by symmetry.
-        float x = 0.01f * next_signed(s), z = 0.01f * next_signed(s);
-        add_body(s, box_shape(1, 1, 1), kp_pose_at(kp_v3(x, (float)i + 0.5f, z)), 0);
-    }
-}
-
-static void report_tower(const observations *seen, figures *list) {
-    add_figure(list, "top_moved_mm", seen->last_worst_distance * 1e3);
+    add_figure(list, "droop_mm", seen->joints.last_worst_droop * 1e3);
+    add_figure(list, "final_droop_mm", seen->joints.last_final_droop * 1e3);
 }
 
 static void build_pendulum(scene *s, int size) {
@@ -152,8 +129,6 @@ const benchmark accuracy_benchmarks[] = {
      report_wrecking_ball},
     {"bridge", "accuracy", {0}, build_bridge, report_bridge},
     {"arm", "accuracy", {0}, build_arm, report_arm},
-    {"heavy-on-light", "accuracy", {1000, 10, 100}, build_heavy_on_light, report_heavy_on_light},
-    {"tower", "accuracy", {40, 10, 15, 20, 30}, build_tower, report_tower},
     {"pendulum", "accuracy", {0}, build_pendulum, report_energy},
     {"bullet", "accuracy", {0}, build_bullet, report_bullet},
     {0},

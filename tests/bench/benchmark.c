@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define SERVO_GAIN 12.0f
 #define STEPS_IN_A_SECOND 60
 // Measuring overlap takes longer than most steps do.
 #define STEPS_BETWEEN_OVERLAPS 30
@@ -27,8 +26,10 @@ double figure(const figures *list, const char *name) {
 }
 
 const benchmark *benchmark_at(int index) {
-    const benchmark *lists[] = {speed_benchmarks, level_benchmarks, accuracy_benchmarks,
-                                scaling_benchmarks, growth_benchmarks};
+    const benchmark *lists[] = {speed_benchmarks,    level_benchmarks,   powered_benchmarks,
+                                linkage_benchmarks,  lattice_benchmarks, contraption_benchmarks,
+                                accuracy_benchmarks, load_benchmarks,    scaling_benchmarks,
+                                growth_benchmarks,   sweep_benchmarks};
     for (size_t i = 0; i < sizeof lists / sizeof lists[0]; i++) {
         for (const benchmark *bench = lists[i]; bench->name; bench++) {
             if (index-- == 0) {
@@ -48,41 +49,6 @@ const benchmark *find_benchmark(const char *name) {
     }
 }
 
-// A run that has blown up must not look like a perfect one.
-static double worse(double worst, double value) {
-    return isnan(value) ? INFINITY : fmax(worst, value);
-}
-
-static kp_pose frame_now(const observations *seen, const scene_joint *joint, int body) {
-    kp_pose local = joint_frame_in(seen->scene, joint, body);
-    return body == WORLD ? local : kp_pose_mul(seen->bodies[body].pose, local);
-}
-
-static void steer_servos(engine_world *world, const observations *seen) {
-    for (int i = 0; i < seen->scene->joint_count; i++) {
-        const scene_joint *joint = &seen->scene->joints[i];
-        if (joint->kind == JOINT_SERVO) {
-            kp_pose turned = kp_pose_relative(frame_now(seen, joint, joint->parent),
-                                              frame_now(seen, joint, joint->child));
-            engine_set_servo_speed(world, i, -SERVO_GAIN * kp_quat_to_turn(turned.rotation).x);
-        }
-    }
-}
-
-static void observe_joints(observations *seen) {
-    double sum = 0;
-    for (int i = 0; i < seen->scene->joint_count; i++) {
-        const scene_joint *joint = &seen->scene->joints[i];
-        kp_vec3 on_child = frame_now(seen, joint, joint->child).position;
-        double gap = kp_distance(frame_now(seen, joint, joint->parent).position, on_child);
-        seen->worst_gap = worse(seen->worst_gap, gap);
-        seen->last_final_droop = joint->frame.position.y - on_child.y;
-        sum += gap;
-    }
-    seen->worst_gap_sum = worse(seen->worst_gap_sum, sum);
-    seen->last_worst_droop = worse(seen->last_worst_droop, seen->last_final_droop);
-}
-
 static double energy_since_start(const observations *seen) {
     double energy = 0;
     for (int i = 0; i < seen->scene->body_count; i++) {
@@ -98,7 +64,11 @@ static double energy_since_start(const observations *seen) {
 }
 
 static void observe(observations *seen, int steps_left) {
-    observe_joints(seen);
+    for (int i = 0; i < seen->scene->body_count; i++) {
+        float distance =
+            kp_distance(seen->bodies[i].pose.position, seen->scene->bodies[i].pose.position);
+        seen->worst_distance = worse(seen->worst_distance, distance);
+    }
 
     double energy = energy_since_start(seen);
     seen->energy_gained = worse(seen->energy_gained, energy);
@@ -132,6 +102,10 @@ static uint64_t hash_of(const body_motion *bodies, int count) {
 figures run_benchmark(const benchmark *bench, run_options options) {
     scene s = empty_scene();
     bench->build(&s, options.size ? options.size : bench->sizes[0]);
+    if (!engine_extras.aim_joint && !is_plain(&s)) {
+        free_scene(&s);
+        return (figures){.items = {{"skipped", 1}}, .count = 1};
+    }
     s.steps = options.steps ? options.steps : s.steps;
     s.counts_allocations = options.counts_allocations;
     s.simd = options.simd;
@@ -140,18 +114,23 @@ figures run_benchmark(const benchmark *bench, run_options options) {
     }
     engine_world *world = engine_create(&s, options.threads);
     body_motion *bodies = allocate_zeroed(s.body_count, sizeof *bodies);
+    body_motion *before = allocate_zeroed(s.body_count, sizeof *before);
     read_bodies(world, bodies, s.body_count);
 
     observations seen = {.scene = &s, .bodies = bodies};
     stopwatch watch = {0};
     for (int left = s.steps - 1; left >= 0; left--) {
-        steer_servos(world, &seen);
+        float seconds = (float)watch.steps * STEP_SECONDS;
+        steer_joints(world, &s, bodies, seconds);
         start_step(&watch);
         engine_step(world);
         end_step(&watch);
         // Reading the sleepers would empty the caches, and that would pass for their cost.
         if (!s.sleepers || left == 0) {
+            memcpy(before, bodies, s.body_count * sizeof *bodies);
             read_bodies(world, bodies, s.body_count);
+            find_broken_joints(world, &s);
+            record_joints(&seen.joints, &s, before, bodies, seconds);
             observe(&seen, left);
         }
         if (strcmp(bench->group, "speed") == 0 && left % STEPS_BETWEEN_OVERLAPS == 0) {
@@ -166,6 +145,7 @@ figures run_benchmark(const benchmark *bench, run_options options) {
     engine_report(world, &list);
     engine_destroy(world);
     free(bodies);
+    free(before);
     free_scene(&s);
     return list;
 }

@@ -1,17 +1,20 @@
 """Draws the speed scenes' times as an SVG bar chart."""
 
+from collections.abc import Iterator
 from html import escape
+
+from runs import Setup
 
 COLORS = {"karmic": "#1c6fc4"}
 PEER_COLOR = "#a3abb5"
 PANEL_WIDTH, LABEL_WIDTH, BAR_WIDTH, ROW_HEIGHT, MARGIN = 400, 125, 215, 22, 20
 
 
-def text(x, y, words, style=""):
+def text(x: float, y: float, words: str, style: str = "") -> str:
     return f'<text x="{x:.0f}" y="{y:.0f}" {style}>{escape(words)}</text>'
 
 
-def panel(x, y, name, times):
+def panel(x: int, y: int, name: str, times: dict[Setup, float]) -> Iterator[str]:
     """A scene's bars, on a scale of its own, with those of equal threads together."""
     yield text(x, y, name, 'font-weight="bold" font-size="15"')
     for setup in sorted(times, key=lambda setup: setup.threads):
@@ -25,7 +28,7 @@ def panel(x, y, name, times):
         yield text(x + LABEL_WIDTH + width + 6, y, f"{times[setup]:.3g}")
 
 
-def draw(scenes):
+def draw(scenes: dict[str, dict[Setup, float]]) -> str:
     """`scenes` maps each name to its milliseconds by setup."""
     panel_height = ROW_HEIGHT * (max(map(len, scenes.values())) + 2)
     top = 3 * MARGIN + 5

@@ -19,6 +19,13 @@ typedef struct figures {
 
 typedef struct engine_world engine_world;
 
+// For the scenes that are not plain. An adapter that leaves these null skips such scenes.
+typedef struct engine_extra_calls {
+    // A driven joint's rotation, or a wheel's steering, as a turn in the joint's frame.
+    void (*aim_joint)(engine_world *world, int joint, kp_vec3 turn);
+    bool (*is_broken)(engine_world *world, int joint);
+} engine_extra_calls;
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -28,6 +35,7 @@ void add_figure(figures *list, const char *name, double value);
 double figure(const figures *list, const char *name);
 
 extern const bool engine_capsules_lie_along_z;
+extern const engine_extra_calls engine_extras;
 
 // The scene outlives the world. An adapter that fails says why and ends the program.
 engine_world *engine_create(const scene *s, int threads);

@@ -211,11 +211,18 @@ static int by_left_edge(const void *first, const void *second) {
     return by_size(&((const piece *)first)->bounds.min.x, &((const piece *)second)->bounds.min.x);
 }
 
+static bool may_hit(const scene_body *a, const scene_body *b) {
+    if (a->mass > 0 && b->mass > 0) {
+        return !a->hits_only_static && !b->hits_only_static;
+    }
+    return a->mass > 0 || b->mass > 0;
+}
+
 static bool may_overlap(const survey *v, const piece *a, const piece *b) {
     const scene *s = v->scene;
     return a->bounds.min.z < b->bounds.max.z && b->bounds.min.z < a->bounds.max.z &&
            a->bounds.min.y < b->bounds.max.y && b->bounds.min.y < a->bounds.max.y &&
-           s->bodies[a->body].mass + s->bodies[b->body].mass > 0 &&
+           may_hit(&s->bodies[a->body], &s->bodies[b->body]) &&
            joint_between(s, a->body, b->body) == NO_JOINT;
 }
 

@@ -78,7 +78,7 @@ static void report_cost(const observations *seen, figures *list) {
     int joints = seen->scene->joint_count;
     add_figure(list, "joints", joints);
     add_figure(list, "us_per_joint", figure(list, "ms_per_step") * 1e3 / joints);
-    add_figure(list, "gap_mm", seen->worst_gap * 1e3);
+    add_figure(list, "gap_mm", seen->joints.worst_gap * 1e3);
 }
 
 const benchmark scaling_benchmarks[] = {

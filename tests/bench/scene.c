@@ -135,7 +135,9 @@ scene_joint *add_joint(scene *s, joint_kind kind, int parent, int child, kp_vec3
     kp_pose frame = {anchor, kp_quat_from_axes(axis, kp_perpendicular(kp_normalize(axis)))};
     s->joints = room_for_one_more(s->joints, s->joint_count, sizeof *s->joints);
     scene_joint *joint = &s->joints[s->joint_count++];
-    *joint = (scene_joint){.kind = kind, .parent = parent, .child = child, .frame = frame};
+    *joint = (scene_joint){
+        .kind = kind, .parent = parent, .child = child, .frame = frame, .child_anchor = anchor};
+    joint->max_force = kind == JOINT_SERVO ? SERVO_MAX_TORQUE : 0;
     joint->earlier_joint = s->bodies[child].last_joint;
     s->bodies[child].last_joint = s->joint_count - 1;
     return joint;
@@ -143,7 +145,7 @@ scene_joint *add_joint(scene *s, joint_kind kind, int parent, int child, kp_vec3
 
 static int joint_from(const scene *s, int parent, int child) {
     int joint = s->bodies[child].last_joint;
-    while (joint != NO_JOINT && s->joints[joint].parent != parent) {
+    while (joint != NO_JOINT && (s->joints[joint].parent != parent || s->joints[joint].broken)) {
         joint = s->joints[joint].earlier_joint;
     }
     return joint;
@@ -177,6 +179,26 @@ kp_quat next_rotation(scene *s) {
     return kp_quat_normalize(q);
 }
 
+kp_vec3 pulley_over(kp_vec3 anchor) {
+    // Further than a counterweight can rise.
+    return kp_add(anchor, kp_v3(0, 5, 0));
+}
+
+bool is_plain(const scene *s) {
+    bool plain = true;
+    for (int i = 0; i < s->body_count; i++) {
+        const scene_body *body = &s->bodies[i];
+        plain &= body->drag == 0 && !body->is_tyre && !body->hits_only_static;
+    }
+    for (int i = 0; i < s->joint_count; i++) {
+        const scene_joint *joint = &s->joints[i];
+        plain &= joint->kind <= JOINT_WELD && joint->speed == 0 && joint->spring.stiffness == 0 &&
+                 joint->friction == 0 && kp_length_squared(joint->sway) == 0 &&
+                 joint->break_force == 0;
+    }
+    return plain;
+}
+
 void icosahedron_points(float radius, kp_vec3 points[12]) {
     float unit = radius / sqrtf(1 + GOLDEN_RATIO * GOLDEN_RATIO);
     for (int i = 0; i < 4; i++) {
@@ -199,5 +221,9 @@ void turn_capsules_to_z(scene *s) {
 }
 
 kp_pose joint_frame_in(const scene *s, const scene_joint *joint, int body) {
-    return body == WORLD ? joint->frame : kp_pose_relative(s->bodies[body].pose, joint->frame);
+    kp_pose frame = joint->frame;
+    if (body == joint->child) {
+        frame.position = joint->child_anchor;
+    }
+    return body == WORLD ? frame : kp_pose_relative(s->bodies[body].pose, frame);
 }

@@ -78,8 +78,8 @@ static int add_part(scene *s, kp_pose doll, int parent, part p) {
     if (parent != WORLD) {
         bool cone = p.cone > 0;
         scene_joint *joint =
-            add_joint(s, cone ? JOINT_CONE : JOINT_LIMITED_HINGE, parent, body,
-                      kp_to_world(doll, p.anchor), kp_rotate(doll.rotation, p.axis));
+            add_joint(s, cone ? JOINT_CONE : JOINT_HINGE, parent, body, kp_to_world(doll, p.anchor),
+                      kp_rotate(doll.rotation, p.axis));
         joint->cone = p.cone * DEGREE;
         joint->low = (cone ? -p.twist : -5) * DEGREE;
         joint->high = (cone ? p.twist : 130) * DEGREE;
@@ -100,22 +100,23 @@ static void add_limbs(scene *s, kp_pose doll, int pelvis, int chest, float side)
     add_part(s, doll, thigh, (part){knee, foot, .055f, knee, {1, 0, 0}, 0, 0});
 }
 
+void add_ragdoll(scene *s, kp_pose doll) {
+    const part hips = {.from = {-.18f, 0, 0}, .to = {.18f, 0, 0}, .radius = .11f};
+    const part torso = {{0, .1f, 0}, {0, .55f, 0}, .14f, {0, .1f, 0}, {0, 1, 0}, 30, 20};
+    const part head = {{0, .57f, 0}, {0, .83f, 0}, .1f, {0, .56f, 0}, {0, 1, 0}, 40, 45};
+    int pelvis = add_part(s, doll, WORLD, hips);
+    int chest = add_part(s, doll, pelvis, torso);
+    add_part(s, doll, chest, head);
+    add_limbs(s, doll, pelvis, chest, -1);
+    add_limbs(s, doll, pelvis, chest, 1);
+}
+
 static void build_ragdolls(scene *s, int size) {
     (void)size;
     s->steps = SPEED_STEPS;
     add_terrain(s);
-    const part hips = {.from = {-.18f, 0, 0}, .to = {.18f, 0, 0}, .radius = .11f};
-    const part torso = {{0, .1f, 0}, {0, .55f, 0}, .14f, {0, .1f, 0}, {0, 1, 0}, 30, 20};
-    const part head = {{0, .57f, 0}, {0, .83f, 0}, .1f, {0, .56f, 0}, {0, 1, 0}, 40, 45};
     for (int i = 0; i < 256; i++) {
-        int column = i % 16, row = i / 16;
-        kp_pose doll = {{3 * ((float)column - 7.5f), 2.5f, 3 * ((float)row - 7.5f)},
-                        next_rotation(s)};
-        int pelvis = add_part(s, doll, WORLD, hips);
-        int chest = add_part(s, doll, pelvis, torso);
-        add_part(s, doll, chest, head);
-        add_limbs(s, doll, pelvis, chest, -1);
-        add_limbs(s, doll, pelvis, chest, 1);
+        add_ragdoll(s, (kp_pose){grid_place(i, 16, 7.5f, 3, 2.5f), next_rotation(s)});
     }
 }
 
@@ -157,11 +158,17 @@ void report_sanity(const observations *seen, figures *list) {
     add_figure(list, "mean_height_m", height / moving);
     add_figure(list, "bodies_lost", lost);
     if (s->joint_count > 0) {
-        add_figure(list, "gap_mm", seen->worst_gap * 1e3);
+        add_figure(list, "gap_mm", seen->joints.worst_gap * 1e3);
     }
     add_figure(list, "overlap_p99_mm", seen->final_overlaps.percentile_99 * 1e3);
     add_figure(list, "overlap_worst_mm", seen->final_overlaps.worst * 1e3);
     add_figure(list, "overlap_peak_mm", seen->peak_overlap * 1e3);
+}
+
+void report_motors(const observations *seen, figures *list) {
+    report_sanity(seen, list);
+    add_figure(list, "motor_turns", seen->joints.motor_turns / seen->joints.motors);
+    add_figure(list, "asked_turns", seen->joints.asked_turns / seen->joints.motors);
 }
 
 const benchmark speed_benchmarks[] = {

@@ -20,6 +20,7 @@ struct engine_world {
 };
 
 const bool engine_capsules_lie_along_z = false;
+const engine_extra_calls engine_extras = {};
 
 static btVector3 to_bullet(kp_vec3 v) {
     return {v.x, v.y, v.z};
@@ -110,7 +111,7 @@ static btTypedConstraint *create_joint(engine_world *w, const scene *s, const sc
     // A hinge turns about its frames' Z.
     btTransform z_to_x(btQuaternion(btVector3(0, 1, 0), SIMD_HALF_PI));
     auto *hinge = new btHingeConstraint(a, b, in_a * z_to_x, in_b * z_to_x, true);
-    if (joint.kind == JOINT_LIMITED_HINGE) {
+    if (joint.low < joint.high) {
         hinge->setLimit(joint.low, joint.high);
     }
     return hinge;

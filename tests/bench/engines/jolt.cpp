@@ -1,7 +1,5 @@
-// Jolt Physics at its default settings, without its damping and sleep.
-#include "engine.h"
-
-#include <Jolt/Jolt.h>
+// Jolt Physics at its default settings, without its own damping and sleep.
+#include "jolt_joints.h"
 
 #include <Jolt/Core/Factory.h>
 #include <Jolt/Core/JobSystemThreadPool.h>
@@ -17,8 +15,6 @@
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
 #include <Jolt/Physics/Constraints/FixedConstraint.h>
 #include <Jolt/Physics/Constraints/HingeConstraint.h>
-#include <Jolt/Physics/Constraints/PointConstraint.h>
-#include <Jolt/Physics/Constraints/SwingTwistConstraint.h>
 #include <Jolt/Physics/PhysicsSystem.h>
 #include <Jolt/RegisterTypes.h>
 
@@ -30,7 +26,8 @@ using namespace JPH;
 
 namespace {
 
-constexpr ObjectLayer fixed_layer = 0, moving_layer = 1, layer_count = 2;
+constexpr ObjectLayer fixed_layer = 0, moving_layer = 1, aloof_layer = 2, layer_count = 3;
+constexpr uint broad_layer_count = 2;
 constexpr uint max_pairs = 65536, max_contacts = 32768, scratch_bytes = 64 << 20;
 
 // A body's subgroup is its index in the scene.
@@ -48,14 +45,6 @@ class jointed_pair_filter final : public GroupFilter {
   private:
     const scene *source;
 };
-
-Vec3 to_jolt(kp_vec3 v) {
-    return {v.x, v.y, v.z};
-}
-
-Quat to_jolt(kp_quat q) {
-    return Quat(q.x, q.y, q.z, q.w).Normalized();
-}
 
 kp_vec3 from_jolt(Vec3 v) {
     return {v.GetX(), v.GetY(), v.GetZ()};
@@ -100,11 +89,13 @@ ShapeRefC create_shape(const scene *s, const scene_shape &shape) {
 
 BodyCreationSettings body_settings(const scene *s, const scene_body &body, const Shape *shape) {
     bool moves = body.mass > 0;
+    ObjectLayer layer = body.hits_only_static ? aloof_layer : moving_layer;
     BodyCreationSettings settings(shape, to_jolt(body.pose.position), to_jolt(body.pose.rotation),
                                   moves ? EMotionType::Dynamic : EMotionType::Static,
-                                  moves ? moving_layer : fixed_layer);
+                                  moves ? layer : fixed_layer);
     settings.mFriction = FRICTION;
-    settings.mLinearDamping = settings.mAngularDamping = 0;
+    settings.mLinearDamping = body.drag;
+    settings.mAngularDamping = 0;
     settings.mAllowSleeping = false;
     settings.mLinearVelocity = to_jolt(body.velocity);
     settings.mMotionQuality = s->continuous ? EMotionQuality::LinearCast : EMotionQuality::Discrete;
@@ -114,54 +105,12 @@ BodyCreationSettings body_settings(const scene *s, const scene_body &body, const
     return settings;
 }
 
-Constraint *create_hinge(const scene_joint &joint, Body &parent, Body &child) {
-    HingeConstraintSettings settings;
-    settings.mPoint1 = settings.mPoint2 = to_jolt(joint.frame.position);
-    settings.mHingeAxis1 = settings.mHingeAxis2 = to_jolt(joint.frame.rotation).RotateAxisX();
-    settings.mNormalAxis1 = settings.mNormalAxis2 = to_jolt(joint.frame.rotation).RotateAxisY();
-    if (joint.kind == JOINT_LIMITED_HINGE) {
-        settings.mLimitsMin = joint.low;
-        settings.mLimitsMax = joint.high;
-    }
-    settings.mMotorSettings.SetTorqueLimit(SERVO_MAX_TORQUE);
-    auto *hinge = static_cast<HingeConstraint *>(settings.Create(parent, child));
-    hinge->SetMotorState(joint.kind == JOINT_SERVO ? EMotorState::Velocity : EMotorState::Off);
-    return hinge;
-}
-
-Constraint *create_cone(const scene_joint &joint, Body &parent, Body &child) {
-    SwingTwistConstraintSettings settings;
-    settings.mPosition1 = settings.mPosition2 = to_jolt(joint.frame.position);
-    settings.mTwistAxis1 = settings.mTwistAxis2 = to_jolt(joint.frame.rotation).RotateAxisX();
-    settings.mPlaneAxis1 = settings.mPlaneAxis2 = to_jolt(joint.frame.rotation).RotateAxisY();
-    settings.mNormalHalfConeAngle = settings.mPlaneHalfConeAngle = joint.cone;
-    settings.mTwistMinAngle = joint.low;
-    settings.mTwistMaxAngle = joint.high;
-    return settings.Create(parent, child);
-}
-
-template <class Settings>
-Constraint *create_at_point(const scene_joint &joint, Body &parent, Body &child) {
-    Settings settings;
-    settings.mPoint1 = settings.mPoint2 = to_jolt(joint.frame.position);
-    return settings.Create(parent, child);
-}
-
-Constraint *create_joint(const scene_joint &joint, Body &parent, Body &child) {
-    if (joint.kind == JOINT_BALL) {
-        return create_at_point<PointConstraintSettings>(joint, parent, child);
-    }
-    if (joint.kind == JOINT_WELD) {
-        return create_at_point<FixedConstraintSettings>(joint, parent, child);
-    }
-    return (joint.kind == JOINT_CONE ? create_cone : create_hinge)(joint, parent, child);
-}
-
 } // namespace
 
 struct engine_world {
+    const scene *source;
     Factory factory;
-    BroadPhaseLayerInterfaceTable broad_layers{layer_count, layer_count};
+    BroadPhaseLayerInterfaceTable broad_layers{layer_count, broad_layer_count};
     ObjectLayerPairFilterTable layer_pairs{layer_count};
     std::unique_ptr<ObjectVsBroadPhaseLayerFilterTable> broad_filter;
     TempAllocatorImpl scratch{scratch_bytes};
@@ -169,6 +118,7 @@ struct engine_world {
     PhysicsSystem system;
     std::vector<Body *> bodies;
     std::vector<Constraint *> joints;
+    std::vector<int> breakable;
 };
 
 const bool engine_capsules_lie_along_z = false;
@@ -179,12 +129,14 @@ static void start_system(engine_world *w, const scene *s, int threads) {
     w->jobs.Init(cMaxPhysicsJobs, cMaxPhysicsBarriers, threads - 1);
     w->broad_layers.MapObjectToBroadPhaseLayer(fixed_layer, BroadPhaseLayer(0));
     w->broad_layers.MapObjectToBroadPhaseLayer(moving_layer, BroadPhaseLayer(1));
+    w->broad_layers.MapObjectToBroadPhaseLayer(aloof_layer, BroadPhaseLayer(1));
     if (s->collisions) {
+        w->layer_pairs.EnableCollision(aloof_layer, fixed_layer);
         w->layer_pairs.EnableCollision(moving_layer, fixed_layer);
         w->layer_pairs.EnableCollision(moving_layer, moving_layer);
     }
     w->broad_filter = std::make_unique<ObjectVsBroadPhaseLayerFilterTable>(
-        w->broad_layers, layer_count, w->layer_pairs, layer_count);
+        w->broad_layers, broad_layer_count, w->layer_pairs, layer_count);
     w->system.Init(s->body_count, 0, max_pairs, max_contacts, w->broad_layers, *w->broad_filter,
                    w->layer_pairs);
     w->system.SetGravity(Vec3(0, -s->gravity, 0));
@@ -193,6 +145,7 @@ static void start_system(engine_world *w, const scene *s, int threads) {
 engine_world *engine_create(const scene *s, int threads) {
     RegisterDefaultAllocator();
     auto *w = new engine_world;
+    w->source = s;
     start_system(w, s, threads);
 
     std::vector<ShapeRefC> shapes(s->shape_count);
@@ -212,6 +165,9 @@ engine_world *engine_create(const scene *s, int threads) {
         Body &parent = joint.parent == WORLD ? Body::sFixedToWorld : *w->bodies[joint.parent];
         w->joints.push_back(create_joint(joint, parent, *w->bodies[joint.child]));
         w->system.AddConstraint(w->joints[i]);
+        if (joint.break_force > 0) {
+            w->breakable.push_back(i);
+        }
     }
     w->system.OptimizeBroadPhase();
     return w;
@@ -222,17 +178,39 @@ void engine_destroy(engine_world *world) {
     delete world;
 }
 
+// Jolt leaves this to its user, so it is timed as part of the step. Only welds break.
+static void break_welds(engine_world *world) {
+    for (int joint : world->breakable) {
+        auto *weld = static_cast<FixedConstraint *>(world->joints[joint]);
+        float force = weld->GetTotalLambdaPosition().Length() / STEP_SECONDS;
+        if (force > world->source->joints[joint].break_force) {
+            weld->SetEnabled(false);
+        }
+    }
+}
+
 void engine_step(engine_world *world) {
     if (world->system.Update(STEP_SECONDS, 1, &world->scratch, &world->jobs) !=
         EPhysicsUpdateError::None) {
         std::fputs("bench: jolt: a buffer filled up, so contacts were dropped\n", stderr);
         std::exit(1);
     }
+    break_welds(world);
 }
 
 void engine_set_servo_speed(engine_world *world, int joint, float speed) {
     static_cast<HingeConstraint *>(world->joints[joint])->SetTargetAngularVelocity(speed);
 }
+
+static void aim_joint(engine_world *world, int joint, kp_vec3 turn) {
+    aim_constraint(world->source->joints[joint], *world->joints[joint], turn);
+}
+
+static bool is_broken(engine_world *world, int joint) {
+    return !world->joints[joint]->GetEnabled();
+}
+
+const engine_extra_calls engine_extras = {aim_joint, is_broken};
 
 body_motion engine_read_body(engine_world *world, int body) {
     const Body &b = *world->bodies[body];

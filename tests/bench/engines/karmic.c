@@ -6,6 +6,25 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+enum {
+    STATIC_CATEGORY = 1,
+    MOVING_CATEGORY = 2
+};
+
+// KCar's tyre, with its slip scaled to a car 200 times as heavy, and a road tyre's stiffness.
+static const kp_tire car_tire = {.axle = {0, 0, 1},
+                                 .roll_grip = 1,
+                                 .lateral_grip = 1,
+                                 .roll_slip = 4e-4f,
+                                 .lateral_slip = 3e-4f,
+                                 .min_slip = 5e-6f,
+                                 .slip_rate = 2.5e-6f,
+                                 .stiffness = 2.5e5f,
+                                 .damping = 5000};
+// Strong and quick enough to follow its aim within a step or two.
+static const kp_motor steering_servo = {
+    .max_force = STEERING_TORQUE, .speed = 3, .servo = true, .slow_gap = 0.1f};
+
 struct engine_world {
     const scene *scene;
     kp_world *world;
@@ -68,6 +87,14 @@ static void create_bodies(engine_world *w, const scene *s) {
         def.awake = i < s->body_count - s->sleepers;
         def.mass = (kp_mass){.mass = body->mass, .inertia = kp_mat3_diagonal(body->inertia)};
         def.settings.material.friction = FRICTION;
+        def.settings.linear_damping = body->drag;
+        if (body->is_tyre) {
+            def.settings.tire = car_tire;
+        }
+        def.settings.filter.category = body->mass > 0 ? MOVING_CATEGORY : STATIC_CATEGORY;
+        if (body->hits_only_static) {
+            def.settings.filter.mask = STATIC_CATEGORY;
+        }
         if (!s->collisions) {
             def.settings.filter.mask = 0;
         }
@@ -76,20 +103,83 @@ static void create_bodies(engine_world *w, const scene *s) {
     free(shapes);
 }
 
+static kp_axis main_axis(const scene_joint *joint) {
+    return (kp_axis){
+        .limit = {.enabled = joint->low < joint->high, .low = joint->low, .high = joint->high},
+        .motor = {.max_force = joint->max_force, .speed = joint->speed},
+        .spring = joint->spring,
+        .friction = joint->friction};
+}
+
+static void describe_wheel(kp_wheel_def *wheel, const scene_joint *joint) {
+    wheel->suspension = main_axis(joint);
+    wheel->spin.motor = wheel->suspension.motor;
+    wheel->suspension.motor = (kp_motor){0};
+    if (joint->sway.x != 0) {
+        wheel->steering = (kp_axis){.motor = steering_servo};
+    }
+}
+
+static void describe_driven(kp_six_axis_def *six, const scene_joint *joint) {
+    for (int axis = 0; axis < 3; axis++) {
+        six->linear_motion[axis] = KP_MOTION_LOCKED;
+        six->angular_motion[axis] = KP_MOTION_LIMITED;
+    }
+    six->low_twist.limit = joint->low;
+    six->high_twist.limit = joint->high;
+    six->swing_y.limit = six->swing_z.limit = joint->cone;
+    six->slerp = true;
+    six->slerp_drive = (kp_drive){joint->spring.stiffness, joint->spring.damping, joint->max_force};
+}
+
 static kp_joint_def joint_def(const scene_joint *joint) {
-    static const kp_joint_type types[] = {
-        [JOINT_BALL] = KP_JOINT_BALL,           [JOINT_HINGE] = KP_JOINT_HINGE,
-        [JOINT_LIMITED_HINGE] = KP_JOINT_HINGE, [JOINT_SERVO] = KP_JOINT_HINGE,
-        [JOINT_CONE] = KP_JOINT_CONE,           [JOINT_WELD] = KP_JOINT_WELD};
+    static const kp_joint_type types[] = {[JOINT_BALL] = KP_JOINT_BALL,
+                                          [JOINT_HINGE] = KP_JOINT_HINGE,
+                                          [JOINT_SERVO] = KP_JOINT_HINGE,
+                                          [JOINT_CONE] = KP_JOINT_CONE,
+                                          [JOINT_WELD] = KP_JOINT_WELD,
+                                          [JOINT_SLIDER] = KP_JOINT_SLIDER,
+                                          [JOINT_DRIVEN] = KP_JOINT_SIX_AXIS,
+                                          [JOINT_WHEEL] = KP_JOINT_WHEEL,
+                                          [JOINT_ROD] = KP_JOINT_DISTANCE,
+                                          [JOINT_ROPE] = KP_JOINT_ROPE,
+                                          [JOINT_PULLEY] = KP_JOINT_PULLEY,
+                                          [JOINT_SPRING] = KP_JOINT_SPRING,
+                                          [JOINT_LINEAR_DASHPOT] = KP_JOINT_LINEAR_DASHPOT,
+                                          [JOINT_ANGULAR_DASHPOT] = KP_JOINT_ANGULAR_DASHPOT};
     kp_joint_def def = kp_default_joint_def(types[joint->kind]);
-    kp_limit limit = {.enabled = true, .low = joint->low, .high = joint->high};
-    if (joint->kind == JOINT_LIMITED_HINGE) {
-        def.hinge.limit = limit;
-    } else if (joint->kind == JOINT_SERVO) {
-        def.hinge.motor.max_force = SERVO_MAX_TORQUE;
-    } else if (joint->kind == JOINT_CONE) {
+    def.break_force = joint->break_force > 0 ? joint->break_force : INFINITY;
+    switch (def.type) {
+    case KP_JOINT_HINGE:
+        def.hinge = main_axis(joint);
+        break;
+    case KP_JOINT_SLIDER:
+        def.slider = main_axis(joint);
+        break;
+    case KP_JOINT_CONE:
         def.cone.swing_y = def.cone.swing_z = joint->cone;
-        def.cone.twist = limit;
+        def.cone.twist = main_axis(joint).limit;
+        def.cone.friction = joint->friction;
+        break;
+    case KP_JOINT_SIX_AXIS:
+        describe_driven(&def.six_axis, joint);
+        break;
+    case KP_JOINT_WHEEL:
+        describe_wheel(&def.wheel, joint);
+        break;
+    case KP_JOINT_PULLEY:
+        def.pulley.pulley_a = pulley_over(joint->frame.position);
+        def.pulley.pulley_b = pulley_over(joint->child_anchor);
+        break;
+    case KP_JOINT_SPRING:
+        def.spring.spring = joint->spring;
+        break;
+    case KP_JOINT_LINEAR_DASHPOT:
+    case KP_JOINT_ANGULAR_DASHPOT:
+        def.dashpot = joint->spring;
+        break;
+    default:
+        break;
     }
     return def;
 }
@@ -102,7 +192,8 @@ static void create_joints(engine_world *w, const scene *s) {
             def.body_a = w->bodies[joint->parent];
         }
         def.body_b = w->bodies[joint->child];
-        check(kp_place_joint(w->world, &def, joint->frame));
+        def.frame_a = joint_frame_in(s, joint, joint->parent);
+        def.frame_b = joint_frame_in(s, joint, joint->child);
         check(kp_create_joint(w->world, &def, &w->joints[i]));
     }
 }
@@ -161,6 +252,25 @@ void engine_set_servo_speed(engine_world *world, int joint, float speed) {
     def.hinge.motor.speed = speed;
     check(kp_set_joint_def(world->world, world->joints[joint], &def));
 }
+
+static void aim_joint(engine_world *world, int joint, kp_vec3 turn) {
+    kp_joint_def def;
+    check(kp_get_joint_def(world->world, world->joints[joint], &def));
+    if (def.type == KP_JOINT_WHEEL) {
+        def.wheel.steering.motor.target = turn.x;
+    } else {
+        def.six_axis.target_rotation = kp_quat_from_turn(turn);
+    }
+    check(kp_set_joint_def(world->world, world->joints[joint], &def));
+}
+
+static bool is_broken(engine_world *world, int joint) {
+    kp_joint_state state;
+    check(kp_get_joint_state(world->world, world->joints[joint], &state));
+    return state.broken;
+}
+
+const engine_extra_calls engine_extras = {aim_joint, is_broken};
 
 body_motion engine_read_body(engine_world *world, int body) {
     kp_body_state state;

@@ -29,6 +29,7 @@ struct engine_world {
 };
 
 const bool engine_capsules_lie_along_z = true;
+const engine_extra_calls engine_extras = {0};
 
 // The faces are the triples of corners whose plane lies furthest from the centre.
 static void describe_icosahedron(convex_data *data, float radius) {
@@ -129,7 +130,7 @@ static dJointID create_joint(engine_world *w, const scene_joint *joint) {
     }
     if (joint->kind == JOINT_CONE) {
         add_cone_stops(w, joint, child, parent);
-    } else if (joint->kind == JOINT_LIMITED_HINGE) {
+    } else if (joint->kind == JOINT_HINGE && joint->low < joint->high) {
         dJointSetHingeParam(id, dParamLoStop, joint->low);
         dJointSetHingeParam(id, dParamHiStop, joint->high);
     } else if (joint->kind == JOINT_SERVO) {
