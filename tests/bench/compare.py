@@ -182,7 +182,8 @@ def jolt_tables(results: Results) -> Iterator[Table]:
 def karmic_tables(results: Results) -> Iterator[Table]:
     ours, two = Setup("karmic", 1), Setup("karmic", 2)
     yield Table("Time on one count of threads over that on another",
-                ["scene", "karmic, 1 over 2", "jolt, 1 over 2", f"karmic, {CROWDED.threads} over 2"],
+                ["scene", "karmic, 1 over 2", "jolt, 1 over 2",
+                 f"karmic, {CROWDED.threads} over 2"],
                 [[label(s), ratio_cell(samples, ours, two),
                   ratio_cell(samples, Setup("jolt", 1), Setup("jolt", 2)),
                   ratio_cell(samples, CROWDED, two)]
