@@ -33,6 +33,18 @@ PUBLIC_HEADERS = {
 
 INCLUDE = re.compile(r'\s*#\s*include\s*[<"]([^>"]+)[>"]')
 GRAPHICS = re.compile(r"SDL|glad/|GL/|GLES|EGL/|imgui|backends/")
+# Outside PLATFORM and the physics, a header is ours, the C library's, or one of these libraries'.
+PLATFORM = "engine/platform"
+PORTABLE_HEADER = re.compile(
+    r"(assert|ctype|errno|float|inttypes|limits|math|std\w+|string)\.h$|(string|utility|vector)$"
+    r"|assimp/|cglm/|expat\.h|stb_|xxhash\.h|shader_text\.h|" + GRAPHICS.pattern)
+# What the C library's headers declare beyond ISO C, its own calls that differ between systems, and
+# tests for a system. Everything else of POSIX needs a header that is not portable.
+SYSTEM_NAME = re.compile(
+    r"(?<![\w.>])((?:realpath|mk[sd]temp|(?:set|unset|put)env|fileno|fdopen|popen|pclose|getline"
+    r"|getdelim|fmemopen|open_memstream|fseeko|ftello|v?dprintf|strn?dup|strnlen|stpn?cpy|strtok_r"
+    r"|strerror_r|strn?casecmp|posix_\w+|f(?:re)?open|rename|remove|tmpfile|system|v?snprintf)"
+    r"(?=\()|(?:__linux__|__unix__|__APPLE__|_WIN32|__EMSCRIPTEN__)\b)")
 NOT_CODE = re.compile(r'//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'\\\n])+\'', re.S)
 # A function or a constant that other files can link to.
 DEFINITION = re.compile(
@@ -46,6 +58,10 @@ def layer_of(path):
 
 def is_public(path):
     return path.is_relative_to(f"{layer_of(path)}/include")
+
+
+def must_be_portable(path):
+    return layer_of(path) != "physics" and not path.is_relative_to(PLATFORM)
 
 
 def folder_of(path):
@@ -85,6 +101,8 @@ def objection(source, name, target, ui_file):
         allowed = source == ui_file or (own == "engine/view" and not is_public(source))
         if GRAPHICS.match(name) and not allowed:
             return "is for the view's private files and the editor's one C++ file"
+        if must_be_portable(source) and not PORTABLE_HEADER.match(name):
+            return f"is for {PLATFORM}/; use karmic/engine/platform.h"
         return None
     other = layer_of(target)
     if other is None or order.index(other) > order.index(own):
@@ -125,6 +143,12 @@ def upward_uses(code):
             yield source, number, f"{name} is defined above this folder, in {homes[name]}"
 
 
+def system_calls(code):
+    for source in filter(must_be_portable, code):
+        for number, name in matches(SYSTEM_NAME, code[source]):
+            yield source, number, f"{name} is for {PLATFORM}/; use karmic/engine/platform.h"
+
+
 def reused_names(code):
     homes = {}
     for source, text in code.items():
@@ -137,7 +161,8 @@ def objections(root):
     paths = {path.relative_to(root) for layer in LAYERS for path in (root / layer).rglob("*")}
     texts = {p: (root / p).read_text() for p in sorted(paths) if p.suffix in (".c", ".h", ".cpp")}
     code = {p: NOT_CODE.sub(lambda m: "\n" * m[0].count("\n"), texts[p]) for p in texts}
-    return [*bad_includes(root, texts), *upward_uses(code), *reused_names(code)]
+    return [*bad_includes(root, texts), *upward_uses(code), *system_calls(code),
+            *reused_names(code)]
 
 
 def main():

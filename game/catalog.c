@@ -1,16 +1,17 @@
 #include "catalog.h"
 
 #include "content.h"
-#include "core/array.h"
 #include "ini_file.h"
 #include "user_files.h"
+
+#include <karmic/engine/containers.h>
 
 static const char progress_file[] = "Progress.ini", won_section[] = "Karmic.Won",
                   mods_section[] = "Karmic.Mods";
 
 static void add_maps(kg_catalog *catalog, ke_registry *registry, const char *folder, int mod) {
     char *maps = ke_format("%s/Maps", folder);
-    kg_paths paths = kg_list_folder(maps, ".t3d");
+    ke_paths paths = ke_list_folder(maps, ".t3d");
     for (int i = 0; i < paths.count; i++) {
         ke_briefing *briefing = ke_read_briefing(registry, paths.items[i]);
         if (briefing) {
@@ -22,14 +23,14 @@ static void add_maps(kg_catalog *catalog, ke_registry *registry, const char *fol
             ke_array_push(&catalog->maps, entry);
         }
     }
-    kg_free_paths(&paths);
+    ke_free_paths(&paths);
     free(maps);
 }
 
 // NULL if the folder has no such file, or the file starts with no comment.
 static char *first_comment(const char *mod, const char *part, const char *ending) {
     char *folder = ke_format("%s%s", mod, part), *comment = NULL;
-    kg_paths paths = kg_list_folder(folder, ending);
+    ke_paths paths = ke_list_folder(folder, ending);
     ke_text text = {0};
     if (paths.count && kg_is_within(paths.items[0], mod) &&
         ke_read_text_file(paths.items[0], &text, NULL, NULL)) {
@@ -39,7 +40,7 @@ static char *first_comment(const char *mod, const char *part, const char *ending
         comment = marks ? ke_copy_chars(line.chars, line.length) : NULL;
     }
     ke_text_free(&text);
-    kg_free_paths(&paths);
+    ke_free_paths(&paths);
     free(folder);
     return comment;
 }
@@ -51,7 +52,7 @@ static char *describe_mod(const char *path) {
 }
 
 static bool means_mod(const char *word, const kg_mod_entry *mod) {
-    return ke_same_text(word, mod->listed_as) || kg_is_same_file(word, mod->path);
+    return ke_same_text(word, mod->listed_as) || ke_is_same_file(word, mod->path);
 }
 
 static void note_listed_mod(void *context, const char *key, const char *value, ke_place place) {
@@ -66,7 +67,7 @@ static void note_listed_mod(void *context, const char *key, const char *value, k
 
 // The shipped mods are known by name, and others by their whole path.
 static void add_mods(kg_catalog *catalog, kg_session *session, const char *folder, bool shipped) {
-    kg_paths paths = kg_list_folder(folder, "");
+    ke_paths paths = ke_list_folder(folder, "");
     for (int i = 0; i < paths.count; i++) {
         const char *path = paths.items[i], *name = strrchr(path, '/') + 1;
         if (!ke_is_folder(path)) {
@@ -84,7 +85,7 @@ static void add_mods(kg_catalog *catalog, kg_session *session, const char *folde
         ke_array_push(&catalog->mods, mod);
         add_maps(catalog, session->registry, path, catalog->mods.count - 1);
     }
-    kg_free_paths(&paths);
+    ke_free_paths(&paths);
 }
 
 // An .ini key ends at the first =, and a line that starts with a mark is a comment or a section.
@@ -166,7 +167,7 @@ void kg_free_catalog(kg_catalog *catalog) {
 
 kg_map_entry *kg_find_entry(const kg_catalog *catalog, const char *path) {
     for (int i = 0; i < catalog->maps.count; i++) {
-        if (kg_is_same_file(path, catalog->maps.items[i].path)) {
+        if (ke_is_same_file(path, catalog->maps.items[i].path)) {
             return &catalog->maps.items[i];
         }
     }

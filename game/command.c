@@ -1,9 +1,8 @@
 #include "command.h"
 
 #include "content.h"
-#include "core/memory.h"
-#include "core/text.h"
-#include "interrupt.h"
+
+#include <karmic/engine/containers.h>
 
 #include <errno.h>
 
@@ -93,6 +92,6 @@ int kg_flush_output(const char *name, int status) {
 
 int kg_main_of(const char *name, const kg_command *command, int argc, char **argv,
                const kg_program *program) {
-    kg_catch_signals();
+    ke_catch_signals();
     return kg_flush_output(name, kg_run_command(name, command, argc - 1, argv + 1, program));
 }

@@ -1,7 +1,6 @@
 #include "completion.h"
 
-#include "core/array.h"
-#include "core/text.h"
+#include <karmic/engine/containers.h>
 
 enum {
     MOST_WORDS = 3 // that are looked at, before the last
@@ -254,10 +253,7 @@ size_t kg_shared_length(const kg_completions *completions) {
     while (first[length] && ke_lower(first[length]) == ke_lower(last[length])) {
         length++;
     }
-    while (((unsigned char)first[length] & 0xC0) == 0x80 && length > 0) {
-        length--; // to the start of a character
-    }
-    return length;
+    return ke_utf8_start(first, length);
 }
 
 void kg_free_completions(kg_completions *completions) {

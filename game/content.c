@@ -1,25 +1,19 @@
 #include "content.h"
 
-#include "core/array.h"
-#include "core/file.h"
-
-#include <dirent.h>
-#include <errno.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include <karmic/engine/file.h>
 
 char *kg_find_content(void) {
     const char *chosen = getenv("KARMIC_CONTENT");
     if (chosen && *chosen) {
         return ke_copy_string(chosen);
     }
-    char *program = realpath("/proc/self/exe", NULL);
+    char *program = ke_program_path();
     if (!program) {
         return NULL;
     }
     int folder_length = (int)(strrchr(program, '/') - program);
     char *beside = ke_format("%.*s/../share/karmic", folder_length, program);
-    char *content = realpath(beside, NULL);
+    char *content = ke_real_path(beside);
     free(beside);
     free(program);
     return content;
@@ -31,49 +25,16 @@ ke_span kg_map_stem(const char *path) {
     return dot && dot > name.chars ? ke_span_between(name.chars, dot) : name;
 }
 
-kg_paths kg_list_folder(const char *folder, const char *ending) {
-    kg_paths paths = {0};
-    struct dirent **entries = NULL;
-    int count = scandir(folder, &entries, NULL, alphasort);
-    if (count < 0 && errno == ENOMEM) {
-        ke_out_of_memory();
-    }
-    for (int i = 0; i < count; i++) {
-        const char *name = entries[i]->d_name;
-        if (*name != '.' && ke_ends_with(name, ending)) {
-            ke_array_push(&paths, ke_format("%s/%s", folder, name));
-        }
-        free(entries[i]);
-    }
-    free(entries);
-    return paths;
-}
-
-void kg_free_paths(kg_paths *paths) {
-    for (int i = 0; i < paths->count; i++) {
-        free(paths->items[i]);
-    }
-    ke_array_free(paths);
-}
-
-bool kg_is_same_file(const char *a, const char *b) {
-    struct stat first, second;
-    return a && b && stat(a, &first) == 0 && stat(b, &second) == 0 &&
-           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
-}
-
 bool kg_is_within(const char *path, const char *folder) {
-    char *inner = realpath(path, NULL), *outer = realpath(folder, NULL);
-    bool within = inner && outer && strncmp(inner, outer, strlen(outer)) == 0 &&
-                  (inner[strlen(outer)] == '/' || !outer[1]);
-    free(inner);
-    free(outer);
+    char *real_folder = ke_real_path(folder);
+    bool within = real_folder && ke_is_within(path, real_folder);
+    free(real_folder);
     return within;
 }
 
 // Looks in `folder` for `name`, with or without its ending, and lists the maps that it passed over.
 static char *search(const char *folder, const char *name, ke_text *others) {
-    kg_paths maps = kg_list_folder(folder, ".t3d");
+    ke_paths maps = ke_list_folder(folder, ".t3d");
     char *found = NULL;
     for (int i = 0; i < maps.count && !found; i++) {
         ke_span stem = kg_map_stem(maps.items[i]);
@@ -83,7 +44,7 @@ static char *search(const char *folder, const char *name, ke_text *others) {
             ke_text_printf(others, "%s%.*s", others->length ? ", " : "", KE_SHOW(stem));
         }
     }
-    kg_free_paths(&maps);
+    ke_free_paths(&maps);
     return found;
 }
 
@@ -94,7 +55,7 @@ char *kg_find_map(const char *content, const char *name, ke_log *log) {
     }
     ke_text others = {0};
     char *folder = ke_format("%s/Maps", content), *found = search(folder, name, &others);
-    if (!found && access(name, F_OK) == 0) {
+    if (!found && !ke_stat(name).error) {
         found = ke_copy_string(name);
     } else if (!found) {
         ke_error(log, ke_at(name, 0), "there is no such file, and no shipped map of that name%s%s",
@@ -106,8 +67,7 @@ char *kg_find_map(const char *content, const char *name, ke_log *log) {
 }
 
 char *kg_find_next_map(const char *content, const char *from, const char *name, ke_log *log) {
-    const char *slash = strrchr(from, '/');
-    char *beside = slash ? ke_copy_chars(from, (size_t)(slash - from)) : ke_copy_string(".");
+    char *beside = ke_folder_of(from);
     ke_text others = {0};
     char *found = search(beside, name, &others);
     if (found && !kg_is_within(found, beside)) {

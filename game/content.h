@@ -1,11 +1,8 @@
 // Finding the maps that ship with the program. The caller frees each result.
 #pragma once
 
-#include "core/text.h"
-
 #include <karmic/engine/class.h>
-
-typedef KE_ARRAY(char *) kg_paths;
+#include <karmic/engine/file.h>
 
 // $KARMIC_CONTENT, or share/karmic beside the program's bin folder, or NULL.
 char *kg_find_content(void);
@@ -18,10 +15,5 @@ char *kg_find_next_map(const char *content, const char *from, const char *name, 
 // A map's name, without its folder and its ending.
 ke_span kg_map_stem(const char *path);
 
-// The paths in a folder that end so, in order, without the hidden ones.
-kg_paths kg_list_folder(const char *folder, const char *ending);
-void kg_free_paths(kg_paths *paths);
-// Either may be NULL.
-bool kg_is_same_file(const char *a, const char *b);
 // Whether the path is in the folder once links are followed.
 bool kg_is_within(const char *path, const char *folder);

@@ -1,7 +1,7 @@
 // CSV cells that a spreadsheet reads back as they were meant.
 #pragma once
 
-#include "core/text.h"
+#include <karmic/engine/text.h>
 
 #include <stdint.h>
 

@@ -1,7 +1,8 @@
 #include "film.h"
 
-#include "core/array.h"
 #include "karma/ragdoll/ragdoll.h"
+
+#include <karmic/engine/containers.h>
 
 static ke_part_states *parts_of(const ke_actor *actor) {
     return ke_ragdoll_of(actor) ? &ke_skel_params_of(actor)->states : NULL;

@@ -1,6 +1,6 @@
 #include "history.h"
 
-#include "core/array.h"
+#include <karmic/engine/containers.h>
 
 // A level waits a second more between checkpoints for each so many bytes that one takes, which
 // holds saving to about the same small share of the time in any level.

@@ -1,7 +1,8 @@
 // karmic import: turns another tool's file into one of ours.
-#include "core/text.h"
 #include "program.h"
 #include "tools/import/import_map.h"
+
+#include <karmic/engine/text.h>
 
 static int refuse_usage(const char *mistake) {
     fprintf(stderr, "karmic: error: %s\nSee \"karmic import --help\".\n", mistake);

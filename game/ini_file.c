@@ -4,7 +4,6 @@
 #include "user_files.h"
 
 #include <errno.h>
-#include <unistd.h>
 
 // Each span is of the file's text, and has no `chars` if nothing was found.
 typedef struct finding {
@@ -14,7 +13,8 @@ typedef struct finding {
 
 bool kg_open_ini(kg_ini_file *file, const char *path, ke_log *log) {
     *file = (kg_ini_file){.path = path};
-    bool missing = access(path, F_OK) != 0 && (errno == ENOENT || errno == ENOTDIR);
+    int error = ke_stat(path).error;
+    bool missing = error == ENOENT || error == ENOTDIR;
     return missing || ke_read_text_file(path, &file->text, &file->encoding, log);
 }
 

@@ -2,7 +2,7 @@
 // encoding.
 #pragma once
 
-#include "core/file.h"
+#include <karmic/engine/file.h>
 
 typedef struct kg_ini_file {
     const char *path;

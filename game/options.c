@@ -1,8 +1,6 @@
 #include "options.h"
 
-#include "core/array.h"
-#include "core/text.h"
-
+#include <karmic/engine/containers.h>
 #include <karmic/engine/level.h>
 #include <karmic/physics.h>
 

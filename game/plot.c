@@ -1,6 +1,6 @@
 #include "plot.h"
 
-#include "core/memory.h"
+#include <karmic/engine/containers.h>
 
 #include <math.h>
 #include <stdio.h>
@@ -98,8 +98,8 @@ static bool read_members(series *panel, const char *at, double *heights) {
         if (length == 0) {
             break;
         }
-        snprintf(panel->curves[i].member, sizeof panel->curves[i].member, "%.*s",
-                 (int)(sign - name), name);
+        ke_snprintf(panel->curves[i].member, sizeof panel->curves[i].member, "%.*s",
+                    (int)(sign - name), name);
         at = sign + 1 + length;
     }
     return strcmp(at, ")") == 0;
@@ -147,23 +147,12 @@ bool kg_plot_is_complete(const kg_plot *plot, size_t panel) {
     return !plot->panels[panel].incomplete;
 }
 
-// The length of the well-formed UTF-8 character at `text`, or 0.
-static int character_length(const unsigned char *text) {
-    int length = *text >= 0xf5 ? 0 : *text >= 0xf0 ? 4 : *text >= 0xe0 ? 3 : *text >= 0xc2 ? 2 : 0;
-    for (int i = 1; i < length; i++) {
-        if ((text[i] & 0xc0) != 0x80) {
-            return 0;
-        }
-    }
-    return length;
-}
-
 // Bytes that are not UTF-8 are read as Latin-1, and control characters, which XML bars, as spaces.
 static void write_escaped(ke_text *svg, const char *text) {
     for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
-        int length = character_length(at);
-        if (length) {
-            ke_text_add_span(svg, (ke_span){(const char *)at, (size_t)length});
+        size_t length = ke_utf8_next((const char *)at, NULL);
+        if (length > 1) {
+            ke_text_add_span(svg, (ke_span){(const char *)at, length});
             at += length - 1;
         } else if (*at >= 0x80 || strchr("<>&\"'", *at)) {
             ke_text_printf(svg, "&#%d;", *at);
@@ -227,7 +216,7 @@ static axis value_axis(const series *line, double top) {
 static void write_curve(ke_text *svg, const curve *line, int index, axis time, axis height) {
     static const char *const colours[MAX_CURVES] = {"#1565c0", "#d95f02", "#1b9e77", "#7b3294"};
     char style[32];
-    snprintf(style, sizeof style, "fill=\"%s\"", colours[index]);
+    ke_snprintf(style, sizeof style, "fill=\"%s\"", colours[index]);
     if (*line->member) {
         write_label(svg, time.to - 60 * (MAX_CURVES - index), height.to - 8, style, line->member);
     }
@@ -260,7 +249,7 @@ static void write_panel(ke_text *svg, const series *line, axis time, double top)
     for (long mark = first_mark(height); mark <= last_mark(height); mark++) {
         double value = (double)mark * height.step, y = pixel(height, value);
         char number[32];
-        snprintf(number, sizeof number, "%.8g", value);
+        ke_snprintf(number, sizeof number, "%.8g", value);
         bool is_word = height.step == 1 && mark >= 0 && mark < line->word_count;
         write_grid_line(svg, time.from, y, time.to, y);
         write_label(svg, LEFT - 8, y + 4, "text-anchor=\"end\"",
@@ -290,7 +279,7 @@ void kg_plot_write(const kg_plot *plot, ke_text *svg) {
     }
     for (long mark = first_mark(time); mark <= last_mark(time); mark++) {
         char number[32];
-        snprintf(number, sizeof number, "%.8g", (double)mark * time.step);
+        ke_snprintf(number, sizeof number, "%.8g", (double)mark * time.step);
         write_label(svg, pixel(time, (double)mark * time.step), bottom + 18,
                     "text-anchor=\"middle\"", number);
     }

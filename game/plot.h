@@ -2,7 +2,7 @@
 // with the length of the run: each column of the picture keeps the extremes that fall in it.
 #pragma once
 
-#include "core/text.h"
+#include <karmic/engine/text.h>
 
 typedef struct kg_plot kg_plot;
 

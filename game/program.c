@@ -2,14 +2,11 @@
 
 #include "command.h"
 #include "content.h"
-#include "core/memory.h"
-#include "core/text.h"
-#include "interrupt.h"
 
+#include <karmic/engine/containers.h>
 #include <karmic/engine/inspect.h>
 
 #include <limits.h>
-#include <unistd.h>
 
 static int status_of(bool succeeded) {
     return succeeded ? KG_EXIT_DONE : KG_EXIT_BAD_INPUT;
@@ -17,7 +14,7 @@ static int status_of(bool succeeded) {
 
 static int check(kg_session *session) {
     const kg_words *paths = &session->options.operands;
-    FILE *progress = isatty(STDERR_FILENO) ? stderr : NULL;
+    FILE *progress = ke_is_terminal(stderr) ? stderr : NULL;
     return status_of(
         ke_check_paths(session->registry, paths->items, paths->count, stdout, progress));
 }
@@ -90,6 +87,6 @@ static int dispatch(int count, char **arguments, const kg_program *program) {
 }
 
 int kg_main(int argc, char **argv, const kg_program *program) {
-    kg_catch_signals();
+    ke_catch_signals();
     return kg_flush_output("karmic", dispatch(argc - 1, argv + 1, program));
 }

@@ -11,7 +11,7 @@ enum {
     KG_EXIT_DONE = 0,
     KG_EXIT_BAD_INPUT = 1, // or a file that cannot be written
     KG_EXIT_BAD_USAGE = 2,
-    KG_EXIT_INTERRUPTED = 130,
+    KG_EXIT_INTERRUPTED = KE_EXIT_INTERRUPTED,
 };
 
 typedef struct kg_session {

@@ -3,25 +3,17 @@
 #include <karmic/engine/level.h>
 
 #include <stdio.h>
-#include <time.h>
-#include <unistd.h>
-
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
-}
 
 kg_progress kg_progress_start(uint64_t total) {
-    double started = now();
-    return (kg_progress){total, started, started + 1, isatty(STDERR_FILENO), false};
+    double started = ke_clock();
+    return (kg_progress){total, started, started + 1, ke_is_terminal(stderr), false};
 }
 
 void kg_progress_update(kg_progress *progress, uint64_t done) {
     if (!progress->enabled || done == 0) {
         return;
     }
-    double time = now();
+    double time = ke_clock();
     if (time < progress->next_update) {
         return;
     }

@@ -1,11 +1,11 @@
 // karmic run: a level with no window.
 #include "program.h"
 
-#include "core/file.h"
 #include "csv.h"
-#include "interrupt.h"
 #include "schedule.h"
 #include "watch.h"
+
+#include <karmic/engine/file.h>
 
 #include <inttypes.h>
 
@@ -53,9 +53,9 @@ static uint64_t length_in_ticks(const run *self) {
 
 static int simulate(run *self, uint64_t length) {
     self->session->progress = kg_progress_start(length);
-    kg_defer_interrupt();
+    ke_defer_interrupt();
     for (uint64_t done = 0;; done++) {
-        bool interrupted = kg_interrupted();
+        bool interrupted = ke_interrupted();
         if (!kg_watch_sample(&self->watch, done == length || interrupted) ||
             !kg_schedule_run(&self->schedule, self->level)) {
             return KG_EXIT_BAD_INPUT;

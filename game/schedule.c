@@ -1,7 +1,6 @@
 #include "schedule.h"
 
-#include "core/array.h"
-#include "core/file.h"
+#include <karmic/engine/file.h>
 
 uint64_t kg_tick_at(double seconds) {
     return (uint64_t)llround(seconds * KE_TICKS_PER_SECOND);
@@ -81,7 +80,7 @@ static void warn_skipped(const kg_timed_command *first, int count, const char *w
                          ke_log *log) {
     char others[48] = "";
     if (count > 1) {
-        snprintf(others, sizeof others, ", and neither will %d more", count - 1);
+        ke_snprintf(others, sizeof others, ", and neither will %d more", count - 1);
     }
     ke_warning(log, ke_at(first->label, first->line_number), "this will not run%s: %s %g s", others,
                why, (double)tick / KE_TICKS_PER_SECOND);

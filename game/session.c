@@ -1,12 +1,8 @@
 #include "program.h"
 
 #include "content.h"
-#include "core/file.h"
-#include "core/memory.h"
 
-#include <errno.h>
-#include <libgen.h>
-#include <unistd.h>
+#include <karmic/engine/file.h>
 
 ke_registry *kg_load_classes(kg_session *session) {
     ke_registry *registry = ke_registry_new(&session->log);
@@ -52,28 +48,13 @@ bool kg_finish_recording(kg_session *session, ke_level *level) {
     return !session->options.record || ke_level_write_recording(level, session->options.record);
 }
 
-// An errno value, or 0.
-static int why_unwritable(const char *path) {
-    if (ke_is_folder(path)) {
-        return EISDIR;
-    }
-    if (access(path, F_OK) == 0) {
-        return access(path, W_OK) == 0 ? 0 : errno;
-    }
-    char *copy = ke_copy_string(path);
-    const char *folder = dirname(copy);
-    int failure = ke_is_file(folder) ? ENOTDIR : access(folder, W_OK | X_OK) == 0 ? 0 : errno;
-    free(copy);
-    return failure;
-}
-
 static bool is_input(const kg_options *options, const char *path) {
-    bool found = kg_is_same_file(path, options->replay);
+    bool found = ke_is_same_file(path, options->replay);
     for (int i = 0; i < options->operands.count; i++) {
-        found |= kg_is_same_file(path, options->operands.items[i]);
+        found |= ke_is_same_file(path, options->operands.items[i]);
     }
     for (int i = 0; i < options->schedule.count; i++) {
-        found |= kg_is_same_file(path, options->schedule.items[i].script);
+        found |= ke_is_same_file(path, options->schedule.items[i].script);
     }
     return found;
 }
@@ -84,7 +65,7 @@ bool kg_check_writable(kg_session *session, const char *path) {
                  "this would write over a file that is being read; choose another name");
         return false;
     }
-    int failure = path ? why_unwritable(path) : 0;
+    int failure = path ? ke_why_unwritable(path) : 0;
     if (failure) {
         ke_error(&session->log, ke_at(path, 0), "cannot write the file: %s", strerror(failure));
     }

@@ -1,4 +1,4 @@
-// The user's own files, where the XDG rules put them. The caller frees each path.
+// The user's own files. The caller frees each path.
 #pragma once
 
 #include <karmic/engine/log.h>

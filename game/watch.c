@@ -1,12 +1,11 @@
 #include "watch.h"
 
-#include "core/file.h"
-#include "core/memory.h"
 #include "csv.h"
 #include "schedule.h"
 
+#include <karmic/engine/file.h>
+
 #include <errno.h>
-#include <unistd.h>
 
 // The caller frees `*value`, which is NULL while there is no such actor. False after an error.
 static bool read_value(kg_watch *watch, int column, char **value) {
@@ -46,7 +45,7 @@ bool kg_watch_start(kg_watch *watch, kg_session *session, ke_level *level, uint6
                         .level = level,
                         .first_tick = ke_level_ticks(level),
                         .found = ke_alloc((size_t)paths->count + 1, sizeof(bool)),
-                        .to_terminal = isatty(STDOUT_FILENO)};
+                        .to_terminal = ke_is_terminal(stdout)};
     if (session->options.plot) {
         watch->plot = kg_plot_create(paths->items, (size_t)paths->count,
                                      (double)watch->first_tick / KE_TICKS_PER_SECOND,

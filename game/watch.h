@@ -4,7 +4,7 @@
 #include "plot.h"
 #include "program.h"
 
-#include "core/text.h"
+#include <karmic/engine/text.h>
 
 typedef struct kg_watch {
     kg_session *session;

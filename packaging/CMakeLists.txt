@@ -72,7 +72,7 @@ if(KARMIC_EDITOR)
   install_library(karmic-editor-lib editor)
   install_program(karmic-editor)
 endif()
-install(FILES ${PROJECT_SOURCE_DIR}/README.md TYPE DOC)
+install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md TYPE DOC)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/examples TYPE DOC
   PATTERN CMakeLists.txt EXCLUDE)
 

@@ -2,17 +2,13 @@
 
 #include "ragdoll/ragdoll.h"
 
+#include <karmic/engine/platform.h>
+
 #include <stdio.h>
 
 // In seconds.
 static const double autosave_interval = 10, poll_interval = 0.25, settling_time = 0.6,
                     shortest_frame = 1.0 / 120, nap = 0.012;
-
-double ed_clock(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
-}
 
 ed_app *ed_open_app(kg_session *session) {
     ed_app *app = ke_alloc(1, sizeof *app);
@@ -32,7 +28,7 @@ ed_app *ed_open_app(kg_session *session) {
     app->editor->level_def.simd = session->options.simd;
     app->editor->camera.density = kv_window_scale(app->display.window);
     app->files = ed_load_files();
-    app->now = app->last_input = app->last_autosave = ed_clock();
+    app->now = app->last_input = app->last_autosave = ke_clock();
     size_t font_size;
     const void *font = kv_font_file(app->display.renderer, &font_size);
     ui_open(app->display.window, font, font_size, app->editor->camera.density);
@@ -51,7 +47,7 @@ void ed_close_app(ed_app *app, bool keeps_autosave) {
     ed_editor_free(app->editor);
     kg_close_display(&app->display);
     ed_free_sketch(&app->sketch);
-    ed_free_paths(&app->dialogs.entries);
+    ke_free_paths(&app->dialogs.entries);
     ed_free_orphan(&app->dialogs.orphan);
     ke_array_free(&app->panels.listed);
     free(app);
@@ -83,9 +79,9 @@ static bool check_when_idle(ed_app *app) {
         app->now < app->last_edit + 4 * app->check_seconds) {
         return false;
     }
-    double start = ed_clock();
+    double start = ke_clock();
     ed_check(editor);
-    app->check_seconds = ed_clock() - start;
+    app->check_seconds = ke_clock() - start;
     return true;
 }
 
@@ -109,9 +105,9 @@ static bool do_chores(ed_app *app) {
 static void show_title(ed_app *app) {
     const char *path = ed_own_path(app->editor);
     char title[sizeof app->title];
-    snprintf(title, sizeof title, "%.200s%s - Karmic Editor",
-             path ? ke_span_after_last(ke_span_of(path), '/').chars : "Untitled",
-             ed_is_modified(app->editor->document) ? "*" : "");
+    ke_snprintf(title, sizeof title, "%.200s%s - Karmic Editor",
+                path ? ke_span_after_last(ke_span_of(path), '/').chars : "Untitled",
+                ed_is_modified(app->editor->document) ? "*" : "");
     if (strcmp(title, app->title) != 0) {
         kv_set_title(app->display.window, memcpy(app->title, title, sizeof title));
     }
@@ -139,16 +135,9 @@ static void draw(ed_app *app, float seconds) {
     show_title(app);
 }
 
-static void rest_until(double time) {
-    double left = time - ed_clock();
-    if (left > 0) {
-        nanosleep(&(struct timespec){.tv_nsec = (long)(left * 1e9)}, NULL);
-    }
-}
-
 void ed_run_frame(ed_app *app) {
     ed_editor *editor = app->editor;
-    double now = ed_clock();
+    double now = ke_clock();
     float seconds = (float)fmin(now - app->now, 0.25);
     app->now = now;
     bool stirred = ed_take_input(app);
@@ -174,5 +163,5 @@ void ed_run_frame(ed_app *app) {
     if (draws) {
         draw(app, seconds);
     }
-    rest_until(now + (stirred ? shortest_frame : draws ? 3 * nap : nap));
+    ke_sleep_until(now + (stirred ? shortest_frame : draws ? 3 * nap : nap));
 }

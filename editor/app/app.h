@@ -27,7 +27,7 @@ typedef struct ed_dialogs {
     char path[1024];                 // that is being typed, or asked about
     char wanted[1024];               // the path that `next` is to have back
     char folder[1024];
-    ed_paths entries; // of the folder, with a '/' after those that are folders; or asset ids
+    ke_paths entries; // of the folder, with a '/' after those that are folders; or asset ids
     ed_orphan orphan;
 } ed_dialogs;
 
@@ -67,7 +67,6 @@ ed_app *ed_open_app(kg_session *session);
 void ed_run_frame(ed_app *app);
 // With `keeps_autosave`, unsaved work is offered again at the next start.
 void ed_close_app(ed_app *app, bool keeps_autosave);
-double ed_clock(void);
 
 // input.c. False if there was none.
 bool ed_take_input(ed_app *app);

@@ -3,7 +3,8 @@
 
 #include "ragdoll/ragdoll.h"
 
-#include <dirent.h>
+#include <karmic/engine/platform.h>
+
 #include <stdio.h>
 
 static int by_name(const void *left, const void *right) {
@@ -22,22 +23,29 @@ static bool can_open(const char *name) {
     return false;
 }
 
+typedef struct listing {
+    const char *folder;
+    ke_paths entries;
+} listing;
+
+static void add_entry(void *context, const char *name) {
+    listing *list = context;
+    char *whole = ke_format("%s/%s", list->folder, name);
+    bool is_folder = ke_is_folder(whole);
+    if (*name != '.' && (is_folder || can_open(whole))) {
+        ke_array_push(&list->entries, ke_format("%s%s", name, is_folder ? "/" : ""));
+    }
+    free(whole);
+}
+
 static void list_folder(ed_dialogs *dialogs, const char *path) {
-    char *real = realpath(path, NULL);
-    DIR *folder = real ? opendir(real) : NULL;
-    if (folder) {
-        snprintf(dialogs->folder, sizeof dialogs->folder, "%s", real);
-        ed_free_paths(&dialogs->entries);
-        for (const struct dirent *entry; (entry = readdir(folder)) != NULL;) {
-            char *whole = ke_format("%s/%s", real, entry->d_name);
-            bool is_folder = ke_is_folder(whole), is_hidden = entry->d_name[0] == '.';
-            if (!strcmp(entry->d_name, "..") || (!is_hidden && (is_folder || can_open(whole)))) {
-                ke_array_push(&dialogs->entries,
-                              ke_format("%s%s", entry->d_name, is_folder ? "/" : ""));
-            }
-            free(whole);
-        }
-        closedir(folder);
+    char *real = ke_real_path(path);
+    listing list = {.folder = real};
+    if (real && ke_visit_folder(real, add_entry, &list)) {
+        ke_array_push(&list.entries, ke_copy_string("../"));
+        ke_snprintf(dialogs->folder, sizeof dialogs->folder, "%s", real);
+        ke_free_paths(&dialogs->entries);
+        dialogs->entries = list.entries;
     }
     if (dialogs->entries.count) {
         qsort(dialogs->entries.items, (size_t)dialogs->entries.count, sizeof(char *), by_name);
@@ -65,7 +73,7 @@ void ed_show_dialog(ed_app *app, ed_dialog dialog) {
            : own                       ? name
            : is_ragdoll                ? ed_ragdoll_id(app->editor->document)
                                        : "";
-    snprintf(dialogs->path, sizeof dialogs->path, "%s", name);
+    ke_snprintf(dialogs->path, sizeof dialogs->path, "%s", name);
 }
 
 static void go_on(ed_app *app) {
@@ -101,7 +109,7 @@ void ed_save(ed_app *app, bool asks_for_path, ed_action *next) {
         ed_show_dialog(app, ED_BROWSE_TO_SAVE);
         return;
     }
-    snprintf(app->dialogs.path, sizeof app->dialogs.path, "%s", own);
+    ke_snprintf(app->dialogs.path, sizeof app->dialogs.path, "%s", own);
     if (ed_changed_on_disk(app->editor, &app->files)) {
         ed_show_dialog(app, ED_ASK_TO_OVERWRITE);
     } else {
@@ -113,7 +121,7 @@ void ed_open_chosen(ed_app *app) {
     ed_dialogs *dialogs = &app->dialogs;
     char **ids = ke_ends_with(dialogs->path, ".ka") ? ed_ragdoll_ids(dialogs->path, NULL) : NULL;
     if (ids && ids[0] && ids[1]) {
-        ed_free_paths(&dialogs->entries);
+        ke_free_paths(&dialogs->entries);
         for (char **id = ids; *id; id++) {
             ke_array_push(&dialogs->entries, ke_copy_string(*id));
         }
@@ -168,7 +176,7 @@ static int browse(ed_app *app) {
     ui_text(UI_DIM, "%s", dialogs->folder);
     int clicked = list_entries(dialogs, &enters);
     if (clicked >= 0) {
-        snprintf(dialogs->path, sizeof dialogs->path, "%s", dialogs->entries.items[clicked]);
+        ke_snprintf(dialogs->path, sizeof dialogs->path, "%s", dialogs->entries.items[clicked]);
         enters |= ke_ends_with(dialogs->path, "/");
     }
     enters |= ui_search("##File name", dialogs->path, sizeof dialogs->path, "A name or a path",
@@ -177,10 +185,11 @@ static int browse(ed_app *app) {
     if (pressed < 0 || !(enters || pressed) || !dialogs->path[0]) {
         return pressed < 0 ? pressed : 0;
     }
-    const char *typed = dialogs->path, *home = getenv("HOME");
-    char *path = typed[0] == '/'                    ? ke_copy_string(typed)
-                 : home && !strncmp(typed, "~/", 2) ? ke_format("%s%s", home, typed + 1)
-                                                    : ke_format("%s/%s", dialogs->folder, typed);
+    const char *typed = dialogs->path;
+    char *path = ke_is_absolute(typed)      ? ke_copy_string(typed)
+                 : !strncmp(typed, "~/", 2) ? ke_user_path(KE_USER_HOME, typed + 2)
+                                            : NULL;
+    path = path ? path : ke_format("%s/%s", dialogs->folder, typed);
     bool is_folder = ke_is_folder(path);
     // A map must never be written over a mesh or a ragdoll that was clicked in the list.
     const char *own = ed_is_ragdoll(ed_level(app->editor->document)) ? ".ka" : ".t3d";
@@ -188,8 +197,8 @@ static int browse(ed_app *app) {
     if (is_folder) {
         list_folder(dialogs, path);
     }
-    snprintf(dialogs->path, sizeof dialogs->path, "%s%s", is_folder ? "" : path,
-             is_folder ? "" : ending);
+    ke_snprintf(dialogs->path, sizeof dialogs->path, "%s%s", is_folder ? "" : path,
+                is_folder ? "" : ending);
     free(path);
     return !is_folder;
 }

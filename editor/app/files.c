@@ -4,25 +4,12 @@
 #include "syntax/line.h"
 #include "user_files.h"
 
-#include <fcntl.h>
-#include <glob.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 enum {
     MOST_RECENT = 10
 };
 
-void ed_free_paths(ed_paths *paths) {
-    for (int i = 0; i < paths->count; i++) {
-        free(paths->items[i]);
-    }
-    ke_array_free(paths);
-}
-
 ed_files ed_load_files(void) {
-    ed_files files = {.lock = -1};
+    ed_files files = {0};
     char *list = kg_data_path("Editor/Recent.txt");
     ke_text text = {0};
     ke_read_file(list, &text, NULL);
@@ -38,18 +25,16 @@ ed_files ed_load_files(void) {
 }
 
 static void remember(ed_files *files, const char *path) {
-    struct stat status = {0};
-    stat(path, &status);
-    files->written = status.st_mtim;
-    char *real = realpath(path, NULL), *list = kg_data_path("Editor/Recent.txt");
-    ed_paths recent = {0};
+    files->written = ke_stat(path).modified;
+    char *real = ke_real_path(path), *list = kg_data_path("Editor/Recent.txt");
+    ke_paths recent = {0};
     ke_array_push(&recent, real ? real : ke_copy_string(path));
     for (int i = 0; i < files->recent.count && recent.count < MOST_RECENT; i++) {
         if (strcmp(files->recent.items[i], recent.items[0]) != 0) {
             ke_array_push(&recent, ke_copy_string(files->recent.items[i]));
         }
     }
-    ed_free_paths(&files->recent);
+    ke_free_paths(&files->recent);
     files->recent = recent;
     ke_text text = {0};
     for (int i = 0; i < recent.count; i++) {
@@ -91,10 +76,11 @@ const char *ed_own_path(ed_editor *editor) {
 
 // A ragdoll is merged into its file as that then stands, so only a map can overwrite anything.
 bool ed_changed_on_disk(ed_editor *editor, const ed_files *files) {
-    struct stat status;
-    return editor->document->path && stat(editor->document->path, &status) == 0 &&
-           (status.st_mtim.tv_sec != files->written.tv_sec ||
-            status.st_mtim.tv_nsec != files->written.tv_nsec);
+    if (!editor->document->path) {
+        return false;
+    }
+    ke_file_status status = ke_stat(editor->document->path);
+    return !status.error && status.modified != files->written;
 }
 
 bool ed_save_file(ed_editor *editor, ed_files *files, const char *path) {
@@ -117,7 +103,7 @@ bool ed_save_file(ed_editor *editor, ed_files *files, const char *path) {
 static void remove_autosave(const char *stem) {
     for (int i = 0; i < 2; i++) {
         char *path = ke_format("%s.%s", stem, i ? "from" : "t3d");
-        unlink(path);
+        ke_remove_file(path);
         free(path);
     }
 }
@@ -126,35 +112,28 @@ static void drop_autosave(ed_files *files, bool removes) {
     if (files->autosave && removes) {
         remove_autosave(files->autosave);
     }
-    if (files->lock >= 0) {
-        close(files->lock);
-    }
+    ke_unlock_file(files->lock);
     free(files->autosave);
     files->autosave = NULL;
-    files->lock = -1;
+    files->lock = NULL;
 }
 
 void ed_close_files(ed_files *files, bool keeps_autosave) {
     drop_autosave(files, !keeps_autosave);
-    ed_free_paths(&files->recent);
+    ke_free_paths(&files->recent);
 }
 
-static int lock_autosave(const char *stem) {
+static ke_file_lock *lock_autosave(const char *stem) {
     char *path = ke_format("%s.from", stem);
-    int lock = open(path, O_RDONLY | O_CLOEXEC);
-    if (lock >= 0 && flock(lock, LOCK_EX | LOCK_NB) != 0) {
-        close(lock);
-        lock = -1;
-    }
+    ke_file_lock *lock = ke_lock_file(path);
     free(path);
     return lock;
 }
 
 static bool start_autosave(ed_editor *editor, ed_files *files) {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    char *name = ke_format("Editor/Autosave/%lld-%ld", (long long)now.tv_sec, now.tv_nsec);
-    char *own = editor->document->path ? realpath(editor->document->path, NULL) : NULL;
+    long long now = ke_wall_clock(), second = 1000000000;
+    char *name = ke_format("Editor/Autosave/%lld-%09lld", now / second, now % second);
+    char *own = editor->document->path ? ke_real_path(editor->document->path) : NULL;
     const char *path = own ? own : editor->document->path ? editor->document->path : "";
     files->autosave = kg_data_path(name);
     char *from = ke_format("%s.from", files->autosave);
@@ -193,27 +172,22 @@ void ed_autosave(ed_editor *editor, ed_files *files) {
 
 bool ed_find_orphan(ed_orphan *orphan) {
     char *folder = kg_data_path("Editor/Autosave/");
-    ke_text pattern = {0}, path = {0};
-    ke_add_glob_literal(&pattern, ke_span_of(folder));
-    ke_text_add(&pattern, "*.t3d");
-    glob_t found = {0};
+    ke_text path = {0};
+    ke_paths found = ke_list_folder(folder, ".t3d");
     *orphan = (ed_orphan){0};
-    glob(pattern.chars, 0, NULL, &found);
-    for (size_t i = found.gl_pathc; i > 0 && !orphan->stem; i--) {
-        char *stem =
-            ke_copy_chars(found.gl_pathv[i - 1], strlen(found.gl_pathv[i - 1]) - strlen(".t3d"));
+    for (int i = found.count - 1; i >= 0 && !orphan->stem; i--) {
+        char *stem = ke_copy_chars(found.items[i], strlen(found.items[i]) - strlen(".t3d"));
         char *from = ke_format("%s.from", stem);
-        int lock = lock_autosave(stem);
-        if (lock >= 0) {
-            close(lock);
+        ke_file_lock *lock = lock_autosave(stem);
+        if (lock) {
+            ke_unlock_file(lock);
             ke_read_file(from, &path, NULL);
             *orphan = (ed_orphan){ke_copy_string(stem), ke_text_take(&path)};
         }
         free(from);
         free(stem);
     }
-    globfree(&found);
-    ke_text_free(&pattern);
+    ke_free_paths(&found);
     free(folder);
     return orphan->stem != NULL;
 }
@@ -221,8 +195,7 @@ bool ed_find_orphan(ed_orphan *orphan) {
 bool ed_recover(ed_editor *editor, ed_files *files, const ed_orphan *orphan) {
     char *path = ke_format("%s.t3d", orphan->stem);
     ed_document *document = ed_document_open(editor->registry, path, &editor->log);
-    struct stat status = {0};
-    stat(path, &status);
+    int64_t autosaved = ke_stat(path).modified;
     free(path);
     if (!ed_adopt(editor, document)) {
         return false;
@@ -232,9 +205,8 @@ bool ed_recover(ed_editor *editor, ed_files *files, const ed_orphan *orphan) {
     ed_refresh_all(document);
     if (orphan->path[0]) {
         // A map that was written after the autosave counts as changed by someone else.
-        struct stat own = {0};
-        stat(orphan->path, &own);
-        files->written = own.st_mtime <= status.st_mtime ? own.st_mtim : status.st_mtim;
+        int64_t own = ke_stat(orphan->path).modified;
+        files->written = own < autosaved ? own : autosaved;
         ed_document_set_path(document, orphan->path);
     } else {
         ed_ragdoll_recover(document);

@@ -3,19 +3,16 @@
 
 #include "editor.h"
 
-#include <time.h>
-
-typedef KE_ARRAY(char *) ed_paths;
+#include <karmic/engine/file.h>
 
 typedef struct ed_files {
-    ed_paths recent;         // newest first
-    struct timespec written; // the file's time when it was last read or saved
-    char *autosave;          // its path without an ending, once there has been one
-    int lock;                // held on it while this editor lives
+    ke_paths recent;    // newest first
+    int64_t written;    // the file's time when it was last read or saved
+    char *autosave;     // its path without an ending, once there has been one
+    ke_file_lock *lock; // held on it while this editor lives
     int autosaved_revision, autosaved_document;
 } ed_files;
 
-void ed_free_paths(ed_paths *paths);
 ed_files ed_load_files(void);
 // With `keeps_autosave` it is left for the next editor to offer.
 void ed_close_files(ed_files *files, bool keeps_autosave);

@@ -1,6 +1,8 @@
 // Shares the window's events between the panels, the camera, the tool and the commands.
 #include "app/app.h"
 
+#include <karmic/engine/platform.h>
+
 #include <stdio.h>
 
 static const char *const fly_key_names[] = {"W", "S", "D", "A", "E", "Q"};
@@ -50,16 +52,17 @@ static void take_button(ed_app *app, const kv_event *event) {
 static void spell_chord(const kv_event *event, char *chord, size_t size) {
     bool is_letter = event->letter >= 'a' && event->letter <= 'z';
     const char letter[2] = {(char)(event->letter - 'a' + 'A')};
-    snprintf(chord, size, "%s%s%s%s", event->modifiers & KV_CTRL ? "Ctrl+" : "",
-             event->modifiers & KV_SHIFT ? "Shift+" : "", event->modifiers & KV_ALT ? "Alt+" : "",
-             is_letter ? letter : kv_key_name(event->key));
+    ke_snprintf(chord, size, "%s%s%s%s", event->modifiers & KV_CTRL ? "Ctrl+" : "",
+                event->modifiers & KV_SHIFT ? "Shift+" : "",
+                event->modifiers & KV_ALT ? "Alt+" : "",
+                is_letter ? letter : kv_key_name(event->key));
 }
 
 // What is being typed belongs to the work that is saved, or asked about.
 static void run_after_typing(ed_app *app, const char *command) {
     if (ui_is_typing() && !app->dialogs.open) {
         ui_let_go();
-        snprintf(app->waiting_command, sizeof app->waiting_command, "%s", command);
+        ke_snprintf(app->waiting_command, sizeof app->waiting_command, "%s", command);
     } else {
         ed_run_command(app, command);
     }

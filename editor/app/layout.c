@@ -1,6 +1,8 @@
 // Where the panels go, with the menus and the bars of buttons.
 #include "app/app.h"
 
+#include <karmic/engine/platform.h>
+
 #include <stdio.h>
 
 // In ems, and seconds.
@@ -20,7 +22,7 @@ static void show_recent(ed_app *app) {
     }
     ui_end_menu();
     if (chosen) {
-        snprintf(app->dialogs.path, sizeof app->dialogs.path, "%s", chosen);
+        ke_snprintf(app->dialogs.path, sizeof app->dialogs.path, "%s", chosen);
         ed_guard(app, ed_open_chosen);
     }
 }

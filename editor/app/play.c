@@ -58,7 +58,7 @@ void ed_play(ed_app *app) {
     kv_accept_text(app->display.window, true);
     ui_take_event(&(kv_event){.type = KV_EVENT_FOCUS_LOST});
     app->title[0] = 0;
-    app->now = app->last_input = ed_clock();
+    app->now = app->last_input = ke_clock();
     ed_classes_changed(editor);
     if (end == KG_PLAY_CLOSED) {
         ed_run_command(app, "Quit");

@@ -3,24 +3,23 @@
 
 #include "command.h"
 #include "content.h"
-#include "interrupt.h"
 
 #include <karmic/editor.h>
+#include <karmic/engine/platform.h>
 
 #include <stdio.h>
-#include <sys/stat.h>
 
 // A file that is empty, or does not exist yet, is a new map that will be saved there.
 static bool open_operand(ed_app *app, const char *operand) {
     ed_editor *editor = app->editor;
     kg_session *session = app->session;
-    struct stat status = {0};
+    ke_file_status status = ke_stat(operand);
     if (ke_ends_with(operand, ".t3d") &&
-        (stat(operand, &status) != 0 || (S_ISREG(status.st_mode) && status.st_size == 0))) {
-        app->files.written = status.st_mtim;
+        (status.error || (status.kind == KE_FILE_REGULAR && status.size == 0))) {
+        app->files.written = status.modified;
         ed_document_set_path(editor->document, operand);
         ed_say(editor, "%s is a new map", operand);
-        return status.st_nlink > 0 || kg_check_writable(session, operand);
+        return !status.error || kg_check_writable(session, operand);
     }
     char *path = kg_find_map(session->content, operand, &session->log);
     ke_log heard = editor->log;
@@ -28,7 +27,7 @@ static bool open_operand(ed_app *app, const char *operand) {
     bool opened = path && ed_open_file(editor, &app->files, path, NULL);
     editor->log = heard;
     if (opened && ke_ends_with(path, ".ka")) {
-        snprintf(app->dialogs.path, sizeof app->dialogs.path, "%s", path);
+        ke_snprintf(app->dialogs.path, sizeof app->dialogs.path, "%s", path);
         ed_open_chosen(app);
     }
     free(path);
@@ -59,18 +58,18 @@ static int edit_on_screen(ed_app *app) {
     if (ed_find_orphan(&app->dialogs.orphan)) {
         ed_show_dialog(app, ED_ASK_TO_RECOVER);
     }
-    kg_defer_interrupt();
-    while (!app->is_quitting && !kg_interrupted()) {
+    ke_defer_interrupt();
+    while (!app->is_quitting && !ke_interrupted()) {
         ed_run_frame(app);
     }
     if (app->session->options.screenshot) {
         take_picture(app, app->session->options.screenshot);
     }
-    if (kg_interrupted() && !app->is_quitting && ed_is_modified(app->editor->document)) {
+    if (ke_interrupted() && !app->is_quitting && ed_is_modified(app->editor->document)) {
         ke_note(&app->session->log, ke_at(NULL, 0),
                 "the unsaved changes will be offered at the next start");
     }
-    return kg_interrupted() ? KG_EXIT_INTERRUPTED : KG_EXIT_DONE;
+    return ke_interrupted() ? KG_EXIT_INTERRUPTED : KG_EXIT_DONE;
 }
 
 static int edit(kg_session *session) {

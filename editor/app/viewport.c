@@ -15,9 +15,9 @@ static void follow_level(ed_app *app) {
     ke_level *level = ed_shown_level(editor);
     if (level == document->level && document->walls_are_stale &&
         (!editor->pointer.down || app->walls_seconds < live_walls)) {
-        double start = ed_clock();
+        double start = ke_clock();
         ed_built_level(document);
-        app->walls_seconds = ed_clock() - start;
+        app->walls_seconds = ke_clock() - start;
     }
     // A new level can have the address of the last.
     int count = editor->document_count * 7919 + editor->stage_count * 131 + document->level_count +

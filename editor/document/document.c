@@ -5,8 +5,6 @@
 #include "object/objects.h"
 #include "syntax/t3d.h"
 
-#include <libgen.h>
-
 static char *copy_between(const char *start, const char *end) {
     return ke_copy_chars(start, (size_t)(end - start));
 }
@@ -107,9 +105,9 @@ void ed_document_set_path(ed_document *document, const char *path) {
     if (document->path && strcmp(document->path, path) == 0) {
         return;
     }
-    char *copy = ke_copy_string(path);
-    ke_folders_add_asset_folder(ke_registry_folders(document->registry), dirname(copy));
-    free(copy);
+    char *folder = ke_folder_of(path);
+    ke_folders_add_asset_folder(ke_registry_folders(document->registry), folder);
+    free(folder);
     free(document->path);
     document->path = ke_copy_string(path);
     ed_refresh_all(document);

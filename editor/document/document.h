@@ -3,10 +3,7 @@
 // therefore never touches. A level that is never started follows the text, for looking at.
 #pragma once
 
-#include "core/array.h"
-#include "core/file.h"
-#include "core/map.h"
-
+#include <karmic/engine/file.h>
 #include <karmic/engine/level.h>
 #include <karmic/engine/mesh.h>
 

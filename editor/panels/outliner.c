@@ -3,6 +3,8 @@
 
 #include "level/level_info.h"
 
+#include <karmic/engine/platform.h>
+
 #include <stdio.h>
 
 bool ed_matches(const char *text, const char *search) {
@@ -51,7 +53,7 @@ static void list_actors(ed_editor *editor, ed_panels *panels) {
     }
     panels->listed_revision = document->revision;
     panels->listed_document = editor->document_count;
-    snprintf(panels->listed_search, ED_SEARCH_SIZE, "%s", search);
+    ke_snprintf(panels->listed_search, ED_SEARCH_SIZE, "%s", search);
     panels->listed.count = 0;
     for (int slot = 0; slot < document->slots.count; slot++) {
         const ke_actor *actor = ed_actor(document, slot);

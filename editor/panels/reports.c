@@ -1,6 +1,8 @@
 // The problems list, the log, the timeline and the status line.
 #include "panels/panels.h"
 
+#include <karmic/engine/platform.h>
+
 #include <stdio.h>
 
 static ui_tone tone_of(ke_severity severity) {
@@ -31,7 +33,7 @@ static void list_problems(ed_editor *editor) {
 
 void ed_problems_panel(ed_editor *editor, ed_panels *panels) {
     char title[40];
-    snprintf(title, sizeof title, "Problems (%d)###Problems", editor->problems.count);
+    ke_snprintf(title, sizeof title, "Problems (%d)###Problems", editor->problems.count);
     panels->shows_log &= !ui_toggle(title, !panels->shows_log);
     ui_same_line();
     panels->shows_log |= ui_toggle("Messages", panels->shows_log);
@@ -46,7 +48,7 @@ void ed_problems_panel(ed_editor *editor, ed_panels *panels) {
 }
 
 void ed_show_plot(ed_editor *editor, const char *path) {
-    snprintf(editor->plot_path, sizeof editor->plot_path, "%s", path);
+    ke_snprintf(editor->plot_path, sizeof editor->plot_path, "%s", path);
     if (!editor->simulation) {
         ed_say(editor, "%s will be plotted while the map is simulated", path);
     } else if (!ed_plot(editor->simulation, path)) {
@@ -88,7 +90,7 @@ void ed_timeline_panel(ed_editor *editor) {
     simulation->speed = speeds[ui_combo("##Speed", speed_names, speed, 4.5f)];
     ui_same_line();
     char time[32];
-    snprintf(time, sizeof time, "%.2f s", (double)tick / KE_TICKS_PER_SECOND);
+    ke_snprintf(time, sizeof time, "%.2f s", (double)tick / KE_TICKS_PER_SECOND);
     if (ui_slider("##Timeline", &tick, (int)ed_first_tick(simulation),
                   (int)ed_last_tick(simulation), time, 0)) {
         ed_seek(simulation, (uint64_t)tick);

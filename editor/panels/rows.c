@@ -4,6 +4,8 @@
 #include "level/level_info.h"
 #include "object/value.h"
 
+#include <karmic/engine/platform.h>
+
 #include <stdio.h>
 
 enum {
@@ -122,7 +124,7 @@ static void slide(const row *r, float travel) {
     if (range.given && !(r->property.unit == KE_RU && range.high < INFINITY)) {
         number = fmin(fmax(number, range.low + (range.above ? step : 0)), range.high);
     }
-    snprintf(typed, sizeof typed, "%.7g", number);
+    ke_snprintf(typed, sizeof typed, "%.7g", number);
     request_number(r, ED_SLIDE, typed);
     r->rows->slides = true;
     free(text);
@@ -213,7 +215,7 @@ static row member_of(const row *whole, const ke_property *member) {
     part.value = whole->value ? (const char *)whole->value + member->offset : NULL;
     part.label = member->name;
     part.is_changed = false;
-    snprintf(part.path, sizeof part.path, "%.140s.%.48s", whole->path, member->name);
+    ke_snprintf(part.path, sizeof part.path, "%.140s.%.48s", whole->path, member->name);
     return part;
 }
 
@@ -272,7 +274,7 @@ static void actor_field(const row *r, const char *now) {
     ed_editor *editor = r->rows->editor;
     char *name = ke_format("%s###%s", now, r->path);
     if (ui_toggle(name, strcmp(editor->picking_for, r->path) == 0)) {
-        snprintf(editor->picking_for, sizeof editor->picking_for, "%s", r->path);
+        ke_snprintf(editor->picking_for, sizeof editor->picking_for, "%s", r->path);
     }
     ui_tooltip("Click here, and then on the actor");
     free(name);
@@ -378,13 +380,13 @@ static void array_row(const row *r) {
     }
     for (int i = 0; is_open && i < count; i++) {
         char index[16];
-        snprintf(index, sizeof index, "%d", i);
+        ke_snprintf(index, sizeof index, "%d", i);
         row element = *r;
         element.property = ke_element_of(&r->property);
         element.value = elements ? elements + (size_t)i * ke_element_size(&r->property) : NULL;
         element.label = index;
         element.is_changed = false;
-        snprintf(element.path, sizeof element.path, "%.170s(%d)", r->path, i);
+        ke_snprintf(element.path, sizeof element.path, "%.170s(%d)", r->path, i);
         value_row(&element);
         ui_push_id(element.path);
         for (int cell = 0; cell < 2 && grows; cell++) {
@@ -485,6 +487,6 @@ void ed_property_row(ed_rows *rows, const ke_object *object, const char *prefix,
              .is_changed = ke_slot_is_set(object, slot),
              .is_fixed = property->flags & KE_READ_ONLY || property->compute};
     r.property.unit = property->unit_in ? property->unit_in(object) : property->unit;
-    snprintf(r.path, sizeof r.path, "%s%s", prefix, property->name);
+    ke_snprintf(r.path, sizeof r.path, "%s%s", prefix, property->name);
     value_row(&r);
 }

@@ -2,6 +2,7 @@
 // used.
 #include "panels/ui.h"
 
+#include <karmic/engine/platform.h>
 #include <karmic/view/window.h>
 
 #include <backends/imgui_impl_opengl3.h>
@@ -558,8 +559,8 @@ void ui_plot(const float *samples, int count, int cursor, const char *unit) {
         auto shown = [](float value) {
             return round(static_cast<double>(value) * 1e4) / 1e4 + 0.0;
         };
-        snprintf(text, sizeof text, "%.5g%s   (%.5g to %.5g)", shown(samples[cursor]), unit,
-                 shown(low), shown(high));
+        ke_snprintf(text, sizeof text, "%.5g%s   (%.5g to %.5g)", shown(samples[cursor]), unit,
+                    shown(low), shown(high));
         list->AddCircleFilled(place(cursor), 3.5f * state().density, IM_COL32_WHITE);
         list->AddText({at.x + 4, at.y + 2}, ImGui::GetColorU32(ImGuiCol_Text), text);
     }

@@ -1,7 +1,7 @@
 // The widgets that are made of other widgets.
 #include "panels/ui.h"
 
-#include "core/text.h"
+#include <karmic/engine/text.h>
 
 #include <stdio.h>
 
@@ -19,8 +19,8 @@ float ui_number(const char *label, float value, float least, float most) {
     ui_text(UI_DIM, "%s", label);
     ui_same_line();
     char id[64], shown[32];
-    snprintf(id, sizeof id, "##%s", label);
-    snprintf(shown, sizeof shown, "%g", (double)value);
+    ke_snprintf(id, sizeof id, "##%s", label);
+    ke_snprintf(shown, sizeof shown, "%g", (double)value);
     ke_span typed = ke_span_trim(ke_span_of(ui_field(id, shown, "", 3.2f)));
     double number;
     return ke_read_number(typed, &number) ? (float)fmin(fmax(number, least), most) : value;

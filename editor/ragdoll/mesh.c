@@ -4,8 +4,6 @@
 #include "asset/sources.h"
 #include "object/objects.h"
 
-#include <dirent.h>
-
 static bool can_have_skin(const char *path) {
     return ke_ends_with(path, ".psk") || ke_ends_with(path, ".glb") || ke_ends_with(path, ".gltf");
 }
@@ -24,7 +22,7 @@ static const char *path_of_name(ke_registry *registry, const char *name, ke_aren
     ke_sources sources = {.registry = registry};
     const ke_file *file = ke_find_named_source(&sources, "Meshes", name, NULL);
     ke_sources_clear(&sources);
-    return file ? keep(arena, realpath(file->path, NULL)) : NULL;
+    return file ? keep(arena, ke_real_path(file->path)) : NULL;
 }
 
 // "Pkg.Group.Name" for .../Pkg/Meshes/Group/Name.psk, if the registry takes that to mean this file.
@@ -52,22 +50,20 @@ static const char *name_in_package(ke_registry *registry, const char *path, ke_a
 static void lend_companions(ke_registry *registry, const char *path, const char *package,
                             ke_arena *arena) {
     const char *folder = ke_arena_chars(arena, path, (size_t)(strrchr(path, '/') + 1 - path));
-    DIR *listing = opendir(folder);
-    for (const struct dirent *entry; listing && (entry = readdir(listing));) {
-        const char *name = entry->d_name;
+    ke_paths beside = ke_list_folder(folder, "");
+    for (int i = 0; i < beside.count; i++) {
+        const char *name = beside.items[i] + strlen(folder);
         if (ke_ends_with(name, ".bin") || ke_ends_with(name, ".png") ||
             ke_ends_with(name, ".jpg")) {
-            ke_folders_add_file_as(ke_registry_folders(registry),
-                                   keep(arena, ke_format("%s%s", folder, name)),
+            ke_folders_add_file_as(ke_registry_folders(registry), beside.items[i],
                                    keep(arena, ke_format("%s/Meshes/%s", package, name)));
         }
     }
-    if (listing) {
-        closedir(listing);
-    }
+    ke_free_paths(&beside);
 }
 
-// The package is made up from the path, so it is the same in every session.
+// The package is made up from the path, so it is the same in every run. Autosaves hold the name, so
+// this sum must never change.
 static const char *lend(ke_registry *registry, const char *path, ke_arena *arena) {
     uint32_t hash = 0;
     for (const char *at = path; *at; at++) {
@@ -86,7 +82,7 @@ bool ed_find_skin(ke_registry *registry, const char *mesh, ed_skin *skin, ke_are
                   ke_log *log) {
     bool is_path = can_have_skin(mesh) || strchr(mesh, '/') || ke_is_file(mesh);
     const char *path =
-        is_path ? keep(arena, realpath(mesh, NULL)) : path_of_name(registry, mesh, arena);
+        is_path ? keep(arena, ke_real_path(mesh)) : path_of_name(registry, mesh, arena);
     if (!path || !can_have_skin(path)) {
         ke_error(log, ke_at(is_path ? mesh : NULL, 0),
                  "%s %s; a ragdoll's mesh is a skinned .psk, .glb or .gltf file",
@@ -128,7 +124,8 @@ const char *ed_path_of_graphic(ke_registry *registry, const char *graphic, const
 
 void ed_ragdoll_recover(ed_document *document) {
     const ed_asset_actor *root = ed_asset_actor_of(ed_level(document));
-    if (root && root->mesh_file && root->mesh_file[0] == '/' && can_have_skin(root->mesh_file)) {
+    if (root && root->mesh_file && ke_is_absolute(root->mesh_file) &&
+        can_have_skin(root->mesh_file)) {
         ke_arena arena = {0};
         lend(document->registry, root->mesh_file, &arena);
         ke_arena_free(&arena);

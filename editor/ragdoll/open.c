@@ -213,7 +213,9 @@ char **ed_ragdoll_ids(const char *path, ke_log *log) {
     char **ids = ke_alloc(1, size), *next = (char *)ids + table;
     for (int i = 0; i < file->assets.count; i++) {
         ids[i] = next;
-        next = stpcpy(next, file->assets.items[i].id) + 1;
+        size_t length = strlen(file->assets.items[i].id) + 1;
+        memcpy(next, file->assets.items[i].id, length);
+        next += length;
     }
     ke_ka_free(file);
     return ids;
@@ -236,7 +238,7 @@ static int choose_asset(const ke_ka_file *file, const char *path, const char *id
 char *ed_ragdoll_from_file(ke_registry *registry, const char *path, const char *id,
                            const char *mesh, ke_log *log) {
     opening o = begin(registry, log);
-    char *real_path = realpath(path, NULL);
+    char *real_path = ke_real_path(path);
     o.path = real_path;
     ke_ka_file *file = ke_ka_read(path, log);
     int index = file ? choose_asset(file, path, id, log) : -1;

@@ -68,7 +68,7 @@ static bool compose(ed_figure *figure, const char *path, ke_text *out, ke_log *l
 }
 
 static void note_path(ed_document *document, const char *path) {
-    char *real = realpath(path, NULL);
+    char *real = ke_real_path(path);
     const char *known = ed_ragdoll_file(document);
     if (real && !(known && strcmp(known, real) == 0)) {
         ke_text quoted = {0};

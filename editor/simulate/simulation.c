@@ -126,11 +126,8 @@ void ed_step_forward(ed_simulation *simulation) {
 
 void ed_advance(ed_simulation *simulation, float seconds) {
     if (simulation->running) {
-        double due =
-            simulation->unspent + (double)(seconds * simulation->speed) * KE_TICKS_PER_SECOND;
-        int ticks = (int)fmin(due, MOST_TICKS_AT_ONCE);
-        simulation->unspent = fmin(due - ticks, 1);
-        for (int i = 0; i < ticks; i++) {
+        ke_accumulate(&simulation->due, seconds * simulation->speed, MOST_TICKS_AT_ONCE);
+        while (ke_take_tick(&simulation->due)) {
             ed_step_forward(simulation);
         }
     }

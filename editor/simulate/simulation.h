@@ -21,7 +21,7 @@ typedef struct ed_simulation {
     kg_history *history;
     bool running;
     float speed;
-    double unspent; // ticks
+    ke_tick_accumulator due;
 
     char *plotted;           // a path such as Door.Location.Z, or NULL
     bool plots_angle;        // the samples are then in degrees

@@ -70,7 +70,7 @@ static void press(ed_editor *editor, void *state) {
     const ke_actor *body = body_at(editor, &self->point);
     int slot = ed_pick_running(editor);
     if (body && (ke_k_is_simulated(body) || body->physics == KE_PHYS_KARMA_RAGDOLL)) {
-        snprintf(self->held, sizeof self->held, "%s", ke_actor_name(body));
+        ke_snprintf(self->held, sizeof self->held, "%s", ke_actor_name(body));
     }
     if (!editor->pointer.adds) {
         ed_select_only(document, ED_NO_SLOT);

@@ -132,7 +132,7 @@ static void offer_point(const ed_draw_context *drawing, kp_pose frame, kp_vec3 v
     float arm = 34 * ed_point_size(drawing->camera, at);
     for (int axis = 0; axis < 3; axis++) {
         char path[48];
-        snprintf(path, sizeof path, "%s.%c", property, "XYZ"[axis]);
+        ke_snprintf(path, sizeof path, "%s.%c", property, "XYZ"[axis]);
         kp_vec3 way = ed_axis(frame.rotation, axis), tip = kp_add_scaled(at, way, arm);
         float along = kp_dot(value, ed_axis(kp_quat_identity(), axis));
         ed_line(drawing->sketch, (ed_pen){ed_axis_color(axis), 2, false}, at, tip);
@@ -163,12 +163,12 @@ static void draw_keys(const ed_draw_context *drawing, const ke_mover *mover) {
             continue;
         }
         char label[16], path[24];
-        snprintf(label, sizeof label, "Key %d", key);
+        ke_snprintf(label, sizeof label, "Key %d", key);
         ed_outline(drawing->sketch, pen, &(ed_box){kp_pose_mul(pose, own), box.half});
         ed_text(drawing->sketch, ED_CYAN, pose.position, "%s", label);
-        snprintf(path, sizeof path, "KeyPos(%d)", key);
+        ke_snprintf(path, sizeof path, "KeyPos(%d)", key);
         offer_point(drawing, kp_pose_at(base), mover->key_pos[key], label, path);
-        snprintf(path, sizeof path, "KeyRot(%d).Yaw", key);
+        ke_snprintf(path, sizeof path, "KeyRot(%d).Yaw", key);
         ed_circle ring = {pose.position,
                           {0, 0, 1},
                           {-0.7071f, -0.7071f, 0},

@@ -1,5 +1,7 @@
 #include "view/handle.h"
 
+#include <karmic/engine/platform.h>
+
 #include <stdio.h>
 
 static const float reach = 10;
@@ -48,8 +50,8 @@ ed_handle ed_handle_on(ed_rail rail, float value, uint32_t color, const char *la
                         .most = INFINITY,
                         .color = color,
                         .unit = unit};
-    snprintf(handle.label, sizeof handle.label, "%s", label);
-    snprintf(handle.path, sizeof handle.path, "%s", path ? path : "");
+    ke_snprintf(handle.label, sizeof handle.label, "%s", label);
+    ke_snprintf(handle.path, sizeof handle.path, "%s", path ? path : "");
     return handle;
 }
 

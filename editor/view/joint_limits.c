@@ -2,6 +2,8 @@
 
 #include "edit/joints.h"
 
+#include <karmic/engine/platform.h>
+
 #include <stdio.h>
 
 #define LOW_COLOR ED_CYAN
@@ -125,7 +127,7 @@ static void offer_even_stops(const dial *d, const char *path, float unit) {
         float most = d->rail.turns ? KP_PI : INFINITY;
         handle.least = high ? 0 : -most;
         handle.most = high ? most : 0;
-        snprintf(handle.label, sizeof handle.label, "Limit");
+        ke_snprintf(handle.label, sizeof handle.label, "Limit");
         ed_offer(d->drawing, handle);
     }
 }
@@ -277,9 +279,9 @@ static void draw_six_axis_slide(const ed_draw_context *drawing, const ed_joint *
     bool ranges = six->linear_limit_shape == KP_LIMIT_RANGES;
     float even = six->linear_limit.limit * KE_UU_PER_METRE;
     char low[32], high[32], target[32];
-    snprintf(low, sizeof low, "LowLinearLimit.%c", "XYZ"[axis]);
-    snprintf(high, sizeof high, "HighLinearLimit.%c", "XYZ"[axis]);
-    snprintf(target, sizeof target, "TargetPosition.%c", "XYZ"[axis]);
+    ke_snprintf(low, sizeof low, "LowLinearLimit.%c", "XYZ"[axis]);
+    ke_snprintf(high, sizeof high, "HighLinearLimit.%c", "XYZ"[axis]);
+    ke_snprintf(target, sizeof target, "TargetPosition.%c", "XYZ"[axis]);
     dial d = sliding_dial(drawing, joint, axis);
     draw_range(&d, limited, ranges ? kp_dot(six->linear_low, pick) : -even,
                ranges ? kp_dot(six->linear_high, pick) : even, ed_axis_color(axis));

@@ -1,7 +1,8 @@
 #include "asset/ase.h"
 
-#include "core/memory.h"
 #include "syntax/t3d.h"
+
+#include <karmic/engine/containers.h>
 
 // Each kind of block holds its own keywords. Those up to LISTS are lists, whose length comes first.
 typedef enum block {

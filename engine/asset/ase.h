@@ -2,7 +2,7 @@
 // checked first, and written again in one plain form, without what we have no use for.
 #pragma once
 
-#include "core/text.h"
+#include <karmic/engine/text.h>
 
 typedef struct ke_ase_counts {
     int objects, vertices, faces;

@@ -1,7 +1,8 @@
 #include "asset/fit.h"
 
 #include "asset/csg/dvec.h"
-#include "core/text.h"
+
+#include <karmic/engine/text.h>
 
 // How far a corner may lie inside the fitted shape, as a share of the shape's least half size.
 #define ROUGHNESS 0.1

@@ -55,17 +55,13 @@ static enum aiReturn file_seek(struct aiFile *file, size_t offset, enum aiOrigin
 
 // For a mesh that no registry knows: only what is truly in its folder, or below.
 bool ke_read_within_folder(const ke_import *import, const char *name, ke_text *bytes) {
-    const char *path = import->path, *own_name = ke_span_after_last(ke_span_of(path), '/').chars;
-    char *folder = ke_format("%.*s.", (int)(own_name - path), path);
+    char *folder = ke_folder_of(import->path), *real_folder = ke_real_path(folder);
     char *beside = ke_format("%s/%s", folder, name);
-    char *real_folder = realpath(folder, NULL), *real = realpath(beside, NULL);
-    size_t length = real_folder ? strlen(real_folder) : 0;
-    bool read = real_folder && real && strncmp(real, real_folder, length) == 0 &&
-                real[length] == '/' && ke_read_file(real, bytes, NULL);
+    bool read =
+        real_folder && ke_is_within(beside, real_folder) && ke_read_file(beside, bytes, NULL);
     free(folder);
-    free(beside);
     free(real_folder);
-    free(real);
+    free(beside);
     return read;
 }
 

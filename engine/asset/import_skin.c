@@ -1,7 +1,8 @@
 // Bones, weights and animations from a glTF scene. Bones here are rigid, so any scale in the
 // scene's nodes is baked into the vertices and the bones' places.
 #include "asset/import_frame.h"
-#include "core/map.h"
+
+#include <karmic/engine/containers.h>
 
 #define FRAME_RATE 30.0
 #define LONGEST_ANIMATION 3600.0

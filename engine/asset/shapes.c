@@ -1,7 +1,8 @@
 #include "asset/shapes.h"
 
 #include "asset/mesh_builder.h"
-#include "core/text.h"
+
+#include <karmic/engine/text.h>
 
 #define RADIUS 50.0f
 enum {

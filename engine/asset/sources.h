@@ -2,10 +2,9 @@
 // file comes through the registry, which knows only what lies within the allowed folders.
 #pragma once
 
-#include "core/array.h"
-#include "core/file.h"
 #include "resource/folders.h"
 
+#include <karmic/engine/file.h>
 #include <karmic/engine/mesh_types.h>
 #include <karmic/engine/registry.h>
 

@@ -1,4 +1,4 @@
-#include "core/map.h"
+#include <karmic/engine/containers.h>
 
 #include <xxhash.h>
 

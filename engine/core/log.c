@@ -1,4 +1,4 @@
-#include "core/text.h"
+#include <karmic/engine/text.h>
 
 #include <stdio.h>
 

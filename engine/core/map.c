@@ -1,7 +1,8 @@
-// Open addressing with linear probing, at most half full.
-#include "core/map.h"
+#include "core/assert.h"
 
-#include "core/memory.h"
+#include <karmic/engine/containers.h>
+
+// Open addressing with linear probing, at most half full.
 
 struct ke_map_entry {
     uint64_t key;
@@ -21,6 +22,7 @@ static uint32_t mix(uint64_t key) {
 }
 
 static struct ke_map_entry *probe_map(const ke_map *map, uint64_t key) {
+    KE_ASSERT(map->count < map->capacity); // or the probe would never end
     uint32_t mask = map->capacity - 1, at = mix(key) & mask;
     while (map->entries[at].value && map->entries[at].key != key) {
         at = (at + 1) & mask;
@@ -79,15 +81,21 @@ void ke_map_free(ke_map *map) {
 }
 
 static uint32_t hash_text(ke_span key) {
-    uint64_t hash = 0xcbf29ce484222325u;
-    for (size_t i = 0; i < key.length; i++) {
-        hash = (hash ^ (unsigned char)ke_lower(key.chars[i])) * 0x100000001b3u;
+    uint64_t hash = 0;
+    char lower[64];
+    for (size_t at = 0; at < key.length; at += sizeof lower) {
+        size_t length = key.length - at < sizeof lower ? key.length - at : sizeof lower;
+        for (size_t i = 0; i < length; i++) {
+            lower[i] = ke_lower(key.chars[at + i]);
+        }
+        hash = ke_hash_more(hash, lower, length);
     }
-    return mix(hash);
+    return (uint32_t)hash;
 }
 
 static struct ke_dictionary_entry *probe_dictionary(const ke_dictionary *dictionary, ke_span key,
                                                     uint32_t hash) {
+    KE_ASSERT(dictionary->count < dictionary->capacity);
     uint32_t mask = dictionary->capacity - 1;
     for (uint32_t at = hash & mask;; at = (at + 1) & mask) {
         struct ke_dictionary_entry *entry = &dictionary->entries[at];
@@ -116,6 +124,7 @@ static void grow_dictionary(ke_dictionary *dictionary) {
 }
 
 void ke_dictionary_put(ke_dictionary *dictionary, ke_span key, void *value) {
+    KE_ASSERT(key.chars); // NULL marks an empty entry
     if (dictionary->count >= dictionary->capacity / 2) {
         grow_dictionary(dictionary);
     }

@@ -1,8 +1,7 @@
 // Holds messages back, so that repeats can be summed up and a flood cut short. Starts zeroed.
 #pragma once
 
-#include "core/array.h"
-#include "core/map.h"
+#include <karmic/engine/containers.h>
 
 typedef struct ke_buffered_message {
     ke_severity severity;

@@ -1,4 +1,4 @@
-#include "core/text.h"
+#include <karmic/engine/text.h>
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -53,7 +53,7 @@ void ke_nearest_offer(ke_nearest *nearest, const char *candidate) {
     if (found < nearest->distance) {
         nearest->distance = found;
         nearest->best = candidate;
-        snprintf(nearest->hint, sizeof nearest->hint, "; did you mean %.96s?", candidate);
+        ke_snprintf(nearest->hint, sizeof nearest->hint, "; did you mean %.96s?", candidate);
     }
 }
 

@@ -1,6 +1,6 @@
-// The C library's conversions follow the host's locale, so it never sees a decimal point here.
-#include "core/memory.h"
-#include "core/text.h"
+// Reading and printing numbers. strtod follows the host's locale, so it never sees a decimal point.
+
+#include <karmic/engine/containers.h>
 
 #include <stdint.h>
 #include <stdio.h>
@@ -49,7 +49,7 @@ static size_t read_exponent(ke_span text, size_t at, decimal *number) {
 
 static double to_double(decimal *number) {
     if (number->count > EXACT_DIGITS || labs(number->exponent) > EXACT_POWER) {
-        snprintf(number->digits + number->count, 24, "0e%ld", number->exponent - 1);
+        ke_snprintf(number->digits + number->count, 24, "0e%ld", number->exponent - 1);
         return strtod(number->digits, NULL);
     }
     // Both operands are exact, so the one rounding is the right one.
@@ -101,25 +101,11 @@ bool ke_read_hexadecimal(ke_span text, double *number) {
     return true;
 }
 
-static void print_digits(char *out, size_t size, double value, int digits) {
-    char local[48];
-    snprintf(local, sizeof local, "%.*g", digits, value);
-    size_t length = 0;
-    for (const char *c = local; *c && length + 1 < size; c++) {
-        if (ke_is_digit(*c) || *c == '-' || *c == '+' || (*c >= 'a' && *c <= 'z')) {
-            out[length++] = *c;
-        } else if (length && out[length - 1] != '.') {
-            out[length++] = '.';
-        }
-    }
-    out[length] = '\0';
-}
-
 static void add_shortest(ke_text *text, double value, bool single) {
     char out[48];
     bool whole = fabs(value) < 1e15 && value == floor(value);
     for (int digits = single && !whole ? 6 : 15; digits <= 17; digits++) {
-        print_digits(out, sizeof out, value, digits);
+        ke_snprintf(out, sizeof out, "%.*g", digits, value);
         double back = 0;
         ke_read_number(ke_span_of(out), &back);
         if (single ? (float)back == (float)value : back == value) {
@@ -135,4 +121,18 @@ void ke_text_add_float(ke_text *text, float value) {
 
 void ke_text_add_double(ke_text *text, double value) {
     add_shortest(text, value, false);
+}
+
+void ke_text_add_fixed(ke_text *text, double value, int places) {
+    size_t start = text->length;
+    ke_text_printf(text, "%.*f", places, value);
+    size_t end = text->length;
+    while (places > 0 && text->chars[end - 1] == '0') {
+        end--;
+    }
+    ke_text_truncate(text, end - (text->chars[end - 1] == '.'));
+    if (strcmp(text->chars + start, "-0") == 0) {
+        ke_text_truncate(text, start);
+        ke_text_add_char(text, '0');
+    }
 }

@@ -1,6 +1,4 @@
-#include "core/text.h"
-
-#include "core/memory.h"
+#include <karmic/engine/containers.h>
 
 #include <stdio.h>
 
@@ -104,12 +102,10 @@ void ke_text_add_char(ke_text *text, char c) {
 void ke_text_vprintf(ke_text *text, const char *format, va_list arguments) {
     va_list again;
     va_copy(again, arguments);
-    // NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): the analyser loses track of va_copy
-    int length = vsnprintf(NULL, 0, format, again);
+    int length = ke_vsnprintf(NULL, 0, format, again);
     va_end(again);
     if (length >= 0) {
-        // NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized)
-        vsnprintf(make_room(text, (size_t)length), (size_t)length + 1, format, arguments);
+        ke_vsnprintf(make_room(text, (size_t)length), (size_t)length + 1, format, arguments);
         text->length += (size_t)length;
     }
 }

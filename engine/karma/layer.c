@@ -8,8 +8,6 @@
 
 #include <karmic/engine/registry.h>
 
-#include <unistd.h>
-
 enum {
     MOST_CHOSEN_THREADS = 8
 };
@@ -96,7 +94,7 @@ static kp_result create_world(ke_karma *karma) {
     def.simd = (kp_simd)level_def->simd;
     def.threads = level_def->threads;
     if (def.threads <= 0) {
-        def.threads = (int)kp_clamp((float)sysconf(_SC_NPROCESSORS_ONLN), 1, MOST_CHOSEN_THREADS);
+        def.threads = (int)kp_clamp((float)ke_cpu_count(), 1, MOST_CHOSEN_THREADS);
     }
     return kp_create_world(&def, &karma->world);
 }

@@ -2,12 +2,11 @@
 // with them, and changes nothing when it already does.
 #pragma once
 
-#include "core/array.h"
-#include "core/map.h"
 #include "karma/backend.h"
 #include "karma/params.h"
 #include "level/services.h"
 
+#include <karmic/engine/containers.h>
 #include <karmic/engine/karma.h>
 #include <karmic/physics.h>
 

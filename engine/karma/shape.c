@@ -208,16 +208,6 @@ static bool find_key(const ke_karma *karma, const ke_actor *actor, bool simulate
     return radius > 0 && height > 0;
 }
 
-// FNV-1a.
-static uint64_t hash_key(const ke_shape_key *key) {
-    const unsigned char *bytes = (const unsigned char *)key;
-    uint64_t hash = 0xcbf29ce484222325u;
-    for (size_t i = 0; i < sizeof *key; i++) {
-        hash = (hash ^ bytes[i]) * 0x100000001b3u;
-    }
-    return hash;
-}
-
 static bool same_key(const ke_shape_key *a, const ke_shape_key *b) {
     return a->mesh == b->mesh && ke_same_vector(a->scale, b->scale) &&
            ke_same_vector(a->pivot, b->pivot) && a->proxy == b->proxy && a->flags == b->flags;
@@ -229,7 +219,7 @@ ke_shared_shape *ke_acquire_shape(ke_karma *karma, const ke_actor *actor, bool s
     if (!find_key(karma, actor, simulated, &key, &mesh)) {
         return NULL;
     }
-    uint64_t hash = hash_key(&key);
+    uint64_t hash = ke_hash_bytes(&key, sizeof key);
     ke_shared_shape *first = ke_map_get(&karma->shapes, hash), *shape = first;
     while (shape && !same_key(&shape->key, &key)) {
         shape = shape->next;
@@ -249,7 +239,7 @@ void ke_release_shape(ke_karma *karma, ke_shared_shape *shape) {
     if (!shape || --shape->users > 0) {
         return;
     }
-    uint64_t hash = hash_key(&shape->key);
+    uint64_t hash = ke_hash_bytes(&shape->key, sizeof shape->key);
     ke_shared_shape *before = ke_map_get(&karma->shapes, hash);
     if (before == shape) {
         ke_map_put(&karma->shapes, hash, shape->next);

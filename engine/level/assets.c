@@ -4,11 +4,11 @@
 #include "asset/mesh_builder.h"
 #include "asset/mesh_file.h"
 #include "asset/shapes.h"
-#include "core/map.h"
 #include "level/brush.h"
 #include "level/ka_library.h"
 #include "object/objects.h"
 
+#include <karmic/engine/containers.h>
 #include <karmic/engine/level.h>
 
 enum {

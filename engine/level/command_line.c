@@ -1,5 +1,6 @@
-#include "core/file.h"
 #include "level/command.h"
+
+#include <karmic/engine/file.h>
 
 #define MAX_COMMAND_DEPTH 256
 
@@ -224,7 +225,7 @@ bool ke_level_command_at(ke_level *level, const char *line, ke_command_source so
     level->scope.log = source == KE_FROM_USER ? ke_level_log(level) : &lenient;
     level->scope.place = place;
     level->command_depth++;
-    // A name in Latin-1 would otherwise reach a saved game, and make all of it read as Latin-1.
+    // A name in Windows-1252 would otherwise reach a saved game, and make all of it read so.
     ke_text decoded = {0};
     ke_text_add(&decoded, line);
     ke_decode(&decoded);

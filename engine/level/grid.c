@@ -1,6 +1,6 @@
 #include "level/grid.h"
 
-#include "core/array.h"
+#include <karmic/engine/containers.h>
 
 #define FINEST_CELL 128.0f // UU; each tier's cells are four times as wide as the last's
 #define COST_OF_A_CELL 2   // to look up, in box tests

@@ -1,5 +1,6 @@
 // Hashes of a level's state. They take in values and never addresses, padding or the ids of names,
-// so they agree between processes.
+// so they agree between processes. Saved games and recordings hold them, so the way that values are
+// mixed is part of those formats.
 #include "level/internal.h"
 
 #include "object/value.h"

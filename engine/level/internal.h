@@ -1,8 +1,6 @@
 // The level's own data, shared by the files of this folder and by commands.
 #pragma once
 
-#include "core/array.h"
-#include "core/map.h"
 #include "level/assets.h"
 #include "level/grid.h"
 #include "level/prefetch.h"
@@ -10,6 +8,8 @@
 #include "level/services.h"
 #include "level/touch_shape.h"
 #include "object/objects.h"
+
+#include <karmic/engine/containers.h>
 
 // How far through its start an actor is, or the level as a whole.
 typedef enum ke_stage {
@@ -116,8 +116,8 @@ struct ke_level {
 
     ke_roster duties[KE_DUTY_COUNT];
     double earliest_timer;
-    uint64_t frame; // counts the ticks begun since the level was opened, from 1
-    double unspent; // of the time given to ke_level_advance, in ticks
+    uint64_t frame;          // counts the ticks begun since the level was opened, from 1
+    ke_tick_accumulator due; // for ke_level_advance
 
     ke_roster unsettled;  // moved or changed since touches were last found
     uint64_t touch_round; // counts the times that touches are found, from 1

@@ -1,9 +1,10 @@
 #include "level/ka_library.h"
 
 #include "asset/skeletal/anatomy.h"
-#include "core/map.h"
 #include "level/services.h"
 #include "object/objects.h"
+
+#include <karmic/engine/containers.h>
 
 typedef struct source {
     const ke_file *file;

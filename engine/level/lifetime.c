@@ -1,6 +1,7 @@
 // Making, starting, finding, destroying and freeing actors.
 #include "level/internal.h"
 
+#include "core/assert.h"
 #include "syntax/t3d.h"
 
 #include <inttypes.h>
@@ -39,6 +40,7 @@ bool ke_actor_is_embodied(const ke_actor *actor) {
 }
 
 ke_actor *ke_add_actor(ke_level *level, const ke_class *cls, ke_name name) {
+    KE_ASSERT(ke_class_extends(cls, level->first ? &ke_actor_class : &ke_level_info_class));
     ke_actor *actor = (ke_actor *)ke_object_new(cls, name);
     actor->level = level;
     actor->link = ke_alloc(1, sizeof *actor->link);
@@ -282,6 +284,7 @@ static void clear_if_destroyed(void *context, ke_object **reference) {
 }
 
 void ke_collect_actors(ke_level *level) {
+    KE_ASSERT(!level->ticking); // a handler may still hold a destroyed actor
     if (level->dead < 16 + level->living / 8) {
         return;
     }
@@ -299,9 +302,10 @@ void ke_collect_actors(ke_level *level) {
         } else {
             *slot = actor->link->next;
             free_actor(actor);
+            level->dead--;
         }
     }
-    level->dead = 0;
+    KE_ASSERT(level->dead == 0);
 }
 
 void ke_free_actors(ke_level *level) {

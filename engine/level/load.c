@@ -218,9 +218,7 @@ static ke_level *open_document(const ke_level_modules *modules, ke_registry *reg
 
 ke_level *ke_load_level(const ke_level_modules *modules, ke_registry *registry, const char *path,
                         const ke_level_def *def) {
-    const char *slash = strrchr(path, '/');
-    char *folder =
-        slash ? ke_copy_chars(path, (size_t)(slash - path) + (slash == path)) : ke_copy_string(".");
+    char *folder = ke_folder_of(path);
     ke_t3d *document = ke_t3d_read(path, ke_registry_log(registry));
     ke_level *level = open_document(modules, registry, document, folder, def);
     free(folder);

@@ -9,7 +9,7 @@
 //     75 end
 #include "level/internal.h"
 
-#include "core/file.h"
+#include <karmic/engine/file.h>
 
 #include <inttypes.h>
 

@@ -1,6 +1,7 @@
 #include "level/roster.h"
+#include "core/assert.h"
 
-#include "core/array.h"
+#include <karmic/engine/containers.h>
 
 static int compare_age(const void *left, const void *right) {
     uint64_t a = ke_actor_serial(*(ke_actor *const *)left);
@@ -51,6 +52,7 @@ bool ke_roster_has(const ke_roster *roster, const ke_actor *actor) {
 
 void ke_roster_insert(ke_roster *roster, ke_actor *actor) {
     int index = ke_roster_seek(roster, actor);
+    KE_ASSERT(index == roster->count || roster->items[index] != actor);
     ke_array_push(roster, actor);
     memmove(roster->items + index + 1, roster->items + index,
             (size_t)(roster->count - 1 - index) * sizeof(ke_actor *));

@@ -5,7 +5,7 @@
 
 #include <inttypes.h>
 
-#define SAVE_VERSION 1
+#define SAVE_VERSION 2 // the CacheHash of version 1 is ke_hash_bytes_v1
 #define BYTES_PER_LINE 3072
 
 static const char base64_digits[] =
@@ -82,7 +82,7 @@ char *ke_level_save_text(ke_level *level, size_t *size) {
     ke_text_printf(&out,
                    "Begin SavedGame\n    Version=%d\n    StateHash=%016" PRIx64
                    "\n    CacheHash=%016" PRIx64 "\nEnd SavedGame\nBegin Map\n",
-                   SAVE_VERSION, ke_level_hash(level), ke_hash_bytes_v1(cache, cache_size));
+                   SAVE_VERSION, ke_level_hash(level), ke_hash_bytes(cache, cache_size));
     for (const ke_actor *actor = level->first; actor; actor = ke_next_actor(actor)) {
         write_actor(actor, &out);
     }
@@ -158,7 +158,12 @@ bool ke_check_saved_actors(ke_level *level, const ke_block *header) {
     }
     ke_mend_touches(level);
     level->save_differs = ke_level_hash(level) != header_number(header, "StateHash", 16);
-    if (level->save_differs) {
+    // An older version may have had other properties, and then its hash says nothing of edits.
+    if (level->save_differs && header_number(header, "Version", 10) < SAVE_VERSION) {
+        ke_warning(ke_level_log(level), ke_at(level->path, header->line),
+                   "the game was saved by another version of Karmic; it goes on from the saved "
+                   "places and speeds, but not bit for bit");
+    } else if (level->save_differs) {
         ke_warning(ke_level_log(level), ke_at(level->path, header->line),
                    "the game was edited, or saved with other mods or another version of Karmic; it "
                    "goes on, but perhaps not as it would have");
@@ -175,12 +180,16 @@ void ke_restore_solver(ke_level *level, const ke_t3d *document) {
     if (block) {
         read_base64(block->rest.text, &bytes);
     }
-    uint64_t hash = header_number(ke_saved_game_header(document), "CacheHash", 16);
-    if (!block || ke_hash_bytes_v1(bytes.chars, bytes.length) != hash ||
-        !level->physics->restore(level->karma, bytes.chars, bytes.length)) {
+    const ke_block *header = ke_saved_game_header(document);
+    uint64_t hash = header_number(header, "Version", 10) == 1
+                        ? ke_hash_bytes_v1(bytes.chars, bytes.length)
+                        : ke_hash_bytes(bytes.chars, bytes.length);
+    bool is_whole = block && hash == header_number(header, "CacheHash", 16);
+    if (!is_whole || !level->physics->restore(level->karma, bytes.chars, bytes.length)) {
         ke_warning(ke_level_log(level), ke_at(level->path, block ? block->line : 0),
-                   "the solver's cache is missing, damaged or from another version; the game goes "
-                   "on from the saved places and speeds, but not bit for bit");
+                   "the solver's cache is %sfrom another version; the game goes on from the saved "
+                   "places and speeds, but not bit for bit",
+                   is_whole ? "" : "missing, damaged or ");
     }
     ke_text_free(&bytes);
 }

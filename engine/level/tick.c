@@ -1,9 +1,9 @@
 // The fixed tick, and the duties that it carries out: timers, handlers, motion and life spans.
+#include "core/assert.h"
 #include "level/internal.h"
 
 // Times come from floats, so one meant to fall on a tick may be a little late for it.
 #define TIME_SLACK 1e-4
-#define MAX_TICKS_AT_ONCE (KE_TICKS_PER_SECOND / 4.0)
 
 static bool has_duty(const ke_actor *actor, ke_duty duty) {
     switch (duty) {
@@ -182,17 +182,7 @@ void ke_level_tick(ke_level *level) {
     settle(level);
     carry_out(level, KE_DUTY_AGE, age, seconds);
 
+    KE_ASSERT(level->cascade.senders == 0 && level->spawn_depth == 0 && level->state_depth == 0);
     level->ticking = false;
     ke_recordings_after_tick(level);
-}
-
-float ke_level_advance(ke_level *level, double seconds) {
-    if (seconds > 0) {
-        level->unspent += fmin(seconds * KE_TICKS_PER_SECOND, MAX_TICKS_AT_ONCE);
-    }
-    while (level->unspent >= 1 - 1e-9) {
-        level->unspent -= 1;
-        ke_level_tick(level);
-    }
-    return (float)fmax(level->unspent, 0);
 }

@@ -123,13 +123,10 @@ bool ke_registry_add_text(ke_registry *registry, const char *path, const char *b
 
 // It is watched even while it does not exist, so that making it takes effect.
 static bool add_user_settings(ke_registry *registry) {
-    const char *config = getenv("XDG_CONFIG_HOME"), *home = getenv("HOME");
-    bool has_config = config && config[0] == '/';
-    if (!has_config && !home) {
+    char *path = ke_user_path(KE_USER_CONFIG, "Karmic.ini");
+    if (!path) {
         return true;
     }
-    char *path = has_config ? ke_format("%s/karmic/Karmic.ini", config)
-                            : ke_format("%s/.config/karmic/Karmic.ini", home);
     ke_root *root = ke_new_root(registry->folders, path);
     root->order = USER_ORDER;
     ke_watched *watched = ke_add_watched(registry->folders, root, path, "Karmic.ini");
@@ -165,7 +162,7 @@ bool ke_registry_add_content(ke_registry *registry, const char *path) {
     ke_registry_visit_settings(registry, "Karmic.Mods", list_mod, &mods);
     for (int i = 0; i < mods.count; i++) {
         listed_mod mod = mods.items[i];
-        if (mod.name[0] == '/' && ke_is_folder(mod.name)) {
+        if (ke_is_absolute(mod.name) && ke_is_folder(mod.name)) {
             ok &= add_root(registry, mod.name, false);
         } else if (mod.name[0]) {
             ok &= add_named_mod(registry, mod.name, mod.place);

@@ -1,11 +1,11 @@
 // What the rest of the engine does with objects, beyond the public calls.
 #pragma once
 
-#include "core/text.h"
 #include "resource/folders.h"
 
 #include <karmic/engine/object.h>
 #include <karmic/engine/registry.h>
+#include <karmic/engine/text.h>
 
 // With no class but Object.
 ke_registry *ke_registry_new_bare(ke_log *log);

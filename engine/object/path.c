@@ -1,6 +1,8 @@
 // Following a path such as `KParams.KMass` or `KeyPos(1).X`, to get or set what it names.
 #include "object/reader.h"
 
+#include <karmic/engine/platform.h>
+
 #include <stdio.h>
 
 enum {
@@ -27,8 +29,8 @@ static void offer_inner_properties(ke_nearest *nearest, const ke_layout *layout)
                              ke_find_layout(layout->cls->registry, ke_span_of(holder->new_class)));
         }
         if (nearest->best != best) {
-            snprintf(nearest->hint, sizeof nearest->hint, "; did you mean %.40s.%.60s?",
-                     holder->name, nearest->best);
+            ke_snprintf(nearest->hint, sizeof nearest->hint, "; did you mean %.40s.%.60s?",
+                        holder->name, nearest->best);
         }
     }
 }

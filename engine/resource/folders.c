@@ -1,15 +1,9 @@
 // The index of the files in the mods' folders, and finding one by name.
 #include "resource/watched.h"
 
-#include <dirent.h>
-#include <sys/stat.h>
-#include <time.h>
-
 enum {
     DEEPEST_FOLDER = 64
 };
-
-typedef KE_ARRAY(char *) name_list;
 
 ke_folders *ke_folders_new(void) {
     return ke_alloc(1, sizeof(ke_folders));
@@ -26,40 +20,26 @@ void ke_folders_free(ke_folders *folders) {
     free(folders);
 }
 
-static bool is_inside(const char *path, const ke_root *root) {
-    char *real = realpath(path, NULL);
-    size_t length = strlen(root->real_path);
-    bool inside = real && strncmp(real, root->real_path, length) == 0 &&
-                  (real[length] == '/' || !real[length] || length == 1);
-    free(real);
-    return inside;
-}
-
 // Follows a link only to a file within the root, so that a search can neither leave nor loop.
-static bool look_at(const char *path, const ke_root *root, struct stat *status) {
-    if (lstat(path, status) != 0) {
-        return false;
+static bool look_at(const char *path, const ke_root *root, ke_file_status *status) {
+    *status = ke_stat_link(path);
+    if (status->kind == KE_FILE_LINK && ke_is_within(path, root->real_path)) {
+        *status = ke_stat(path);
+        return status->kind == KE_FILE_REGULAR || (!status->error && strcmp(path, root->path) == 0);
     }
-    if (S_ISLNK(status->st_mode)) {
-        return is_inside(path, root) && stat(path, status) == 0 &&
-               (S_ISREG(status->st_mode) || strcmp(path, root->path) == 0);
-    }
-    return S_ISREG(status->st_mode) || S_ISDIR(status->st_mode);
+    return status->kind == KE_FILE_REGULAR || status->kind == KE_FILE_FOLDER;
 }
 
 // File times are coarse, so a folder that has only just changed may change again and keep its
 // time. Its stamp then holds the present, and differs at the next look.
-static ke_stamp stamp_from(const struct stat *status) {
-    struct timespec changed = status->st_mtim, now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    if (S_ISDIR(status->st_mode) && llabs(now.tv_sec - changed.tv_sec) < 2) {
-        changed = now;
-    }
-    return (ke_stamp){changed.tv_sec, changed.tv_nsec, status->st_size, (int64_t)status->st_ino};
+static ke_stamp stamp_from(const ke_file_status *status) {
+    int64_t now = ke_wall_clock();
+    bool is_fresh = status->kind == KE_FILE_FOLDER && llabs(now - status->modified) < 2000000000;
+    return (ke_stamp){is_fresh ? now : status->modified, status->size, (int64_t)status->id};
 }
 
 ke_stamp ke_stamp_of(const ke_watched *watched) {
-    struct stat status;
+    ke_file_status status;
     return look_at(watched->file.path, watched->root, &status) ? stamp_from(&status)
                                                                : (ke_stamp){0};
 }
@@ -83,12 +63,12 @@ ke_watched *ke_add_watched(ke_folders *folders, const ke_root *root, const char 
 // NULL if there is nothing at the path that may be read.
 ke_watched *ke_watch_path(ke_folders *folders, const ke_root *root, const char *path,
                           const char *key) {
-    struct stat status;
+    ke_file_status status;
     if (!look_at(path, root, &status)) {
         return NULL;
     }
     ke_watched *watched = ke_add_watched(folders, root, path, key);
-    watched->is_folder = S_ISDIR(status.st_mode);
+    watched->is_folder = status.kind == KE_FILE_FOLDER;
     watched->stamp = stamp_from(&status);
     if (!watched->is_folder) {
         ke_span name = ke_span_after_last(ke_span_of(watched->key), '/');
@@ -105,28 +85,20 @@ static int compare_names(const void *a, const void *b) {
     return order ? order : strcmp(first, second);
 }
 
-static name_list list_folder(const char *path) {
-    name_list names = {0};
-    DIR *folder = opendir(path);
-    for (const struct dirent *entry; folder && (entry = readdir(folder));) {
-        if (entry->d_name[0] != '.') {
-            ke_array_push(&names, ke_copy_string(entry->d_name));
-        }
+static void add_name(void *context, const char *name) {
+    ke_paths *names = context;
+    if (*name != '.') {
+        ke_array_push(names, ke_copy_string(name));
     }
-    if (folder) {
-        closedir(folder);
-    }
+}
+
+static ke_paths list_folder(const char *path) {
+    ke_paths names = {0};
+    ke_visit_folder(path, add_name, &names);
     if (names.count) {
         qsort(names.items, names.count, sizeof(char *), compare_names);
     }
     return names;
-}
-
-static void free_names(name_list *names) {
-    for (int i = 0; i < names->count; i++) {
-        free(names->items[i]);
-    }
-    ke_array_free(names);
 }
 
 static int depth_of(const char *key) {
@@ -139,7 +111,7 @@ static int depth_of(const char *key) {
 
 void ke_search_folder(ke_folders *folders, const ke_watched *folder) {
     int depth = depth_of(folder->key);
-    name_list names = depth < DEEPEST_FOLDER ? list_folder(folder->file.path) : (name_list){0};
+    ke_paths names = depth < DEEPEST_FOLDER ? list_folder(folder->file.path) : (ke_paths){0};
     for (int i = 0; i < names.count; i++) {
         char *path = ke_format("%s/%s", folder->file.path, names.items[i]);
         char *key = ke_format("%s/%s", folder->key, names.items[i]);
@@ -154,11 +126,11 @@ void ke_search_folder(ke_folders *folders, const ke_watched *folder) {
         free(path);
         free(key);
     }
-    free_names(&names);
+    ke_free_paths(&names);
 }
 
 ke_root *ke_new_root(ke_folders *folders, const char *path) {
-    char *real = realpath(path, NULL);
+    char *real = ke_real_path(path);
     size_t length = strlen(path);
     while (length > 1 && path[length - 1] == '/') {
         length--;
@@ -172,7 +144,7 @@ ke_root *ke_new_root(ke_folders *folders, const char *path) {
 }
 
 char *ke_find_entry(const char *folder, const char *name, ke_nearest *nearest) {
-    name_list names = list_folder(folder);
+    ke_paths names = list_folder(folder);
     char *path = NULL;
     for (int i = 0; i < names.count && !path; i++) {
         if (ke_same_text(names.items[i], name)) {
@@ -181,7 +153,7 @@ char *ke_find_entry(const char *folder, const char *name, ke_nearest *nearest) {
             ke_nearest_offer(nearest, names.items[i]);
         }
     }
-    free_names(&names);
+    ke_free_paths(&names);
     return path;
 }
 
@@ -213,17 +185,18 @@ static const ke_watched *find_watched(const ke_folders *folders, const char *key
 
 // Each part is looked up in a listing, which has no "..", so the path cannot leave the root.
 static const ke_watched *find_unwatched(ke_folders *folders, const ke_root *root, const char *key) {
-    char *parts = ke_copy_string(key), *path = ke_copy_string(root->path), *rest = NULL;
-    for (char *part = strtok_r(parts, "/", &rest); part && path;
-         part = strtok_r(NULL, "/", &rest)) {
-        char *inner = is_inside(path, root) ? ke_find_entry(path, part, NULL) : NULL;
+    char *path = ke_copy_string(root->path);
+    for (const char *rest = key + strspn(key, "/"); *rest && path; rest += strspn(rest, "/")) {
+        char *part = ke_copy_chars(rest, strcspn(rest, "/"));
+        rest += strlen(part);
+        char *inner = ke_is_within(path, root->real_path) ? ke_find_entry(path, part, NULL) : NULL;
         free(path);
+        free(part);
         path = inner;
     }
     const ke_watched *found =
         path && ke_is_file(path) ? ke_watch_path(folders, root, path, key) : NULL;
     free(path);
-    free(parts);
     return found;
 }
 
@@ -252,7 +225,7 @@ const ke_file *ke_folders_file(const ke_folders *folders, int index) {
 }
 
 void ke_folders_add_file_as(ke_folders *folders, const char *path, const char *key) {
-    char *real = realpath(path, NULL);
+    char *real = ke_real_path(path);
     if (real && ke_is_file(real) && !find_watched(folders, key)) {
         ke_watch_path(folders, ke_new_root(folders, real), real, key);
     }

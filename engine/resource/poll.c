@@ -1,8 +1,6 @@
 // Notices changes by polling, which works on every system.
 #include "resource/watched.h"
 
-#include <time.h>
-
 enum {
     LEAST_PER_POLL = 128
 };
@@ -11,9 +9,7 @@ enum {
 static const double sweep_time = 0.3;
 
 static int slice_size(ke_folders *folders) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    double now = (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+    double now = ke_clock();
     double share = fmin(1, (now - folders->last_poll) / sweep_time);
     folders->last_poll = now;
     return (int)fmin(folders->watched.count, LEAST_PER_POLL + share * folders->watched.count);

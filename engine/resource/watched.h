@@ -1,14 +1,13 @@
 // The inside of the index of files, shared by the search, the mods and the live reload.
 #pragma once
 
-#include "core/array.h"
-#include "core/file.h"
-#include "core/map.h"
 #include "resource/folders.h"
+
+#include <karmic/engine/file.h>
 
 // Tells one version of a file from another. All zero for one that is not there.
 typedef struct ke_stamp {
-    int64_t seconds, nanoseconds, size, inode;
+    int64_t modified, size, inode;
 } ke_stamp;
 
 typedef struct ke_root {

@@ -1,9 +1,10 @@
 // The inside of the Begin/End parser, which defaultproperties blocks share with .t3d files.
 #pragma once
 
-#include "core/array.h"
 #include "syntax/line.h"
 #include "syntax/t3d.h"
+
+#include <karmic/engine/containers.h>
 
 // Reads `text` into a zeroed document that has a path. The text must outlive it.
 bool ke_parse_blocks(ke_t3d *document, ke_passage text, ke_log *log);

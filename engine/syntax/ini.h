@@ -1,9 +1,10 @@
 // An .ini file, split into sections. The spans are of the file's text, which must outlive it.
 #pragma once
 
-#include "core/array.h"
 #include "syntax/line.h"
 #include "syntax/t3d.h"
+
+#include <karmic/engine/containers.h>
 
 typedef struct ke_ini_section {
     ke_span name;

@@ -1,7 +1,7 @@
 // The notation that .uc, .t3d and .ini files share: lines, `Key=Value`, lists and strings.
 #pragma once
 
-#include "core/text.h"
+#include <karmic/engine/text.h>
 
 #define KE_MAX_INDEX 65535
 

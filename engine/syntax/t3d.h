@@ -2,8 +2,7 @@
 // writing it loses nothing, and it knows no classes: object/loader.h applies it to objects.
 #pragma once
 
-#include "core/file.h"
-#include "core/memory.h"
+#include <karmic/engine/file.h>
 
 #include <stdint.h>
 

@@ -1,8 +1,9 @@
 // What a .uc file declares. The spans are of the file's text, which must outlive it.
 #pragma once
 
-#include "core/array.h"
 #include "syntax/t3d.h"
+
+#include <karmic/engine/containers.h>
 
 typedef struct ke_uc_variable {
     ke_span name, category;

@@ -1,7 +1,7 @@
 // The tokens of UnrealScript: words, quoted text, and single marks.
 #pragma once
 
-#include "core/text.h"
+#include <karmic/engine/text.h>
 
 typedef struct ke_tokens {
     const char *at, *end;

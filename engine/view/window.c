@@ -36,18 +36,11 @@ kv_window_def kv_default_window_def(void) {
     return (kv_window_def){.title = "Karmic", .width = 1280, .height = 720, .vsync = true};
 }
 
-static bool is_set(const char *variable) {
-    const char *value = getenv(variable);
-    return value && *value;
-}
-
 static bool start_video(void) {
-#ifdef __linux__
     // Spares the user the complaints of each driver that SDL would try. SDL_VIDEODRIVER still wins.
-    if (!is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY")) {
+    if (!ke_may_have_display()) {
         SDL_SetHint(SDL_HINT_VIDEODRIVER, "offscreen");
     }
-#endif
     // Ctrl+C is the host's business.
     SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
     // The click that brings the window forward also lands on what is under it.

@@ -1,7 +1,6 @@
 #include "play/bindings.h"
 
-#include "core/memory.h"
-
+#include <karmic/engine/containers.h>
 #include <karmic/view/window.h>
 
 #include <stdio.h>
@@ -105,7 +104,7 @@ static int key_named(ke_span name) {
         name = ke_span_is(name, aliases[i].other) ? ke_span_of(aliases[i].name) : name;
     }
     char text[48];
-    snprintf(text, sizeof text, "%.*s", KE_SHOW(name));
+    ke_snprintf(text, sizeof text, "%.*s", KE_SHOW(name));
     return kv_key_from_name(text);
 }
 

@@ -1,7 +1,7 @@
 // What the player can do, and the keys for each.
 #pragma once
 
-#include "core/text.h"
+#include <karmic/engine/text.h>
 
 #include <stdint.h>
 

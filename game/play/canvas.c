@@ -1,5 +1,8 @@
 #include "play/canvas.h"
 
+#include <karmic/engine/platform.h>
+#include <karmic/engine/text.h>
+
 #include <stdio.h>
 #include <string.h>
 
@@ -64,20 +67,13 @@ float kg_write(const kg_canvas *on, kg_pen pen, float x, float y, const char *te
     return width;
 }
 
-static size_t after_character(const char *text, size_t at) {
-    do {
-        at++;
-    } while (((unsigned char)text[at] & 0xC0) == 0x80 && at % LONGEST_LINE);
-    return at;
-}
-
 // At least one character, so that a caller always gets on.
 static size_t bytes_that_fit(const kg_canvas *on, kg_pen pen, float room, const char *text) {
     size_t fit = 0;
     while (text[fit] && text[fit] != '\n' && fit < LONGEST_LINE - 8) {
-        size_t next = after_character(text, fit);
+        size_t next = fit + ke_utf8_next(text + fit, NULL);
         char character[8];
-        snprintf(character, sizeof character, "%.*s", (int)(next - fit), text + fit);
+        ke_snprintf(character, sizeof character, "%.*s", (int)(next - fit), text + fit);
         room -= kg_measure(on, pen, character);
         if (room < -0.01f && fit > 0) {
             break;
@@ -91,9 +87,9 @@ void kg_write_within(const kg_canvas *on, kg_pen pen, float x, float y, float ro
                      const char *text) {
     bool fits = !text[bytes_that_fit(on, pen, room, text)];
     char line[LONGEST_LINE + 8];
-    snprintf(line, sizeof line, "%.*s%s",
-             (int)bytes_that_fit(on, pen, fits ? room : room - pen.size, text), text,
-             fits ? "" : "…");
+    ke_snprintf(line, sizeof line, "%.*s%s",
+                (int)bytes_that_fit(on, pen, fits ? room : room - pen.size, text), text,
+                fits ? "" : "…");
     kg_write(on, pen, x, y, line);
 }
 
@@ -109,7 +105,7 @@ size_t kg_first_line(const kg_canvas *on, kg_pen pen, float room, const char *te
 static const char *take_line(const kg_canvas *on, kg_pen pen, float room, const char *text,
                              char line[LONGEST_LINE + 1]) {
     size_t length = kg_first_line(on, pen, room, text);
-    snprintf(line, LONGEST_LINE + 1, "%.*s", (int)length, text);
+    ke_snprintf(line, LONGEST_LINE + 1, "%.*s", (int)length, text);
     return text + length + (text[length] == ' ' || text[length] == '\n');
 }
 

@@ -2,7 +2,8 @@
 #include "play/game.h"
 
 #include "content.h"
-#include "core/memory.h"
+
+#include <karmic/engine/containers.h>
 
 typedef struct command {
     ke_command_info info;

@@ -1,8 +1,8 @@
 #include "play/console.h"
 
-#include "core/array.h"
-#include "core/file.h"
 #include "user_files.h"
+
+#include <karmic/engine/file.h>
 
 enum {
     LONGEST_LINE = 4000,
@@ -142,7 +142,7 @@ static size_t neighbour(const kg_console *console, int step, bool by_word) {
         }
         in_word = is_word;
         at += (size_t)step;
-        if (!by_word && ((unsigned char)line[at] & 0xC0) != 0x80) {
+        if (!by_word && ke_utf8_start(line, at) == at) {
             break;
         }
     }

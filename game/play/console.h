@@ -2,8 +2,9 @@
 #pragma once
 
 #include "completion.h"
-#include "core/text.h"
 #include "play/canvas.h"
+
+#include <karmic/engine/text.h>
 
 typedef enum kg_line_kind {
     KG_LINE_ANSWER,

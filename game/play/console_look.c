@@ -1,7 +1,7 @@
 // Draws the console over the top of the picture.
 #include "play/console.h"
 
-#include "core/memory.h"
+#include <karmic/engine/containers.h>
 
 #include <stdio.h>
 
@@ -41,7 +41,7 @@ static void draw_choices(const kg_console *console, const kg_canvas *on, float x
     int first = console->choice > MOST_CHOICES ? console->choice - MOST_CHOICES : 0;
     int end = first + MOST_CHOICES < count ? first + MOST_CHOICES : count;
     char *const *choices = console->completions.choices.items, more[32];
-    snprintf(more, sizeof more, "%d more", count - end);
+    ke_snprintf(more, sizeof more, "%d more", count - end);
     kg_pen pen = {size, kg_white, false, 0};
     float width = 110, row = 24;
     for (int i = first; i < end; i++) {

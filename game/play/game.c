@@ -1,23 +1,16 @@
 // The game's life, and what a frame does to it.
 #include "play/game.h"
 
-#include "core/array.h"
-
+#include <karmic/engine/containers.h>
 #include <karmic/engine/mesh.h>
 #include <karmic/engine/player.h>
 #include <karmic/engine/vehicle.h>
 
-#include <time.h>
+#include <limits.h>
 
 static const float won_page_delay = 2;
 // A level that cannot keep up runs slowly, rather than holding the picture back for longer.
 static const double most_seconds_ticking = 0.05;
-
-double kg_now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
-}
 
 static void show_problem(void *context, const ke_message *message) {
     kg_game *game = context;
@@ -123,7 +116,8 @@ static void reload_changed_files(kg_game *game, float seconds) {
 
 static void steer(kg_game *game, float seconds) {
     kg_controls *controls = &game->controls;
-    kg_chase(controls, ke_driven_vehicle(ke_find_player(game->level)), game->blend, seconds);
+    kg_chase(controls, ke_driven_vehicle(ke_find_player(game->level)), ke_tick_blend(&game->due),
+             seconds);
     kg_controls idle = *controls;
     kg_release_keys(&idle);
     ke_input input = kg_steer(kg_has_control(game) ? controls : &idle, &game->settings, seconds);
@@ -131,21 +125,19 @@ static void steer(kg_game *game, float seconds) {
 }
 
 static void run_ticks(kg_game *game, float seconds) {
-    double began = kg_now();
-    game->blend += seconds * KE_TICKS_PER_SECOND;
-    for (double time = began; game->blend > 0.9999f && time - began < most_seconds_ticking;) {
+    double began = ke_clock();
+    ke_accumulate(&game->due, seconds, INT_MAX);
+    for (double time = began; time - began < most_seconds_ticking && ke_take_tick(&game->due);) {
         if (game->backdrop) {
             ke_level_tick(game->level);
         } else {
             kg_tick_with_history(game->history, game->level);
         }
         double before = time;
-        time = kg_now();
+        time = ke_clock();
         kg_note_tick(&game->timings, game->level, time - before);
         kg_forget_taps(&game->controls);
-        game->blend = kp_max(game->blend - 1, 0);
     }
-    game->blend -= floorf(game->blend);
 }
 
 static void watch_for_win(kg_game *game, float seconds, bool by_replay) {

@@ -61,7 +61,8 @@ typedef struct kg_game {
     bool won, has_quick_save;
     double won_at;
     float until_won_page; // seconds; 0 once it has been shown
-    float age, blend;     // seconds since it was opened; of a tick
+    float age;            // seconds since it was opened
+    ke_tick_accumulator due;
     kg_history *history;
     kg_rewind rewind;
 
@@ -86,7 +87,6 @@ typedef struct kg_game {
 } kg_game;
 
 // game.c
-double kg_now(void);
 // From now on the session's messages reach the HUD and the console too. End it either way.
 void kg_begin_game(kg_game *game, kg_session *session, const kg_level_source *source);
 void kg_end_game(kg_game *game);

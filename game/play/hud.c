@@ -1,7 +1,6 @@
 #include "play/hud.h"
 
-#include "core/memory.h"
-
+#include <karmic/engine/containers.h>
 #include <karmic/engine/goal.h>
 #include <karmic/engine/player.h>
 #include <karmic/engine/vehicle.h>
@@ -18,7 +17,7 @@ static void post(kg_notice *notices, const char *text, float seconds) {
     memmove(notices + replaced, notices + replaced + 1,
             (size_t)(KG_NOTICES - 1 - replaced) * sizeof *notices);
     kg_notice *newest = &notices[KG_NOTICES - 1];
-    snprintf(newest->text, sizeof newest->text, "%s", text);
+    ke_snprintf(newest->text, sizeof newest->text, "%s", text);
     newest->seconds_left = seconds;
 }
 
@@ -103,7 +102,7 @@ static void name_cluster(char *text, size_t size, const kg_hud_state *state,
     for (int i = 0; i < 4; i++) {
         ke_text_printf(&all, "%s%s", i && !letters ? " " : "", key_for(state, actions[i]));
     }
-    snprintf(text, size, "%s", strcmp(all.chars, "LS ↑ LS ← LS ↓ LS →") ? all.chars : "LS");
+    ke_snprintf(text, size, "%s", strcmp(all.chars, "LS ↑ LS ← LS ↓ LS →") ? all.chars : "LS");
     ke_text_free(&all);
 }
 
@@ -114,7 +113,7 @@ static void draw_prompts(const kg_canvas *on, const kg_hud_state *state, ke_focu
                        : !is_vehicle                    ? "Use"
                        : ke_is_overturned(focus.usable) ? "Turn it over"
                                                         : "Drive";
-    snprintf(use, sizeof use, "%s%s", deed, focus.hold_to_use ? " (hold)" : "");
+    ke_snprintf(use, sizeof use, "%s%s", deed, focus.hold_to_use ? " (hold)" : "");
     const char *use_key = focus.usable ? key_for(state, KG_USE) : "";
     const char *grab_key = focus.held || focus.grabbable ? key_for(state, KG_GRAB) : "";
     kg_hint hints[] = {
@@ -167,7 +166,7 @@ static void draw_dashboard(const kg_hud_state *state, const kg_canvas *on,
     char text[100];
     float speed = kp_length(vehicle->velocity);
     kg_box plate = {on->width - edge - 136, on->height - edge - 56, 136, 56};
-    snprintf(text, sizeof text, "%.0f", (double)(speed / KE_UU_PER_METRE * 3.6f));
+    ke_snprintf(text, sizeof text, "%.0f", (double)(speed / KE_UU_PER_METRE * 3.6f));
     kg_fill(on, plate, plate_color(1), 9);
     kg_write(on, (kg_pen){36, kg_white, true, 1}, plate.x + 80, plate.y + 10, text);
     kg_write(on, (kg_pen){15, kg_grey, false, 0}, plate.x + 86, plate.y + 27, "km/h");
@@ -191,8 +190,8 @@ static void draw_briefing(const kg_hud *hud, const kg_hud_state *state, const kg
     float fresh = kp_clamp(2 * (briefing_seconds - hud->age), 0, 1), room = 440;
     float opacity = *briefing.goal ? 1 : fresh;
     char words[400];
-    snprintf(words, sizeof words, "%s%s", state->won && *briefing.goal ? "✓ " : "",
-             *briefing.goal ? briefing.goal : briefing.description);
+    ke_snprintf(words, sizeof words, "%s%s", state->won && *briefing.goal ? "✓ " : "",
+                *briefing.goal ? briefing.goal : briefing.description);
     if (opacity == 0 || (!*words && !*briefing.title)) {
         return;
     }
@@ -226,7 +225,7 @@ static void draw_rewind(const kg_hud_state *state, const kg_canvas *on) {
     kg_fill_fading(on, (kg_box){0, 0, on->width, half}, tint, clear, false);
     kg_fill_fading(on, (kg_box){0, half, on->width, half}, clear, tint, false);
     char text[40];
-    snprintf(text, sizeof text, "%.1f s", (double)state->seconds_rewound);
+    ke_snprintf(text, sizeof text, "%.1f s", (double)state->seconds_rewound);
     float left = 1 - kp_clamp(state->seconds_rewound / state->settings->rewind_seconds, 0, 1);
     kg_fill(on, (kg_box){middle - 230, y, 460, 44}, plate_color(1), 10);
     kg_write(on, (kg_pen){20, kg_blue, false, 0}, middle - 214, y + 11, "◀◀");

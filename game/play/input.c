@@ -1,7 +1,7 @@
 // Hands each event to whoever has the keys: the console, a menu or the player.
 #include "play/game.h"
 
-#include "core/memory.h"
+#include <karmic/engine/containers.h>
 
 #include <math.h>
 

@@ -2,11 +2,9 @@
 #include "play/game.h"
 
 #include "content.h"
-#include "core/file.h"
-#include "core/map.h"
-#include "core/memory.h"
 #include "user_files.h"
 
+#include <karmic/engine/file.h>
 #include <karmic/engine/player.h>
 
 #include <inttypes.h>
@@ -79,7 +77,7 @@ bool kg_provide_player(kg_game *game) {
     }
     char name[32] = "Player";
     for (int number = 2; ke_find_actor(game->level, name); number++) {
-        snprintf(name, sizeof name, "Player%d", number);
+        ke_snprintf(name, sizeof name, "Player%d", number);
     }
     // By a command, so that a recording brings its player with it.
     char *command = ke_format("spawn PlayerPawn %s", name);
@@ -106,10 +104,11 @@ void kg_keep_recording(kg_game *game) {
     }
 }
 
-// Maps from elsewhere may share a name, so theirs have a number made from the path.
+// Maps from elsewhere may share a name, so theirs have a number made from the path. Another hash
+// would lose the quick saves that players have.
 static char *quick_save_path(const kg_game *game) {
     const kg_map_entry *entry = kg_find_entry(&game->catalog, game->map);
-    char *real = realpath(game->map, NULL);
+    char *real = ke_real_path(game->map);
     const char *whole = real ? real : game->map;
     char *name = entry ? ke_format("Saves/%s.save", entry->name)
                        : ke_format("Saves/%.*s-%08" PRIx32 ".save", KE_SHOW(kg_map_stem(whole)),
@@ -156,7 +155,8 @@ static bool enter(kg_game *game, const char *path, const char *save, bool backdr
     free(game->map);
     game->map = map;
     game->backdrop = backdrop;
-    game->age = game->blend = 0;
+    game->age = 0;
+    game->due.ticks = 0;
     game->controls = (kg_controls){0};
     game->console.stale = true;
     kg_swap_level(game, level);

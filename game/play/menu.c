@@ -1,7 +1,6 @@
 #include "play/menu.h"
 
-#include "core/array.h"
-#include "core/text.h"
+#include <karmic/engine/containers.h>
 
 #include <stdio.h>
 
@@ -51,7 +50,7 @@ static command command_of(int key) {
 }
 
 kg_item *kg_add_item(kg_menu *menu, kg_item item, const char *label) {
-    snprintf(item.label, sizeof item.label, "%s", label);
+    ke_snprintf(item.label, sizeof item.label, "%s", label);
     ke_array_push(&menu->items, item);
     return &menu->items.items[menu->items.count - 1];
 }

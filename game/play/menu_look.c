@@ -1,7 +1,7 @@
 // Draws a menu down the left of the picture, and leaves the right to the level.
 #include "play/menu.h"
 
-#include "core/memory.h"
+#include <karmic/engine/containers.h>
 
 #include <stdio.h>
 
@@ -118,7 +118,7 @@ static void draw_item(const kg_menu *menu, const kg_canvas *on, int index) {
     }
     if (item->number > 0) {
         char number[16];
-        snprintf(number, sizeof number, "%d", item->number);
+        ke_snprintf(number, sizeof number, "%d", item->number);
         kg_write(on, (kg_pen){17, kg_amber, true, 0.5f}, x + 8, row.y + 11, number);
         x += 32;
     }

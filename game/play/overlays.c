@@ -1,7 +1,6 @@
 #include "play/overlays.h"
 
-#include "core/array.h"
-
+#include <karmic/engine/containers.h>
 #include <karmic/engine/karma.h>
 #include <karmic/engine/skeleton.h>
 #include <karmic/physics.h>
@@ -152,11 +151,12 @@ static void draw_joint(painter *self, kp_joint_id joint, const ke_actor *constra
     if (constraint && project(self, in_uu(state.frame_a.position), &made.place)) {
         char share[24] = "";
         if (threshold > 0) {
-            snprintf(share, sizeof share, "  %.0f%%",
-                     (double)kp_min(100 * force / threshold, 1e6f));
+            ke_snprintf(share, sizeof share, "  %.0f%%",
+                        (double)kp_min(100 * force / threshold, 1e6f));
         }
-        snprintf(made.text, sizeof made.text, force < 1000 ? "%.40s  %.0f N%s" : "%.40s  %.1f kN%s",
-                 ke_actor_name(constraint), (double)(force < 1000 ? force : force / 1000), share);
+        ke_snprintf(
+            made.text, sizeof made.text, force < 1000 ? "%.40s  %.0f N%s" : "%.40s  %.1f kN%s",
+            ke_actor_name(constraint), (double)(force < 1000 ? force : force / 1000), share);
         ke_array_push(&self->labels, made);
     }
 }
@@ -224,7 +224,7 @@ static void draw_sleep(const painter *self, const ke_level *level) {
         }
     }
     char text[64];
-    snprintf(text, sizeof text, "%d awake, %d asleep", counts[1], counts[0]);
+    ke_snprintf(text, sizeof text, "%d awake, %d asleep", counts[1], counts[0]);
     kg_pen pen = {15, kg_white, false, 0};
     kg_box box = {16, self->on->height - 84, kg_measure(self->on, pen, text) + 24, 28};
     kg_fill(self->on, box, kg_faded(kg_ink, 0.75f), 6);

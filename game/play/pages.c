@@ -1,9 +1,9 @@
 // The menus' pages, and the way from one to another.
 #include "play/game.h"
 
-#include "core/memory.h"
+#include <karmic/engine/containers.h>
 
-#define SET_TEXT(field, ...) snprintf(field, sizeof(field), __VA_ARGS__)
+#define SET_TEXT(field, ...) ke_snprintf(field, sizeof(field), __VA_ARGS__)
 
 static const float preview_delay = 0.3f;
 
@@ -74,7 +74,7 @@ static void play_entry(kg_game *game, int index, kg_gesture gesture) {
 
 static void write_time(char *text, size_t size, double seconds) {
     long tenths = lround(10 * fmin(seconds, 1e8));
-    snprintf(text, size, "%ld:%02ld.%ld", tenths / 600, tenths / 10 % 60, tenths % 10);
+    ke_snprintf(text, size, "%ld:%02ld.%ld", tenths / 600, tenths / 10 % 60, tenths % 10);
 }
 
 static kg_item *add_map(kg_game *game, const kg_map_entry *entry, const char *label) {

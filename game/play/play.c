@@ -2,13 +2,10 @@
 #include "play/game.h"
 
 #include "content.h"
-#include "core/memory.h"
-#include "interrupt.h"
 
+#include <karmic/engine/containers.h>
 #include <karmic/engine/player.h>
 #include <karmic/engine/vehicle.h>
-
-#include <time.h>
 
 static const char replayed_map[] = "Courtyard"; // where --replay is given no other
 static const double shortest_frame = 1.0 / 300, menu_frame = 1.0 / 60, background_frame = 1.0 / 30;
@@ -60,12 +57,12 @@ static void take_events(screen *self) {
 // The view turns with the mouse at once, without waiting for a tick.
 static kp_pose view_of(screen *self, const ke_actor *player, float seconds) {
     const kg_game *game = self->game;
-    kp_pose view = ke_eye_pose(player, game->blend);
+    kp_pose view = ke_eye_pose(player, ke_tick_blend(&game->due));
     view.rotation = ke_rotator_to_quat(
         (ke_rotator){.pitch = (int32_t)game->controls.pitch, .yaw = (int32_t)game->controls.yaw});
     const ke_actor *vehicle = ke_driven_vehicle(player);
     if (vehicle) {
-        return ke_chase_pose(vehicle, game->blend, view.rotation);
+        return ke_chase_pose(vehicle, ke_tick_blend(&game->due), view.rotation);
     }
     float behind = view.position.z - self->eye_height;
     bool eases = player->physics == KE_PHYS_WALKING && fabsf(behind) < 64;
@@ -158,7 +155,8 @@ static bool draw(screen *self, float seconds) {
         kv_highlight_actor(game->scene, focus.usable ? focus.usable : focus.grabbable,
                            focus.usable ? kg_amber : kg_white);
     }
-    kv_draw_scene(game->scene, game->blend, ke_driven_vehicle(viewer) ? NULL : viewer, &frame);
+    kv_draw_scene(game->scene, ke_tick_blend(&game->due), ke_driven_vehicle(viewer) ? NULL : viewer,
+                  &frame);
     draw_interface(game, &frame);
     game->timings.drawn = kv_render(game->display.renderer, &frame);
     game->timings.frame_ms += 0.1f * (1000 * seconds - game->timings.frame_ms);
@@ -181,17 +179,14 @@ static void wait_for_frame(const kg_game *game, double last) {
     double least = game->unfocused    ? background_frame
                    : game->page_count ? menu_frame
                                       : shortest_frame;
-    double left = last + least - kg_now();
-    if (left > 0) {
-        nanosleep(&(struct timespec){.tv_nsec = (long)(left * 1e9)}, NULL);
-    }
+    ke_sleep_until(last + least);
 }
 
 static void play_in_window(kg_game *game) {
     const kg_display *display = &game->display;
     screen self = {game, .fullscreen = game->settings.fullscreen, .vsync = game->settings.vsync};
-    double last = kg_now();
-    for (float seconds = 0; !game->quitting && !kg_interrupted();) {
+    double last = ke_clock();
+    for (float seconds = 0; !game->quitting && !ke_interrupted();) {
         sync_window(&self);
         if (!draw(&self, seconds)) {
             game->failed = true;
@@ -203,7 +198,7 @@ static void play_in_window(kg_game *game) {
             take_screenshot(game);
         }
         wait_for_frame(game, last);
-        double time = kg_now();
+        double time = ke_clock();
         seconds = kp_min((float)(time - last), 0.25f);
         last = time;
         take_events(&self);
@@ -219,11 +214,11 @@ static bool play_unseen(kg_game *game) {
     uint64_t ticks = kg_is_replaying(game) ? ke_level_replay_ticks_left(game->level)
                                            : (uint64_t)3 * KE_TICKS_PER_SECOND;
     uint64_t done = 0;
-    for (; done < ticks && !kg_interrupted(); done++) {
+    for (; done < ticks && !ke_interrupted(); done++) {
         ke_level_tick(game->level);
     }
     game->age = fade_seconds;
-    game->blend = 1;
+    game->due.ticks = 1;
     const char *chosen = game->session->options.screenshot;
     char *png =
         chosen ? ke_copy_string(chosen) : kg_picture_path(game->map, ke_level_ticks(game->level));
@@ -262,7 +257,7 @@ int kg_play(kg_session *session) {
                 kg_check_writable(session, session->options.record) && open_first_level(&game) &&
                 kg_open_display(&game.display, &game.settings, false, &session->log);
     game.records = done;
-    kg_defer_interrupt();
+    ke_defer_interrupt();
     if (done && kv_window_is_on_screen(game.display.window)) {
         play_in_window(&game);
         done = !png || game.failed || kg_save_picture(&game.display, png, &session->log);
@@ -271,7 +266,7 @@ int kg_play(kg_session *session) {
     }
     kg_end_game(&game);
     kg_close_display(&game.display);
-    if (kg_interrupted()) {
+    if (ke_interrupted()) {
         ke_note(&session->log, ke_at(NULL, 0), "interrupted");
         return KG_EXIT_INTERRUPTED;
     }
@@ -289,6 +284,6 @@ kg_play_end kg_play_level(kg_session *session, const kg_display *display,
     }
     kg_end_game(&game);
     return !opened || game.failed            ? KG_PLAY_FAILED
-           : game.closed || kg_interrupted() ? KG_PLAY_CLOSED
+           : game.closed || ke_interrupted() ? KG_PLAY_CLOSED
                                              : KG_PLAY_LEFT;
 }

@@ -15,7 +15,7 @@ typedef struct kg_level_source {
 typedef enum kg_play_end {
     KG_PLAY_LEFT,   // by the pause menu
     KG_PLAY_CLOSED, // the user closed the window, or sent SIGINT or SIGTERM after
-                    // kg_defer_interrupt
+                    // ke_defer_interrupt
     KG_PLAY_FAILED, // and the session's log says why
 } kg_play_end;
 

@@ -19,7 +19,7 @@ void kg_start_rewind(kg_game *game) {
         kg_tell(game, "This level is too large to rewind");
     } else if (tick > 0 && kg_tick_record_at(game->history, tick - 1)) {
         game->rewind = (kg_rewind){.active = true, .from = tick, .tick = tick, .exact_tick = tick};
-        game->blend = 1;
+        game->due.ticks = 1;
     }
 }
 
@@ -92,7 +92,7 @@ void kg_finish_rewind(kg_game *game) {
         return;
     }
     rewind->active = false;
-    game->blend = 0;
+    game->due.ticks = 0;
     kg_forget_taps(&game->controls);
     if (rewind->tick != rewind->exact_tick && !reopen(game)) {
         // The film has left the level fit only to be drawn.

@@ -1,14 +1,12 @@
 #include "content.h"
-#include "core/file.h"
-#include "core/memory.h"
 #include "play/display.h"
 #include "program.h"
 #include "user_files.h"
 
+#include <karmic/engine/file.h>
 #include <karmic/engine/player.h>
 
 #include <inttypes.h>
-#include <unistd.h>
 
 bool kg_draw_still(const kg_display *display, const kg_settings *settings, ke_level *level) {
     kv_scene *scene = kv_create_scene(display->renderer, level);
@@ -47,10 +45,11 @@ bool kg_screenshot(ke_level *level, const char *png) {
 
 char *kg_picture_path(const char *map, uint64_t tick) {
     char *name = ke_format("%.*s-%" PRIu64 ".png", KE_SHOW(kg_map_stem(map)), tick);
-    char *folder = kg_data_path("");
-    bool usable = kg_make_folders(folder, NULL) && access(folder, W_OK) == 0;
-    char *path = ke_format("%s%s", usable ? folder : "./", name);
-    free(folder);
+    char *path = kg_data_path(name);
+    if (!kg_make_folders(path, NULL) || ke_why_unwritable(path)) {
+        free(path);
+        path = ke_format("./%s", name);
+    }
     free(name);
     return path;
 }

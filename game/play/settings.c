@@ -1,8 +1,9 @@
 #include "play/settings.h"
 
-#include "core/memory.h"
 #include "ini_file.h"
 #include "user_files.h"
+
+#include <karmic/engine/containers.h>
 
 #include <stdio.h>
 
@@ -42,7 +43,7 @@ static bool read_flag(const setting *row, void *field, const char *text) {
 }
 
 static bool read_path(const setting *row, void *field, const char *text) {
-    return snprintf(field, (size_t)row->high, "%s", text) < row->high;
+    return ke_snprintf(field, (size_t)row->high, "%s", text) < row->high;
 }
 
 static bool read_keys(const setting *row, void *field, const char *text) {
@@ -99,8 +100,8 @@ typedef struct reading {
 
 static void complain(const reading *self, const setting *row, const char *value, ke_place place) {
     char range[64];
-    snprintf(range, sizeof range, "a number from %g to %g%s", row->low, row->high,
-             row->words[0] ? ", or Auto" : "");
+    ke_snprintf(range, sizeof range, "a number from %g to %g%s", row->low, row->high,
+                row->words[0] ? ", or Auto" : "");
     const char *wanted = row->words[1]              ? "Auto, Low, Medium or High"
                          : row->read == read_number ? range
                          : row->read == read_flag   ? "True or False"

@@ -1,7 +1,7 @@
 // The pages of settings, keys and overlays.
 #include "play/game.h"
 
-#include "core/memory.h"
+#include <karmic/engine/containers.h>
 
 #define FIELD(name) offsetof(kg_settings, name)
 
@@ -90,22 +90,22 @@ static void add_control(kg_game *game, int index) {
     const void *field = (const char *)&game->settings + row->offset;
     kg_item *item =
         kg_add_item(&game->menu, (kg_item){row->kind, change_setting, .index = index}, row->label);
-    snprintf(item->note, sizeof item->note, "%s", row->note ? row->note : "");
+    ke_snprintf(item->note, sizeof item->note, "%s", row->note ? row->note : "");
     if (row->kind == KG_SWITCH) {
         item->on = *(const bool *)field;
     } else if (row->kind == KG_CHOICE) {
         int count, chosen = choice_of(row, *(const float *)field, &count);
-        snprintf(item->value, sizeof item->value, "%s", row->choices[chosen].name);
+        ke_snprintf(item->value, sizeof item->value, "%s", row->choices[chosen].name);
     } else if (row->kind == KG_SLIDER) {
         float value = *(const float *)field;
         item->share = (value - row->low) / (row->high - row->low);
-        snprintf(item->value, sizeof item->value, "%.0f%s",
-                 (double)(*row->unit == '%' ? 100 * value : value), row->unit);
+        ke_snprintf(item->value, sizeof item->value, "%.0f%s",
+                    (double)(*row->unit == '%' ? 100 * value : value), row->unit);
     }
 }
 
 void kg_fill_settings_page(kg_game *game) {
-    snprintf(game->menu.title, sizeof game->menu.title, "Settings");
+    ke_snprintf(game->menu.title, sizeof game->menu.title, "Settings");
     game->menu.wide = true;
     kg_add_item(&game->menu, (kg_item){.kind = KG_HEADING}, "Controls");
     kg_add_link(game, KG_PAGE_KEYS, "Keys and buttons…", "");
@@ -141,16 +141,17 @@ static void add_keys(kg_game *game, kg_action action) {
                            kg_key_label(binding->keys[i]));
         }
     }
-    snprintf(item->value, sizeof item->value, "%s", ke_text_string(&keys));
-    snprintf(item->pad_value, sizeof item->pad_value, "%s",
-             kg_key_label(kg_first_key(binding, true)));
-    snprintf(item->note, sizeof item->note,
-             "A new key takes the place of the first, and a controller's button that of its own.");
+    ke_snprintf(item->value, sizeof item->value, "%s", ke_text_string(&keys));
+    ke_snprintf(item->pad_value, sizeof item->pad_value, "%s",
+                kg_key_label(kg_first_key(binding, true)));
+    ke_snprintf(
+        item->note, sizeof item->note,
+        "A new key takes the place of the first, and a controller's button that of its own.");
     ke_text_free(&keys);
 }
 
 void kg_fill_keys_page(kg_game *game) {
-    snprintf(game->menu.title, sizeof game->menu.title, "Keys and buttons");
+    ke_snprintf(game->menu.title, sizeof game->menu.title, "Keys and buttons");
     game->menu.wide = true;
     for (kg_action action = 0; action < KG_ACTION_COUNT; action++) {
         const char *heading = kg_describe_action(action)->heading;
@@ -168,14 +169,14 @@ static void switch_overlay(kg_game *game, int overlay, kg_gesture gesture) {
 }
 
 void kg_fill_overlays_page(kg_game *game) {
-    snprintf(game->menu.title, sizeof game->menu.title, "Overlays");
+    ke_snprintf(game->menu.title, sizeof game->menu.title, "Overlays");
     for (int i = 0; i < KG_OVERLAY_COUNT; i++) {
         kg_action action = (kg_action)(KG_SHOW_SHAPES + i);
         kg_item *item = kg_add_item(
             &game->menu, (kg_item){KG_SWITCH, switch_overlay, i, .on = game->overlays[i]},
             kg_describe_action(action)->title);
-        snprintf(item->note, sizeof item->note, "%s", kg_overlay_help((kg_overlay)i));
-        snprintf(item->value, sizeof item->value, "%s",
-                 kg_key_label(kg_first_key(&game->settings.bindings[action], game->uses_pad)));
+        ke_snprintf(item->note, sizeof item->note, "%s", kg_overlay_help((kg_overlay)i));
+        ke_snprintf(item->value, sizeof item->value, "%s",
+                    kg_key_label(kg_first_key(&game->settings.bindings[action], game->uses_pad)));
     }
 }

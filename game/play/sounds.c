@@ -1,8 +1,6 @@
 #include "play/sounds.h"
 
-#include "core/array.h"
-#include "core/file.h"
-
+#include <karmic/engine/file.h>
 #include <karmic/engine/mesh.h>
 #include <karmic/engine/registry.h>
 

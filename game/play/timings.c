@@ -1,9 +1,7 @@
 // The overlay of step timings.
 #include "play/overlays.h"
 
-#include "core/memory.h"
-#include "core/text.h"
-
+#include <karmic/engine/containers.h>
 #include <karmic/engine/karma.h>
 
 #include <stdio.h>
@@ -71,7 +69,7 @@ static void draw_graph(const kg_timings *timings, const kg_canvas *on, kg_box bo
         }
     }
     char text[32];
-    snprintf(text, sizeof text, "%g ms", (double)tallest);
+    ke_snprintf(text, sizeof text, "%g ms", (double)tallest);
     kg_write(on, (kg_pen){12, kg_white, false, 0}, box.x + 4, box.y + 3, text);
 }
 

@@ -97,6 +97,26 @@ TEST(a_foreign_map_is_saved_as_it_was_and_edited_in_its_own_manner) {
     close_desk(editor);
 }
 
+TEST(an_untouched_map_saves_byte_for_byte_in_every_encoding) {
+    ed_editor *editor = open_desk(NULL);
+    for (ke_encoding encoding = KE_UTF8; encoding <= KE_UTF16_BE_NO_BOM; encoding++) {
+        ke_text first = {0}, saved = {0};
+        ke_text_add(&first,
+                    "Begin Actor Class=Sign Name=Note\r\n Text=\"“Café”\"\r\nEnd Actor\r\n");
+        ke_encode(&first, encoding);
+        require(ke_write_file("encoded.t3d", first.chars, first.length, NULL));
+        open_in(editor, "encoded.t3d");
+        assert_int_equal(editor->document->encoding, encoding);
+        require(ed_document_write(editor->document, "copy.t3d"));
+        require(ke_read_file("copy.t3d", &saved, NULL));
+        assert_int_equal(saved.length, first.length);
+        assert_memory_equal(saved.chars, first.chars, first.length);
+        ke_text_free(&first);
+        ke_text_free(&saved);
+    }
+    close_desk(editor);
+}
+
 TEST(every_shipped_map_saves_unchanged_and_one_property_changes_one_line) {
     ed_editor *editor = open_desk(NULL);
     glob_t maps;
@@ -413,6 +433,7 @@ TEST(unsaved_work_is_offered_after_a_crash_but_not_while_its_editor_lives) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(a_foreign_map_is_saved_as_it_was_and_edited_in_its_own_manner),
+        IN_SCRATCH(an_untouched_map_saves_byte_for_byte_in_every_encoding),
         IN_SCRATCH(every_shipped_map_saves_unchanged_and_one_property_changes_one_line),
         IN_SCRATCH(an_edit_goes_to_the_line_that_the_map_has_for_it),
         IN_SCRATCH(a_bad_value_is_refused_with_a_reason_and_changes_nothing),

@@ -1,11 +1,12 @@
 // What the fuzz targets share.
 #pragma once
 
-#include "core/memory.h"
 #include "karma/params.h"
 #include "level/level_info.h"
 #include "object/loader.h"
 #include "object/objects.h"
+
+#include <karmic/engine/containers.h>
 
 #include <stdint.h>
 

@@ -1,9 +1,9 @@
 // Files that each release wrote, which every later one must open. A later solver gives other bits,
 // so these assert what the files say and what then happens, and never a hash.
-#include "core/file.h"
-#include "core/memory.h"
 #include "engine/karma/scene.h"
 #include "syntax/t3d.h"
+
+#include <karmic/engine/file.h>
 
 #include <glob.h>
 
@@ -106,6 +106,22 @@ TEST(the_saved_game_goes_on_from_where_it_stood) {
     free(saved);
 }
 
+// Its hashes are those of its own release. A later solver may still refuse the cache.
+TEST(nothing_is_said_to_be_edited_or_damaged) {
+    char *saved = text_of("game.sav"), *map = text_of("Yard/Yard.t3d");
+    char *recording = text_of("play.rec");
+    scene *s = open_with_mod(saved);
+    assert_false(said(s, "edited") || said(s, "damaged"));
+    close_scene(s);
+    s = open_with_mod(map);
+    assert_true(ke_level_replay_text(s->level, "play.rec", recording, strlen(recording)));
+    assert_said_at_most(s, NULL);
+    close_scene(s);
+    free(recording);
+    free(map);
+    free(saved);
+}
+
 // Makes each hash that follows `key` wrong, as it would be to a later release.
 static void outdate(char *text, const char *key) {
     require(strstr(text, key));
@@ -150,6 +166,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_map_class_and_ragdoll_open_and_play),
         cmocka_unit_test(the_saved_game_goes_on_from_where_it_stood),
+        cmocka_unit_test(nothing_is_said_to_be_edited_or_damaged),
         cmocka_unit_test(the_saved_game_needs_neither_its_solver_nor_its_set_of_properties),
         cmocka_unit_test(the_recording_plays_to_its_end_whatever_its_hashes),
     };

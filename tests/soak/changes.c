@@ -1,9 +1,10 @@
 #include "changes.h"
 
-#include "core/text.h"
 #include "level/level_info.h"
 #include "object/value.h"
 #include "support/check.h"
+
+#include <karmic/engine/text.h>
 
 #define ONE_OF(seed, ...)                                                                          \
     ((const char *[]){__VA_ARGS__}[random_below(seed, KE_COUNT(((const char *[]){__VA_ARGS__})))])

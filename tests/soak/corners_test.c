@@ -1,6 +1,7 @@
 // Rare states in which a saved game could go its own way, which a short soak may not reach.
-#include "core/memory.h"
 #include "engine/karma/scene.h"
+
+#include <karmic/engine/containers.h>
 
 typedef struct corner {
     const char *actors;

@@ -6,8 +6,9 @@
 // the commands as a script, the first and last saved games, and the two levels as they part.
 #include "changes.h"
 
-#include "core/array.h"
 #include "engine/karma/scene.h"
+
+#include <karmic/engine/containers.h>
 
 #include <inttypes.h>
 #include <malloc.h>

@@ -1,8 +1,7 @@
 // Vectors and boxes in double precision, for building geometry.
 #pragma once
 
-#include "core/array.h"
-
+#include <karmic/engine/containers.h>
 #include <karmic/physics/math.h>
 
 typedef struct dvec {

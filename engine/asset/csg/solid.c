@@ -2,7 +2,8 @@
 
 #include "asset/csg/skin.h"
 #include "asset/csg/welder.h"
-#include "core/map.h"
+
+#include <karmic/engine/containers.h>
 
 #define SAME_CORNER 0.02
 // A coordinate this near a whole number is that number, but for the rounding of an editor.

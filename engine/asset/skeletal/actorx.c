@@ -91,7 +91,8 @@ static const char *record(const reader *r, chunk_kind kind, size_t index) {
 
 // The caller frees it.
 static char *name_at(const char *at) {
-    ke_span span = ke_span_trim((ke_span){at, strnlen(at, NAME_SIZE)});
+    const char *end = memchr(at, '\0', NAME_SIZE);
+    ke_span span = ke_span_trim(ke_span_between(at, end ? end : at + NAME_SIZE));
     ke_text name = {0};
     ke_text_add_span(&name, span);
     ke_decode(&name);

@@ -2,9 +2,7 @@
 // three axes and a position, each with a fourth number.
 #pragma once
 
-#include "core/array.h"
-#include "core/text.h"
-
+#include <karmic/engine/containers.h>
 #include <karmic/engine/mesh_types.h>
 
 enum {

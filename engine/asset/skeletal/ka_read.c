@@ -1,5 +1,6 @@
 #include "asset/skeletal/ka_schema.h"
-#include "core/file.h"
+
+#include <karmic/engine/file.h>
 
 #include <expat.h>
 

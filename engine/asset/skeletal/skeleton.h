@@ -1,9 +1,7 @@
 // The bones of a skinned mesh, and its animations. Lengths are in UU, in the mesh's frame.
 #pragma once
 
-#include "core/array.h"
-#include "core/text.h"
-
+#include <karmic/engine/containers.h>
 #include <karmic/engine/mesh_types.h>
 
 enum {

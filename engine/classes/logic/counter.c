@@ -1,5 +1,6 @@
 #include "classes/logic/logic.h"
-#include "core/text.h"
+
+#include <karmic/engine/text.h>
 
 typedef struct counter {
     ke_actor actor;

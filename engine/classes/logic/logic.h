@@ -1,9 +1,9 @@
 // What the logic classes share.
 #pragma once
 
-#include "core/array.h"
 #include "level/services.h"
 
+#include <karmic/engine/containers.h>
 #include <karmic/engine/level.h>
 #include <karmic/engine/registry.h>
 

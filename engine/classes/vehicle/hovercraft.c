@@ -2,6 +2,8 @@
 #include "classes/vehicle/vehicle.h"
 #include "karma/wheel/repulsor.h"
 
+#include <karmic/engine/platform.h>
+
 #include <stdio.h>
 
 typedef struct hovercraft {
@@ -35,7 +37,7 @@ static void fit_repulsors(ke_actor *self) {
     ke_body_params *params = ke_require_params(self, &ke_body_params_class);
     for (int i = 0; craft->repulsor_class && i < craft->repulsor_offsets.count; i++) {
         char suffix[32];
-        snprintf(suffix, sizeof suffix, "Repulsor%d", i);
+        ke_snprintf(suffix, sizeof suffix, "Repulsor%d", i);
         ke_actor *repulsor = ke_begin_part(self, craft->repulsor_class, suffix,
                                            kp_pose_at(craft->repulsor_offsets.items[i]));
         if (ke_actor_set_base(repulsor, self) && ke_spawn_finish(repulsor)) {

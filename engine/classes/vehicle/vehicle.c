@@ -1,9 +1,9 @@
 // KVehicle: who works the controls, and righting.
 #include "classes/vehicle/vehicle.h"
 
-#include "core/memory.h"
-#include "core/text.h"
 #include "karma/manual_move.h"
+
+#include <karmic/engine/containers.h>
 
 #define OVERTURNED_Z 0.2f
 // Following a route: the Steering for each radian off course, the Throttle for each UU/s too slow,

@@ -1,6 +1,8 @@
 // KCloth: a grid of balls, with springs along its rows, columns and diagonals.
 #include "karma/soft/soft_body.h"
 
+#include <karmic/engine/platform.h>
+
 // So large, for a mass of 1, that a knot does not turn. One that rolled would have no friction.
 #define KNOT_INERTIA 1e4f
 #define SHARE_OF_SPACING 0.9f
@@ -66,7 +68,7 @@ static void build(ke_network *network) {
                        .inertia = KNOT_INERTIA};
     for (int i = 0; i < count; i++) {
         int row = i / self->columns, column = i % self->columns;
-        snprintf(def.suffix, sizeof def.suffix, "%d_%d", row, column);
+        ke_snprintf(def.suffix, sizeof def.suffix, "%d_%d", row, column);
         def.pose = kp_pose_at(placed_point(self, row, column));
         ke_actor *knot = ke_add_knot(network, &def);
         if (is_tied(self, row, column)) {

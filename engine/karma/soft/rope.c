@@ -1,6 +1,8 @@
 // KRope: capsules, end to end.
 #include "karma/soft/soft_body.h"
 
+#include <karmic/engine/platform.h>
+
 enum {
     HALVINGS = 30
 };
@@ -66,7 +68,7 @@ static void build(ke_network *network) {
     kp_vec3 at = laid.start, across = kp_cross(laid.along, laid.down);
     for (int i = 0; i < self->segments; i++) {
         kp_vec3 z = link_direction(self, &laid, i);
-        snprintf(def.suffix, sizeof def.suffix, "%d", i);
+        ke_snprintf(def.suffix, sizeof def.suffix, "%d", i);
         def.pose = (kp_pose){kp_add_scaled(at, z, laid.link / 2),
                              kp_quat_from_axes(across, kp_cross(z, across))};
         ke_add_knot(network, &def);

@@ -3,6 +3,8 @@
 #include "karma/constraint/constraint.h"
 #include "karma/manual_move.h"
 
+#include <karmic/engine/platform.h>
+
 static const ke_network_kind *kind_of(const ke_actor *actor) {
     return ke_object_is(&actor->object, &ke_cloth_class)  ? &ke_cloth_kind
            : ke_object_is(&actor->object, &ke_rope_class) ? &ke_rope_kind
@@ -70,7 +72,7 @@ ke_actor *ke_add_knot(ke_network *self, const ke_knot_def *def) {
 
 void ke_tie_knot(ke_network *self, ke_actor *knot, kp_vec3 point, ke_actor *holder) {
     char suffix[24];
-    snprintf(suffix, sizeof suffix, "Tie%d", self->ties.count);
+    ke_snprintf(suffix, sizeof suffix, "Tie%d", self->ties.count);
     ke_actor *tie = ke_is_alive(knot) ? begin_part(self, "KBSJoint", suffix) : NULL;
     if (tie) {
         ke_constraint_of(tie)->actors[0] = knot;

@@ -1,7 +1,6 @@
 #include "tools/import/draft.h"
 
-#include "core/map.h"
-
+#include <karmic/engine/containers.h>
 #include <karmic/engine/units.h>
 
 enum {

@@ -1,9 +1,7 @@
 // A map and its meshes, as they are put together in memory.
 #pragma once
 
-#include "core/array.h"
-#include "core/map.h"
-
+#include <karmic/engine/containers.h>
 #include <karmic/engine/mesh.h>
 
 typedef struct ke_draft_file {

@@ -1,9 +1,9 @@
 #include "tools/import/hke.h"
 
-#include "core/map.h"
 #include "tools/import/hke_words.h"
 
 #include <karmic/engine/class.h>
+#include <karmic/engine/containers.h>
 
 #include <float.h>
 

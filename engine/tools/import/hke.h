@@ -2,8 +2,7 @@
 // keyword, and nothing of what it means.
 #pragma once
 
-#include "core/memory.h"
-#include "core/text.h"
+#include <karmic/engine/containers.h>
 
 #include <stdint.h>
 

@@ -4,6 +4,8 @@
 #include "karma/layer.h"
 #include "tools/import/hke_scene.h"
 
+#include <karmic/engine/platform.h>
+
 #include <stdio.h>
 
 // An endless plane becomes a slab of this half size, in UU.
@@ -154,7 +156,7 @@ static void write_distribution(ke_draft *draft, kp_mass whole, kp_vec3 displacem
     const float entries[6] = {m->x.x, m->x.y, m->x.z, m->y.y, m->y.z, m->z.z};
     for (int i = 0; i < KE_COUNT(entries); i++) {
         char property[32];
-        snprintf(property, sizeof property, "    KInertiaTensor(%d)", i);
+        ke_snprintf(property, sizeof property, "    KInertiaTensor(%d)", i);
         ke_draft_number(draft, property, isfinite(entries[i]) ? entries[i] : 0);
     }
     bool given = !ke_is_zero(displacement) || !kp_is_finite(whole.center);

@@ -1,6 +1,6 @@
 #include "tools/import/hke_scene.h"
 
-#include "core/map.h"
+#include <karmic/engine/containers.h>
 
 #define USUAL_WORLD_SCALE 0.0254f
 

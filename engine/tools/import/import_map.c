@@ -3,9 +3,6 @@
 #include "syntax/t3d.h"
 #include "tools/import/hke_scene.h"
 
-#include <errno.h>
-#include <sys/stat.h>
-
 static bool draft_scene(ke_draft *draft, const char *source, const char *display_path) {
     ke_display display = {0};
     ke_text bytes = {0};
@@ -34,17 +31,11 @@ static bool draft_model(ke_draft *draft, const char *source) {
 }
 
 static bool make_folder(const ke_text *path, ke_log *log) {
-    if (mkdir(path->chars, 0777) != 0 && !ke_is_folder(path->chars)) {
-        ke_error(log, ke_at(path->chars, 0), "this folder cannot be made: %s", strerror(errno));
-        return false;
+    int failure = ke_make_folder(path->chars, false);
+    if (failure) {
+        ke_error(log, ke_at(path->chars, 0), "this folder cannot be made: %s", strerror(failure));
     }
-    return true;
-}
-
-static bool is_same_file(const char *one, const char *other) {
-    struct stat a, b;
-    return other && stat(one, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
-           a.st_ino == b.st_ino;
+    return !failure;
 }
 
 // Leaves the Meshes folder in `path`, which starts as the map's.
@@ -58,7 +49,7 @@ static bool write_meshes(const ke_draft *draft, ke_text *path, const char *model
         model ? ke_format("%.*s.", (int)(ke_span_after_last(ke_span_of(model), '/').chars - model),
                           model)
               : NULL;
-    if (done && is_same_file(path->chars, model_folder)) {
+    if (done && ke_is_same_file(path->chars, model_folder)) {
         ke_error(draft->log, ke_at(model, 0),
                  "the map's meshes would be written into this model's folder; give the map another "
                  "name");

@@ -1,19 +1,11 @@
 // Writes meshes as OBJ files that read back as they were: one unit to the UU, with Y mirrored.
 #include "tools/import/draft.h"
 
-// To five decimal places, which is far quicker than finding the fewest digits.
-static void add_number(ke_text *text, float value) {
-    long long units = fabsf(value) < 1e12f ? llround((double)value * 1e5) : 0;
-    ke_text_printf(text, " %s%lld", units < 0 ? "-" : "", llabs(units) / 100000);
-    if (units % 100000) {
-        ke_text_printf(text, ".%05lld", llabs(units) % 100000);
-    }
-}
-
 static void add_numbers(ke_text *text, const char *start, const float *numbers, int count) {
     ke_text_add(text, start);
     for (int i = 0; i < count; i++) {
-        add_number(text, numbers[i]);
+        ke_text_add_char(text, ' ');
+        ke_text_add_fixed(text, fabsf(numbers[i]) < 1e12f ? numbers[i] : 0, 5);
     }
     ke_text_add_char(text, '\n');
 }

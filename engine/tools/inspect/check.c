@@ -6,8 +6,6 @@
 #include <karmic/engine/inspect.h>
 #include <karmic/engine/level.h>
 
-#include <glob.h>
-
 typedef struct checker {
     ke_registry *registry;
     ke_log *log; // the caller's; the registry's own goes to `found` meanwhile
@@ -20,14 +18,10 @@ typedef struct checker {
 
 // Other mods and the game's own files are loaded too, but nobody asked about them.
 static bool is_checked(const checker *c, const char *file) {
-    char *real = realpath(file, NULL);
     bool inside = false;
-    for (int i = 0; real && i < c->real_paths.count && !inside; i++) {
-        size_t length = strlen(c->real_paths.items[i]);
-        inside = strncmp(real, c->real_paths.items[i], length) == 0 &&
-                 (!real[length] || real[length] == '/');
+    for (int i = 0; i < c->real_paths.count && !inside; i++) {
+        inside = ke_is_within(file, c->real_paths.items[i]);
     }
-    free(real);
     return inside;
 }
 
@@ -50,17 +44,13 @@ static void receive(void *context, const ke_message *message) {
 // A class file's parent is most often beside it.
 static void add_neighbours(checker *c, const char *path) {
     ke_span name = ke_span_after_last(ke_span_of(path), '/');
-    ke_text pattern = {0};
-    ke_add_glob_literal(&pattern, ke_span_between(path, name.chars));
-    ke_text_add(&pattern, "*.[uU][cC]");
-    glob_t files = {0};
-    if (glob(pattern.chars, 0, NULL, &files) == 0) {
-        for (size_t i = 0; i < files.gl_pathc; i++) {
-            ke_registry_add_file(c->registry, files.gl_pathv[i]);
-        }
+    char *folder = ke_copy_chars(path, (size_t)(name.chars - path));
+    ke_paths files = ke_list_folder(folder, ".uc");
+    for (int i = 0; i < files.count; i++) {
+        ke_registry_add_file(c->registry, files.items[i]);
     }
-    globfree(&files);
-    ke_text_free(&pattern);
+    ke_free_paths(&files);
+    free(folder);
 }
 
 // The game's own folder was added without its Mods/.
@@ -75,7 +65,7 @@ static void add_folder(checker *c, const char *path) {
 }
 
 static void add_path(checker *c, const char *path) {
-    char *real = realpath(path, NULL);
+    char *real = ke_real_path(path);
     if (!real) {
         ke_error(c->registry->log, ke_at(path, 0), "there is no such file or folder");
         return;

@@ -6,9 +6,11 @@
 
 static const char *const encodings[] = {[KE_UTF8] = "UTF-8",
                                         [KE_UTF8_BOM] = "UTF-8 with a BOM",
-                                        [KE_LATIN1] = "Latin-1",
+                                        [KE_WINDOWS_1252] = "Windows-1252",
                                         [KE_UTF16_LE] = "UTF-16",
-                                        [KE_UTF16_BE] = "UTF-16, big-endian"};
+                                        [KE_UTF16_BE] = "UTF-16, big-endian",
+                                        [KE_UTF16_LE_NO_BOM] = "UTF-16",
+                                        [KE_UTF16_BE_NO_BOM] = "UTF-16, big-endian"};
 
 static void count_once(ke_dictionary *seen, ke_span name) {
     if (name.length) {

@@ -24,7 +24,7 @@ struct kv_font {
     face regular, bold;
     GLuint atlas;
     int shelf_x, shelf_y, shelf_height;
-    KV_LIST(kv_glyph) glyphs;
+    KE_ARRAY(kv_glyph) glyphs;
 };
 
 static face load_face(const char *path) {
@@ -44,17 +44,9 @@ static face load_face(const char *path) {
 }
 
 static face load_system_face(const char *name) {
-    static const char *const folders[] = {
-        "/usr/share/fonts/truetype/dejavu", "/usr/share/fonts/dejavu-sans-fonts",
-        "/usr/share/fonts/dejavu",          "/usr/share/fonts/TTF",
-        "/usr/local/share/fonts/dejavu",
-    };
-    face found = {0};
-    for (size_t i = 0; i < SDL_arraysize(folders) && !found.file; i++) {
-        char path[128];
-        SDL_snprintf(path, sizeof path, "%s/%s.ttf", folders[i], name);
-        found = load_face(path);
-    }
+    char *path = ke_system_font_path(name);
+    face found = path ? load_face(path) : (face){0};
+    free(path);
     return found;
 }
 
@@ -146,26 +138,19 @@ static kv_glyph make_glyph(kv_font *font, uint32_t code, bool bold) {
     return glyph;
 }
 
-static uint32_t next_character(const char **text) {
-    uint32_t code = (uint8_t)(*text)[0];
-    ++*text;
-    int more = code >= 0xF0 ? 3 : code >= 0xE0 ? 2 : code >= 0xC0 ? 1 : 0;
-    code &= more ? 0x3Fu >> more : 0xFF;
-    for (; more > 0 && (**text & 0xC0) == 0x80; more--, ++*text) {
-        code = code << 6 | ((uint8_t)(*text)[0] & 0x3F);
-    }
-    return more ? 0xFFFD : code == '\t' ? ' ' : code;
-}
-
 kv_glyph kv_next_glyph(kv_font *font, bool bold, const char **text) {
-    uint32_t code = next_character(text);
+    uint32_t code;
+    *text += ke_utf8_next(*text, &code);
+    code = code == '\t' ? ' ' : code;
     for (int i = 0; i < font->glyphs.count; i++) {
         if (font->glyphs.items[i].code == code && font->glyphs.items[i].bold == bold) {
             return font->glyphs.items[i];
         }
     }
-    if (!font->regular.file || !KV_RESERVE(font->glyphs, font->glyphs.count + 1)) {
+    if (!font->regular.file) {
         return (kv_glyph){0};
     }
-    return font->glyphs.items[font->glyphs.count++] = make_glyph(font, code, bold);
+    kv_glyph glyph = make_glyph(font, code, bold);
+    ke_array_push(&font->glyphs, glyph);
+    return glyph;
 }

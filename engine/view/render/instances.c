@@ -23,7 +23,7 @@ static void enqueue(kv_renderer *renderer, const kv_instance *instance, bool fac
     queued.instance.movable |= mesh->bone_count > 0;
     bool posed = mesh->bone_count == 0 || kv_queue_bones(renderer, mesh, &queued);
     if (posed && kp_is_finite(queued.center)) {
-        (void)KV_PUSH(renderer->queue, queued);
+        ke_array_push(&renderer->queue, queued);
         renderer->has_outlines |= instance->outline.a > 0;
     }
 }
@@ -159,7 +159,7 @@ void kv_draw_queue(kv_renderer *renderer, unsigned features, mat4s world_to_clip
         }
         kind = queued;
         const kv_instance *it = &queued->instance;
-        (void)KV_PUSH(renderer->batch,
+        ke_array_push(&renderer->batch,
                       (kv_gpu_instance){it->pose, it->scale, (float)it->surface,
                                         features & KV_OUTLINE_PASS ? it->outline : it->color,
                                         (float)queued->first_bone});

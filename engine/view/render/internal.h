@@ -106,7 +106,7 @@ typedef struct kv_stroke_vertex {
     kv_color color;
 } kv_stroke_vertex;
 
-typedef KV_LIST(kv_stroke_vertex) kv_stroke_list;
+typedef KE_ARRAY(kv_stroke_vertex) kv_stroke_list;
 
 typedef enum kv_stroke {
     KV_STROKE_TRIANGLE,
@@ -155,8 +155,8 @@ struct kv_renderer {
     bool is_software;
     kv_target target;
 
-    KV_LIST(kv_gpu_mesh) meshes;
-    KV_LIST(kv_gpu_texture) textures;
+    KE_ARRAY(kv_gpu_mesh) meshes;
+    KE_ARRAY(kv_gpu_texture) textures;
     uint64_t meshes_made;
     int first_free_mesh; // no slot before it is free
     kv_mesh_id sprite_mesh;
@@ -164,12 +164,12 @@ struct kv_renderer {
     kv_font *font;
     kv_light_grid light_grid;
 
-    KV_LIST(kv_queued) queue;
-    KV_LIST(kv_light) lights;
-    KV_LIST(kv_overlay_vertex) layers[KV_LAYER_COUNT];
+    KE_ARRAY(kv_queued) queue;
+    KE_ARRAY(kv_light) lights;
+    KE_ARRAY(kv_overlay_vertex) layers[KV_LAYER_COUNT];
     kv_stroke_list strokes[2][KV_STROKE_COUNT]; // the second are drawn through walls
-    KV_LIST(kv_gpu_instance) batch;
-    KV_LIST(kv_gpu_bone) bones;
+    KE_ARRAY(kv_gpu_instance) batch;
+    KE_ARRAY(kv_gpu_bone) bones;
     kv_frame_stats stats;
 };
 

@@ -44,9 +44,7 @@ void kv_light_grid_set_walls(kv_light_grid *grid, kv_triangles walls) {
         kv_wall wall = {{a, b, c},
                         walls.vertices[walls.indices[i]].normal,
                         {kp_vmin(a, kp_vmin(b, c)), kp_vmax(a, kp_vmax(b, c))}};
-        if (!KV_PUSH(grid->walls, wall)) {
-            return;
-        }
+        ke_array_push(&grid->walls, wall);
     }
 }
 
@@ -292,11 +290,12 @@ bool kv_light_grid_update(kv_light_grid *grid, const kv_light *lights, int count
     if (changes == 0 && !grid->walls_changed) {
         return false;
     }
-    if (count == 0 || !KV_RESERVE(grid->lights, count)) {
+    if (count == 0) {
         free_cells(grid);
         grid->lights.count = 0;
         return true;
     }
+    ke_array_reserve(&grid->lights, count);
     kp_aabb space = lit_space(grid, lights, count);
     bool anew = !grid->cells || grid->walls_changed || changes > count / 2 || !spans(grid, space);
     if (anew) {

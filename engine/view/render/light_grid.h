@@ -17,8 +17,8 @@ typedef struct kv_wall {
 } kv_wall;
 
 typedef struct kv_light_grid {
-    KV_LIST(kv_wall) walls;
-    KV_LIST(kv_light) lights; // those that the cells hold
+    KE_ARRAY(kv_wall) walls;
+    KE_ARRAY(kv_light) lights; // those that the cells hold
     bool walls_changed;
 
     kp_vec3 origin; // the centre of the first cell

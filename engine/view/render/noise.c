@@ -9,7 +9,7 @@ enum {
 
 static float lattice(int x, int y, int period) {
     int corner[3] = {x % period, y % period, period};
-    return (float)(kv_hash(0, corner, sizeof corner) >> 40) / (1 << 24);
+    return (float)(ke_hash_more(0, corner, sizeof corner) >> 40) / (1 << 24);
 }
 
 static float ease(float t) {

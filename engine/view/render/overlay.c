@@ -28,10 +28,9 @@ void kv_create_overlay(kv_renderer *renderer) {
 
 static void add_vertices(kv_renderer *renderer, kv_layer layer, const kv_overlay_vertex *vertices,
                          int count) {
-    if (KV_RESERVE(renderer->layers[layer], renderer->layers[layer].count + count)) {
-        for (int i = 0; i < count; i++) {
-            renderer->layers[layer].items[renderer->layers[layer].count++] = vertices[i];
-        }
+    ke_array_reserve(&renderer->layers[layer], renderer->layers[layer].count + count);
+    for (int i = 0; i < count; i++) {
+        renderer->layers[layer].items[renderer->layers[layer].count++] = vertices[i];
     }
 }
 

@@ -1,6 +1,8 @@
 // Compiles the files in shaders/, which the build turns into the strings of shader_text.h.
 #include "render/internal.h"
 
+#include <karmic/engine/platform.h>
+
 #include <shader_text.h>
 #include <stdio.h>
 
@@ -75,8 +77,8 @@ GLuint kv_mesh_program(kv_renderer *renderer, unsigned features, kv_error *error
         int length = 0;
         for (int bit = 0; bit < KV_FEATURE_COUNT; bit++) {
             if (features >> bit & 1) {
-                length += snprintf(defines + length, sizeof defines - (size_t)length,
-                                   "#define %s\n", names[bit]);
+                length += ke_snprintf(defines + length, sizeof defines - (size_t)length,
+                                      "#define %s\n", names[bit]);
             }
         }
         bool quick = !(features & (KV_UNSHADED_PASSES | KV_FINE | KV_TEXTURED | KV_BLENDED));

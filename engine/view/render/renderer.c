@@ -121,7 +121,7 @@ kv_frame kv_default_frame(void) {
 void kv_draw_light(kv_renderer *renderer, kv_light light) {
     bool in_range = kp_length(light.position) < 1e7f && light.radius > 0 && light.radius < 1e7f;
     if (in_range && kp_is_finite(light.color) && kp_length_squared(light.color) > 0) {
-        (void)KV_PUSH(renderer->lights, light);
+        ke_array_push(&renderer->lights, light);
     }
 }
 

@@ -96,10 +96,11 @@ kv_mesh_id kv_add_mesh(kv_renderer *renderer, kv_triangles triangles) {
     }
     renderer->first_free_mesh = slot;
     uint32_t *wound = is_sound(triangles) ? wind(triangles) : NULL;
-    if (!wound ||
-        (slot == renderer->meshes.count && !KV_PUSH(renderer->meshes, (kv_gpu_mesh){0}))) {
-        free(wound);
+    if (!wound) {
         return (kv_mesh_id){0};
+    }
+    if (slot == renderer->meshes.count) {
+        ke_array_push(&renderer->meshes, (kv_gpu_mesh){0});
     }
     triangles.indices = wound;
     upload(renderer, &renderer->meshes.items[slot], triangles);
@@ -127,9 +128,11 @@ kv_texture_id kv_add_texture(kv_renderer *renderer, const uint8_t *rgba, int wid
     while (slot < renderer->textures.count && renderer->textures.items[slot].name) {
         slot++;
     }
-    if (!rgba || width < 1 || height < 1 || width > largest || height > largest ||
-        (slot == renderer->textures.count && !KV_PUSH(renderer->textures, (kv_gpu_texture){0}))) {
+    if (!rgba || width < 1 || height < 1 || width > largest || height > largest) {
         return (kv_texture_id){0};
+    }
+    if (slot == renderer->textures.count) {
+        ke_array_push(&renderer->textures, (kv_gpu_texture){0});
     }
     kv_gpu_texture *texture = &renderer->textures.items[slot];
     for (size_t i = 0; i < (size_t)width * (size_t)height && !texture->see_through; i++) {

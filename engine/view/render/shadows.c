@@ -76,14 +76,14 @@ void kv_aim_shadows(kv_renderer *renderer, const kv_frame *frame, kv_frame_block
 
 // In any order, as the queue is sorted by distance.
 static uint64_t hash_fixed(const kv_renderer *renderer, mat4s world_to_shadow) {
-    uint64_t sum = kv_hash(0, &world_to_shadow, sizeof world_to_shadow);
+    uint64_t sum = ke_hash_more(0, &world_to_shadow, sizeof world_to_shadow);
     for (int i = 0; i < renderer->queue.count; i++) {
         const kv_queued *queued = &renderer->queue.items[i];
         const kv_instance *it = &queued->instance;
         const kv_gpu_mesh *mesh = kv_find_gpu_mesh(renderer, it->mesh);
         if (mesh && !it->movable && !queued->blended && it->surface != KV_SURFACE_UNLIT) {
-            sum += kv_hash(kv_hash(mesh->serial, &it->pose, sizeof it->pose), &it->scale,
-                           sizeof it->scale);
+            sum += ke_hash_more(ke_hash_more(mesh->serial, &it->pose, sizeof it->pose), &it->scale,
+                                sizeof it->scale);
         }
     }
     return sum;

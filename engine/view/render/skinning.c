@@ -38,9 +38,7 @@ bool kv_queue_bones(kv_renderer *renderer, const kv_gpu_mesh *mesh, kv_queued *q
     float spread = 0;
     for (int i = 0; i < mesh->bone_count; i++) {
         kp_pose bone = instance->bones[i];
-        if (!KV_PUSH(renderer->bones, (kv_gpu_bone){bone.rotation, bone.position, 0})) {
-            return false;
-        }
+        ke_array_push(&renderer->bones, (kv_gpu_bone){bone.rotation, bone.position, 0});
         spread = kp_max(spread, kp_distance(kp_to_world(bone, center), first));
     }
     queued->center = kp_to_world(instance->pose, first);

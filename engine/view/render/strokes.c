@@ -18,20 +18,18 @@ void kv_draw_wide_line(kv_renderer *renderer, kp_vec3 from, kp_vec3 to, float wi
                        bool through_walls) {
     kv_stroke kind = width > 1 ? KV_STROKE_WIDE_LINE : KV_STROKE_LINE;
     kv_stroke_list *list = &renderer->strokes[through_walls][kind];
-    if (KV_RESERVE(*list, list->count + 2)) {
-        list->items[list->count++] = (kv_stroke_vertex){from, width, color};
-        list->items[list->count++] = (kv_stroke_vertex){to, width, color};
-    }
+    ke_array_reserve(list, list->count + 2);
+    list->items[list->count++] = (kv_stroke_vertex){from, width, color};
+    list->items[list->count++] = (kv_stroke_vertex){to, width, color};
 }
 
 void kv_draw_triangle(kv_renderer *renderer, kp_vec3 a, kp_vec3 b, kp_vec3 c, kv_color color,
                       bool through_walls) {
     kv_stroke_list *list = &renderer->strokes[through_walls][KV_STROKE_TRIANGLE];
-    if (KV_RESERVE(*list, list->count + 3)) {
-        list->items[list->count++] = (kv_stroke_vertex){a, 0, color};
-        list->items[list->count++] = (kv_stroke_vertex){b, 0, color};
-        list->items[list->count++] = (kv_stroke_vertex){c, 0, color};
-    }
+    ke_array_reserve(list, list->count + 3);
+    list->items[list->count++] = (kv_stroke_vertex){a, 0, color};
+    list->items[list->count++] = (kv_stroke_vertex){b, 0, color};
+    list->items[list->count++] = (kv_stroke_vertex){c, 0, color};
 }
 
 void kv_draw_strokes(kv_renderer *renderer, bool through_walls, float nudge) {

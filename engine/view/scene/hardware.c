@@ -9,9 +9,9 @@ enum {
 
 static const kv_color white = {255, 255, 255, 255};
 
-static bool make_room(kv_tubes *tubes, int rings, int sides) {
-    return KV_RESERVE(tubes->vertices, tubes->vertices.count + rings * sides) &&
-           KV_RESERVE(tubes->indices, tubes->indices.count + 6 * rings * sides);
+static void make_room(kv_tubes *tubes, int rings, int sides) {
+    ke_array_reserve(&tubes->vertices, tubes->vertices.count + rings * sides);
+    ke_array_reserve(&tubes->indices, tubes->indices.count + 6 * rings * sides);
 }
 
 // Skins the last rings of vertices.
@@ -40,20 +40,19 @@ typedef struct profile_point {
 
 static kv_mesh_id lathe(kv_renderer *renderer, const profile_point *profile, int count) {
     kv_tubes made = {0};
-    if (make_room(&made, count, ROUND_SIDES)) {
-        for (int i = 0; i < count * ROUND_SIDES; i++) {
-            profile_point p = profile[i / ROUND_SIDES];
-            float angle = 2 * KP_PI * (float)(i % ROUND_SIDES) / ROUND_SIDES;
-            float x = cosf(angle), y = sinf(angle), level = cosf(p.tilt);
-            made.vertices.items[made.vertices.count++] =
-                (kv_vertex){{x * p.radius, y * p.radius, p.height},
-                            {x * level, y * level, sinf(p.tilt)},
-                            0,
-                            0,
-                            white};
-        }
-        join_rings(&made, count, ROUND_SIDES);
+    make_room(&made, count, ROUND_SIDES);
+    for (int i = 0; i < count * ROUND_SIDES; i++) {
+        profile_point p = profile[i / ROUND_SIDES];
+        float angle = 2 * KP_PI * (float)(i % ROUND_SIDES) / ROUND_SIDES;
+        float x = cosf(angle), y = sinf(angle), level = cosf(p.tilt);
+        made.vertices.items[made.vertices.count++] =
+            (kv_vertex){{x * p.radius, y * p.radius, p.height},
+                        {x * level, y * level, sinf(p.tilt)},
+                        0,
+                        0,
+                        white};
     }
+    join_rings(&made, count, ROUND_SIDES);
     kv_mesh_id mesh = upload(renderer, &made);
     free(made.vertices.items);
     free(made.indices.items);
@@ -108,9 +107,10 @@ void kv_add_tube(kv_tubes *tubes, const kp_vec3 *points, int count, float radius
     for (int i = 0; i < count; i++) {
         sound &= kp_is_finite(points[i]);
     }
-    if (!sound || !make_room(tubes, count, TUBE_SIDES)) {
+    if (!sound) {
         return;
     }
+    make_room(tubes, count, TUBE_SIDES);
     kp_vec3 across = {0};
     for (int i = 0; i < count; i++) {
         kp_vec3 along = kp_normalize(kp_sub(points[i + (i + 1 < count)], points[i - (i > 0)]));

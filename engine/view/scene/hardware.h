@@ -7,8 +7,8 @@
 
 // All the tubes of one finish in a frame are one mesh.
 typedef struct kv_tubes {
-    KV_LIST(kv_vertex) vertices;
-    KV_LIST(uint32_t) indices;
+    KE_ARRAY(kv_vertex) vertices;
+    KE_ARRAY(uint32_t) indices;
     kv_mesh_id mesh; // of the last frame
 } kv_tubes;
 

@@ -109,7 +109,7 @@ static void draw_joint(kv_joints *joints, const ke_actor *constraint, float blen
     bool holds_something_seen = false;
     for (int i = 0; i < 2; i++) {
         if (held[i]) {
-            (void)KV_PUSH(joints->held, ke_actor_serial(held[i]));
+            ke_array_push(&joints->held, ke_actor_serial(held[i]));
             holds_something_seen |= !held[i]->hidden;
         }
     }
@@ -137,7 +137,7 @@ static void note_named_actors(kv_joints *joints, const ke_actor *actor) {
         }
         const ke_actor *held = *(ke_actor *const *)((const char *)actor + property->offset);
         if (held) {
-            (void)KV_PUSH(joints->held, ke_actor_serial(held));
+            ke_array_push(&joints->held, ke_actor_serial(held));
         }
     }
 }

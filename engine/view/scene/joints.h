@@ -26,7 +26,7 @@ typedef struct kv_joint {
 // Starts zeroed but for the hardware's renderer.
 typedef struct kv_joints {
     kv_hardware hardware;
-    KV_LIST(uint64_t) held; // the serials of the actors that this frame's joints hold, sorted
+    KE_ARRAY(uint64_t) held; // the serials of the actors that this frame's joints hold, sorted
 } kv_joints;
 
 // joints.c

@@ -8,9 +8,9 @@
 
 // The triangles of one part, as they are gathered.
 typedef struct builder {
-    KV_LIST(kv_vertex) vertices;
-    KV_LIST(uint32_t) indices;
-    KV_LIST(kv_skin_vertex) skin; // empty unless the mesh is skinned
+    KE_ARRAY(kv_vertex) vertices;
+    KE_ARRAY(uint32_t) indices;
+    KE_ARRAY(kv_skin_vertex) skin; // empty unless the mesh is skinned
 } builder;
 
 // A brush whose texture is missing gets a quiet colour by its name, so that surfaces differ.
@@ -51,11 +51,8 @@ static void add_side(builder *to, const ke_mesh *mesh, const ke_mesh_section *se
     int count = (int)section->index_count;
     // The vertices of an opaque section may hold any alpha.
     bool blends = section->flags & (KE_SECTION_TRANSLUCENT | KE_SECTION_MASKED);
-    if (!KV_RESERVE(to->vertices, to->vertices.count + count) ||
-        (mesh->weights && !KV_RESERVE(to->skin, to->skin.count + count)) ||
-        !KV_RESERVE(to->indices, to->indices.count + count)) {
-        return;
-    }
+    ke_array_reserve(&to->vertices, to->vertices.count + count);
+    ke_array_reserve(&to->indices, to->indices.count + count);
     for (int i = 0; i < count; i++) {
         if (!places[indices[i]]) {
             const ke_mesh_vertex *v = &mesh->vertices[indices[i]];
@@ -65,7 +62,7 @@ static void add_side(builder *to, const ke_mesh *mesh, const ke_mesh_section *se
                 (kv_vertex){v->position, kp_scale(v->normal, side), v->u / (float)texels[0],
                             v->v / (float)texels[1], tint};
             if (mesh->weights) {
-                to->skin.items[to->skin.count++] = skin_vertex(&mesh->weights[indices[i]]);
+                ke_array_push(&to->skin, skin_vertex(&mesh->weights[indices[i]]));
             }
             places[indices[i]] = (uint32_t)to->vertices.count;
         }
@@ -87,8 +84,9 @@ static void add_part(kv_models *models, kv_model *model, builder *from, kv_part 
                     ? kv_add_skinned_mesh(models->renderer, triangles, from->skin.items)
                     : kv_add_mesh(models->renderer, triangles);
     free(from->skin.items);
-    if (!part.mesh.value || !KV_PUSH(model->parts, part)) {
-        kv_remove_mesh(models->renderer, part.mesh);
+    if (part.mesh.value) {
+        ke_array_push(&model->parts, part);
+    } else {
         kv_release_image(&models->images, models->renderer, part.texture);
     }
     free(from->vertices.items);
@@ -149,19 +147,20 @@ static bool is_curved(const ke_mesh *mesh) {
 }
 
 static uint64_t hash_mesh(const ke_mesh *mesh, bool is_level) {
-    uint64_t hash = kv_hash(is_level, mesh->vertices, mesh->vertex_count * sizeof *mesh->vertices);
-    hash = kv_hash(hash, mesh->indices, mesh->index_count * sizeof *mesh->indices);
-    hash = kv_hash(hash, mesh->weights,
-                   mesh->weights ? mesh->vertex_count * sizeof *mesh->weights : 0);
+    uint64_t hash =
+        ke_hash_more(is_level, mesh->vertices, mesh->vertex_count * sizeof *mesh->vertices);
+    hash = ke_hash_more(hash, mesh->indices, mesh->index_count * sizeof *mesh->indices);
+    hash = ke_hash_more(hash, mesh->weights,
+                        mesh->weights ? mesh->vertex_count * sizeof *mesh->weights : 0);
     for (uint32_t i = 0; i < mesh->section_count; i++) {
         const ke_mesh_section *section = &mesh->sections[i];
         const char *name = section->texture_name;
-        hash =
-            kv_hash(hash, (uint32_t[]){section->first_index, section->index_count, section->flags},
-                    3 * sizeof(uint32_t));
-        hash = kv_hash(hash, section->color, sizeof section->color);
-        hash = kv_hash(hash, name, name ? strlen(name) : 0);
-        hash = kv_hash(hash, section->texture.bytes, section->texture.size);
+        hash = ke_hash_more(
+            hash, (uint32_t[]){section->first_index, section->index_count, section->flags},
+            3 * sizeof(uint32_t));
+        hash = ke_hash_more(hash, section->color, sizeof section->color);
+        hash = ke_hash_more(hash, name, name ? strlen(name) : 0);
+        hash = ke_hash_more(hash, section->texture.bytes, section->texture.size);
     }
     return hash;
 }
@@ -208,9 +207,7 @@ static int place_of(const kv_models *models, uint64_t id) {
 const kv_model *kv_model_of(kv_models *models, const ke_mesh *mesh) {
     int place = place_of(models, mesh->id);
     if (place == models->sorted.count || models->sorted.items[place].id != mesh->id) {
-        if (!KV_RESERVE(models->sorted, models->sorted.count + 1)) {
-            return NULL;
-        }
+        ke_array_reserve(&models->sorted, models->sorted.count + 1);
         kv_model *model = &models->sorted.items[place];
         memmove(model + 1, model, (size_t)(models->sorted.count++ - place) * sizeof *model);
         *model = make_model(models, mesh);

@@ -17,13 +17,13 @@ typedef struct kv_part {
 typedef struct kv_model {
     uint64_t id;   // the mesh's
     uint64_t hash; // of all that it was made from
-    KV_LIST(kv_part) parts;
+    KE_ARRAY(kv_part) parts;
     bool colorless; // all white, with no texture
     bool is_box;
     bool is_curved; // some triangle is shaded as if it bent
 } kv_model;
 
-typedef KV_LIST(kv_model) kv_model_list;
+typedef KE_ARRAY(kv_model) kv_model_list;
 
 typedef struct kv_models {
     kv_renderer *renderer;

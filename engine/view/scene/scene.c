@@ -32,8 +32,8 @@ struct kv_scene {
     kv_models models;
     kv_soft_bodies soft_bodies;
     kv_joints joints;
-    KV_LIST(sprite_image) sprites;
-    KV_LIST(highlight) highlights;
+    KE_ARRAY(sprite_image) sprites;
+    KE_ARRAY(highlight) highlights;
     kv_color outline; // of the actor being drawn
     kv_texture_id halo;
     const ke_class *pawn_class;
@@ -170,9 +170,7 @@ static const kv_image *find_sprite_image(kv_scene *scene, ke_name name) {
             return &scene->sprites.items[i].image;
         }
     }
-    if (!KV_PUSH(scene->sprites, (sprite_image){.name = name})) {
-        return NULL;
-    }
+    ke_array_push(&scene->sprites, (sprite_image){.name = name});
     kv_models *models = &scene->models;
     kv_image *image = &scene->sprites.items[scene->sprites.count - 1].image;
     const char *path = ke_find_asset_file(models->level, "Textures", name.text);
@@ -368,7 +366,7 @@ static void draw_brushes(kv_scene *scene) {
 
 void kv_highlight_actor(kv_scene *scene, const ke_actor *actor, kv_color color) {
     if (actor) {
-        (void)KV_PUSH(scene->highlights, (highlight){actor, color});
+        ke_array_push(&scene->highlights, (highlight){actor, color});
     }
 }
 

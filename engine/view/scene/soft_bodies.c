@@ -75,11 +75,10 @@ bool kv_draw_soft_body(kv_soft_bodies *soft_bodies, kv_renderer *renderer, const
     }
     int count = shape.columns * shape.rows,
         vertices = count * (shape.rows > 1 ? 2 : TUBE_SIDES + 1);
-    if (!KV_RESERVE(soft_bodies->points, count) || !KV_RESERVE(soft_bodies->vertices, vertices) ||
-        !KV_RESERVE(soft_bodies->indices, 6 * vertices) ||
-        !KV_RESERVE(soft_bodies->meshes, soft_bodies->meshes.count + 1)) {
-        return true;
-    }
+    ke_array_reserve(&soft_bodies->points, count);
+    ke_array_reserve(&soft_bodies->vertices, vertices);
+    ke_array_reserve(&soft_bodies->indices, 6 * vertices);
+    ke_array_reserve(&soft_bodies->meshes, soft_bodies->meshes.count + 1);
     ke_k_get_network(actor, blend, &shape, soft_bodies->points.items);
     soft_bodies->vertices.count = soft_bodies->indices.count = 0;
     if (shape.rows > 1) {

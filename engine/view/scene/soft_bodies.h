@@ -8,10 +8,10 @@
 
 // Starts zeroed.
 typedef struct kv_soft_bodies {
-    KV_LIST(kv_mesh_id) meshes; // of this frame
-    KV_LIST(kp_vec3) points;
-    KV_LIST(kv_vertex) vertices;
-    KV_LIST(uint32_t) indices;
+    KE_ARRAY(kv_mesh_id) meshes; // of this frame
+    KE_ARRAY(kp_vec3) points;
+    KE_ARRAY(kv_vertex) vertices;
+    KE_ARRAY(uint32_t) indices;
 } kv_soft_bodies;
 
 // False if the actor is neither. `look` gives the colour and texture.

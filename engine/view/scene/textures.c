@@ -26,18 +26,16 @@ static kv_texture_id decode(kv_renderer *renderer, ke_image_file file, bool opaq
 
 kv_image kv_take_image(kv_images *images, kv_renderer *renderer, ke_log *log, const char *name,
                        ke_image_file file, bool opaque) {
-    kv_image image = {.hash = kv_hash(opaque, file.bytes, file.size), .users = 1};
+    kv_image image = {.hash = ke_hash_more(opaque, file.bytes, file.size), .users = 1};
     for (int i = 0; i < images->count; i++) {
         if (images->items[i].hash == image.hash) {
             images->items[i].users++;
             return images->items[i];
         }
     }
-    if (KV_RESERVE(*images, images->count + 1)) {
-        image.texture = decode(renderer, file, opaque, image.size);
-    }
+    image.texture = decode(renderer, file, opaque, image.size);
     if (image.texture.value) {
-        images->items[images->count++] = image;
+        ke_array_push(images, image);
     } else {
         ke_warning(log, ke_at(NULL, 0),
                    "the texture %s is left out: it must be a whole PNG, JPEG, TGA or BMP image of "

@@ -15,7 +15,7 @@ typedef struct kv_image {
 } kv_image;
 
 // Starts zeroed.
-typedef KV_LIST(kv_image) kv_images;
+typedef KE_ARRAY(kv_image) kv_images;
 
 // On failure it warns, naming the image, and gives no texture.
 kv_image kv_take_image(kv_images *images, kv_renderer *renderer, ke_log *log, const char *name,

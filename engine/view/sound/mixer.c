@@ -29,7 +29,7 @@ struct kv_mixer {
     bool asked_for_device;
     float volume;
     kp_pose listener;
-    KV_LIST(kv_samples) sounds;
+    KE_ARRAY(kv_samples) sounds;
     uint64_t motor_ids[HUMS];
     // Shared with the device's thread, under its lock.
     voice voices[VOICES];
@@ -67,15 +67,7 @@ static void SDLCALL mix(void *context, Uint8 *stream, int size) {
 
 // With no card and no sound server, ALSA fills the terminal with complaints when it is asked.
 static bool may_have_device(void) {
-#ifdef __linux__
-    if (getenv("SDL_AUDIODRIVER") || getenv("PULSE_SERVER") || getenv("XDG_RUNTIME_DIR")) {
-        return true;
-    }
-    FILE *cards = fopen("/proc/asound/cards", "r");
-    return cards && fclose(cards) == 0;
-#else
-    return true;
-#endif
+    return getenv("SDL_AUDIODRIVER") || ke_may_have_sound_device();
 }
 
 static void open_device(kv_mixer *mixer) {
@@ -130,10 +122,10 @@ void kv_close_mixer(kv_mixer *mixer) {
 
 // Takes over the samples.
 static kv_sound_id keep(kv_mixer *mixer, kv_samples made) {
-    if (!made.samples || !KV_PUSH(mixer->sounds, made)) {
-        free(made.samples);
+    if (!made.samples) {
         return (kv_sound_id){0};
     }
+    ke_array_push(&mixer->sounds, made);
     return (kv_sound_id){mixer->sounds.count};
 }
 

@@ -1,6 +1,6 @@
 #include "engine/object/fixture.h"
 
-#include "core/map.h"
+#include <karmic/engine/containers.h>
 
 #include <sys/resource.h>
 
@@ -66,8 +66,9 @@ TEST(the_nearest_name_is_near_or_absent) {
 }
 
 TEST(every_encoding_decodes_to_the_same_text_and_back) {
-    for (ke_encoding encoding = KE_UTF8; encoding <= KE_UTF16_BE; encoding++) {
-        const char *original = encoding == KE_LATIN1 ? "Tür=1\r\n" : "Tür=€\xf0\x9f\x9a\xaa\r\n";
+    for (ke_encoding encoding = KE_UTF8; encoding <= KE_UTF16_BE_NO_BOM; encoding++) {
+        const char *original =
+            encoding == KE_WINDOWS_1252 ? "Tür=1\r\n" : "Tür=€\xf0\x9f\x9a\xaa\r\n";
         ke_text text = {0};
         ke_text_add(&text, original);
         ke_encode(&text, encoding);
@@ -80,6 +81,63 @@ TEST(every_encoding_decodes_to_the_same_text_and_back) {
     ke_decode(&unmarked);
     assert_string_equal(unmarked.chars, "A=ü");
     ke_text_free(&unmarked);
+}
+
+static void assert_reads_as(const char *bytes, const char *wanted) {
+    ke_text text = {0};
+    ke_text_add(&text, bytes);
+    ke_encoding encoding = ke_decode(&text);
+    assert_string_equal(text.chars, wanted);
+    ke_encode(&text, encoding);
+    assert_string_equal(text.chars, bytes);
+    ke_text_free(&text);
+}
+
+TEST(a_few_accents_or_quotes_read_as_typed_and_are_written_back_unchanged) {
+    assert_reads_as(
+        "Text=\"It\x92s \x93"
+        "10 \x80\x94 \x96 \x85\"",
+        "Text=\"It’s “10 €” – …\"");
+    assert_reads_as("Title=\"Se\xf1or, voil\xe0\"", "Title=\"Señor, voilà\"");
+    assert_reads_as("spawn Actor Café", "spawn Actor Café");
+    assert_reads_as("// \x81\xe9", "// \x81\xe9"); // valid in no encoding
+}
+
+TEST(text_that_its_encoding_cannot_hold_stays_utf8) {
+    ke_text text = {0};
+    ke_text_add(&text, "Дверь");
+    ke_encode(&text, KE_WINDOWS_1252);
+    assert_string_equal(text.chars, "Дверь");
+    ke_text_free(&text);
+}
+
+TEST(utf8_steps_by_characters_and_over_bad_bytes_singly) {
+    const char *text = "aé€\xf0\x9f\x9a\xaa";
+    const uint32_t codes[] = {'a', 0xe9, 0x20ac, 0x1f6aa};
+    uint32_t code;
+    for (size_t i = 0, at = 0; i < 4; i++, at += i) {
+        assert_int_equal(ke_utf8_next(text + at, &code), i + 1);
+        assert_int_equal(code, codes[i]);
+        assert_int_equal(ke_utf8_start(text, at + i), at);
+    }
+    // Stray, cut short, overlong, a surrogate, and too large.
+    const char *bad[] = {"\x80", "\xe2\x82", "\xc0\xaf", "\xed\xa0\x80", "\xf4\x90\x80\x80"};
+    for (int i = 0; i < KE_COUNT(bad); i++) {
+        assert_int_equal(ke_utf8_next(bad[i], &code), 1);
+        assert_int_equal(code, KE_REPLACEMENT_CHARACTER);
+        assert_int_equal(ke_utf8_start(bad[i], 1), 1);
+    }
+}
+
+TEST(fixed_numbers_have_no_needless_zeros_or_signs) {
+    const double numbers[] = {100, 0.5, -1.234567, -1e-9};
+    ke_text text = {0};
+    for (int i = 0; i < KE_COUNT(numbers); i++) {
+        ke_text_add_fixed(&text, numbers[i], 5);
+        ke_text_add_char(&text, ' ');
+    }
+    assert_string_equal(text.chars, "100 0.5 -1.23457 0 ");
+    ke_text_free(&text);
 }
 
 FIXTURE_TEST(a_write_that_fails_leaves_the_old_file_whole) {
@@ -125,6 +183,10 @@ int main(void) {
         cmocka_unit_test(numbers_are_written_short),
         cmocka_unit_test(the_nearest_name_is_near_or_absent),
         cmocka_unit_test(every_encoding_decodes_to_the_same_text_and_back),
+        cmocka_unit_test(a_few_accents_or_quotes_read_as_typed_and_are_written_back_unchanged),
+        cmocka_unit_test(text_that_its_encoding_cannot_hold_stays_utf8),
+        cmocka_unit_test(utf8_steps_by_characters_and_over_bad_bytes_singly),
+        cmocka_unit_test(fixed_numbers_have_no_needless_zeros_or_signs),
         WITH_FIXTURE(a_write_that_fails_leaves_the_old_file_whole),
         WITH_FIXTURE(writing_to_a_redirected_stream_adds_to_it),
         WITH_FIXTURE(a_file_past_the_limit_is_refused_unread),

@@ -1,7 +1,7 @@
 // What every constraint does: its frames, its life in play, and its load.
 #include "scene.h"
 
-#include "core/memory.h"
+#include <karmic/engine/containers.h>
 
 #define BOB "KActor Bob" BALL "DrawScale=0.1 Location=(X=100)\n"
 #define HUNG "KActor Load" CUBE "Location=(Z=-50)\nKBSJoint Hook KConstraintActor1=Load "

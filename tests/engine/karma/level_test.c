@@ -1,10 +1,10 @@
 // What belongs to a whole level: its settings, KSimParams, and saved games.
 #include "scene.h"
 
-#include "core/memory.h"
 #include "karma/backend.h"
 #include "level/services.h"
 
+#include <karmic/engine/containers.h>
 #include <karmic/physics.h>
 
 #define FALLING "KActor A" CUBE

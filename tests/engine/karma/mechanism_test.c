@@ -1,8 +1,7 @@
 // Each class of constraint, against its closed form.
 #include "scene.h"
 
-#include "core/memory.h"
-
+#include <karmic/engine/containers.h>
 #include <karmic/physics/joint.h>
 
 #define BODY "KActor A" CUBE "\n"

@@ -1,9 +1,7 @@
 // Measures of a ragdoll's joints, and a drop in a seeded orientation.
 #pragma once
 
-#include "core/memory.h"
-#include "core/text.h"
-
+#include <karmic/engine/containers.h>
 #include <karmic/engine/karma.h>
 #include <karmic/engine/skeleton.h>
 #include <karmic/physics.h>

@@ -1,7 +1,8 @@
 #include "scene.h"
 
-#include "core/memory.h"
 #include "object/objects.h"
+
+#include <karmic/engine/containers.h>
 
 static void keep_message(void *context, const ke_message *message) {
     ke_text_printf(&((scene *)context)->messages, "%s\n", message->text);

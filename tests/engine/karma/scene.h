@@ -2,11 +2,11 @@
 // properties, set apart by spaces. The level's gravity is 500 UU/s², which is 10 m/s².
 #pragma once
 
-#include "core/text.h"
 #include "support/check.h"
 
 #include <karmic/engine/karma.h>
 #include <karmic/engine/registry.h>
+#include <karmic/engine/text.h>
 
 // An awake, undamped cube one metre across. At 6 kg its inertia is 1.
 #define CUBE                                                                                       \

@@ -1,6 +1,6 @@
 #include "fixture.h"
 
-#include "core/file.h"
+#include <karmic/engine/file.h>
 
 #include <unistd.h>
 

@@ -5,10 +5,9 @@
 // A probe passes Trigger on as its Event, and has the states Open, Ajar (extends Open) and Deaf.
 #pragma once
 
-#include "core/memory.h"
-#include "core/text.h"
 #include "support/check.h"
 
+#include <karmic/engine/containers.h>
 #include <karmic/engine/level.h>
 
 #define ACTOR(class_and_name, lines) "Begin Actor Class=" class_and_name "\n" lines "\nEnd Actor\n"

@@ -144,7 +144,7 @@ TEST(a_save_that_cannot_be_trusted_says_why) {
     static const struct {
         const char *from, *to, *message;
         bool opens;
-    } cases[] = {{"Version=1", "Version=2", "version 2", false},
+    } cases[] = {{"Version=2", "Version=3", "version 3", false},
                  {"Prizes.Prize", "Prizes.Other", "with the mods that it was saved with", false},
                  {"ActorSerial=3\n", "ActorSerial=9\n", "damaged", false},
                  {"End Map", "// cut ", "error", false},

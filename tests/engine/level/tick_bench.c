@@ -1,8 +1,8 @@
 // What a tick costs the engine: the processor time of ke_level_tick, less that of kp_step. The
 // crates are real bodies, which drift and tumble among triggers with no gravity.
-#include "core/text.h"
 
 #include <karmic/engine/karma.h>
+#include <karmic/engine/text.h>
 
 #include <stdio.h>
 #include <stdlib.h>

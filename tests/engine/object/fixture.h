@@ -3,11 +3,10 @@
 
 #include "support/check.h"
 
-#include "core/array.h"
-#include "core/file.h"
 #include "object/objects.h"
 
 #include <karmic/engine/actor.h>
+#include <karmic/engine/file.h>
 #include <karmic/engine/level.h>
 
 #include <ftw.h>

@@ -1,7 +1,6 @@
 // How load time grows with the input: each kind of content at one size and at ten times that.
-#include "core/memory.h"
-#include "core/text.h"
 
+#include <karmic/engine/containers.h>
 #include <karmic/engine/level.h>
 #include <karmic/engine/registry.h>
 

@@ -50,6 +50,20 @@ KE_API ke_log *ke_level_log(const ke_level *level);
 // The path or name that it was opened with.
 KE_API const char *ke_level_path(const ke_level *level);
 
+// Turns real time into ticks, for a host that runs them itself. Starts zeroed.
+//     ke_accumulate(&due, seconds, 15);
+//     while (ke_take_tick(&due)) ke_level_tick(level);
+typedef struct ke_tick_accumulator {
+    double ticks; // not yet run; the fraction is the blend for ke_actor_drawn_pose
+} ke_tick_accumulator;
+
+// Adds the ticks of `seconds`, but no more than `most_ticks`. Whole ticks that were not taken since
+// the last call are dropped, so a level that cannot keep up runs slowly.
+KE_API void ke_accumulate(ke_tick_accumulator *due, double seconds, int most_ticks);
+KE_API bool ke_take_tick(ke_tick_accumulator *due);
+// From 0 to 1.
+KE_API float ke_tick_blend(const ke_tick_accumulator *due);
+
 KE_API void ke_level_tick(ke_level *level);
 // Runs the ticks that `seconds` of real time make due, but no more than a quarter of a second of
 // them, and returns the blend for ke_actor_drawn_pose.

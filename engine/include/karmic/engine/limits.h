@@ -1,5 +1,7 @@
 // Input past these is refused.
 #pragma once
 
+#include <karmic/engine/platform.h>
+
 #define KE_WORLD_LIMIT 4000000 // UU from the origin, along each axis
 #define KE_MAX_BONES 1024

@@ -1,10 +1,7 @@
 // Messages about input: where, how bad, and why.
 #pragma once
 
-#include <karmic/physics/math.h>
-
-#define KE_API KP_API
-#define KE_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+#include <karmic/engine/platform.h>
 
 typedef enum ke_severity {
     KE_NOTE,

@@ -1,8 +1,7 @@
 // Cars: what other engines get wrong, the controls, and the seat.
 #include "engine/karma/scene.h"
 
-#include "core/memory.h"
-
+#include <karmic/engine/containers.h>
 #include <karmic/engine/vehicle.h>
 
 static const ke_class_def tire_class = {

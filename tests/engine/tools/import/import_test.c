@@ -1,9 +1,9 @@
 // HKE files and models, imported into a temporary folder and then run.
-#include "core/file.h"
 #include "support/check.h"
 #include "tools/import/hke_scene.h"
 #include "tools/import/import_map.h"
 
+#include <karmic/engine/file.h>
 #include <karmic/engine/karma.h>
 
 #include <ftw.h>

@@ -3,8 +3,6 @@
 
 #include <karmic/engine/log.h>
 
-#include <stdarg.h>
-#include <stddef.h>
 #include <string.h>
 
 typedef struct ke_span {
@@ -16,11 +14,13 @@ typedef struct ke_span {
 #define KE_SHOW(span) (int)((span).length < 120 ? (span).length : 120), (span).chars
 
 static inline ke_span ke_span_of(const char *text) {
-    return (ke_span){text ? text : "", text ? strlen(text) : 0};
+    ke_span span = {text ? text : "", text ? strlen(text) : 0};
+    return span;
 }
 
 static inline ke_span ke_span_between(const char *start, const char *end) {
-    return (ke_span){start, (size_t)(end - start)};
+    ke_span span = {start, (size_t)(end - start)};
+    return span;
 }
 
 static inline const char *ke_span_end(ke_span span) {
@@ -45,17 +45,25 @@ static inline bool ke_is_word(char c) {
            (unsigned char)c >= 0x80;
 }
 
-ke_span ke_span_trim(ke_span span);
+KE_API ke_span ke_span_trim(ke_span span);
 // What follows the last `separator`, or all of it.
-ke_span ke_span_after_last(ke_span span, char separator);
+KE_API ke_span ke_span_after_last(ke_span span, char separator);
 
 // These ignore case.
-bool ke_span_equal(ke_span a, ke_span b);
-bool ke_span_is(ke_span span, const char *text);
-bool ke_same_text(const char *a, const char *b);
-bool ke_ends_with(const char *text, const char *ending);
-bool ke_contains_text(const char *text, const char *part);
-int ke_compare_text(const char *a, const char *b);
+KE_API bool ke_span_equal(ke_span a, ke_span b);
+KE_API bool ke_span_is(ke_span span, const char *text);
+KE_API bool ke_same_text(const char *a, const char *b);
+KE_API bool ke_ends_with(const char *text, const char *ending);
+KE_API bool ke_contains_text(const char *text, const char *part);
+KE_API int ke_compare_text(const char *a, const char *b);
+
+#define KE_REPLACEMENT_CHARACTER 0xfffd
+
+// Reads the character at the start of a string, and returns its length in bytes. A byte that starts
+// no valid UTF-8 is one character, KE_REPLACEMENT_CHARACTER. `code` may be NULL.
+KE_API size_t ke_utf8_next(const char *text, uint32_t *code);
+// Where the character starts that the byte at `at` is part of.
+KE_API size_t ke_utf8_start(const char *text, size_t at);
 
 // Starts zeroed. `chars` is NULL until something is added, and then ends with a NUL.
 typedef struct ke_text {
@@ -63,29 +71,31 @@ typedef struct ke_text {
     size_t length, capacity;
 } ke_text;
 
-void ke_text_add(ke_text *text, const char *more);
-void ke_text_add_span(ke_text *text, ke_span more);
-void ke_text_add_char(ke_text *text, char c);
-void ke_text_printf(ke_text *text, const char *format, ...) KE_PRINTF(2);
-void ke_text_vprintf(ke_text *text, const char *format, va_list arguments)
+KE_API void ke_text_add(ke_text *text, const char *more);
+KE_API void ke_text_add_span(ke_text *text, ke_span more);
+KE_API void ke_text_add_char(ke_text *text, char c);
+KE_API void ke_text_printf(ke_text *text, const char *format, ...) KE_PRINTF(2);
+KE_API void ke_text_vprintf(ke_text *text, const char *format, va_list arguments)
     __attribute__((format(printf, 2, 0)));
 // The fewest digits that read back to the same bits.
-void ke_text_add_float(ke_text *text, float value);
-void ke_text_add_double(ke_text *text, double value);
-void ke_text_truncate(ke_text *text, size_t length);
-const char *ke_text_string(const ke_text *text) __attribute__((returns_nonnull));
+KE_API void ke_text_add_float(ke_text *text, float value);
+KE_API void ke_text_add_double(ke_text *text, double value);
+// Rounded to so many decimal places, with no zeros at the end.
+KE_API void ke_text_add_fixed(ke_text *text, double value, int places);
+KE_API void ke_text_truncate(ke_text *text, size_t length);
+KE_API const char *ke_text_string(const ke_text *text) KE_NOT_NULL;
 // Hands the characters to the caller, who frees them, and leaves the buffer empty.
-char *ke_text_take(ke_text *text) __attribute__((returns_nonnull));
-void ke_text_free(ke_text *text);
+KE_API char *ke_text_take(ke_text *text) KE_NOT_NULL;
+KE_API void ke_text_free(ke_text *text);
 
 // A new string, which the caller frees.
-char *ke_format(const char *format, ...) KE_PRINTF(1) __attribute__((returns_nonnull));
+KE_API char *ke_format(const char *format, ...) KE_PRINTF(1) KE_NOT_NULL;
 
 // Reads a decimal number from the start of `text`, and returns how many characters it took: 0 if
 // there is none. One too large for a double gives infinity.
-size_t ke_read_number(ke_span text, double *value);
+KE_API size_t ke_read_number(ke_span text, double *value);
 // Whether all of `text` is a number like 0x1F.
-bool ke_read_hexadecimal(ke_span text, double *number);
+KE_API bool ke_read_hexadecimal(ke_span text, double *number);
 
 // Finds the likeliest meaning of a misspelt name:
 //     ke_nearest nearest = ke_nearest_to(ke_span_of(typed));
@@ -98,7 +108,7 @@ typedef struct ke_nearest {
     char hint[128];
 } ke_nearest;
 
-ke_nearest ke_nearest_to(ke_span wanted);
-void ke_nearest_offer(ke_nearest *nearest, const char *candidate);
+KE_API ke_nearest ke_nearest_to(ke_span wanted);
+KE_API void ke_nearest_offer(ke_nearest *nearest, const char *candidate);
 // "; did you mean KFriction?", or "".
-const char *ke_nearest_hint(ke_nearest *nearest);
+KE_API const char *ke_nearest_hint(ke_nearest *nearest);

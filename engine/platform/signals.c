@@ -1,6 +1,4 @@
-#include "interrupt.h"
-
-#include "program.h"
+#include <karmic/engine/platform.h>
 
 #include <signal.h>
 #include <stddef.h>
@@ -14,7 +12,7 @@ static void stop_now(int signal_number) {
     static const char message[] = "\nkarmic: interrupted\n";
     ssize_t written = write(STDERR_FILENO, message, sizeof message - 1);
     (void)written;
-    _exit(KG_EXIT_INTERRUPTED);
+    _exit(KE_EXIT_INTERRUPTED);
 }
 
 static void stop_soon(int signal_number) {
@@ -30,18 +28,18 @@ static void handle(int signal_number, void (*handler)(int)) {
     sigaction(signal_number, &action, NULL);
 }
 
-void kg_catch_signals(void) {
+void ke_catch_signals(void) {
     interrupted = 0;
     handle(SIGINT, stop_now);
     handle(SIGPIPE, SIG_IGN);
     handle(SIGXFSZ, SIG_IGN);
 }
 
-void kg_defer_interrupt(void) {
+void ke_defer_interrupt(void) {
     handle(SIGINT, stop_soon);
     handle(SIGTERM, stop_soon);
 }
 
-bool kg_interrupted(void) {
+bool ke_interrupted(void) {
     return interrupted;
 }

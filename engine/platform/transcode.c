@@ -1,0 +1,23 @@
+#include "platform/transcode.h"
+
+#include <errno.h>
+#include <iconv.h>
+
+char *ke_transcode(const char *from, const char *to, const char *bytes, size_t size,
+                   size_t *length) {
+    iconv_t converter = iconv_open(to, from);
+    if ((intptr_t)converter == -1) {
+        return NULL;
+    }
+    size_t room = 3 * size; // the most is from a byte of Windows-1252 to three of UTF-8
+    char *in = (char *)bytes, *result = ke_realloc(NULL, room + 1, 1), *out = result;
+    bool converted = iconv(converter, &in, &size, &out, &room) != (size_t)-1 || errno == EINVAL;
+    iconv_close(converter);
+    if (!converted) {
+        free(result);
+        return NULL;
+    }
+    *out = '\0';
+    *length = (size_t)(out - result);
+    return ke_realloc(result, *length + 1, 1);
+}

@@ -1,0 +1,1 @@
+karmic_engine_test(platform platform_test.c)
