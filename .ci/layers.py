@@ -22,7 +22,7 @@ PUBLIC_HEADERS = {
     "engine": {
         "platform": "platform",
         "core": "containers file limits log text",
-        "object": "class object registry units",
+        "object": "class function object property registry units",
         "asset": "mesh_types",
         "level": "actor goal level mesh",
         "karma": "karma skeleton trace",

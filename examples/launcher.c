@@ -30,7 +30,7 @@ static void launch(ke_actor *self, ke_actor *other) {
         return;
     }
     other->velocity.z = pad->speed;
-    ke_actor_changed(other, "Velocity");
+    ke_field_changed(&other->object, &other->velocity);
     pad->launches++;
     ke_trigger_event(self->level, self->event, self, other);
     ke_goto_state(self, "Recharging");

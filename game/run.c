@@ -20,12 +20,11 @@ typedef struct run {
     bool end_announced;
 } run;
 
-static void add_event(void *context, const ke_actor *actor, const char *event,
-                      const ke_actor *other) {
+static void add_event(void *context, const ke_actor *actor, ke_event event, const ke_actor *other) {
     ke_text *events = &((run *)context)->events;
     kg_csv_start_row(events, ke_level_ticks(actor->level));
     kg_csv_add(events, ke_actor_name(actor));
-    kg_csv_add(events, event);
+    kg_csv_add(events, ke_event_name(event));
     kg_csv_add(events, other ? ke_actor_name(other) : "");
     ke_text_add_char(events, '\n');
 }

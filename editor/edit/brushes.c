@@ -245,7 +245,8 @@ int ed_level_info(ed_document *document) {
 }
 
 void ed_settle_solidity(ed_document *document) {
-    if (!ke_object_is_set(&ke_first_actor(ed_level(document))->object, "bStartsSolid")) {
+    const ke_level_info *info = ke_level_settings(ed_level(document));
+    if (!ke_field_is_set(&info->zone.actor.object, &info->starts_solid)) {
         bool solid = ke_level_settings(ed_built_level(document))->starts_solid;
         ed_set(document, ed_level_info(document), "bStartsSolid", solid ? "True" : "False");
     }

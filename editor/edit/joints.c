@@ -62,7 +62,7 @@ void ed_fill_motor(ed_document *document, int slot) {
     bool lacks_speed = has_motor && joint->speed == 0;
     bool lacks_strength = has_motor && joint->max_force == 0;
     bool lacks_spring =
-        joint->type == KE_HT_SPRINGY && !ke_object_is_set(&actor->object, "KStiffness");
+        joint->type == KE_HT_SPRINGY && !ke_field_is_set(&actor->object, &joint->stiffness);
     if (!lacks_speed && !lacks_strength && !lacks_spring) {
         return;
     }
@@ -152,10 +152,10 @@ static kp_pose pose_for(ed_document *document, const ke_class *cls, const ed_anc
     if (class_is(cls, "KConeLimit")) {
         return (kp_pose){first->point, turned_to(kp_neg(first->axis))};
     }
-    if (class_is(cls, "KWinch") || (ke_class_find_property(cls, "KOffset2") && !other)) {
+    if (class_is(cls, "KWinch") || (ed_offset_count(cls) == 2 && !other)) {
         return kp_pose_at(second->point);
     }
-    if (ke_class_find_property(cls, "KOffset2")) {
+    if (ed_offset_count(cls) == 2) {
         return kp_pose_at(kp_lerp(first->point, second->point, 0.5f));
     }
     return (kp_pose){first->point, class_is(cls, "KBSJoint") || class_is(cls, "KWeld")
@@ -269,4 +269,12 @@ int ed_add_constraint(ed_document *document, const ke_class *cls, ke_hinge_type 
     ed_namer_free(&namer);
     free(wanted);
     return slot;
+}
+
+int ed_offset_count(const ke_class *cls) {
+    int count = 0;
+    for (int i = 0; i < ke_class_property_count(cls); i++) {
+        count += (ke_class_property(cls, i)->effects & KE_AFFECTS_OFFSETS) != 0;
+    }
+    return count;
 }

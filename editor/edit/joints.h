@@ -7,6 +7,8 @@
 // NULL unless it is a hinge, a slider or a winch. `actor` may be NULL.
 const ke_powered *ed_powered_of(const ke_actor *actor);
 bool ed_is_powered_class(const ke_class *cls);
+// How many of its ends hold their actor at a point of their own.
+int ed_offset_count(const ke_class *cls);
 
 // The names that a hinge, a slider or a winch has for the fields that they share.
 typedef struct ed_drive_names {

@@ -35,8 +35,8 @@ static void visit_slot(const ke_object *object, const ke_slot *slot, event_visit
         ke_value_visit(property, ke_slot_value(object, slot), KE_OBJECT, visit_inner, self);
     } else if (property->type == KE_NAME &&
                (ke_is_array(property) || ((const ke_name *)ke_slot_value(object, slot))->text)) {
-        self->hears = !strcmp(property->name, "Tag") || !strcmp(property->name, "ExternalEvent");
-        if (self->hears || ed_is_event_property(property)) {
+        self->hears = property->role == KE_HEARD_EVENT;
+        if (self->hears || property->role == KE_SENT_EVENT) {
             ke_value_visit(property, ke_slot_value(object, slot), KE_NAME, visit_name, self);
         }
     }
@@ -217,7 +217,7 @@ bool ed_wire(ed_document *document, int sender, int receiver) {
     if (done && ed_powered_of(target)) {
         ed_make_triggerable(document, receiver, holds);
     } else if (done && ke_actor_is(target, "Mover") &&
-               !ke_object_is_set(&target->object, "InitialState")) {
+               !ke_field_is_set(&target->object, &target->initial_state)) {
         ed_set(document, receiver, "InitialState", holds ? "TriggerControl" : "TriggerToggle");
     }
     ed_commit(document);

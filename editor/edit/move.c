@@ -7,21 +7,9 @@
 #include "edit/shape.h"
 #include "ragdoll/ragdoll.h"
 
-static const char *const frame_fields[] = {"KPos1", "KPriAxis1", "KSecAxis1",
-                                           "KPos2", "KPriAxis2", "KSecAxis2"};
-
 static bool is_marked(const ed_document *document, const bool *marked, const ke_actor *actor) {
     int slot = ed_slot_of(document, actor);
     return slot != ED_NO_SLOT && marked[slot];
-}
-
-static bool has_frames(const ke_actor *actor) {
-    for (int i = 0; i < KE_COUNT(frame_fields); i++) {
-        if (ke_object_is_set(&actor->object, frame_fields[i])) {
-            return true;
-        }
-    }
-    return false;
 }
 
 // Frames between two bodies still hold when all three move as one.
@@ -41,10 +29,13 @@ void ed_clear_frames(ed_document *document, const bool *marked) {
         if (joint &&
             (marked[slot] || is_marked(document, marked, joint->actors[0]) ||
              is_marked(document, marked, joint->actors[1])) &&
-            has_frames(actor) && !moves_whole(document, marked, joint) &&
+            ke_frames_are_set(joint) && !moves_whole(document, marked, joint) &&
             ed_read_block(&block, document, slot)) {
-            for (int i = 0; i < KE_COUNT(frame_fields); i++) {
-                ed_remove_lines(&block, block.actor, frame_fields[i], true);
+            for (int i = 0; i < ke_class_property_count(actor->object.cls); i++) {
+                const ke_property *property = ke_class_property(actor->object.cls, i);
+                if (property->effects & KE_AFFECTS_FRAMES) {
+                    ed_remove_lines(&block, block.actor, property->name, true);
+                }
             }
             ed_store_block(&block, document, slot);
         }
@@ -140,10 +131,10 @@ static void write_mover_base(ed_block *block, const ke_mover *mover) {
     const ke_actor *actor = &mover->brush.actor;
     int key = mover->key_num < KE_MAX_KEYS ? mover->key_num : 0;
     ke_rotator now = actor->rotation, turn = mover->key_rot[key];
-    if (ke_object_is_set(&actor->object, "BasePos")) {
+    if (ke_field_is_set(&actor->object, &mover->base_pos)) {
         ed_write_vector(block, "BasePos", kp_sub(actor->location, mover->key_pos[key]));
     }
-    if (ke_object_is_set(&actor->object, "BaseRot")) {
+    if (ke_field_is_set(&actor->object, &mover->base_rot)) {
         ed_write_rotator(
             block, "BaseRot",
             (ke_rotator){now.pitch - turn.pitch, now.yaw - turn.yaw, now.roll - turn.roll});
@@ -213,11 +204,6 @@ void ed_put_pose(ed_document *document, int slot, kp_pose pose, const kp_vec3 *s
     ed_refresh(document, slot);
 }
 
-static bool starts_with_word(const char *path, const char *word) {
-    ke_span rest = ke_span_of(path);
-    return ke_span_is(ke_take_word(&rest), word);
-}
-
 static void follow_pose(ed_document *document, int slot) {
     bool *marked = ke_alloc((size_t)document->slots.count, sizeof *marked);
     marked[slot] = true;
@@ -236,20 +222,23 @@ bool ed_set_and_follow(ed_document *document, int slot, const char *path, const 
     char *label = ke_format("Set %s", path);
     ed_begin(document, label);
     free(label);
-    if (starts_with_word(path, "CsgOper")) {
+    const ke_actor *actor = ed_actor(document, slot);
+    const ke_property *row = actor ? ke_path_property(&actor->object, path) : NULL;
+    if (row && ke_object_is(&actor->object, &ke_brush_class) &&
+        row == ke_field_property(&actor->object, &((const ke_brush *)actor)->csg_oper)) {
         ed_settle_solidity(document);
     }
     bool done = ed_set(document, slot, path, value);
-    if (done && (starts_with_word(path, "Location") || starts_with_word(path, "Rotation") ||
-                 starts_with_word(path, "KConstraintActor1") ||
-                 starts_with_word(path, "KConstraintActor2"))) {
+    row = done ? ke_path_property(&ed_actor(document, slot)->object, path) : NULL;
+    unsigned effects = row ? row->effects : 0;
+    if (effects & (KE_AFFECTS_POSE | KE_AFFECTS_ENDS)) {
         follow_pose(document, slot);
     }
     const ke_body_params *body = done ? ke_body_params_of(ed_actor(document, slot)) : NULL;
-    if (body && body->density > 0 && ke_same_text(path, "KParams.KMass")) {
+    if (body && body->density > 0 && effects & KE_AFFECTS_MASS) {
         ed_set(document, slot, "KParams.KDensity", "0");
     }
-    if (done && (starts_with_word(path, "KHingeType") || starts_with_word(path, "InitialState"))) {
+    if (effects & KE_AFFECTS_DRIVE) {
         ed_fill_motor(document, slot);
     }
     ed_commit(document);

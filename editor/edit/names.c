@@ -56,10 +56,6 @@ void ed_namer_free(ed_namer *namer) {
     ke_arena_free(&namer->arena);
 }
 
-bool ed_is_event_property(const ke_property *property) {
-    return property->type == KE_NAME && strstr(property->name, "Event");
-}
-
 static bool is_good_name(ed_document *document, int slot, const char *name) {
     ke_span rest = ke_span_of(name);
     const ke_actor *namesake = ke_find_actor(ed_level(document), name);

@@ -24,6 +24,3 @@ void ed_relink(ke_registry *registry, const ke_block *actor, const ed_renaming *
                ed_splices *splices);
 // Whatever referred to the actor still does.
 bool ed_rename(ed_document *document, int slot, const char *name);
-
-// By the convention that mods follow too, a name property with Event in its own name.
-bool ed_is_event_property(const ke_property *property);

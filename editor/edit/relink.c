@@ -112,20 +112,23 @@ static void relink_line(void *context, ke_span key, ke_span value) {
     const relinker *self = context;
     const ed_renaming *renaming = self->renaming;
     const ke_property *property = property_of(self, key);
+    // A class that is not known is taken to have what every actor has.
+    relinker as_actor = {.registry = self->registry,
+                         .cls = ke_registry_find_class(self->registry, "Actor")};
+    const ke_property *known = property ? property : property_of(&as_actor, key);
+    ke_property_role role = known ? known->role : KE_PLAIN_VALUE;
     bool is_own_name =
         ke_span_is(key, "Name") && (!self->cls || ke_class_extends(self->cls, &ke_actor_class));
     if (is_own_name || (property && property->type == KE_ACTOR)) {
         swap_bare(self, value, &renaming->actors, NULL);
-    } else if (ke_span_is(key, "AttachTag")) {
+    } else if (role == KE_TAG_OR_NAME) {
         swap_bare(self, value, &renaming->tags, &renaming->actors);
-    } else if (ke_span_is(key, "Tag") || ke_span_is(key, "Event") ||
-               (property && ed_is_event_property(property))) {
+    } else if (role == KE_HEARD_EVENT || role == KE_SENT_EVENT) {
         swap_bare(self, value, &renaming->tags, NULL);
     } else if (!property || property->type == KE_STRUCT) {
         swap_references(self, value);
-    } else if (property->type == KE_STRING &&
-               (ke_span_is(key, "Command") || ke_span_is(key, "Property"))) {
-        swap_in_script(self, value, ke_span_is(key, "Command"));
+    } else if (role == KE_COMMAND_LINE || role == KE_PROPERTY_PATH) {
+        swap_in_script(self, value, role == KE_COMMAND_LINE);
     }
 }
 

@@ -13,21 +13,14 @@ static kp_aabb with_point(kp_aabb bounds, kp_vec3 point) {
     return (kp_aabb){kp_vmin(bounds.min, point), kp_vmax(bounds.max, point)};
 }
 
-static const void *field_of(const ke_actor *actor, const char *name, ke_type type) {
-    const ke_property *property = ke_class_find_property(actor->object.cls, name);
-    return property && property->type == type && property->offset
-               ? (const char *)actor + property->offset
-               : NULL;
-}
-
 float ed_float_of(const ke_actor *actor, const char *property) {
-    const float *value = field_of(actor, property, KE_FLOAT);
-    return value ? *value : 0;
+    return ke_get_float(&actor->object, ke_resolve(actor->object.cls, property, KE_FLOAT,
+                                                   ke_level_log(actor->level)));
 }
 
 kp_vec3 ed_vector_of(const ke_actor *actor, const char *property) {
-    const kp_vec3 *value = field_of(actor, property, KE_VECTOR);
-    return value ? *value : kp_v3(0, 0, 0);
+    return ke_get_vector(&actor->object, ke_resolve(actor->object.cls, property, KE_VECTOR,
+                                                    ke_level_log(actor->level)));
 }
 
 ke_placed_mesh ed_mesh_of(const ke_actor *actor) {

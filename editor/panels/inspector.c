@@ -21,24 +21,23 @@ static const ke_class *shared_class(ed_editor *editor, const ke_class *cls) {
     return cls;
 }
 
-static bool is_placement(const ke_property *property) {
-    return !strcmp(property->name, "Location") || !strcmp(property->name, "Rotation") ||
-           !strcmp(property->name, "DrawScale3D");
+static bool is_placement(const ke_actor *actor, const ke_property *property) {
+    return property->effects & KE_AFFECTS_POSE ||
+           property == ke_field_property(&actor->object, &actor->draw_scale_3d);
 }
 
 static bool is_in(const ed_rows *rows, const ke_property *property, const char *category) {
-    return !is_placement(property) && ke_same_text(category_of(property), category) &&
+    return !is_placement(rows->actor, property) && ke_same_text(category_of(property), category) &&
            ed_row_shows(rows, &rows->actor->object, property);
 }
 
-static void show_category(ed_rows *rows, const ke_class *cls, const char *category,
-                          bool starts_open) {
+static void show_category(ed_rows *rows, const ke_class *cls, const char *category, bool is_open) {
     int first = 0, count = ke_class_property_count(cls);
     while (first < count && !is_in(rows, ke_class_property(cls, first), category)) {
         first++;
     }
     bool is_sifted = rows->panels->property_search[0] || rows->panels->only_changed;
-    if (first == count || !ui_heading(category, starts_open, is_sifted) ||
+    if (first == count || !ui_heading(category, is_open, is_sifted) ||
         !ui_begin_table(category, 0.54f)) {
         return;
     }
@@ -58,11 +57,29 @@ static void show_placement(ed_rows *rows) {
     for (int i = 0; i < ke_class_property_count(actor->object.cls); i++) {
         const ke_property *property = ke_class_property(actor->object.cls, i);
         bool applies = property->unit || actor->static_mesh.text || actor->mesh.text;
-        if (is_placement(property) && applies && ed_row_shows(rows, &actor->object, property)) {
+        if (is_placement(rows->actor, property) && applies &&
+            ed_row_shows(rows, &actor->object, property)) {
             ed_property_row(rows, &actor->object, "", property);
         }
     }
     ui_end_table();
+}
+
+// Whether a category is, in an actor's inspector, one that matters at first sight.
+static bool starts_open(const ke_actor *actor, const char *category, bool is_general) {
+    unsigned effects = 0;
+    bool has_tag = false;
+    for (int i = 0; i < ke_class_property_count(actor->object.cls); i++) {
+        const ke_property *property = ke_class_property(actor->object.cls, i);
+        if (ke_same_text(category_of(property), category)) {
+            effects |= property->effects;
+            has_tag |= property->role == KE_HEARD_EVENT;
+        }
+    }
+    if (!is_general) {
+        return !(effects & KE_AFFECTS_FRAMES);
+    }
+    return has_tag ? !actor->static_mesh.text : effects & KE_AFFECTS_BODY && actor->k_params;
 }
 
 // A class's own come before its parent's, and start open with those that its kind is about.
@@ -78,11 +95,7 @@ static void show_categories(ed_rows *rows, const ke_class *cls) {
                 continue;
             }
             ke_dictionary_put(&seen, ke_span_of(category), rows);
-            bool starts_open = is_general ? !strcmp(category, "Events")
-                                                ? !actor->static_mesh.text
-                                                : !strcmp(category, "Karma") && actor->k_params
-                                          : strcmp(category, "Frames") != 0;
-            show_category(rows, cls, category, starts_open);
+            show_category(rows, cls, category, starts_open(actor, category, is_general));
         }
     }
     ke_dictionary_free(&seen);

@@ -333,7 +333,7 @@ static void single_field(const row *r) {
             ui_same_line();
             ui_text(UI_DIM, "several");
         }
-    } else if (type == KE_ENUM || type == KE_CLASS || !strcmp(r->property.name, "InitialState")) {
+    } else if (type == KE_ENUM || type == KE_CLASS || r->property.role == KE_STATE_NAME) {
         list_field(r, id, mixed ? "several" : text);
     } else if (type == KE_ACTOR) {
         actor_field(r, mixed ? "(several)" : text);
@@ -454,10 +454,8 @@ static void value_row(const row *r) {
 bool ed_row_shows(const ed_rows *rows, const ke_object *object, const ke_property *property) {
     const ke_slot *slot = ke_find_slot(object->hidden->layout, ke_span_of(property->name));
     bool is_output = property->flags & KE_READ_ONLY || property->compute;
-    if (!slot || slot->property != property || property->flags & KE_HIDDEN || property->key_at ||
-        (property->class_name && ke_same_text(property->class_name, "Model")) ||
-        (property->category && ke_same_text(property->category, "Source")) ||
-        (property->compute && !rows->editor->simulation)) {
+    if (!slot || slot->property != property || property->flags & (KE_HIDDEN | KE_UNLISTED) ||
+        property->key_at || (property->compute && !rows->editor->simulation)) {
         return false;
     }
     const void *value =

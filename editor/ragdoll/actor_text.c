@@ -2,7 +2,7 @@
 #include "ragdoll/figure.h"
 
 #include "document/block.h"
-#include "karma/layer.h"
+#include "karma/constraint/constraint.h"
 #include "syntax/line.h"
 
 const char *ed_new_name(ed_figure *figure, const char *bone, const char *suffix) {
@@ -203,7 +203,8 @@ void ed_ragdoll_restore_frames(ed_document *document) {
     for (int i = 0; i < figure.joints.count; i++) {
         const ed_ragdoll_joint *joint = &figure.joints.items[i];
         if (joint->def.type == KP_JOINT_CONE && !ed_frames_coincide(&joint->def) &&
-            !ke_object_is_set(&joint->actor->object, "KPriAxis1")) {
+            !ke_field_is_set(&joint->actor->object,
+                             &ke_constraint_of(joint->actor)->primary_axes[0])) {
             list.slot = ed_slot_of(document, joint->actor);
             ed_visit_frames(&figure, joint, list_field, &list);
         }

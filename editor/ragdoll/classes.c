@@ -17,13 +17,13 @@ static const ke_property asset_properties[] = {
      .help = "What KParams.KSkeleton calls it. Under a new id it is saved beside the old one."},
     {ASSET("AssetFile", KE_STRING, file), .category = "Ragdoll",
      .help = "The .ka file that it is saved to."},
-    {ASSET("MeshFile", KE_STRING, mesh_file), .category = "Source",
+    {ASSET("MeshFile", KE_STRING, mesh_file), .flags = KE_UNLISTED,
      .help = "Where its Mesh was found, if that is in no package."},
     {ASSET("AssetScale", KE_FLOAT, scale), .unit = KE_UU, .range = KE_BETWEEN(1e-3, 1e6),
-     .category = "Source", .help = "How long the asset's unit of length is here."},
-    {ASSET("bMirrored", KE_BOOL, mirrored), .category = "Source",
+     .flags = KE_UNLISTED, .help = "How long the asset's unit of length is here."},
+    {ASSET("bMirrored", KE_BOOL, mirrored), .flags = KE_UNLISTED,
      .help = "The file has the other handedness, as its mesh's file does."},
-    {ASSET("Original", KE_STRING, original), .category = "Source",
+    {ASSET("Original", KE_STRING, original), .flags = KE_UNLISTED,
      .help = "The asset as it was opened. Whatever is not edited is saved from here."},
     {0},
 };
@@ -78,7 +78,7 @@ const ke_class_def ed_part_class = {
 
 static const ke_property shape_properties[] = {
     {KE_PROPERTY("OriginalIndex", KE_INT, ed_shape_actor, source), .range = KE_AT_LEAST(0),
-     .category = "Source",
+     .flags = KE_UNLISTED,
      .help = "Which of its part's primitives it was, from 1; 0 if it is new."},
     {0},
 };

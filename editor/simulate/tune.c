@@ -48,11 +48,14 @@ bool ed_tune_and_follow(ed_simulation *simulation, ed_document *document, int sl
     }
     const ke_actor *running = ke_find_actor(ed_running_level(simulation), name);
     const ke_body_params *body = running ? ke_body_params_of(running) : NULL;
-    if (body && body->density > 0 && ke_same_text(path, "KParams.KMass")) {
+    const ke_property *row = running ? ke_path_property(&running->object, path) : NULL;
+    unsigned effects = row ? row->effects : 0;
+    ke_property_role role = row ? row->role : KE_PLAIN_VALUE;
+    if (body && body->density > 0 && effects & KE_AFFECTS_MASS) {
         ed_tune(simulation, slot, name, "KParams.KDensity", "0");
         ed_tune(simulation, slot, name, path, value); // the density has overruled the first
     }
-    if (ed_powered_of(running) && ke_same_text(path, "KHingeType")) {
+    if (ed_powered_of(running) && effects & KE_AFFECTS_DRIVE && role != KE_STATE_NAME) {
         fit_motor(simulation, document, slot, running);
     }
     return true;

@@ -33,7 +33,7 @@ static void release(ed_editor *editor, void *state) {
         ed_actor(document, second.slot)->physics == KE_PHYS_KARMA) {
         first.slot = second.slot;
         second.slot = self->anchors.ends[0].slot;
-        if (ke_class_find_property(cls, "KOffset1")) {
+        if (ed_offset_count(cls) > 0) {
             first.point = second.point;
             second.point = self->anchors.ends[0].point;
         }

@@ -144,7 +144,7 @@ static void offer_point(const ed_draw_context *drawing, kp_pose frame, kp_vec3 v
 static void draw_keys(const ed_draw_context *drawing, const ke_mover *mover) {
     const ke_actor *actor = &mover->brush.actor;
     int first = mover->key_num < KE_MAX_KEYS ? mover->key_num : 0;
-    kp_vec3 base = ke_object_is_set(&actor->object, "BasePos")
+    kp_vec3 base = ke_field_is_set(&actor->object, &mover->base_pos)
                        ? mover->base_pos
                        : kp_sub(actor->location, mover->key_pos[first]);
     ed_box box;

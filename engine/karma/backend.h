@@ -9,7 +9,7 @@ ke_karma *ke_karma_start(ke_level *level);
 void ke_karma_stop(ke_karma *karma);
 void ke_karma_actor_begins(ke_karma *karma, ke_actor *actor);
 void ke_karma_actors_begun(ke_karma *karma);
-void ke_karma_actor_changed(ke_karma *karma, ke_actor *actor, const char *property);
+void ke_karma_actor_changed(ke_karma *karma, ke_actor *actor, const ke_property *property);
 void ke_karma_actor_moved(ke_karma *karma, ke_actor *actor, bool jumped);
 void ke_karma_actor_ends(ke_karma *karma, ke_actor *actor);
 void ke_karma_tick_begins(ke_karma *karma);

@@ -17,25 +17,6 @@ void ke_publish_state(ke_actor *actor, const kp_body_state *state) {
     actor->k_awake = state->awake;
 }
 
-static bool has_handler(const ke_handlers *handlers, size_t handler) {
-    void (*function)(void) = NULL;
-    if (handlers) {
-        memcpy(&function, (const char *)handlers + handler, sizeof function);
-    }
-    return function != NULL;
-}
-
-// Whether the actor's class, in any state, has the handler at that offset in ke_handlers.
-static bool may_handle(const ke_actor *actor, size_t handler) {
-    const ke_class *cls = actor->object.cls;
-    for (int i = 0; i < ke_class_state_count(cls); i++) {
-        if (has_handler(ke_class_state(cls, i)->handlers, handler)) {
-            return true;
-        }
-    }
-    return has_handler(ke_class_handlers(actor->level, cls), handler);
-}
-
 // Staying upright is a joint to the world with an angular drive alone, so it is stable at any
 // stiffness. The joint's X is the vertical.
 static void sync_upright(ke_karma *karma, ke_actor_karma *record) {
@@ -181,9 +162,9 @@ void ke_enlist_script(ke_karma *karma, ke_actor *actor) {
     bool has_body_script = actor->karma && actor->karma->started &&
                            (ke_body_params_of(actor)->corrector.enabled ||
                             ke_body_params_of(actor)->repulsors.count > 0 ||
-                            may_handle(actor, offsetof(ke_handlers, k_apply_force)) ||
-                            may_handle(actor, offsetof(ke_handlers, k_update_state)));
-    if (!has_body_script && !may_handle(actor, offsetof(ke_handlers, k_substep))) {
+                            ke_actor_may_handle(actor, KE_EVENT_K_APPLY_FORCE) ||
+                            ke_actor_may_handle(actor, KE_EVENT_K_UPDATE_STATE));
+    if (!has_body_script && !ke_actor_may_handle(actor, KE_EVENT_K_SUBSTEP)) {
         return;
     }
     ke_actor_karma *record = ke_karma_record(karma, actor);
@@ -251,7 +232,7 @@ static void sync_rigid_body(ke_karma *karma, ke_actor *actor) {
     ke_shared_shape *old_shape = record->shape;
     kp_mass old_mass = record->mass;
     record->shape = shape;
-    record->hears_bumps = may_handle(actor, offsetof(ke_handlers, bump));
+    record->hears_bumps = ke_actor_may_handle(actor, KE_EVENT_BUMP);
     set_started(karma, record, simulated);
     ke_enlist_script(karma, actor);
     record->mass = simulated ? ke_body_mass(karma, record) : (kp_mass){0};
@@ -272,7 +253,7 @@ static void sync_rigid_body(ke_karma *karma, ke_actor *actor) {
 void ke_sync_body(ke_karma *karma, ke_actor *actor) {
     kp_body_id old_body = ke_actor_body(actor);
     if (actor->physics == KE_PHYS_KARMA_RAGDOLL && has_matter(karma, actor)) {
-        ke_karma_record(karma, actor)->hears_bumps = may_handle(actor, offsetof(ke_handlers, bump));
+        ke_karma_record(karma, actor)->hears_bumps = ke_actor_may_handle(actor, KE_EVENT_BUMP);
     }
     if (!has_matter(karma, actor) || !ke_sync_ragdoll(karma, actor)) {
         sync_rigid_body(karma, actor);

@@ -104,36 +104,32 @@ void ke_collect_events(ke_karma *karma) {
     }
 }
 
-static void announce(ke_actor *actor, const char *event, void (*handler)(ke_actor *)) {
+static void announce(ke_actor *actor, ke_event event) {
     ke_actor_log_event(actor, event, NULL);
-    if (handler) {
-        handler(actor);
-    }
+    ke_send(actor, event, NULL);
 }
 
 static void send_sim_error(ke_actor *actor) {
     ke_actor_warn(actor, "its body left the world or its motion stopped being finite");
-    announce(actor, "SimError", ke_actor_handlers(actor)->sim_error);
+    announce(actor, KE_EVENT_SIM_ERROR);
     const ke_body_params *params = ke_body_params_of(actor);
     if (params && params->destroy_on_sim_error) {
         ke_destroy(actor);
     } else if (ke_is_alive(actor) &&
                (actor->physics == KE_PHYS_KARMA || actor->physics == KE_PHYS_KARMA_RAGDOLL)) {
         actor->physics = KE_PHYS_NONE;
-        ke_actor_changed(actor, "Physics");
+        ke_field_changed(&actor->object, &actor->physics);
     }
 }
 
 static void send_break(ke_actor *actor) {
-    announce(actor, "KBreak", ke_actor_handlers(actor)->k_break);
+    announce(actor, KE_EVENT_K_BREAK);
     ke_destroy(actor);
 }
 
 static void send_force_exceed(ke_actor *actor, float force) {
-    ke_actor_log_event(actor, "KForceExceed", NULL);
-    if (ke_actor_handlers(actor)->k_force_exceed) {
-        ke_actor_handlers(actor)->k_force_exceed(actor, force);
-    }
+    ke_actor_log_event(actor, KE_EVENT_K_FORCE_EXCEED, NULL);
+    ke_send(actor, KE_EVENT_K_FORCE_EXCEED, &(ke_arguments){.force = force});
     ke_trigger_event(actor->level, actor->event, actor, NULL);
     if (ke_is_alive(actor) && ke_constraint_of(actor)->break_on_exceed) {
         send_break(actor);
@@ -142,13 +138,10 @@ static void send_force_exceed(ke_actor *actor, float force) {
 
 static void send_notice(const ke_pending_event *notice) {
     ke_actor *actor = notice->actor;
-    const ke_handlers *handlers = ke_actor_handlers(actor);
     switch (notice->kind) {
     case KE_PENDING_IMPACT:
-        ke_actor_log_event(actor, "KImpact", notice->impact.other);
-        if (handlers->k_impact) {
-            handlers->k_impact(actor, &notice->impact);
-        }
+        ke_actor_log_event(actor, KE_EVENT_K_IMPACT, notice->impact.other);
+        ke_send(actor, KE_EVENT_K_IMPACT, &(ke_arguments){.impact = notice->impact});
         break;
     case KE_PENDING_BUMP:
         ke_bump(actor, notice->impact.other);
@@ -157,7 +150,7 @@ static void send_notice(const ke_pending_event *notice) {
         ke_send_collision(ke_level_karma(actor->level), notice);
         break;
     case KE_PENDING_SLOW:
-        announce(actor, "KVelDropBelow", handlers->k_vel_drop_below);
+        announce(actor, KE_EVENT_K_VEL_DROP_BELOW);
         break;
     case KE_PENDING_PENETRATION:
         ke_destroy(actor);
@@ -169,7 +162,7 @@ static void send_notice(const ke_pending_event *notice) {
         send_force_exceed(actor, notice->force);
         break;
     case KE_PENDING_CONVULSE:
-        announce(actor, "KSkelConvulse", handlers->k_skel_convulse);
+        announce(actor, KE_EVENT_K_SKEL_CONVULSE);
         break;
     case KE_PENDING_BREAK:
         send_break(actor);

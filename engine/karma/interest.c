@@ -150,16 +150,14 @@ void ke_note_collision(ke_karma *karma, const kp_event *event) {
 }
 
 static void call_handler(ke_actor *listener, const ke_collision *collision) {
-    if (ke_is_alive(listener) && ke_actor_handlers(listener)->k_collision) {
-        ke_actor_handlers(listener)->k_collision(listener, collision);
-    }
+    ke_send(listener, KE_EVENT_K_COLLISION, &(ke_arguments){.collision = *collision});
 }
 
 void ke_send_collision(ke_karma *karma, const ke_pending_event *notice) {
     interest *self = (interest *)notice->actor;
     self->last = notice->collision;
     self->reports += self->reports < INT32_MAX;
-    ke_actor_log_event(&self->actor, "KCollision", self->last.other);
+    ke_actor_log_event(&self->actor, KE_EVENT_K_COLLISION, self->last.other);
     call_handler(&self->actor, &notice->collision);
     call_handler(self->actor.owner, &notice->collision);
     ke_trigger_event(karma->level, self->actor.event, &self->actor, notice->collision.other);
@@ -209,7 +207,7 @@ bool ke_k_remove_interest(ke_actor *actor) {
 
 static void changed(ke_object *object, const ke_property *property) {
     interest *self = (interest *)object;
-    if (self->actor.karma && ke_same_text(property->category, "Interest")) {
+    if (self->actor.karma && property->effects & KE_AFFECTS_REPORTS) {
         file(&self->actor);
     }
 }
@@ -230,7 +228,8 @@ static void check(const ke_object *object, ke_log *log) {
     }
 }
 
-#define ROW(name, type, field) KE_PROPERTY(name, type, interest, field), .category = "Interest"
+#define ROW(name, type, field)                                                                     \
+    KE_PROPERTY(name, type, interest, field), .category = "Interest", .effects = KE_AFFECTS_REPORTS
 #define OUTPUT(name, type, field)                                                                  \
     KE_PROPERTY(name, type, interest, field), .category = "Last report", .flags = KE_READ_ONLY
 

@@ -201,16 +201,16 @@ void ke_karma_actors_begun(ke_karma *karma) {
     karma->starting.count = 0;
 }
 
-static void level_info_changed(ke_karma *karma, const char *property) {
-    if (ke_ends_with(property, "Rule")) {
+static void level_info_changed(ke_karma *karma, const ke_property *property) {
+    if (property->effects & KE_AFFECTS_SURFACES) {
         ke_sync_surface_rules(karma);
     }
-    if (ke_same_text(property, "PhysicsDetailLevel") || ke_same_text(property, "bKNoInit") ||
-        ke_same_text(property, "bWikiKarmaRules")) {
+    if (property->effects & KE_AFFECTS_WORLD) {
         for (ke_actor *actor = ke_first_actor(karma->level); actor; actor = ke_next_actor(actor)) {
             if (actor->karma || actor->physics == KE_PHYS_KARMA ||
                 actor->physics == KE_PHYS_KARMA_RAGDOLL) {
-                ke_karma_actor_changed(karma, actor, "Physics");
+                ke_karma_actor_changed(karma, actor,
+                                       ke_field_property(&actor->object, &actor->physics));
             }
         }
     }
@@ -234,7 +234,7 @@ static void give_velocity(ke_karma *karma, ke_actor *actor, bool is_spin) {
     }
 }
 
-void ke_karma_actor_changed(ke_karma *karma, ke_actor *actor, const char *property) {
+void ke_karma_actor_changed(ke_karma *karma, ke_actor *actor, const ke_property *property) {
     if (ke_defer(karma, (ke_deferred){KE_DEFER_CHANGE, actor, .property = property})) {
         return;
     }
@@ -243,20 +243,20 @@ void ke_karma_actor_changed(ke_karma *karma, ke_actor *actor, const char *proper
         ke_constraint_changed(karma, constraint, property);
     } else if (actor == &karma->info->zone.actor) {
         level_info_changed(karma, property);
-    } else if (ke_same_text(property, "Base")) {
+    } else if (property->effects & KE_AFFECTS_BASE) {
         ke_watch_moving(karma, actor);
-    } else if (ke_same_text(property, "Velocity")) {
+    } else if (property->effects & KE_AFFECTS_VELOCITY) {
         give_velocity(karma, actor, false);
-    } else if (ke_same_text(property, "KAngularVelocity")) {
+    } else if (property->effects & KE_AFFECTS_SPIN) {
         give_velocity(karma, actor, true);
     } else {
         note_volume(karma, actor);
-        if (ke_same_text(property, "AnimSequence")) {
+        if (property->effects & KE_AFFECTS_ANIMATION) {
             ke_check_animation(actor, ke_level_log(karma->level));
         }
         bool was_simulated = ke_k_is_simulated(actor);
         ke_sync_body(karma, actor);
-        if (!was_simulated || ke_same_text(property, "KParams")) {
+        if (!was_simulated || property->effects & KE_AFFECTS_BODY) {
             ke_k_wake(actor);
         }
     }

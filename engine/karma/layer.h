@@ -98,7 +98,7 @@ typedef struct ke_deferred {
     ke_deferred_kind kind;
     ke_actor *actor, *other;
     union {
-        const char *property;
+        const ke_property *property;
         bool jumped;
         void (*function)(ke_actor *actor);
         void (*pair_function)(ke_actor *actor, ke_actor *other);

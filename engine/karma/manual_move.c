@@ -81,7 +81,7 @@ void ke_k_steer_to(ke_actor *actor, const ke_rigid_body_state *target) {
         corrector->velocity = target->linear_velocity;
         corrector->spin = target->angular_velocity;
     }
-    ke_actor_changed(actor, "KParams");
+    ke_field_changed(&actor->object, &actor->k_params);
 }
 
 static void arrive(ke_body_params *params) {

@@ -42,11 +42,9 @@ void ke_move_body(ke_karma *karma, ke_actor *actor, bool jumped) {
 
 // A pawn's Base is only what it stands on.
 static bool is_carried(const ke_actor *actor) {
-    const ke_handlers *handlers = ke_actor_handlers(actor);
-    bool moves_itself =
-        handlers->handles_physics && handlers->handles_physics(actor, actor->physics);
     return ke_is_alive(actor->base) &&
-           (actor->hard_attach || !moves_itself || actor->physics == KE_PHYS_MOVING_BRUSH) &&
+           (actor->hard_attach || !ke_moves_itself(actor) ||
+            actor->physics == KE_PHYS_MOVING_BRUSH) &&
            !ke_k_is_simulated(actor);
 }
 

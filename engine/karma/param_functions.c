@@ -25,7 +25,7 @@ static ke_body_params dynamics_or_zero(const ke_actor *actor) {
 static void write_field(ke_actor *actor, float *field, float value) {
     if (*field != value) {
         *field = value;
-        ke_actor_changed(actor, "KParams");
+        ke_field_changed(&actor->object, &actor->k_params);
     }
 }
 
@@ -83,7 +83,7 @@ void ke_k_set_inertia_tensor(ke_actor *actor, kp_vec3 first, kp_vec3 second) {
     if (kp_is_finite(first) && kp_is_finite(second) && has_one_distribution(actor)) {
         const float inertia[6] = {first.x, first.y, first.z, second.x, second.y, second.z};
         memcpy(take_over_distribution(actor)->inertia, inertia, sizeof inertia);
-        ke_actor_changed(actor, "KParams");
+        ke_field_changed(&actor->object, &actor->k_params);
     }
 }
 
@@ -96,7 +96,7 @@ void ke_k_get_inertia_tensor(const ke_actor *actor, kp_vec3 *first, kp_vec3 *sec
 void ke_k_set_com_offset(ke_actor *actor, kp_vec3 offset) {
     if (kp_is_finite(offset) && has_one_distribution(actor)) {
         take_over_distribution(actor)->center = offset;
-        ke_actor_changed(actor, "KParams");
+        ke_field_changed(&actor->object, &actor->k_params);
     }
 }
 
@@ -165,7 +165,7 @@ void ke_k_set_stay_upright(ke_actor *actor, bool stay_upright, bool allow_rotate
     if (params->stay_upright != stay_upright || params->allow_rotate != allow_rotate) {
         params->stay_upright = stay_upright;
         params->allow_rotate = allow_rotate;
-        ke_actor_changed(actor, "KParams");
+        ke_field_changed(&actor->object, &actor->k_params);
     }
 }
 
@@ -178,7 +178,7 @@ void ke_k_set_stay_upright_params(ke_actor *actor, float stiffness, float dampin
 
 void ke_k_set_block_karma(ke_actor *actor, bool block) {
     actor->block_karma = block;
-    ke_actor_changed(actor, "bBlockKarma");
+    ke_field_changed(&actor->object, &actor->block_karma);
 }
 
 // Each of the two lists the other, so the pair can be made again along with either body.
@@ -198,7 +198,7 @@ static void list_pair(ke_actor *actor, ke_actor *other, bool collide) {
     if (!collide) {
         ke_array_push(&params->passes_through, other);
     }
-    ke_actor_changed(actor, "bBlockKarma");
+    ke_field_changed(&actor->object, &actor->block_karma);
 }
 
 static void set_pair_collision(ke_actor *a, ke_actor *b, bool collide) {

@@ -126,7 +126,8 @@ static const ke_property collision_properties[] = {
     {ROW("KScale3D", KE_VECTOR, scale_3d), .flags = KE_READ_ONLY, .help = "Follows DrawScale3D."},
     {ROW("KAcceleration", KE_VECTOR, acceleration), .unit = KE_UU_PER_S2, .flags = KE_READ_ONLY,
      .help = "Over the last step."},
-    {ROW("KPassesThrough", KE_ACTOR, passes_through), .flags = KE_DYNAMIC,
+    {ROW("KPassesThrough", KE_ACTOR, passes_through), .effects = KE_AFFECTS_PAIRS,
+     .flags = KE_DYNAMIC,
      .help = "The actors that it does not collide with. Each of them then lists it too."},
     {OUTPUT("bContactingLevel", KE_BOOL, is_contacting),
      .help = "Whether it touches a brush or an actor with bWorldGeometry."},
@@ -144,7 +145,7 @@ static const ke_property collision_properties[] = {
 static void collision_changed(ke_object *params, const ke_property *property) {
     ke_actor *owner = (ke_actor *)params->owner;
     if (ke_object_is(params->owner, &ke_actor_class) && ke_actor_is_embodied(owner) &&
-        ke_same_text(property->name, "KPassesThrough")) {
+        property->effects & KE_AFFECTS_PAIRS) {
         ke_drop_unlisted_pairs(owner);
         ke_disable_listed_pairs(owner);
     }
@@ -192,8 +193,8 @@ static const ke_property corrector_members[] = {
 static const ke_struct corrector_struct = {"KCorrector", sizeof(ke_corrector), corrector_members};
 
 static const ke_property body_properties[] = {
-    {ROW("KMass", KE_FLOAT, mass), .unit = KE_KG, .range = KE_BETWEEN(KE_LIGHTEST, KE_HEAVIEST),
-     .help = "Its mass, whatever its scale."},
+    {ROW("KMass", KE_FLOAT, mass), .effects = KE_AFFECTS_MASS, .unit = KE_KG,
+     .range = KE_BETWEEN(KE_LIGHTEST, KE_HEAVIEST), .help = "Its mass, whatever its scale."},
     {ROW("KDensity", KE_FLOAT, density), .unit = KE_KG_PER_M3, .range = KE_AT_LEAST(0),
      .help = "Above 0, this sets KMass from the shape's volume."},
     {ROW("KLinearDamping", KE_FLOAT, linear_damping), .unit = KE_PER_S, .range = KE_AT_LEAST(0),

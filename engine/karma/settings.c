@@ -82,5 +82,5 @@ void ke_k_set_sim_params(ke_level *level, const ke_sim_params *params) {
     }
     ke_level_info *info = ke_level_settings(level);
     info->k_sim_params = *params;
-    ke_actor_changed(&info->zone.actor, "KSimParams");
+    ke_field_changed(&info->zone.actor.object, &info->k_sim_params);
 }

@@ -23,15 +23,17 @@ static void refresh_media(ke_karma *karma) {
 
 static void run_script(ke_karma *karma, ke_actor *actor) {
     ke_review_corrector(actor);
-    if (ke_actor_handlers(actor)->k_update_state && ke_k_is_simulated(actor)) {
-        ke_rigid_body_state state = ke_k_get_rigid_body_state(actor);
-        if (ke_actor_handlers(actor)->k_update_state(actor, &state)) {
-            ke_k_set_rigid_body_state(actor, &state);
+    if (ke_actor_handles(actor, KE_EVENT_K_UPDATE_STATE) && ke_k_is_simulated(actor)) {
+        ke_arguments asked = {.update = {ke_k_get_rigid_body_state(actor), false}};
+        ke_send(actor, KE_EVENT_K_UPDATE_STATE, &asked);
+        if (asked.update.applies) {
+            ke_k_set_rigid_body_state(actor, &asked.update.state);
         }
     }
-    if (ke_k_is_awake(actor) && ke_actor_handlers(actor)->k_apply_force) {
-        kp_vec3 force = {0}, torque = {0};
-        ke_actor_handlers(actor)->k_apply_force(actor, &force, &torque);
+    if (ke_k_is_awake(actor) && ke_actor_handles(actor, KE_EVENT_K_APPLY_FORCE)) {
+        ke_arguments asked = {.push = {{0, 0, 0}, {0, 0, 0}}};
+        ke_send(actor, KE_EVENT_K_APPLY_FORCE, &asked);
+        kp_vec3 force = asked.push.force, torque = asked.push.torque;
         if (kp_is_finite(force) && kp_is_finite(torque)) {
             kp_apply_force(karma->world, ke_actor_body(actor), force, NULL);
             kp_apply_torque(karma->world, ke_actor_body(actor), torque);

@@ -17,9 +17,7 @@ static void run_substep(void *user, kp_world *world, float seconds) {
         if (ke_is_alive(actor) && is_steered(record)) {
             ke_run_corrector(actor, seconds);
         }
-        if (ke_is_alive(actor) && ke_actor_handlers(actor)->k_substep) {
-            ke_actor_handlers(actor)->k_substep(actor, seconds);
-        }
+        ke_send(actor, KE_EVENT_K_SUBSTEP, &(ke_arguments){.seconds = seconds});
     }
     karma->in_substep = false;
 }
@@ -28,7 +26,8 @@ void ke_choose_substep_callback(ke_karma *karma) {
     bool wanted = false;
     for (int i = 0; i < karma->scripted.count && !wanted; i++) {
         const ke_actor_karma *record = ke_karma_find(karma, karma->scripted.items[i]);
-        wanted = record && (is_steered(record) || ke_actor_handlers(record->actor)->k_substep);
+        wanted =
+            record && (is_steered(record) || ke_actor_handles(record->actor, KE_EVENT_K_SUBSTEP));
     }
     if (wanted != karma->has_callback) {
         karma->has_callback = wanted;

@@ -5,7 +5,7 @@
 #define RECORD(name, type, field) ROW(name, type, records.field), .flags = KE_HIDDEN
 #define IN_WORLD .unit = KE_UU, .range = KE_BETWEEN(-KE_WORLD_LIMIT, KE_WORLD_LIMIT)
 
-static const char *const physics_names[] = {
+const char *const ke_physics_names[] = {
     "PHYS_None",       "PHYS_Walking",       "PHYS_Falling",
     "PHYS_Swimming",   "PHYS_Flying",        "PHYS_Rotating",
     "PHYS_Projectile", "PHYS_Interpolating", "PHYS_MovingBrush",
@@ -54,13 +54,13 @@ static void first_bone(const ke_object *object, void *value) {
 }
 
 static const ke_property properties[] = {
-    {ROW("Location", KE_VECTOR, location), IN_WORLD, .category = "Movement",
-     .help = "Where it is."},
-    {ROW("Rotation", KE_ROTATOR, rotation), .unit = KE_RU, .category = "Movement",
-     .help = "How it is turned."},
-    {ROW("Velocity", KE_VECTOR, velocity), .unit = KE_UU_PER_S, .category = "Movement",
-     .help = "How fast it moves."},
-    {ROW("Physics", KE_ENUM, physics), .values = physics_names, .category = "Movement",
+    {ROW("Location", KE_VECTOR, location), .effects = KE_AFFECTS_POSE | KE_AFFECTS_WALLS, IN_WORLD,
+     .category = "Movement", .help = "Where it is."},
+    {ROW("Rotation", KE_ROTATOR, rotation), .effects = KE_AFFECTS_POSE | KE_AFFECTS_WALLS,
+     .unit = KE_RU, .category = "Movement", .help = "How it is turned."},
+    {ROW("Velocity", KE_VECTOR, velocity), .effects = KE_AFFECTS_VELOCITY, .unit = KE_UU_PER_S,
+     .category = "Movement", .help = "How fast it moves."},
+    {ROW("Physics", KE_ENUM, physics), .values = ke_physics_names, .category = "Movement",
      .help = "How it moves. Any actor can use PHYS_Karma, PHYS_Falling, PHYS_Projectile, "
              "PHYS_Flying and PHYS_Rotating."},
     {ROW("Acceleration", KE_VECTOR, acceleration), .unit = KE_UU_PER_S2, .category = "Movement",
@@ -73,28 +73,32 @@ static const ke_property properties[] = {
      .help = "With bCollideWorld, it rebounds at full speed instead of stopping or sliding."},
     {ROW("Mass", KE_FLOAT, mass), .unit = KE_KG, .range = KE_AT_LEAST(0), .category = "Movement",
      .help = "A pawn's weight. A Karma body's is KParams.KMass."},
-    {ROW("Base", KE_ACTOR, base), .category = "Movement",
+    {ROW("Base", KE_ACTOR, base), .effects = KE_AFFECTS_BASE, .category = "Movement",
      .help = "The actor that it stands on or is attached to, and moves with."},
-    {ROW("AttachTag", KE_NAME, attach_tag), .category = "Movement",
+    {ROW("AttachTag", KE_NAME, attach_tag), .role = KE_TAG_OR_NAME, .category = "Movement",
      .help = "The Tag, or the name, of the actor to take as its Base."},
     {ROW("bHardAttach", KE_BOOL, hard_attach), .category = "Movement",
      .help = "It is fixed to its Base, and its own Physics rests meanwhile."},
     {ROW("bStatic", KE_BOOL, is_static), .category = "Movement",
      .help = "It is scenery, which its Physics never moves."},
 
-    {ROW("KParams", KE_OBJECT, k_params), .class_name = "KarmaParamsCollision",
-     .new_class = "KarmaParams", .category = "Karma",
+    {ROW("KParams", KE_OBJECT, k_params), .effects = KE_AFFECTS_BODY | KE_AFFECTS_STRENGTH,
+     .class_name = "KarmaParamsCollision", .new_class = "KarmaParams", .category = "Karma",
      .help = "Its surface and, for a body, its mass and the rest."},
     {ROW("bKAwake", KE_BOOL, k_awake), .flags = KE_READ_ONLY, .category = "Karma",
      .help = "Whether its body is being simulated now."},
-    {ROW("KAngularVelocity", KE_VECTOR, k_angular_velocity), .flags = KE_READ_ONLY,
-     .unit = KE_RU_PER_S, .category = "Karma", .help = "Its body's spin about the world's axes."},
+    {ROW("KAngularVelocity", KE_VECTOR, k_angular_velocity), .effects = KE_AFFECTS_SPIN,
+     .flags = KE_READ_ONLY, .unit = KE_RU_PER_S, .category = "Karma",
+     .help = "Its body's spin about the world's axes."},
     {ROW("bSmoothKarmaStateUpdates", KE_BOOL, smooth_karma_state_updates), .flags = KE_NO_EFFECT,
      .category = "Karma", .help = "It served network play."},
 
-    {ROW("Tag", KE_NAME, tag), .category = "Events", .help = "The event that it answers to."},
-    {ROW("Event", KE_NAME, event), .category = "Events", .help = "The event that it sends."},
-    {ROW("InitialState", KE_NAME, initial_state), .category = "Events",
+    {ROW("Tag", KE_NAME, tag), .role = KE_HEARD_EVENT, .category = "Events",
+     .help = "The event that it answers to."},
+    {ROW("Event", KE_NAME, event), .role = KE_SENT_EVENT, .category = "Events",
+     .help = "The event that it sends."},
+    {ROW("InitialState", KE_NAME, initial_state), .effects = KE_AFFECTS_DRIVE,
+     .role = KE_STATE_NAME, .category = "Events",
      .help = "The state that it starts in, or None for its class's own. Setting it in play goes "
              "to that state."},
     {ROW("State", KE_NAME, records.state), .flags = KE_READ_ONLY, .category = "Events",
@@ -116,19 +120,20 @@ static const ke_property properties[] = {
      .help = "What DT_Mesh draws."},
     {ROW("Texture", KE_ASSET, texture), .class_name = "Texture", .category = "Display",
      .help = "What DT_Sprite draws."},
-    {ROW("Brush", KE_OBJECT, brush), .class_name = "Model", .category = "Display",
-     .help = "The polygons of a brush, a volume or a mover."},
+    {ROW("Brush", KE_OBJECT, brush), .flags = KE_UNLISTED, .class_name = "Model",
+     .category = "Display", .help = "The polygons of a brush, a volume or a mover."},
     {ROW("DrawScale", KE_FLOAT, draw_scale), .category = "Display",
      .help = "Scales its mesh and its shape."},
     {ROW("DrawScale3D", KE_VECTOR, draw_scale_3d), .category = "Display",
      .help = "Scales them along each of its axes. A negative value mirrors."},
-    {ROW("PrePivot", KE_VECTOR, pre_pivot), IN_WORLD, .category = "Display",
-     .help = "The point of its mesh or brush that lies at its Location."},
-    {ROW("Color", KE_COLOR, color), .category = "Display",
+    {ROW("PrePivot", KE_VECTOR, pre_pivot), .effects = KE_AFFECTS_WALLS, IN_WORLD,
+     .category = "Display", .help = "The point of its mesh or brush that lies at its Location."},
+    {ROW("Color", KE_COLOR, color), .effects = KE_AFFECTS_WALLS, .category = "Display",
      .help = "Its colour. All zero chooses one by its kind."},
     {ROW("bHidden", KE_BOOL, hidden), .category = "Display", .help = "It is not drawn in play."},
 
-    {ROW("AnimSequence", KE_NAME, anim_sequence), .category = "Animation",
+    {ROW("AnimSequence", KE_NAME, anim_sequence), .effects = KE_AFFECTS_ANIMATION,
+     .category = "Animation",
      .help = "The animation that its skinned Mesh plays. Setting it in play starts it afresh."},
     {ROW("AnimTime", KE_DOUBLE, anim_time), .unit = KE_SECONDS, .category = "Animation",
      .help = "How far the animation has got."},
@@ -219,14 +224,14 @@ static void changed(ke_object *object, const ke_property *property) {
         actor->orientation = turned ? kp_quat_identity() : actor->orientation;
         return;
     }
-    if (turned || property->offset == offsetof(ke_actor, location)) {
+    if (property->effects & KE_AFFECTS_POSE) {
         kp_pose pose = {actor->location,
                         turned ? ke_rotator_to_quat(actor->rotation) : actor->orientation};
         ke_place_actor(actor, pose, actor->rotation, true);
         return;
     }
     if (actor->link->stage >= KE_STAGE_EMBODIED) {
-        actor->level->physics->actor_changed(actor->level->karma, actor, property->name);
+        actor->level->physics->actor_changed(actor->level->karma, actor, property);
     }
     follow_change(actor, property->offset);
     if (ke_is_alive(actor)) {
@@ -248,6 +253,20 @@ void ke_actor_changed(ke_actor *actor, const char *property) {
 bool ke_actor_set(ke_actor *actor, const char *path, const char *value) {
     ke_scope scope = actor->level->scope;
     return ke_object_set(&actor->object, path, value, &scope);
+}
+
+// Its class may have other states and functions now.
+static void reloaded(ke_object *object) {
+    ke_actor *actor = (ke_actor *)object;
+    if (!actor->link || object->destroyed) {
+        return;
+    }
+    uint64_t handled = actor->link->tables->ever_handled;
+    ke_resume_state(actor);
+    ke_enlist(actor);
+    if (actor->link->tables->ever_handled != handled) {
+        ke_field_changed(object, &actor->physics); // its body may have new events to report
+    }
 }
 
 // Each of these warns as it would when the level starts.
@@ -285,6 +304,8 @@ const ke_class_def ke_actor_class = {
     .handlers = &handlers,
     .changed = changed,
     .check = check,
+    .reloaded = reloaded,
+    .functions = ke_actor_events,
 };
 
 const ke_class_def ke_static_mesh_actor_class = {

@@ -226,10 +226,10 @@ int ke_level_reload_meshes(ke_level *level) {
     count += ke_reload_ragdoll_assets(level);
     for (ke_actor *actor = ke_first_actor(level); actor && count; actor = ke_next_actor(actor)) {
         if (actor->physics == KE_PHYS_KARMA_RAGDOLL) {
-            ke_actor_changed(actor, "Mesh");
+            ke_field_changed(&actor->object, &actor->mesh);
         }
         if (actor->static_mesh.text && find_named(assets, actor->static_mesh)->replaced) {
-            ke_actor_changed(actor, "StaticMesh");
+            ke_field_changed(&actor->object, &actor->static_mesh);
         }
     }
     if (ke_sources_are_stale(&assets->brush_textures, turns)) {

@@ -42,7 +42,7 @@ static void touch(ke_actor *self, ke_actor *other) {
         if (boost->classes.items[i] == other->object.cls &&
             kp_dot(travel, ahead) > boost->entry_angle_factor) {
             ke_array_push(&boost->inside, (boosted){other, boost->relative ? travel : ahead});
-            ke_actor_changed(self, "Gravity");
+            ke_field_changed(&self->object, &boost->volume.gravity);
             break;
         }
     }

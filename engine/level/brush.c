@@ -11,7 +11,7 @@ void ke_brush_read(ke_actor *actor, const ke_block *block) {
     if (model) {
         model->placed_rotation = actor->rotation;
         ke_object_adopt(&actor->object, &actor->brush, &model->object);
-        ke_object_mark_set(&actor->object, "Brush", true);
+        ke_field_mark_set(&actor->object, &actor->brush);
     }
 }
 

@@ -18,31 +18,31 @@ static const ke_property scale_members[] = {
 static const ke_struct scale_struct = {"Scale", sizeof(ke_brush_scale), scale_members};
 
 static const ke_property brush_properties[] = {
-    {KE_PROPERTY("CsgOper", KE_ENUM, ke_brush, csg_oper), .values = csg_opers, .category = "Brush",
+    {KE_PROPERTY("CsgOper", KE_ENUM, ke_brush, csg_oper), .effects = KE_AFFECTS_WALLS,
+     .values = csg_opers, .category = "Brush",
      .help = "CSG_Add fills and CSG_Subtract carves. With any other the brush is not built."},
-    {KE_PROPERTY("MainScale", KE_STRUCT, ke_brush, main_scale), .structure = &scale_struct,
-     .category = "Brush", .help = "Scales the polygons along their own axes, before Rotation."},
-    {KE_PROPERTY("PostScale", KE_STRUCT, ke_brush, post_scale), .structure = &scale_struct,
-     .category = "Brush", .help = "Scales the polygons along the world's axes, after Rotation."},
+    {KE_PROPERTY("MainScale", KE_STRUCT, ke_brush, main_scale), .effects = KE_AFFECTS_WALLS,
+     .structure = &scale_struct, .category = "Brush",
+     .help = "Scales the polygons along their own axes, before Rotation."},
+    {KE_PROPERTY("PostScale", KE_STRUCT, ke_brush, post_scale), .effects = KE_AFFECTS_WALLS,
+     .structure = &scale_struct, .category = "Brush",
+     .help = "Scales the polygons along the world's axes, after Rotation."},
     {KE_PROPERTY("TempScale", KE_STRUCT, ke_brush, temp_scale), .structure = &scale_struct,
      .flags = KE_NO_EFFECT, .category = "Brush", .help = "Left by the original editor."},
-    {KE_PROPERTY("PolyFlags", KE_INT, ke_brush, poly_flags), .category = "Brush",
+    {KE_PROPERTY("PolyFlags", KE_INT, ke_brush, poly_flags), .effects = KE_AFFECTS_WALLS,
+     .category = "Brush",
      .help = "For every polygon, a sum of: 1 invisible, 2 masked, 4 translucent, 8 not solid, 32 "
              "semi-solid, 128 sky, 256 two-sided, 4194304 unlit, 67108864 portal."},
     {0},
 };
 
 static void brush_changed(ke_object *object, const ke_property *property) {
-    static const char *const shaping[] = {"Location",  "Rotation", "PrePivot",  "MainScale",
-                                          "PostScale", "CsgOper",  "PolyFlags", "Color"};
     const ke_actor *actor = (const ke_actor *)object;
-    for (int i = 0; i < KE_COUNT(shaping) && actor->level && ke_is_level_brush(actor); i++) {
-        if (ke_same_text(property->name, shaping[i])) {
-            ke_actor_warn(actor,
-                          "its new %s shows only once the level is opened again; use a Mover for "
-                          "what must change in play",
-                          property->name);
-        }
+    if (property->effects & KE_AFFECTS_WALLS && actor->level && ke_is_level_brush(actor)) {
+        ke_actor_warn(actor,
+                      "its new %s shows only once the level is opened again; use a Mover for "
+                      "what must change in play",
+                      property->name);
     }
 }
 

@@ -37,7 +37,7 @@ typedef KE_ARRAY(const ke_brush *) brush_list;
 // In file order, but with the semi-solid ones last, since nothing carves those.
 static brush_list list_brushes(ke_level *level) {
     ke_level_info *info = ke_level_settings(level);
-    bool settled = ke_object_is_set(&info->zone.actor.object, "bStartsSolid");
+    bool settled = ke_field_is_set(&info->zone.actor.object, &info->starts_solid);
     brush_list list = {0};
     for (int late = 0; late < 2; late++) {
         for (ke_actor *actor = ke_first_actor(level); actor; actor = ke_next_actor(actor)) {

@@ -89,25 +89,17 @@ static bool use(const ke_command_call *call) {
     return true;
 }
 
-static void reset_actor(ke_actor *actor) {
-    if (actor->link->handlers->reset) {
-        actor->link->handlers->reset(actor);
-    }
-}
-
 static bool reset(const ke_command_call *call) {
     if (call->count > 0) {
         ke_actor *actor = ke_actor_argument(call, 0);
-        if (actor) {
-            reset_actor(actor);
-        }
+        ke_send(actor, KE_EVENT_RESET, NULL);
         return actor != NULL;
     }
     // What the handlers spawn is new already.
     uint64_t newest = (uint64_t)call->level->info->next_serial;
     for (ke_actor *actor = call->level->first; actor && ke_actor_serial(actor) <= newest;
          actor = ke_next_actor(actor)) {
-        reset_actor(actor);
+        ke_send(actor, KE_EVENT_RESET, NULL);
     }
     return true;
 }

@@ -65,7 +65,7 @@ ke_actor *ke_next_with_tag(ke_level *level, ke_name tag, const ke_actor *after) 
     return NULL;
 }
 
-void ke_actor_log_event(const ke_actor *actor, const char *event, const ke_actor *other) {
+void ke_actor_log_event(const ke_actor *actor, ke_event event, const ke_actor *other) {
     const ke_host *host = &actor->level->def.host;
     if (host->event) {
         host->event(host->context, actor, event, other);
@@ -125,18 +125,17 @@ static void enter_cascade(ke_cascade *cascade) {
 
 static void deliver(ke_actor *actor, bool on, ke_actor *other, ke_actor *instigator) {
     ke_cascade *cascade = &actor->level->cascade;
-    const ke_handlers *handlers = actor->link->handlers;
-    void (*handler)(ke_actor *, ke_actor *, ke_actor *) =
-        on ? handlers->trigger : handlers->untrigger;
+    ke_event event = on ? KE_EVENT_TRIGGER : KE_EVENT_UNTRIGGER;
+    bool handles = ke_handles(actor, event);
     // Scenery often shares a Tag with what should hear it.
-    if ((actor->is_static && !handler) || !may_deliver(cascade, actor)) {
+    if ((actor->is_static && !handles) || !may_deliver(cascade, actor)) {
         return;
     }
-    ke_actor_log_event(actor, on ? "Trigger" : "UnTrigger", other);
-    if (handler) {
+    ke_actor_log_event(actor, event, other);
+    if (handles) {
         ke_array_push(&cascade->chain, actor);
         actor->link->events_under_way++;
-        handler(actor, other, instigator);
+        ke_send(actor, event, &(ke_arguments){.trigger = {other, instigator}});
         actor->link->events_under_way--;
         cascade->chain.count--;
     }
@@ -183,21 +182,15 @@ void ke_untrigger(ke_actor *actor, ke_actor *other, ke_actor *instigator) {
 }
 
 void ke_bump(ke_actor *actor, ke_actor *other) {
-    if (ke_is_alive(actor) && actor->link->handlers->bump) {
-        actor->link->handlers->bump(actor, other);
-    }
+    ke_send(actor, KE_EVENT_BUMP, &(ke_arguments){.other = other});
 }
 
 void ke_use(ke_actor *actor, ke_actor *user) {
-    if (ke_is_alive(actor) && actor->link->handlers->used_by) {
-        actor->link->handlers->used_by(actor, user);
-    }
+    ke_send(actor, KE_EVENT_USED_BY, &(ke_arguments){.other = user});
 }
 
 void ke_take_damage(ke_actor *actor, const ke_damage *damage) {
-    if (ke_is_alive(actor) && actor->link->handlers->take_damage) {
-        actor->link->handlers->take_damage(actor, damage);
-    }
+    ke_send(actor, KE_EVENT_TAKE_DAMAGE, &(ke_arguments){.damage = *damage});
 }
 
 void ke_check_event(const ke_actor *sender, ke_name event, const char *property, ke_log *log) {

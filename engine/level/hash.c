@@ -5,6 +5,10 @@
 
 #include "object/value.h"
 
+enum {
+    DEEPEST_OBJECT = 2 * KE_MAX_NESTING
+};
+
 static uint64_t mix(uint64_t hash, uint64_t value) {
     hash = (hash + value + 1) * 0x9e3779b97f4a7c15u;
     return hash ^ (hash >> 29);
@@ -27,10 +31,44 @@ static uint64_t hash_words(uint64_t hash, const void *value, size_t size) {
     return hash;
 }
 
-static uint64_t hash_object(uint64_t hash, const ke_object *object);
-static uint64_t hash_field(uint64_t hash, const ke_property *property, const void *field);
+// Objects are numbered as they are met, and one that is met again counts as its number.
+typedef struct hasher {
+    ke_map numbers; // by address, of those that could be met again
+    uintptr_t met;
+    int depth;
+    KE_ARRAY(const ke_object *) waiting; // too deep to reach by recursion
+} hasher;
 
-static uint64_t hash_value(uint64_t hash, const ke_property *property, const void *value) {
+static uint64_t hash_object(hasher *h, uint64_t hash, const ke_object *object);
+static uint64_t hash_field(hasher *h, uint64_t hash, const ke_property *property,
+                           const void *field);
+
+static uint64_t hash_reference(hasher *h, uint64_t hash, const ke_object *object) {
+    if (!object || object->hidden->layout->is_actor) {
+        return mix(hash, object ? ke_actor_serial((const ke_actor *)object) : 0);
+    }
+    uintptr_t number = (uintptr_t)ke_map_get(&h->numbers, (uintptr_t)object);
+    if (number) {
+        return mix(mix(hash, UINT64_MAX), number);
+    }
+    h->met++;
+    // A saved game holds an external object as its name, and so as a copy each time.
+    if (object->hidden->references > 1 && !object->hidden->external) {
+        // NOLINTNEXTLINE(performance-no-int-to-ptr)
+        ke_map_put(&h->numbers, (uintptr_t)object, (void *)h->met);
+    }
+    if (h->depth == DEEPEST_OBJECT) {
+        ke_array_push(&h->waiting, object);
+        return mix(hash, 1);
+    }
+    h->depth++;
+    hash = hash_object(h, hash, object);
+    h->depth--;
+    return hash;
+}
+
+static uint64_t hash_value(hasher *h, uint64_t hash, const ke_property *property,
+                           const void *value) {
     switch (property->type) {
     case KE_BOOL:
     case KE_BYTE:
@@ -43,7 +81,7 @@ static uint64_t hash_value(uint64_t hash, const ke_property *property, const voi
         return mix(hash, ke_hash_bytes_v1(text.chars, text.length));
     }
     case KE_OBJECT:
-        return hash_object(hash, *(ke_object *const *)value);
+        return hash_reference(h, hash, ke_live_object(value));
     case KE_ACTOR: {
         const ke_actor *actor = *(ke_actor *const *)value;
         return mix(hash, ke_is_alive(actor) ? ke_actor_serial(actor) : 0);
@@ -54,7 +92,7 @@ static uint64_t hash_value(uint64_t hash, const ke_property *property, const voi
     }
     case KE_STRUCT:
         for (const ke_property *member = property->structure->members; member->name; member++) {
-            hash = hash_field(hash, member, (const char *)value + member->offset);
+            hash = hash_field(h, hash, member, (const char *)value + member->offset);
         }
         return hash;
     default:
@@ -62,19 +100,17 @@ static uint64_t hash_value(uint64_t hash, const ke_property *property, const voi
     }
 }
 
-static uint64_t hash_field(uint64_t hash, const ke_property *property, const void *field) {
+static uint64_t hash_field(hasher *h, uint64_t hash, const ke_property *property,
+                           const void *field) {
     int count;
     const char *items = ke_elements(property, field, &count);
     for (int i = 0; i < count; i++) {
-        hash = hash_value(hash, property, items + (size_t)i * ke_element_size(property));
+        hash = hash_value(h, hash, property, items + (size_t)i * ke_element_size(property));
     }
     return mix(hash, (uint64_t)count);
 }
 
-static uint64_t hash_object(uint64_t hash, const ke_object *object) {
-    if (!object) {
-        return mix(hash, 0);
-    }
+static uint64_t hash_object(hasher *h, uint64_t hash, const ke_object *object) {
     const ke_layout *layout = object->hidden->layout;
     hash = ke_hash_text(hash, ke_class_name(object->cls));
     for (int i = 0; i < layout->first_slot + layout->slot_count; i++) {
@@ -85,17 +121,23 @@ static uint64_t hash_object(uint64_t hash, const ke_object *object) {
         // A variable that nothing has set has no storage, and counts as zero.
         const void *field = ke_slot_value(object, slot);
         void *zero = field ? NULL : ke_alloc(1, ke_value_size(slot->property));
-        hash = hash_field(hash, slot->property, field ? field : zero);
+        hash = hash_field(h, hash, slot->property, field ? field : zero);
         free(zero);
     }
     return hash;
 }
 
 uint64_t ke_level_hash(const ke_level *level) {
+    hasher h = {0};
     uint64_t hash = 0;
     for (const ke_actor *actor = level->first; actor; actor = ke_next_actor(actor)) {
-        hash = hash_object(ke_hash_text(hash, ke_actor_name(actor)), &actor->object);
+        hash = hash_object(&h, ke_hash_text(hash, ke_actor_name(actor)), &actor->object);
     }
+    for (int i = 0; i < h.waiting.count; i++) {
+        hash = hash_object(&h, hash, h.waiting.items[i]);
+    }
+    ke_map_free(&h.numbers);
+    ke_array_free(&h.waiting);
     return mix(hash, 0);
 }
 

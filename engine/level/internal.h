@@ -7,6 +7,7 @@
 #include "level/roster.h"
 #include "level/services.h"
 #include "level/touch_shape.h"
+#include "object/functions.h"
 #include "object/objects.h"
 
 #include <karmic/engine/containers.h>
@@ -59,7 +60,8 @@ typedef struct ke_actor_link {
     ke_touch_shape shape;
     unsigned duties; // a bit for each roster that lists it
     ke_actor *next;
-    const ke_handlers *handlers;
+    const ke_dispatch_tables *tables; // its class's
+    const ke_dispatch *dispatch;      // the one for its state
     int events_under_way;
     uint64_t stopped_cascade; // the last in which it may receive no more
 } ke_actor_link;
@@ -110,8 +112,7 @@ struct ke_level {
     ke_actor *first, *last; // destroyed ones stay until they are collected
     int living, dead;
     ke_map by_name;
-    KE_ARRAY(ke_tagged) by_tag;                     // at each name's id
-    KE_ARRAY(struct ke_class_table *) class_tables; // at each class's index
+    KE_ARRAY(ke_tagged) by_tag; // at each name's id
     ke_cascade cascade;
 
     ke_roster duties[KE_DUTY_COUNT];
@@ -155,9 +156,18 @@ void ke_free_actors(ke_level *level);
 // states.c
 void ke_enter_first_state(ke_actor *actor);
 void ke_check_initial_state(const ke_actor *actor);
-// Finds the handlers of the state that the actor's records name, and runs none.
+// Finds the functions of its class, in the state that its records name, and runs none.
 void ke_resume_state(ke_actor *actor);
-void ke_free_class_tables(ke_level *level);
+
+// send.c
+extern const ke_function ke_actor_events[];
+
+static inline bool ke_handles(const ke_actor *actor, ke_event event) {
+    return actor->link->dispatch->handled >> event & 1;
+}
+
+// actor_class.c
+extern const char *const ke_physics_names[];
 
 // events.c
 void ke_file_under_tag(ke_actor *actor);
@@ -180,7 +190,6 @@ ke_actor *ke_base_by_tag(const ke_actor *actor);
 void ke_attach_by_tag(ke_actor *actor);
 // For an actor being destroyed: leaves its base, and lets go of those on it.
 void ke_drop_attachments(ke_actor *actor);
-bool ke_moves_itself(const ke_actor *actor);
 
 // simple_physics.c
 bool ke_has_simple_physics(const ke_actor *actor);

@@ -44,7 +44,6 @@ void ke_level_close(ke_level *level) {
     for (int i = 0; i < KE_DUTY_COUNT; i++) {
         ke_array_free(&level->duties[i]);
     }
-    ke_free_class_tables(level);
     ke_free_recordings(level);
     for (int i = 0; i < KE_COUNT(level->solids); i++) {
         ke_grid_free(&level->solids[i]);

@@ -28,7 +28,7 @@ typedef struct ke_level_info {
     char *title, *author, *description, *goal;
     ke_level_kind kind;
     int32_t list_order;
-    bool starts_solid; // ke_object_is_set says whether the map chose
+    bool starts_solid; // ke_field_is_set says whether the map chose
     float default_gravity, time_dilation;
 
     float karma_time_scale, ragdoll_time_scale, karma_grav_scale;

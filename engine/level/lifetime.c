@@ -44,7 +44,7 @@ ke_actor *ke_add_actor(ke_level *level, const ke_class *cls, ke_name name) {
     ke_actor *actor = (ke_actor *)ke_object_new(cls, name);
     actor->level = level;
     actor->link = ke_alloc(1, sizeof *actor->link);
-    actor->link->handlers = ke_class_handlers(level, cls);
+    ke_resume_state(actor);
     actor->link->entry.owner = actor;
     if (level->last) {
         level->last->link->next = actor;
@@ -116,9 +116,9 @@ static void attach(ke_actor *actor) {
     ke_follow_base_field(actor);
 }
 
-static void call(void (*handler)(ke_actor *self), ke_actor *actor) {
-    if (handler && ke_is_alive(actor) && !actor->level->restoring) {
-        handler(actor);
+static void call(ke_event event, ke_actor *actor) {
+    if (!actor->level->restoring) {
+        ke_send(actor, event, NULL);
     }
 }
 
@@ -129,10 +129,10 @@ static void take_next_stage(ke_actor *actor) {
         place(actor);
         break;
     case KE_STAGE_PRE_BEGUN:
-        call(link->handlers->pre_begin_play, actor);
+        call(KE_EVENT_PRE_BEGIN_PLAY, actor);
         break;
     case KE_STAGE_BEGUN:
-        call(link->handlers->begin_play, actor);
+        call(KE_EVENT_BEGIN_PLAY, actor);
         break;
     case KE_STAGE_EMBODIED:
         // Until now a handler could write its fields without saying so.
@@ -146,7 +146,7 @@ static void take_next_stage(ke_actor *actor) {
     case KE_STAGE_POST_BEGUN:
         // Only now, since a mover takes its place in begin_play.
         attach(actor);
-        call(link->handlers->post_begin_play, actor);
+        call(KE_EVENT_POST_BEGIN_PLAY, actor);
         break;
     default:
         if (!actor->level->restoring) {
@@ -251,10 +251,11 @@ void ke_destroy(ke_actor *actor) {
     ke_actor_link *link = actor->link;
     link->dying = true;
     if (link->stage > KE_STAGE_MADE) {
-        ke_actor_log_event(actor, "Destroyed", NULL);
-        call(actor->records.state.id && !link->changing_state ? link->handlers->end_state : NULL,
-             actor);
-        call(link->handlers->destroyed, actor);
+        ke_actor_log_event(actor, KE_EVENT_DESTROYED, NULL);
+        if (actor->records.state.id && !link->changing_state) {
+            call(KE_EVENT_END_STATE, actor);
+        }
+        call(KE_EVENT_DESTROYED, actor);
         ke_end_touches(actor);
     } else if (actor->records.serial == level->info->next_serial) {
         level->info->next_serial--; // a spawn that was given up leaves no trace
@@ -267,33 +268,31 @@ void ke_destroy(ke_actor *actor) {
     if (link->stage >= KE_STAGE_EMBODIED || actor->karma) {
         level->physics->actor_ends(level->karma, actor);
     }
+    ke_object_disown(&actor->object);
 }
 
 static void free_actor(ke_actor *actor) {
     ke_actor_link *link = actor->link;
-    ke_object_free(&actor->object);
+    ke_object_discard(&actor->object);
     ke_array_free(&link->attached);
     free(link);
 }
 
-static void clear_if_destroyed(void *context, ke_object **reference) {
-    (void)context;
-    if ((*reference)->destroyed) {
-        *reference = NULL;
-    }
-}
-
 void ke_collect_actors(ke_level *level) {
     KE_ASSERT(!level->ticking); // a handler may still hold a destroyed actor
+    ke_collect_circles(level->registry, false);
     if (level->dead < 16 + level->living / 8) {
         return;
     }
     ke_tidy_duties(level);
     ke_tidy_tags(level);
     ke_roster_tidy(&level->unsettled, NULL, NULL);
+    ke_walk walk = {0};
     for (ke_actor *actor = level->first; actor; actor = actor->link->next) {
-        ke_object_visit_references(&actor->object, clear_if_destroyed, NULL);
+        ke_walk_from(&walk, &actor->object, ke_forget_destroyed, NULL);
     }
+    ke_walk_shared(&walk, level->registry, ke_forget_destroyed, NULL);
+    ke_walk_free(&walk);
     for (ke_actor **slot = &level->first; *slot;) {
         ke_actor *actor = *slot;
         if (ke_is_alive(actor)) {
@@ -309,9 +308,17 @@ void ke_collect_actors(ke_level *level) {
 }
 
 void ke_free_actors(ke_level *level) {
+    // A host may hold a shared object for longer than the level lasts.
+    for (ke_actor *actor = level->first; actor; actor = actor->link->next) {
+        actor->object.destroyed = true;
+    }
+    ke_walk walk = {0};
+    ke_walk_shared(&walk, level->registry, ke_forget_destroyed, NULL);
+    ke_walk_free(&walk);
     while (level->first) {
         ke_actor *actor = level->first;
         level->first = actor->link->next;
         free_actor(actor);
     }
+    ke_collect_circles(level->registry, true);
 }

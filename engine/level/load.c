@@ -160,7 +160,11 @@ static loading load_properties(ke_level *level, const ke_t3d *document, const ch
                     false};
     level->assets = ke_assets_create(level, folder);
     make_actors(&load);
+    if (level->restoring) {
+        ke_loader_make_shared(load.loader);
+    }
     fill_actors(&load);
+    load.failed |= !ke_loader_fill_shared(load.loader);
     return load;
 }
 
@@ -192,9 +196,7 @@ static bool start(ke_level *level, const ke_t3d *document) {
     if (level->restoring) {
         ke_restore_solver(level, document);
         for (ke_actor *actor = level->first; actor; actor = ke_next_actor(actor)) {
-            if (actor->link->handlers->restored) {
-                actor->link->handlers->restored(actor);
-            }
+            ke_send(actor, KE_EVENT_RESTORED, NULL);
         }
         level->restoring = false;
     }

@@ -31,9 +31,9 @@ typedef struct ke_physics_backend {
     void (*actor_begins)(ke_karma *karma, ke_actor *actor);
     // After each batch of `actor_begins`: every body now exists, so joints can be made.
     void (*actors_begun)(ke_karma *karma);
-    // `property` is the first name in the path, spelt as in its table, and the LevelInfo's changes
-    // come here too. A change of Location or Rotation comes as `actor_moved` instead.
-    void (*actor_changed)(ke_karma *karma, ke_actor *actor, const char *property);
+    // Actor's `changed` hook passes each change on, the LevelInfo's too. One that has
+    // KE_AFFECTS_POSE comes as `actor_moved` instead.
+    void (*actor_changed)(ke_karma *karma, ke_actor *actor, const ke_property *property);
     // Something other than the Karma layer moved the actor. Unless it jumped, it should reach its
     // new pose during the next step, pushing what is in the way.
     void (*actor_moved)(ke_karma *karma, ke_actor *actor, bool jumped);

@@ -50,8 +50,9 @@ static void set_pose(ke_actor *actor, kp_pose pose, ke_rotator rotation, mover b
 }
 
 bool ke_moves_itself(const ke_actor *actor) {
-    const ke_handlers *handlers = actor->link->handlers;
-    return handlers->handles_physics && handlers->handles_physics(actor, actor->physics);
+    ke_arguments arguments = {.mode = {actor->physics, false}};
+    ke_send((ke_actor *)actor, KE_EVENT_HANDLES_PHYSICS, &arguments);
+    return arguments.mode.handled;
 }
 
 static bool is_carried(const ke_actor *actor) {
@@ -151,13 +152,9 @@ static bool may_stand_on(const ke_actor *actor, const ke_actor *base) {
 }
 
 static void tell_base(ke_actor *base, ke_actor *actor, bool attached) {
-    if (!ke_is_alive(base) || base->level->restoring) {
-        return;
-    }
-    const ke_handlers *handlers = base->link->handlers;
-    void (*handler)(ke_actor *, ke_actor *) = attached ? handlers->attach : handlers->detach;
-    if (handler) {
-        handler(base, actor);
+    if (ke_is_alive(base) && !base->level->restoring) {
+        ke_send(base, attached ? KE_EVENT_ATTACH : KE_EVENT_DETACH,
+                &(ke_arguments){.other = actor});
     }
 }
 

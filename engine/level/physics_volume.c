@@ -50,7 +50,8 @@ ke_medium ke_default_medium(const ke_level *level) {
         .buoyancy = 1, .terminal_velocity = 2500, .ground_friction = 8, .fluid_friction = 0.3f};
     ke_actor *fallback = index_volumes(level, NULL)->fallback;
     ke_medium medium = medium_of(fallback ? (ke_physics_volume *)fallback : &air, fallback);
-    if (!fallback || !ke_object_is_set(&fallback->object, "Gravity")) {
+    if (!fallback ||
+        !ke_field_is_set(&fallback->object, &((ke_physics_volume *)fallback)->gravity)) {
         medium.gravity = kp_v3(0, 0, ke_level_settings(level)->default_gravity);
     }
     return medium;

@@ -47,7 +47,7 @@ static void read_base64(ke_span text, ke_text *bytes) {
     }
 }
 
-static void write_actor(const ke_actor *actor, ke_text *out) {
+static void write_actor(ke_saver *saver, const ke_actor *actor, ke_text *out) {
     const char *name = ke_actor_name(actor), *quote = "";
     for (const char *at = name; *at; at++) {
         quote = ke_is_word(*at) ? quote : "\"";
@@ -55,7 +55,7 @@ static void write_actor(const ke_actor *actor, ke_text *out) {
     ke_text_printf(out, "Begin Actor Class=%s.%s Name=%s%s%s\n",
                    ke_class_package(actor->object.cls), ke_class_name(actor->object.cls), quote,
                    name, quote);
-    ke_object_write(&actor->object, out, 1, true);
+    ke_save_object(saver, &actor->object, out);
     ke_text_add(out, "End Actor\n");
 }
 
@@ -83,10 +83,12 @@ char *ke_level_save_text(ke_level *level, size_t *size) {
                    "Begin SavedGame\n    Version=%d\n    StateHash=%016" PRIx64
                    "\n    CacheHash=%016" PRIx64 "\nEnd SavedGame\nBegin Map\n",
                    SAVE_VERSION, ke_level_hash(level), ke_hash_bytes(cache, cache_size));
+    ke_saver saver = {0};
     for (const ke_actor *actor = level->first; actor; actor = ke_next_actor(actor)) {
-        write_actor(actor, &out);
+        write_actor(&saver, actor, &out);
     }
     ke_text_add(&out, "End Map\n");
+    ke_save_shared(&saver, &out);
     write_cache(cache, cache_size, &out);
     free(cache);
     *size = out.length;

@@ -28,8 +28,12 @@ void ke_actor_report_motion(ke_actor *actor, kp_pose pose);
 // The same, for a caller that has rounded the rotation already.
 void ke_actor_report_rounded_motion(ke_actor *actor, const kp_pose *pose,
                                     const ke_rotator *rounded);
-// Tells the host of an event, such as "KImpact". The caller runs the handler afterwards.
-void ke_actor_log_event(const ke_actor *actor, const char *event, const ke_actor *other);
+// Tells the host of an event, which the caller sends afterwards.
+void ke_actor_log_event(const ke_actor *actor, ke_event event, const ke_actor *other);
+// As ke_actor_handles, in any of its class's states.
+bool ke_actor_may_handle(const ke_actor *actor, ke_event event);
+// Whether its class carries out its Physics itself.
+bool ke_moves_itself(const ke_actor *actor);
 
 // Visits, in no particular order, the living actors that have a brush, have bCollideActors and are
 // not world geometry, and whose brush holds the point.

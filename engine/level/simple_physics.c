@@ -24,7 +24,7 @@ void ke_check_physics_mode(const ke_actor *actor) {
         !ke_is_alive(actor) || ke_moves_itself(actor)) {
         return;
     }
-    const char *name = ke_class_find_property(actor->object.cls, "Physics")->values[physics];
+    const char *name = ke_physics_names[physics];
     if (!is_simple(physics)) {
         ke_actor_warn(actor,
                       "%s is not supported for a %s, so it stands still; use PHYS_Karma, "
@@ -85,7 +85,7 @@ static kp_vec3 deflect(kp_vec3 v, kp_vec3 normal, bool bounce) {
 static void come_to_rest(ke_actor *actor, ke_actor *on) {
     actor->velocity = kp_v3(0, 0, 0);
     actor->physics = KE_PHYS_NONE;
-    ke_actor_changed(actor, "Physics");
+    ke_field_changed(&actor->object, &actor->physics);
     if (on) {
         ke_actor_set_base(actor, on);
     }

@@ -10,11 +10,11 @@ static bool has_duty(const ke_actor *actor, ke_duty duty) {
     case KE_DUTY_TIMER:
         return actor->records.timer_running;
     case KE_DUTY_TICK:
-        return !actor->records.idle && actor->link->handlers->tick;
+        return !actor->records.idle && ke_handles(actor, KE_EVENT_TICK);
     case KE_DUTY_MOVE:
         return ke_has_simple_physics(actor);
     case KE_DUTY_POST_TICK:
-        return !actor->records.idle && actor->link->handlers->post_tick;
+        return !actor->records.idle && ke_handles(actor, KE_EVENT_POST_TICK);
     default:
         return actor->life_span > 0;
     }
@@ -84,9 +84,7 @@ static void run_timer(ke_actor *actor, float seconds) {
         records->timer_running = records->timer_period > 0;
         records->timer_due =
             records->timer_running ? fmax(records->timer_due + records->timer_period, now) : 0;
-        if (actor->link->handlers->timer) {
-            actor->link->handlers->timer(actor);
-        }
+        ke_send(actor, KE_EVENT_TIMER, NULL);
     }
     if (records->timer_running) {
         level->earliest_timer = fmin(level->earliest_timer, records->timer_due);
@@ -94,11 +92,11 @@ static void run_timer(ke_actor *actor, float seconds) {
 }
 
 static void run_tick(ke_actor *actor, float seconds) {
-    actor->link->handlers->tick(actor, seconds);
+    ke_send(actor, KE_EVENT_TICK, &(ke_arguments){.seconds = seconds});
 }
 
 static void run_post_tick(ke_actor *actor, float seconds) {
-    actor->link->handlers->post_tick(actor, seconds);
+    ke_send(actor, KE_EVENT_POST_TICK, &(ke_arguments){.seconds = seconds});
 }
 
 void ke_start_life_span(ke_actor *actor) {
@@ -148,7 +146,7 @@ static void settle(ke_level *level) {
     for (int i = 0; i < fallen.count; i++) {
         ke_actor *actor = fallen.items[i];
         if (ke_is_alive(actor) && is_out_of_world(actor)) {
-            actor->link->handlers->fell_out_of_world(actor);
+            ke_send(actor, KE_EVENT_FELL_OUT_OF_WORLD, NULL);
         }
     }
     ke_array_free(&fallen);

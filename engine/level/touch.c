@@ -204,12 +204,9 @@ static void tell(ke_actor *actor, ke_actor *other, bool begins) {
     if (!ke_is_alive(actor) || actor->link->dying) {
         return;
     }
-    ke_actor_log_event(actor, begins ? "Touch" : "UnTouch", other);
-    const ke_handlers *handlers = actor->link->handlers;
-    void (*handler)(ke_actor *, ke_actor *) = begins ? handlers->touch : handlers->untouch;
-    if (handler) {
-        handler(actor, other);
-    }
+    ke_event event = begins ? KE_EVENT_TOUCH : KE_EVENT_UNTOUCH;
+    ke_actor_log_event(actor, event, other);
+    ke_send(actor, event, &(ke_arguments){.other = other});
 }
 
 static void tell_the_untold(ke_level *level) {

@@ -41,8 +41,7 @@ static bool can_enter(ke_applier *applier, const ke_block *block) {
     return ke_spend(reader, (size_t)(end - block->head.chars));
 }
 
-static ke_object *build_object(ke_applier *applier, const ke_block *block) {
-    ke_reader *reader = &applier->reader;
+ke_object *ke_object_for_block(ke_reader *reader, const ke_block *block) {
     ke_span class_name = ke_span_of(block->class_name);
     ke_layout *layout = ke_find_layout(reader->registry, class_name);
     reader->place.line = block->line;
@@ -53,7 +52,7 @@ static ke_object *build_object(ke_applier *applier, const ke_block *block) {
                     KE_SHOW(class_name));
         return NULL;
     }
-    if (ke_layout_is(layout, "Actor")) {
+    if (layout->is_actor) {
         ke_complain(reader, KE_BAD_LINE, NULL, "%s is an actor, so it cannot be an inline object",
                     layout->cls->name);
         return NULL;
@@ -61,6 +60,13 @@ static ke_object *build_object(ke_applier *applier, const ke_block *block) {
     ke_object *object = ke_instantiate(reader, layout, ke_intern(reader->registry, block->name));
     if (object) {
         object->place = reader->place;
+    }
+    return object;
+}
+
+static ke_object *build_object(ke_applier *applier, const ke_block *block) {
+    ke_object *object = ke_object_for_block(&applier->reader, block);
+    if (object) {
         ke_apply_block(applier, block, object);
     }
     return object;

@@ -22,6 +22,8 @@ typedef struct ke_applier {
 void ke_applier_start(ke_applier *applier);
 void ke_applier_free(ke_applier *applier);
 
+// A new object of the block's class and name, with no line applied. NULL after a complaint.
+ke_object *ke_object_for_block(ke_reader *reader, const ke_block *block);
 void ke_apply_block(ke_applier *applier, const ke_block *block, ke_object *object);
 // Complains of the block's inline objects of built-in classes that no line has used.
 void ke_report_unused_objects(ke_applier *applier, const ke_block *block);

@@ -32,8 +32,10 @@ static void add_object(ke_formatter f, const ke_property *property, const ke_obj
         ke_text_add(f.out, "None");
     } else if (object->hidden->external) {
         ke_text_add(f.out, ke_name_text(object->name));
-    } else if (property->type == KE_ACTOR) {
-        add_reference(f, object->cls->name, "myLevel", ke_name_text(object->name));
+    } else if (object->hidden->layout->is_actor) {
+        add_reference(f, object->cls->name,
+                      property->type == KE_ACTOR ? "myLevel" : KE_SHARED_ACTOR,
+                      ke_name_text(object->name));
     } else {
         f.bare = false;
         add_reference(f, object->cls->name, "",

@@ -178,6 +178,7 @@ static void settle(ke_layout *layout) {
     } else if (parent && parent->native) {
         layout->ancestors = parent->ancestors + 1;
         layout->native = layout->cls->def ? layout->cls->def : parent->native;
+        layout->is_actor = parent->is_actor || ke_same_text(layout->cls->name, "Actor");
         return;
     } else if (parent) {
         inherit_fault(layout, parent);
@@ -232,6 +233,11 @@ static void add_fields(ke_layout *layout, int rows) {
             ke_fault(layout, ke_at(NULL, 0), "class %s adds fields, so it needs a size", def->name);
         }
     }
+    layout->field_numbers =
+        ke_arena_alloc(&layout->generation->arena, layout->size * sizeof *layout->field_numbers);
+    for (int i = layout->field_count - 1; i >= 0; i--) {
+        layout->field_numbers[layout->fields[i]->property->offset] = (uint16_t)(i + 1);
+    }
 }
 
 static void add_properties(ke_layout *layout) {
@@ -240,6 +246,7 @@ static void add_properties(ke_layout *layout) {
     if (parent) {
         layout->size = parent->size;
         layout->fields = parent->fields;
+        layout->field_numbers = parent->field_numbers;
         layout->field_count = parent->field_count;
         layout->first_slot = parent->first_slot + parent->slot_count;
         layout->first_state = parent->first_state + parent->state_count;
@@ -333,6 +340,7 @@ static void forget_sources(ke_generation *generation) {
 void ke_link(ke_registry *registry) {
     ke_generation *generation = ke_alloc(1, sizeof *generation);
     generation->older = registry->generation;
+    generation->number = ++registry->generations;
     generation->hints_left = KE_HINTS;
     registry->generation = generation;
     registry->stale = false;
@@ -356,6 +364,7 @@ void ke_link(ke_registry *registry) {
     for (int i = 0; i < order.count; i++) {
         add_properties(order.items[i]);
         add_states(order.items[i]);
+        ke_add_native_functions(order.items[i]);
     }
     for (int i = 0; i < order.count; i++) {
         ke_layout_defaults(order.items[i]);
@@ -374,6 +383,8 @@ static void free_generation(ke_generation *generation) {
         ke_object_free(layout->defaults);
         ke_dictionary_free(&layout->slots_by_name);
         free(layout->states);
+        ke_array_free(&layout->functions);
+        ke_map_free(&layout->functions_by_key);
     }
     ke_array_free(&generation->layouts);
     ke_dictionary_free(&generation->class_sections);

@@ -30,7 +30,8 @@ struct ke_loader {
     ke_scope scope;
     ke_message_buffer problems;
     KE_ARRAY(omissions) omitted;
-    ke_dictionary left_out; // the names of actors that were not made
+    ke_dictionary left_out;       // the names of actors that were not made
+    KE_ARRAY(ke_object *) shared; // a saved game's, in the order of their blocks; some may be NULL
     ke_arena arena;
     size_t promised; // bytes of the actors whose classes have been asked for
     const ke_block *actor;
@@ -115,6 +116,19 @@ static bool find_actor(ke_reader *reader, const char *name, ke_object **actor) {
     return ke_complain(reader, KE_DANGLING, &nearest, "no actor is called %.120s", name);
 }
 
+static bool find_shared(ke_reader *reader, const char *path, ke_object **object) {
+    const ke_loader *loader = (ke_loader *)reader;
+    const char *name = ke_after_package(path, KE_SHARED_ACTOR);
+    const char *digits = ke_after_package(path, KE_SHARED_OBJECT);
+    long number = digits ? strtol(digits, NULL, 10) : 0;
+    if (name && loader->scope.find_actor) {
+        *object = loader->scope.find_actor(loader->scope.context, name);
+    } else if (number > 0 && number <= loader->shared.count) {
+        *object = loader->shared.items[number - 1];
+    }
+    return *object != NULL;
+}
+
 static bool has_brush_block(const ke_block *block) {
     const ke_block *child = block->first_child;
     while (child && !ke_block_is(child, "Brush")) {
@@ -197,7 +211,8 @@ ke_loader *ke_loader_new(ke_registry *registry, const ke_t3d *document, ke_scope
                                                         64 * document->source.length,
                                          .hints_left = KE_HINTS,
                                          .report = report,
-                                         .find_actor = find_actor};
+                                         .find_actor = find_actor,
+                                         .find_object = is_saved_game ? find_shared : NULL};
     loader->applier.document = document;
     loader->applier.path = ke_keep_string(registry, document->path);
     loader->applier.skips = skips;
@@ -289,6 +304,34 @@ bool ke_loader_apply(ke_loader *loader, const ke_block *block, ke_object *object
     }
     apply_components(loader, block, object);
     ke_apply_block(&loader->applier, block, object);
+    return loader->problems.errors == errors;
+}
+
+void ke_loader_make_shared(ke_loader *loader) {
+    loader->actor = NULL;
+    for (const ke_block *block = loader->applier.document->root.first_child; block;
+         block = block->next) {
+        if (ke_block_is(block, KE_SHARED_OBJECT)) {
+            ke_array_push(&loader->shared, ke_object_for_block(&loader->applier.reader, block));
+        }
+    }
+}
+
+bool ke_loader_fill_shared(ke_loader *loader) {
+    int errors = loader->problems.errors, next = 0;
+    loader->actor = NULL;
+    for (const ke_block *block = loader->applier.document->root.first_child;
+         block && next < loader->shared.count; block = block->next) {
+        ke_object *object =
+            ke_block_is(block, KE_SHARED_OBJECT) ? loader->shared.items[next++] : NULL;
+        if (object) {
+            ke_apply_block(&loader->applier, block, object);
+        }
+    }
+    while (loader->shared.count) {
+        ke_object_free(loader->shared.items[--loader->shared.count]);
+    }
+    ke_array_free(&loader->shared);
     return loader->problems.errors == errors;
 }
 

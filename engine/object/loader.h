@@ -21,6 +21,9 @@ const ke_class *ke_loader_class(ke_loader *loader, const ke_block *block);
 // Applies the block's lines, and the object's .ini section before them. References point forward
 // too, so make all the actors first. No `changed` hooks run. False after an error.
 bool ke_loader_apply(ke_loader *loader, const ke_block *block, ke_object *object);
+// For a saved game, around the filling of its actors: makes its shared objects, and fills them.
+void ke_loader_make_shared(ke_loader *loader);
+bool ke_loader_fill_shared(ke_loader *loader);
 // Counts something for the summary. `kind` is a plural that outlives the loader: "missing meshes".
 void ke_loader_omit(ke_loader *loader, const char *kind, const char *name);
 // Reports a slip in an actor: as a warning if it was written by hand, and else only to a check.
@@ -29,3 +32,15 @@ void ke_loader_remark(ke_loader *loader, const ke_block *actor, const char *caus
 // Appends, `depth` levels in, a line for each property that is set or differs from the class's
 // default, and the blocks of inline objects. The caller writes the Begin and End lines.
 void ke_object_write(const ke_object *object, ke_text *out, int depth, bool is_saved_game);
+
+// The objects of a saved game that have blocks of their own, since several references hold them or
+// they lie too deep. Starts zeroed.
+typedef struct ke_saver {
+    KE_ARRAY(const ke_object *) shared;
+    ke_map numbers; // by address
+} ke_saver;
+
+// As ke_object_write for an actor of a saved game, but it keeps sharing and does not copy.
+void ke_save_object(ke_saver *saver, const ke_object *object, ke_text *out);
+// After the last actor: appends those blocks, and frees the saver.
+void ke_save_shared(ke_saver *saver, ke_text *out);

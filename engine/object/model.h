@@ -10,12 +10,14 @@
 #pragma once
 
 #include "core/message_buffer.h"
+#include "object/functions.h"
 #include "object/objects.h"
 #include "resource/folders.h"
 #include "syntax/ini.h"
 #include "syntax/uc.h"
 
 #define KE_MAX_ANCESTORS 256
+#define KE_LARGEST_COMPUTED 256
 
 // A .uc or .ini file, parsed.
 typedef struct ke_class_file {
@@ -47,13 +49,14 @@ typedef struct ke_layout {
     struct ke_layout *parent;
     struct ke_generation *generation;
     const char *package; // "" once the file that declared it is gone
-    bool is_abstract;
+    bool is_abstract, is_actor;
     int ancestors;
 
     const ke_class_def *native; // the nearest class declared in C; NULL if the ancestry is broken
     size_t size;
     const ke_slot **fields; // inherited ones too
     int field_count;
+    uint16_t *field_numbers; // at each offset, from 1, the field that starts there
 
     // Its own; the inherited ones are numbered before them.
     ke_slot *slots;
@@ -61,6 +64,9 @@ typedef struct ke_layout {
     ke_dictionary slots_by_name;
     ke_state *states;
     int first_state, state_count;
+    KE_ARRAY(const ke_function *) functions;
+    ke_map functions_by_key;
+    const ke_dispatch_tables *dispatch; // see ke_dispatch_of
 
     ke_object *defaults;
     size_t weight;     // the bytes that a copy of them takes
@@ -82,7 +88,9 @@ typedef struct ke_generation {
     KE_ARRAY(ke_layout *) layouts;                 // by class index
     ke_dictionary class_sections, object_sections; // good only while it is the newest
     ke_dictionary types;
+    const ke_function *events[KE_EVENT_COUNT]; // their declarations
     ke_message_buffer problems;
+    uint32_t number; // never used again in this registry
     int objects;
     size_t spend_limit;
     int hints_left, nesting;
@@ -108,6 +116,11 @@ struct ke_registry {
     ke_folders *folders;
     KE_ARRAY(ke_watched_source *) watched_sources; // by ke_watched.index; some are NULL
     ke_generation *generation;
+    uint32_t generations;
+    KE_ARRAY(ke_object *) shared;               // those that have had a second holder; no actors
+    int shared_survivors;                       // of the last search for circles
+    KE_ARRAY(ke_object *) unfreed, unrefreshed; // too deep to reach by recursion
+    int free_depth, refresh_depth;
     bool stale, linking;
     bool thorough; // report every message, for `karmic check`
     size_t spent;  // bytes of objects and values ever made; readers watch it grow
@@ -133,10 +146,14 @@ struct ke_object_private {
     const ke_object *archetype; // has the variables that this lacks
     const ke_property *holder;  // the owner's property that holds this inline object
     ke_variables *variables;
-    ke_place *origins; // by field; defaults only
-    bool counted;      // among its generation's objects
-    bool external;     // stands for something in a binary package; its name is the reference
-    uint8_t set[];     // a bit for each field
+    ke_place *origins;      // by field; defaults only
+    int references;         // an actor's level holds one
+    int shared_number;      // from 1, in the registry's `shared`
+    int outside_references; // only during a search for circles
+    bool emptied;
+    bool counted;  // among its generation's objects
+    bool external; // stands for something in a binary package; its name is the reference
+    uint8_t set[]; // a bit for each field
 };
 
 // registry.c
@@ -196,13 +213,34 @@ ke_variable *ke_add_variable(ke_object *object, const ke_slot *slot, const void 
 void ke_free_variables(ke_variables *variables);
 // The bytes that an object made from this model takes.
 size_t ke_object_weight(const ke_object *model);
+// Runs the `release` hooks and clears the properties, once.
+void ke_object_empty(ke_object *object);
+void ke_object_reloaded(ke_object *object);
 void ke_count_object(ke_object *object, int change);
 // NULL for a computed property, and for a variable that is still zero.
 const void *ke_slot_value(const ke_object *object, const ke_slot *slot);
 void *ke_slot_storage(ke_object *object, const ke_slot *slot);
+// As ke_slot_value, for a reader that may keep the objects in it: they are the object's own, and
+// not its class's.
+const void *ke_slot_lend(ke_object *object, const ke_slot *slot);
 ke_place ke_slot_origin(const ke_object *object, const ke_slot *slot);
 bool ke_slot_is_set(const ke_object *object, const ke_slot *slot);
 void ke_slot_mark(ke_object *object, const ke_slot *slot, bool set);
 // Calls `visit` with each element of `type` that the object itself stores.
 void ke_object_visit(const ke_object *object, ke_type type,
                      void (*visit)(void *context, void *element), void *context);
+
+// handle.c
+// NULL, with an error in the registry's log, if no property starts at that address.
+const ke_slot *ke_field_slot(const ke_object *object, const void *field);
+
+// sharing.c
+// Gives up the hold of an element of the property.
+void ke_release_reference(const ke_property *property, ke_object *object);
+
+// What a KE_OBJECT or KE_ACTOR element reads as.
+static inline ke_object *ke_live_object(const void *element) {
+    ke_object *object;
+    memcpy(&object, element, sizeof(void *));
+    return object && !object->destroyed ? object : NULL;
+}

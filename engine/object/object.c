@@ -31,6 +31,7 @@ ke_object *ke_object_make(const ke_layout *layout, const ke_object *model, ke_na
     struct ke_object_private *hidden = object->hidden;
     hidden->layout = layout;
     hidden->archetype = model;
+    hidden->references = 1;
     hidden->counted = !registry->linking;
     ke_count_object(object, 1);
     copy_fields(object, model);
@@ -123,17 +124,25 @@ void ke_object_revert(ke_object *object) {
     copy_fields(object, layout->defaults);
 }
 
-void ke_object_free(ke_object *object) {
-    if (!object) {
+void ke_object_empty(ke_object *object) {
+    if (object->hidden->emptied) {
         return;
     }
+    object->hidden->emptied = true;
     if (object->hidden->counted) {
         each_definition(object->hidden->layout, run_release, object);
     }
     clear_properties(object);
-    free(object->hidden->origins);
-    ke_count_object(object, -1);
-    free(object);
+}
+
+static void run_reloaded(const ke_class_def *def, void *object) {
+    if (def->reloaded) {
+        def->reloaded(object);
+    }
+}
+
+void ke_object_reloaded(ke_object *object) {
+    each_definition(object->hidden->layout, run_reloaded, object);
 }
 
 ke_variable *ke_own_variable(const ke_object *object, const ke_slot *slot) {
@@ -187,6 +196,22 @@ void *ke_slot_storage(ke_object *object, const ke_slot *slot) {
         variable->origin = origin;
     }
     return variable->value;
+}
+
+static void note_object(void *found, void *element) {
+    *(bool *)found |= *(ke_object **)element != NULL;
+}
+
+const void *ke_slot_lend(ke_object *object, const ke_slot *slot) {
+    const void *value = ke_slot_value(object, slot);
+    bool holds_objects = false;
+    if (value && slot->field < 0 && object->hidden->counted) {
+        ke_value_visit(slot->property, value, KE_OBJECT, note_object, &holds_objects);
+    }
+    if (holds_objects) {
+        ke_slot_mark(object, slot, true); // so that a live reload leaves them in place
+    }
+    return holds_objects ? ke_slot_value(object, slot) : value;
 }
 
 ke_place ke_slot_origin(const ke_object *object, const ke_slot *slot) {
@@ -251,36 +276,11 @@ void ke_object_visit(const ke_object *object, ke_type type,
     }
 }
 
-typedef struct reference_visit {
-    ke_reference_visitor *visit;
-    void *context;
-} reference_visit;
-
-static void visit_reference(void *context, void *element) {
-    const reference_visit *v = context;
-    if (*(ke_object **)element) {
-        v->visit(v->context, element);
-    }
-}
-
-static void visit_inner_references(void *context, void *element) {
-    const reference_visit *v = context;
-    if (*(ke_object **)element) {
-        ke_object_visit_references(*(ke_object **)element, v->visit, v->context);
-    }
-}
-
-void ke_object_visit_references(ke_object *object, ke_reference_visitor *visit, void *context) {
-    reference_visit v = {visit, context};
-    ke_object_visit(object, KE_ACTOR, visit_reference, &v);
-    ke_object_visit(object, KE_OBJECT, visit_inner_references, &v);
-}
-
 void ke_object_adopt(ke_object *owner, void *field, ke_object *object) {
     ke_object *old;
     memcpy(&old, field, sizeof(void *));
     memcpy(field, &object, sizeof(void *));
-    ke_object_free(old);
+    ke_release_reference(&(ke_property){.type = KE_OBJECT}, old);
     if (!object) {
         return;
     }
@@ -324,13 +324,12 @@ static void run_check(const ke_class_def *def, void *context) {
     }
 }
 
-static void check_inner(void *log, void *element) {
-    if (*(ke_object **)element) {
-        ke_object_check(*(ke_object **)element, log);
-    }
+static void check_one(void *log, ke_object *object) {
+    each_definition(object->hidden->layout, run_check, &(check){object, log});
 }
 
 void ke_object_check(const ke_object *object, ke_log *log) {
-    each_definition(object->hidden->layout, run_check, &(check){object, log});
-    ke_object_visit(object, KE_OBJECT, check_inner, log);
+    ke_walk walk = {0};
+    ke_walk_from(&walk, object, check_one, log);
+    ke_walk_free(&walk);
 }

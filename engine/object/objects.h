@@ -3,7 +3,7 @@
 
 #include "resource/folders.h"
 
-#include <karmic/engine/object.h>
+#include <karmic/engine/property.h>
 #include <karmic/engine/registry.h>
 #include <karmic/engine/text.h>
 
@@ -11,10 +11,32 @@
 ke_registry *ke_registry_new_bare(ke_log *log);
 ke_folders *ke_registry_folders(const ke_registry *registry);
 
-// Calls `visit` with each KE_ACTOR field that is not None, in arrays, structs and inline objects
-// too. It may overwrite the field.
-typedef void ke_reference_visitor(void *context, ke_object **reference);
-void ke_object_visit_references(ke_object *object, ke_reference_visitor *visit, void *context);
+// Visits objects and all that they hold, but for other actors. One walk comes to a shared object
+// once, from however many roots. Starts zeroed.
+typedef struct ke_walk {
+    ke_map seen;
+    KE_ARRAY(ke_object *) queue;
+} ke_walk;
+
+typedef void ke_object_visitor(void *context, ke_object *object);
+void ke_walk_from(ke_walk *walk, const ke_object *root, ke_object_visitor *visit, void *context);
+// From every object that has been shared, which perhaps no actor leads to.
+void ke_walk_shared(ke_walk *walk, ke_registry *registry, ke_object_visitor *visit, void *context);
+void ke_walk_free(ke_walk *walk);
+// A visitor that clears the KE_ACTOR elements whose actors are destroyed.
+void ke_forget_destroyed(void *context, ke_object *object);
+
+// For an actor that is destroyed: the inline objects that others hold have no owner from now on.
+void ke_object_disown(ke_object *object);
+// For one whose level is done with it. If anything still holds it, it stays, empty, to read as
+// None.
+void ke_object_discard(ke_object *object);
+// Frees the objects that only hold each other: `now`, or once there may be enough of them. It
+// changes no result.
+void ke_collect_circles(ke_registry *registry, bool now);
+
+// As ke_object_mark_set, by the address of a field.
+void ke_field_mark_set(ke_object *object, const void *field);
 
 // Puts `object`, which may be NULL, into a KE_OBJECT field of `owner`, and frees what was there.
 void ke_object_adopt(ke_object *owner, void *field, ke_object *object);

@@ -5,10 +5,6 @@
 
 #include <stdio.h>
 
-enum {
-    LARGEST_COMPUTED = 256
-};
-
 static void offer_properties(ke_nearest *nearest, const ke_layout *layout) {
     for (const ke_layout *at = layout; at; at = at->parent) {
         for (int i = 0; i < at->slot_count; i++) {
@@ -90,7 +86,7 @@ static bool check_path(ke_reader *reader, ke_span path, bool reads) {
                        KE_SHOW(path));
 }
 
-static bool may_set(ke_reader *reader, const ke_property *property) {
+bool ke_may_set(ke_reader *reader, const ke_property *property) {
     bool is_output = property->flags & (KE_READ_ONLY | KE_HIDDEN);
     bool is_trusted = reader->author == KE_BY_C_CLASS || reader->author == KE_BY_SAVE;
     if (property->compute || (is_output && !is_trusted)) {
@@ -154,6 +150,7 @@ typedef struct assignment {
     ke_reader *reader;
     ke_span text;
     ke_owner changed; // the innermost object on the path, and its property
+    ke_owner sharer;  // the first on the path that holds the next without owning it
 } assignment;
 
 static bool assign_property(assignment *a, ke_object *object, ke_span path);
@@ -163,6 +160,9 @@ static bool assign_through(assignment *a, const ke_target *target, ke_span path)
     const ke_property *property = &target->property;
     ke_object *inner = *(ke_object **)target->value;
     if (inner && !inner->destroyed && !inner->hidden->external) {
+        if (property->flags & KE_SHARED && !a->sharer.object) {
+            a->sharer = target->owner;
+        }
         bool may_enter = property->type == KE_OBJECT || a->reader->author == KE_BY_COMMAND;
         return may_enter ? assign_property(a, inner, path)
                          : ke_complain(a->reader, KE_BAD_LINE, NULL,
@@ -230,7 +230,7 @@ static void record_origin(ke_object *object, const ke_slot *slot, ke_place place
 static bool assign_property(assignment *a, ke_object *object, ke_span path) {
     ke_reader *reader = a->reader;
     const ke_slot *slot = take_slot(reader, object->hidden->layout, &path);
-    if (!slot || !may_set(reader, slot->property) || !ke_spend(reader, 0)) {
+    if (!slot || !ke_may_set(reader, slot->property) || !ke_spend(reader, 0)) {
         return false;
     }
     a->changed = (ke_owner){object, slot->property};
@@ -260,6 +260,7 @@ bool ke_assign(ke_reader *reader, ke_object *object, ke_span path, ke_span text)
     }
     if (reader->author == KE_BY_COMMAND) {
         ke_object_notify(a.changed.object, a.changed.holder);
+        ke_object_notify(a.sharer.object, a.sharer.holder);
     }
     return true;
 }
@@ -327,7 +328,7 @@ static bool get_property(ke_reader *reader, const ke_object *object, ke_span pat
     ke_target target = {*property, (void *)ke_slot_value(object, slot), {NULL, property}};
     void *scratch = NULL;
     if (!target.value) {
-        target.value = scratch = ke_alloc(1, ke_value_size(property) + LARGEST_COMPUTED);
+        target.value = scratch = ke_alloc(1, ke_value_size(property) + KE_LARGEST_COMPUTED);
     }
     // A class's defaults are in no level, and have nothing to compute from.
     if (property->compute && object->hidden->counted) {
@@ -350,4 +351,66 @@ char *ke_object_get(const ke_object *object, const char *path, const ke_scope *s
         return NULL;
     }
     return ke_text_take(&out);
+}
+
+static bool object_at(ke_object *object, ke_span path, ke_object **found);
+
+static bool object_within(const ke_target *target, ke_span path, ke_object **found) {
+    const ke_property *property = &target->property;
+    int index = ke_take_index(&path), count;
+    if (index >= 0 || ke_is_array(property)) {
+        ke_elements(property, target->value, &count);
+        if (index >= count || !count) {
+            return false;
+        }
+        ke_target element = ke_element_target(target, index < 0 ? 0 : index);
+        return object_within(&element, path, found);
+    }
+    bool goes_on = ke_take_char(&path, '.');
+    if (property->type == KE_OBJECT || property->type == KE_ACTOR) {
+        *found = ke_live_object(target->value);
+        return !goes_on || !*found || object_at(*found, path, found);
+    }
+    const ke_property *row = goes_on && property->type == KE_STRUCT
+                                 ? ke_find_member(property->structure, ke_take_word(&path))
+                                 : NULL;
+    if (!row) {
+        return false;
+    }
+    ke_target member = ke_target_of_member(target, row);
+    return object_within(&member, path, found);
+}
+
+static bool object_at(ke_object *object, ke_span path, ke_object **found) {
+    const ke_slot *slot = ke_find_slot(object->hidden->layout, ke_take_word(&path));
+    if (!slot || slot->property->compute) {
+        return false;
+    }
+    ke_slot_lend(object, slot);
+    ke_target target = {*slot->property, ke_slot_storage(object, slot), {object, slot->property}};
+    return object_within(&target, path, found);
+}
+
+bool ke_object_at(ke_object *object, ke_span path, ke_object **found) {
+    ke_strict_reader silent = ke_strict_reader_for(object->cls->registry, NULL);
+    return check_path(&silent.reader, path, false) && object_at(object, path, found);
+}
+
+const ke_property *ke_path_property(const ke_object *object, const char *path) {
+    ke_span rest = ke_span_of(path);
+    for (;;) {
+        const ke_slot *slot = ke_find_slot(object->hidden->layout, ke_take_word(&rest));
+        const void *value = slot ? ke_slot_value(object, slot) : NULL;
+        int index = ke_take_index(&rest), count;
+        if (!slot || slot->property->type != KE_OBJECT || !ke_take_char(&rest, '.')) {
+            return slot ? slot->property : NULL;
+        }
+        index = index < 0 ? 0 : index;
+        const char *elements = value ? ke_elements(slot->property, value, &count) : NULL;
+        object =
+            elements && index < count ? ke_live_object(elements + index * sizeof(void *)) : NULL;
+        if (!object) {
+            return NULL;
+        }
+    }
 }

@@ -34,7 +34,7 @@ ke_target ke_element_target(const ke_target *array, int index) {
                        elements + index * ke_element_size(&array->property), array->owner};
 }
 
-static ke_target target_of_member(const ke_target *whole, const ke_property *member) {
+ke_target ke_target_of_member(const ke_target *whole, const ke_property *member) {
     ke_target target = {*member, (char *)whole->value + member->offset, whole->owner};
     if (!member->unit) {
         target.property.unit = whole->property.unit;
@@ -52,7 +52,7 @@ bool ke_member_target(ke_reader *reader, const ke_target *whole, ke_span name, k
     const ke_struct *structure = ke_struct_of(&whole->property);
     const ke_property *found = structure ? ke_find_member(structure, name) : NULL;
     if (found) {
-        *member = target_of_member(whole, found);
+        *member = ke_target_of_member(whole, found);
         return true;
     }
     ke_nearest nearest = ke_nearest_to(name);
@@ -137,7 +137,7 @@ static bool read_list(ke_reader *reader, const ke_target *array, ke_span items) 
 static bool read_in_order(ke_reader *reader, const ke_target *whole, ke_span items) {
     const ke_property *members = ke_struct_of(&whole->property)->members, *member = members;
     for (; member->name && items.length; member++) {
-        ke_target target = target_of_member(whole, member);
+        ke_target target = ke_target_of_member(whole, member);
         if (!ke_read_value(reader, &target, ke_take_item(&items))) {
             return false;
         }
@@ -243,6 +243,23 @@ static bool find_in_scope(ke_reader *reader, const char *name, ke_object **actor
     return *actor || ke_complain(reader, KE_DANGLING, NULL, "no actor is called %.120s", name);
 }
 
+// `Actor.Path`, or an actor whose name is no class's.
+static bool find_object_in_scope(ke_reader *reader, const char *path, ke_object **object) {
+    const ke_scope *scope = &((ke_strict_reader *)reader)->scope;
+    const char *shared = ke_after_package(path, KE_SHARED_ACTOR), *dot = strchr(path, '.');
+    if (!scope->find_actor || (!dot && ke_find_layout(reader->registry, ke_span_of(path)))) {
+        return false;
+    }
+    if (shared || !dot) {
+        *object = scope->find_actor(scope->context, shared ? shared : path);
+        return *object != NULL;
+    }
+    char *name = ke_copy_chars(path, (size_t)(dot - path));
+    ke_object *actor = scope->find_actor(scope->context, name);
+    free(name);
+    return actor && ke_object_at(actor, ke_span_of(dot + 1), object);
+}
+
 ke_strict_reader ke_strict_reader_for(ke_registry *registry, const ke_scope *scope) {
     ke_scope given = scope ? *scope : (ke_scope){0};
     return (ke_strict_reader){{.registry = registry,
@@ -252,7 +269,8 @@ ke_strict_reader ke_strict_reader_for(ke_registry *registry, const ke_scope *sco
                                .spend_limit = registry->spent + ((size_t)128 << 20),
                                .hints_left = given.log ? 4 : 0,
                                .report = report_error,
-                               .find_actor = find_in_scope},
+                               .find_actor = find_in_scope,
+                               .find_object = find_object_in_scope},
                               given};
 }
 

@@ -32,16 +32,38 @@ ke_object *ke_instantiate(ke_reader *reader, ke_layout *layout, ke_name name) {
 
 void ke_store_object(const ke_target *target, ke_object *object) {
     ke_object **field = target->value;
-    ke_object_free(*field);
+    ke_release_reference(&target->property, *field);
     *field = object;
-    if (object) {
+    if (object && !(target->property.flags & KE_SHARED)) {
         object->owner = target->owner.object;
         object->hidden->holder = target->owner.holder;
     }
 }
 
+void ke_assign_object(const ke_target *target, ke_object *object) {
+    bool copies = object && !object->hidden->counted;
+    if (object && !(target->property.flags & KE_SHARED)) {
+        copies |= object->owner != NULL;
+        for (const ke_object *above = target->owner.object; above; above = above->owner) {
+            copies |= above == object; // it would own itself
+        }
+    }
+    ke_store_object(target, copies ? ke_object_clone(object) : ke_object_retain(object));
+}
+
+const ke_slot *ke_holder_slot(const ke_target *target) {
+    const ke_object *owner = target->owner.object;
+    return owner ? ke_find_slot(owner->hidden->layout, ke_span_of(target->owner.holder->name))
+                 : NULL;
+}
+
+const char *ke_after_package(const char *path, const char *package) {
+    const char *dot = strchr(path, '.');
+    return dot && ke_span_is(ke_span_between(path, dot), package) ? dot + 1 : NULL;
+}
+
 // A limit that names an unknown class limits nothing.
-static bool check_class(ke_reader *reader, const ke_target *target, const ke_layout *layout) {
+bool ke_check_class(ke_reader *reader, const ke_target *target, const ke_layout *layout) {
     const char *wanted = target->property.class_name;
     if (!wanted || ke_layout_is(layout, wanted) ||
         !ke_find_layout(reader->registry, ke_span_of(wanted))) {
@@ -54,9 +76,7 @@ static bool check_class(ke_reader *reader, const ke_target *target, const ke_lay
 // A variable of a game's own class may name something in a binary package, which no code of ours
 // will follow; a field must not.
 static ke_object *make_external(ke_reader *reader, const ke_target *target, ke_span text) {
-    const ke_object *owner = target->owner.object;
-    const ke_slot *slot =
-        owner ? ke_find_slot(owner->hidden->layout, ke_span_of(target->owner.holder->name)) : NULL;
+    const ke_slot *slot = ke_holder_slot(target);
     if (!slot || slot->field >= 0) {
         return NULL;
     }
@@ -67,6 +87,15 @@ static ke_object *make_external(ke_reader *reader, const ke_target *target, ke_s
 }
 
 static bool read_object(ke_reader *reader, const ke_target *target, ke_span text, ke_span path) {
+    ke_object *existing = NULL;
+    if (reader->find_object &&
+        reader->find_object(reader, ke_name_text(intern_path(reader->registry, path)), &existing)) {
+        bool fits = ke_check_reference(reader, target, existing);
+        if (fits) {
+            ke_assign_object(target, existing);
+        }
+        return fits;
+    }
     bool known = false;
     ke_object *object = reader->make_object ? reader->make_object(reader, path, &known) : NULL;
     ke_layout *layout = known ? NULL : ke_find_layout(reader->registry, path);
@@ -85,7 +114,7 @@ static bool read_object(ke_reader *reader, const ke_target *target, ke_span text
     if (!object) {
         return false;
     }
-    if (known && !check_class(reader, target, object->hidden->layout)) {
+    if (known && !ke_check_class(reader, target, object->hidden->layout)) {
         ke_object_free(object);
         return false;
     }
@@ -105,7 +134,7 @@ static bool read_actor(ke_reader *reader, const ke_target *target, ke_span text,
                                ke_span_is(ke_span_between(name, dot), "myLevel"));
     ke_object *actor = NULL;
     if (!reader->find_actor(reader, has_package ? dot + 1 : name, &actor) ||
-        (actor && !check_class(reader, target, actor->hidden->layout))) {
+        (actor && !ke_check_class(reader, target, actor->hidden->layout))) {
         return false;
     }
     *(ke_object **)target->value = actor;
@@ -118,7 +147,7 @@ static bool read_class(ke_reader *reader, const ke_target *target, ke_span path)
         ke_nearest nearest = ke_nearest_layout(reader->registry, path, &reader->hints_left);
         return ke_complain(reader, KE_DANGLING, &nearest, "no class is called %.*s", KE_SHOW(path));
     }
-    if (layout->native && !check_class(reader, target, layout)) {
+    if (layout->native && !ke_check_class(reader, target, layout)) {
         return false;
     }
     *(const ke_class **)target->value = layout->cls;

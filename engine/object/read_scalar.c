@@ -58,14 +58,9 @@ static bool read_number(ke_reader *reader, const ke_target *target, ke_span text
     return *converted || complain_of_ending(reader, target, text, ending);
 }
 
-static bool within(double number, ke_bounds range) {
-    return !range.given ||
-           ((range.above ? number > range.low : number >= range.low) && number <= range.high);
-}
-
 static bool check_range(ke_reader *reader, const ke_target *target, ke_span text, double number,
                         ke_bounds range) {
-    if (within(number, range)) {
+    if (ke_is_in_range(number, range)) {
         return true;
     }
     ke_text allowed = {0};
@@ -87,7 +82,7 @@ static bool store_real(ke_reader *reader, const ke_target *target, ke_span text,
     float stored = (float)number;
     *(float *)target->value = stored;
     ke_bounds rounded = {range.given, range.above, (float)range.low, (float)range.high};
-    return within(stored, rounded) || check_range(reader, target, text, stored, range);
+    return ke_is_in_range(stored, rounded) || check_range(reader, target, text, stored, range);
 }
 
 static bool store_whole(ke_reader *reader, const ke_target *target, ke_span text, double number) {

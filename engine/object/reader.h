@@ -38,6 +38,8 @@ struct ke_reader {
     // definition by that name, though it be of no use. The second reports its own failure.
     ke_object *(*make_object)(ke_reader *reader, ke_span path, bool *known);
     bool (*find_actor)(ke_reader *reader, const char *name, ke_object **actor);
+    // Whether the path names an object that exists already, or a None. It reports nothing.
+    bool (*find_object)(ke_reader *reader, const char *path, ke_object **object);
 };
 
 // Where a value goes.
@@ -71,8 +73,25 @@ bool ke_member_target(ke_reader *reader, const ke_target *whole, ke_span name, k
 bool ke_reach_element(ke_reader *reader, const ke_target *array, int index);
 // A new object of a class; NULL if the class cannot be used.
 ke_object *ke_instantiate(ke_reader *reader, ke_layout *layout, ke_name name);
-// Puts `object` in a KE_OBJECT target, and frees what was there.
+// Puts `object` in a KE_OBJECT target, which takes over the caller's hold, and lets go of what was
+// there.
 void ke_store_object(const ke_target *target, ke_object *object);
+// The same for one that others hold: it is shared, taken over or copied, as object.h says.
+void ke_assign_object(const ke_target *target, ke_object *object);
+ke_target ke_target_of_member(const ke_target *whole, const ke_property *member);
+// That of the property which the target is in; NULL if it is in no object.
+const ke_slot *ke_holder_slot(const ke_target *target);
+// What a reference at the end of a path holds. False if the path leads to none.
+bool ke_object_at(ke_object *object, ke_span path, ke_object **found);
+// The rest of a path that starts with the package and a dot, or NULL.
+const char *ke_after_package(const char *path, const char *package);
+
+// These report what is wrong and then give false.
+bool ke_may_set(ke_reader *reader, const ke_property *property);
+bool ke_check_class(ke_reader *reader, const ke_target *target, const ke_layout *layout);
+bool ke_check_reference(ke_reader *reader, const ke_target *target, const ke_object *object);
+// The target's own value: its numbers, ranges, enums and references.
+bool ke_check_value(ke_reader *reader, const ke_target *target);
 
 // A reader for which every problem is an error in the scope's log.
 typedef struct ke_strict_reader {

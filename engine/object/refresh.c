@@ -5,10 +5,16 @@ static void refresh(ke_object *object, const ke_object *was, const ke_object *no
 
 // An object that a map or a command made follows its own class.
 static void refresh_alone(void *context, void *element) {
-    ke_object *object = *(ke_object **)element;
-    if (object) {
-        object->hidden->holder = context;
+    (void)context;
+    ke_object *object = ke_live_object(element);
+    if (!object || object->hidden->layout->is_actor) {
+        return;
+    }
+    ke_registry *registry = object->cls->registry;
+    if (registry->refresh_depth < KE_MAX_NESTING) {
         ke_object_refresh(object);
+    } else {
+        ke_array_push(&registry->unrefreshed, ke_object_retain(object));
     }
 }
 
@@ -33,7 +39,7 @@ static void refresh_field(ke_object *object, const ke_slot *slot, const void *wa
         }
     }
     if (is_set || ke_value_equal(property, was, now)) {
-        ke_value_visit(property, value, KE_OBJECT, refresh_alone, (void *)property);
+        ke_value_visit(property, value, KE_OBJECT, refresh_alone, NULL);
         return;
     }
     ke_value_clear(property, value);
@@ -67,7 +73,7 @@ static void carry_variable(ke_object *object, const ke_variable *old) {
     if (same_shape(property, slot->property)) {
         ke_value_clear(slot->property, value);
         ke_value_copy(slot->property, value, old->value, (ke_owner){object, slot->property});
-        ke_value_visit(slot->property, value, KE_OBJECT, refresh_alone, (void *)slot->property);
+        ke_value_visit(slot->property, value, KE_OBJECT, refresh_alone, NULL);
         ke_slot_mark(object, slot, true);
         return;
     }
@@ -107,12 +113,25 @@ static void refresh(ke_object *object, const ke_object *was, const ke_object *no
         refresh_field(object, layout->fields[i], (const char *)was + offset,
                       (const char *)now + offset);
     }
+    ke_object_reloaded(object);
 }
 
-void ke_object_refresh(ke_object *object) {
+static void refresh_if_old(ke_object *object) {
     const ke_layout *old = object->hidden->layout;
     const ke_object *defaults = ke_class_defaults(object->cls);
     if (defaults && old != object->cls->layout && old->native == object->cls->layout->native) {
         refresh(object, old->defaults, defaults);
     }
+}
+
+void ke_object_refresh(ke_object *object) {
+    ke_registry *registry = object->cls->registry;
+    registry->refresh_depth++;
+    refresh_if_old(object);
+    while (registry->refresh_depth == 1 && registry->unrefreshed.count) {
+        ke_object *next = registry->unrefreshed.items[--registry->unrefreshed.count];
+        refresh_if_old(next);
+        ke_object_free(next);
+    }
+    registry->refresh_depth--;
 }

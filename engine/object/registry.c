@@ -90,7 +90,11 @@ void ke_registry_free(ke_registry *registry) {
     if (!registry) {
         return;
     }
+    ke_collect_circles(registry, true);
     ke_free_generations(registry, true);
+    ke_array_free(&registry->shared);
+    ke_array_free(&registry->unfreed);
+    ke_array_free(&registry->unrefreshed);
     for (int i = 0; i < registry->watched_sources.count; i++) {
         const ke_watched_source *entry = registry->watched_sources.items[i];
         ke_class_file_free(entry ? entry->pending : NULL);
@@ -159,12 +163,32 @@ static bool check_table(ke_log *log, const char *owner, const ke_property *rows,
     return ok;
 }
 
+static bool check_functions(ke_log *log, const ke_function *functions) {
+    bool ok = true;
+    for (const ke_function *function = functions; function && function->name; function++) {
+        const ke_struct *parameters = function->parameters;
+        ok &=
+            !parameters || check_table(log, function->name, parameters->members, parameters->size);
+        if ((unsigned)function->event >= KE_EVENT_COUNT) {
+            ke_error(log, ke_at(NULL, 0), "the function %s is of no known event", function->name);
+            ok = false;
+        }
+    }
+    return ok;
+}
+
 bool ke_registry_add_class(ke_registry *registry, const ke_class_def *def) {
     if (!def->name || !*def->name) {
         ke_error(registry->log, ke_at(NULL, 0), "a class needs a name");
         return false;
     }
-    if (!check_table(registry->log, def->name, def->properties, def->size ? def->size : SIZE_MAX)) {
+    bool ok =
+        check_table(registry->log, def->name, def->properties, def->size ? def->size : SIZE_MAX) &&
+        check_functions(registry->log, def->functions);
+    for (const ke_state *state = def->states; state && state->name; state++) {
+        ok &= check_functions(registry->log, state->functions);
+    }
+    if (!ok) {
         return false;
     }
     ke_class *cls = ke_declare_class(registry, ke_span_of(def->name));

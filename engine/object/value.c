@@ -111,7 +111,7 @@ static void clear_element(const ke_property *property, char *element) {
     if (property->type == KE_STRING) {
         free(pointer_at(element));
     } else if (property->type == KE_OBJECT) {
-        ke_object_free(pointer_at(element));
+        ke_release_reference(property, pointer_at(element));
     } else {
         for (const ke_property *member = property->structure->members; member->name; member++) {
             ke_value_clear(member, element + member->offset);
@@ -161,6 +161,9 @@ static void unshare_element(const ke_property *property, char *element, ke_owner
     if (pointer && property->type == KE_STRING) {
         charge(owner, strlen(pointer));
         pointer = ke_copy_string(pointer);
+    } else if (pointer && property->flags & KE_SHARED) {
+        ke_object *object = pointer;
+        pointer = object->hidden->counted ? ke_object_retain(object) : ke_object_clone(object);
     } else if (pointer) {
         ke_object *copy = ke_object_clone(pointer);
         copy->owner = owner.object;
@@ -203,7 +206,7 @@ static void describe_variables(const ke_object *object, ke_text *out) {
 
 // The two may be of different generations, whose variables have only their text in common.
 static bool objects_equal(const ke_object *a, const ke_object *b) {
-    if (!a || !b) {
+    if (!a || !b || a == b || a->hidden->references > 1 || b->hidden->references > 1) {
         return a == b;
     }
     const ke_layout *layout = a->hidden->layout;

@@ -21,7 +21,7 @@ ke_property ke_element_of(const ke_property *property);
 char *ke_elements(const ke_property *property, const void *value, int *count);
 void ke_value_resize(const ke_property *property, void *value, int count);
 
-// `to` holds nothing yet. Inline objects are copied, and `owner` owns the copies through `holder`.
+// `to` holds nothing yet. Owned objects are copied, and `owner` owns the copies through `holder`.
 typedef struct ke_owner {
     ke_object *object;
     const ke_property *holder;
@@ -33,6 +33,11 @@ bool ke_value_equal(const ke_property *property, const void *a, const void *b);
 // Calls `visit` with each element of `type`, not entering inline objects.
 void ke_value_visit(const ke_property *property, const void *value, ke_type type,
                     void (*visit)(void *context, void *element), void *context);
+
+// The packages under which text names what a KE_OBJECT shares: an actor, by its name, and a saved
+// game's `Begin SharedObject` block, by its number.
+#define KE_SHARED_ACTOR "SharedActor"
+#define KE_SHARED_OBJECT "SharedObject"
 
 typedef struct ke_formatter {
     ke_text *out;
@@ -51,5 +56,10 @@ const char *ke_type_name(const ke_property *property);
 bool ke_convert_unit(double *number, ke_span written, ke_unit unit);
 // Appends the units that a value of `unit` may be written in, with commas between.
 void ke_list_units(ke_text *out, ke_unit unit);
+static inline bool ke_is_in_range(double number, ke_bounds range) {
+    return !range.given ||
+           ((range.above ? number > range.low : number >= range.low) && number <= range.high);
+}
+
 // Appends "0 to 1", "above 0" or "at least 0".
 void ke_describe_range(ke_text *out, ke_bounds range);

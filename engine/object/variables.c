@@ -203,6 +203,7 @@ static bool describe_type(site *at, const ke_uc_variable *variable, ke_property 
     }
     // What has no script, such as Level or Viewport, is some class of the game's own engine.
     property->type = cls && ke_layout_is(cls, "Actor") ? KE_ACTOR : KE_OBJECT;
+    property->flags |= property->type == KE_OBJECT ? KE_SHARED : 0;
     property->class_name = ke_keep_span(registry, variable->type);
     if (!cls) {
         ke_nearest nearest = ke_nearest_to(variable->type);
@@ -250,12 +251,16 @@ static bool describe(site *at, const ke_uc_variable *variable, ke_property *prop
                        property->name, MOST_MEMBERS));
         return false;
     }
+    // A .uc file has no way to say so but this convention.
+    if (property->type == KE_NAME && strstr(property->name, "Event")) {
+        property->role = KE_SENT_EVENT;
+    }
     double count = variable->size.length ? array_size(at->layout, variable->size) : 0;
     if (variable->size.length && count < 1) {
         warn(at, variable->line,
              ke_format("the size of %s, %.*s, is no number and no const; it may have any length",
                        property->name, KE_SHOW(variable->size)));
-        property->flags = KE_DYNAMIC;
+        property->flags |= KE_DYNAMIC;
     } else if (count > KE_MAX_INDEX + 1) {
         ke_fault(at->layout, place, "%s is past the limit of 65,536 elements", property->name);
         return false;

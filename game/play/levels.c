@@ -42,7 +42,7 @@ static void hear_impact(void *context, const ke_collision *collision) {
     }
 }
 
-static void hear_event(void *context, const ke_actor *actor, const char *event,
+static void hear_event(void *context, const ke_actor *actor, ke_event event,
                        const ke_actor *other) {
     (void)other;
     kg_game *game = context;

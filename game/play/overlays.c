@@ -34,6 +34,7 @@ typedef struct painter {
     const kv_camera *camera;
     const kp_world *world;
     KE_ARRAY(label) labels;
+    ke_handle force, threshold, break_force;
 } painter;
 
 const char *kg_overlay_name(kg_overlay overlay) {
@@ -112,17 +113,12 @@ static kv_color color_of_load(float force, float threshold) {
                         : mix(kg_amber, (kv_color){255, 70, 60, 255}, 2 * share - 1);
 }
 
-static float number_of(const ke_actor *actor, const char *name) {
-    const ke_property *property = ke_class_find_property(actor->object.cls, name);
-    return property && property->type == KE_FLOAT && !property->compute
-               ? *(const float *)((const char *)actor + property->offset)
-               : 0;
-}
-
 // The force at which it breaks or sends its event, or 0.
-static float threshold_of(const ke_actor *constraint) {
-    float threshold = number_of(constraint, "KForceThreshold");
-    return threshold > 0 ? threshold : number_of(constraint, "BreakForce");
+static float threshold_of(const painter *self, const ke_object *constraint) {
+    float threshold = ke_get_float(constraint, self->threshold);
+    return threshold > 0 || !ke_has(constraint, self->break_force)
+               ? threshold
+               : ke_get_float(constraint, self->break_force);
 }
 
 static void draw_frame(const painter *self, kp_pose frame, float size, kv_color color) {
@@ -142,8 +138,9 @@ static void draw_joint(painter *self, kp_joint_id joint, const ke_actor *constra
     if (kp_get_joint_state(self->world, joint, &state) != KP_OK || state.broken) {
         return;
     }
-    float force = constraint ? number_of(constraint, "KForce") : kp_length(state.force);
-    float threshold = constraint ? threshold_of(constraint) : 0;
+    float force =
+        constraint ? ke_get_float(&constraint->object, self->force) : kp_length(state.force);
+    float threshold = constraint ? threshold_of(self, &constraint->object) : 0;
     label made = {.color = color_of_load(force, threshold)};
     draw_frame(self, state.frame_a, constraint ? 18 : 5, made.color);
     kv_draw_line(self->on->renderer, in_uu(state.frame_a.position), in_uu(state.frame_b.position),
@@ -194,6 +191,10 @@ static void draw_labels(const painter *self) {
 }
 
 static void draw_joints(painter *self, const ke_level *level) {
+    const ke_class *cls = ke_registry_find_class(ke_level_registry(level), "KConfigurableJoint");
+    self->force = ke_resolve(cls, "KForce", KE_FLOAT, ke_level_log(level));
+    self->threshold = ke_resolve(cls, "KForceThreshold", KE_FLOAT, ke_level_log(level));
+    self->break_force = ke_resolve(cls, "BreakForce", KE_FLOAT, ke_level_log(level));
     for (const ke_actor *actor = ke_first_actor(level); actor; actor = ke_next_actor(actor)) {
         draw_joint(self, ke_constraint_joint(actor), actor);
         for (int part = 0; !KP_IS_NULL(ke_ragdoll_body(actor, part)); part++) {

@@ -74,8 +74,8 @@ void kg_hear_impact(kg_sounds *sounds, const ke_collision *collision) {
     }
 }
 
-void kg_hear_event(kg_sounds *sounds, const ke_actor *actor, const char *event) {
-    if (sounds->mixer && ke_same_text(event, "KBreak")) {
+void kg_hear_event(kg_sounds *sounds, const ke_actor *actor, ke_event event) {
+    if (sounds->mixer && event == KE_EVENT_K_BREAK) {
         kg_impact_sound snap = {.heard = {"Impacts.Snap", actor->location, 1, 1}};
         ke_array_push(&sounds->blows, snap);
     }

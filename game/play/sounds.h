@@ -29,7 +29,7 @@ void kg_play_sound(kg_sounds *sounds, ke_level *level, const char *name, kp_vec3
 void kg_play_cue(kg_sounds *sounds, const char *name);
 // For ke_host's `impact` and `event`.
 void kg_hear_impact(kg_sounds *sounds, const ke_collision *collision);
-void kg_hear_event(kg_sounds *sounds, const ke_actor *actor, const char *event);
+void kg_hear_event(kg_sounds *sounds, const ke_actor *actor, ke_event event);
 // Once a frame. Unless there is a level and it is running, the motors fade and impacts are dropped.
 void kg_update_sounds(kg_sounds *sounds, ke_level *level, kp_pose listener, bool running);
 void kg_close_sounds(kg_sounds *sounds);

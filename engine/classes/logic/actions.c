@@ -21,8 +21,8 @@ static const char *const comparisons[] = {"CMP_Above", "CMP_Below", "CMP_Equal",
 
 const ke_class_def ke_wait_for_event_class =
     ACTION("ACTION_WaitForEvent", "Waits until an event is sent.",
-           {KE_PROPERTY("ExternalEvent", KE_NAME, ke_action, event), .category = "Action",
-            .help = "The event. It becomes the ScriptedTrigger's Tag."});
+           {KE_PROPERTY("ExternalEvent", KE_NAME, ke_action, event), .role = KE_HEARD_EVENT,
+            .category = "Action", .help = "The event. It becomes the ScriptedTrigger's Tag."});
 
 const ke_class_def ke_wait_for_timer_class =
     ACTION("ACTION_WaitForTimer", "Waits for a time.",
@@ -31,8 +31,8 @@ const ke_class_def ke_wait_for_timer_class =
 
 const ke_class_def ke_wait_for_property_class = ACTION(
     "ACTION_WaitForProperty", "Waits until a property of an actor has passed a value.",
-    {KE_PROPERTY("Property", KE_STRING, ke_action, text), .category = "Action",
-     .help = "A path, such as Door.KCurrentAngle or Crate.Location.Z."},
+    {KE_PROPERTY("Property", KE_STRING, ke_action, text), .role = KE_PROPERTY_PATH,
+     .category = "Action", .help = "A path, such as Door.KCurrentAngle or Crate.Location.Z."},
     {KE_PROPERTY("Comparison", KE_ENUM, ke_action, comparison), .values = comparisons,
      .category = "Action", .help = "How the property must stand to Value."},
     {KE_PROPERTY("Value", KE_STRING, ke_action, value), .category = "Action",
@@ -40,13 +40,13 @@ const ke_class_def ke_wait_for_property_class = ACTION(
 
 const ke_class_def ke_trigger_event_class =
     ACTION("ACTION_TriggerEvent", "Sends an event.",
-           {KE_PROPERTY("Event", KE_NAME, ke_action, event), .category = "Action",
-            .help = "The Tag of the actors to trigger."});
+           {KE_PROPERTY("Event", KE_NAME, ke_action, event), .role = KE_SENT_EVENT,
+            .category = "Action", .help = "The Tag of the actors to trigger."});
 
 const ke_class_def ke_untrigger_event_class =
     ACTION("ACTION_UnTriggerEvent", "Takes an event back.",
-           {KE_PROPERTY("Event", KE_NAME, ke_action, event), .category = "Action",
-            .help = "The Tag of the actors to untrigger."});
+           {KE_PROPERTY("Event", KE_NAME, ke_action, event), .role = KE_SENT_EVENT,
+            .category = "Action", .help = "The Tag of the actors to untrigger."});
 
 const ke_class_def ke_goto_action_class =
     ACTION("ACTION_GotoAction", "Goes on from another action.",
@@ -55,8 +55,8 @@ const ke_class_def ke_goto_action_class =
 
 const ke_class_def ke_run_command_class =
     ACTION("ACTION_RunCommand", "Runs a console command, if it is one that touches no file.",
-           {KE_PROPERTY("Command", KE_STRING, ke_action, text), .category = "Action",
-            .help = "Such as: set Fan.KDesiredAngVel 0"});
+           {KE_PROPERTY("Command", KE_STRING, ke_action, text), .role = KE_COMMAND_LINE,
+            .category = "Action", .help = "Such as: set Fan.KDesiredAngVel 0"});
 
 const ke_class_def ke_show_message_class =
     ACTION("ACTION_ShowMessage", "Shows the player a line of text.",

@@ -56,7 +56,7 @@ static void check(const ke_object *object, ke_log *log) {
 }
 
 static const ke_property properties[] = {
-    {KE_PROPERTY("OutEvents", KE_NAME, dispatcher, events), .count = SLOTS,
+    {KE_PROPERTY("OutEvents", KE_NAME, dispatcher, events), .role = KE_SENT_EVENT, .count = SLOTS,
      .category = "Dispatcher", .help = "Sent in order. An empty one is skipped, with its delay."},
     {KE_PROPERTY("OutDelays", KE_FLOAT, dispatcher, delays), .count = SLOTS, .unit = KE_SECONDS,
      .category = "Dispatcher", .help = "The wait before each event, from the one before it."},

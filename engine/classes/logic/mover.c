@@ -46,10 +46,10 @@ static ke_rotator less(ke_rotator a, ke_rotator b) {
 // So taking it from Location changes no exported map, and spares a hand-written one a line.
 static void pre_begin_play(ke_actor *self) {
     ke_mover *m = (ke_mover *)self;
-    if (!ke_object_is_set(&self->object, "BasePos")) {
+    if (!ke_field_is_set(&self->object, &m->base_pos)) {
         m->base_pos = kp_sub(self->location, m->key_pos[m->key_num]);
     }
-    if (!ke_object_is_set(&self->object, "BaseRot")) {
+    if (!ke_field_is_set(&self->object, &m->base_rot)) {
         m->base_rot = less(self->rotation, m->key_rot[m->key_num]);
     }
     if (!self->static_mesh.text && ke_brush_model(self)) {
@@ -236,11 +236,16 @@ static const ke_property properties[] = {
     {ROW("bSlave", KE_BOOL, slave), .help = "It rides on the mover that has the same Tag."},
     {ROW("bOscillatingLoop", KE_BOOL, oscillating),
      .help = "A loop runs back through the keys, not from the last straight to the first."},
-    {ROW("OpeningEvent", KE_NAME, opening_event), .help = "Sent when it starts to open."},
-    {ROW("OpenedEvent", KE_NAME, opened_event), .help = "Sent when it has opened."},
-    {ROW("ClosingEvent", KE_NAME, closing_event), .help = "Sent when it starts to close."},
-    {ROW("ClosedEvent", KE_NAME, closed_event), .help = "Sent when it has closed."},
-    {ROW("BumpEvent", KE_NAME, bump_event), .help = "Sent when it is bumped."},
+    {ROW("OpeningEvent", KE_NAME, opening_event), .role = KE_SENT_EVENT,
+     .help = "Sent when it starts to open."},
+    {ROW("OpenedEvent", KE_NAME, opened_event), .role = KE_SENT_EVENT,
+     .help = "Sent when it has opened."},
+    {ROW("ClosingEvent", KE_NAME, closing_event), .role = KE_SENT_EVENT,
+     .help = "Sent when it starts to close."},
+    {ROW("ClosedEvent", KE_NAME, closed_event), .role = KE_SENT_EVENT,
+     .help = "Sent when it has closed."},
+    {ROW("BumpEvent", KE_NAME, bump_event), .role = KE_SENT_EVENT,
+     .help = "Sent when it is bumped."},
     {ROW("OpeningSound", KE_ASSET, opening_sound), SOUND, .help = "Played when it starts to open."},
     {ROW("OpenedSound", KE_ASSET, opened_sound), SOUND, .help = "Played when it has opened."},
     {ROW("ClosingSound", KE_ASSET, closing_sound), SOUND,

@@ -79,7 +79,7 @@ static void begin_wait(script *s, bool has_jumped) {
         ke_wait_from(self, &s->clock, kp_max(action->pause, 0));
     } else if (kind == KE_WAIT_FOR_EVENT && !ke_name_equal(self->tag, action->event)) {
         self->tag = action->event;
-        ke_actor_changed(self, "Tag");
+        ke_field_changed(&self->object, &self->tag);
     } else if (kind == KE_WAIT_FOR_PROPERTY && !has_jumped && condition_holds(s)) {
         s->status = RUNNING;
     }

@@ -74,7 +74,7 @@ static void fire(trigger *t, ke_actor *instigator) {
     }
     if (t->once_only && ke_is_alive(self)) {
         self->collide_actors = false;
-        ke_actor_changed(self, "bCollideActors");
+        ke_field_changed(&self->object, &self->collide_actors);
     }
 }
 
@@ -163,7 +163,7 @@ static void trigger_reset(ke_actor *self) {
     trigger *t = (trigger *)self;
     t->spent = false;
     self->collide_actors = t->began_colliding;
-    ke_actor_changed(self, "bCollideActors");
+    ke_field_changed(&self->object, &self->collide_actors);
     set_active(t, t->began_active);
 }
 
@@ -176,7 +176,7 @@ static void trigger_changed(ke_object *object, const ke_property *property) {
         set_active(t, t->active);
     } else if (property->offset == offsetof(trigger, type)) {
         t->actor.proj_target = t->type == SHOOT;
-        ke_actor_changed(&t->actor, "bProjTarget");
+        ke_field_changed(object, &t->actor.proj_target);
     } else if (property->offset == offsetof(trigger, repeat_time) && t->holders.count > 0) {
         ke_set_timer(&t->actor, t->repeat_time, true);
     } else if (property->offset == offsetof(ke_actor, collide_actors)) {

@@ -59,7 +59,7 @@ static ke_hit look(const ke_pawn *pawn, float range) {
 }
 
 static bool is_usable(const ke_actor *actor) {
-    return actor && ke_actor_handlers(actor)->used_by;
+    return actor && ke_actor_handles(actor, KE_EVENT_USED_BY);
 }
 
 // The first of the things that Use would reach.

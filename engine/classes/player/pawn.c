@@ -31,7 +31,7 @@ static bool handles_physics(const ke_actor *self, ke_physics physics) {
 }
 
 static void begin_play(ke_actor *self) {
-    if (!ke_object_is_set(&self->object, "ViewRotation")) {
+    if (!ke_field_is_set(&self->object, &((ke_pawn *)self)->view_rotation)) {
         ((ke_pawn *)self)->view_rotation = (ke_rotator){.yaw = self->rotation.yaw};
     }
 }
@@ -166,9 +166,9 @@ const ke_class_def ke_pawn_class = {
 
 static void go_to_start(ke_actor *self) {
     const ke_actor *start = ke_find_player_start(self->level);
-    bool placed = ke_object_is_set(&self->object, "Location") || kp_length(self->location) > 0;
+    bool placed = ke_field_is_set(&self->object, &self->location) || kp_length(self->location) > 0;
     if (start && !placed) {
-        bool turned = ke_object_is_set(&self->object, "Rotation");
+        bool turned = ke_field_is_set(&self->object, &self->rotation);
         ke_actor_teleport(self, (kp_pose){start->location, (turned ? self : start)->orientation});
     }
 }

@@ -129,7 +129,7 @@ void ke_tune_wheels(ke_car *car) {
         if (tire) {
             tire->rubber = rubber_for(car, wheel);
             ke_k_set_mass(car->tires[wheel], car->tire_mass);
-            ke_actor_changed(car->tires[wheel], "RollFriction");
+            ke_field_changed(&car->tires[wheel]->object, &tire->rubber.roll_friction);
         }
         ke_wheel_joint *joint = ke_car_joint(car, wheel);
         if (joint) {
@@ -152,9 +152,9 @@ void ke_carry_wheels(ke_car *car) {
         if (ke_car_joint(car, wheel)) {
             ke_actor *tire = car->tires[wheel];
             tire->velocity = ke_k_get_point_velocity(chassis_of(car), tire->location);
-            ke_actor_changed(tire, "Velocity");
+            ke_field_changed(&tire->object, &tire->velocity);
             tire->k_angular_velocity = chassis_of(car)->k_angular_velocity;
-            ke_actor_changed(tire, "KAngularVelocity");
+            ke_field_changed(&tire->object, &tire->k_angular_velocity);
         }
     }
 }

@@ -81,8 +81,8 @@ static void set_presence(ke_actor *pawn, ke_physics physics, bool collides, bool
     pawn->physics = physics;
     pawn->collide_actors = collides;
     pawn->hidden = hidden;
-    ke_actor_changed(pawn, "Physics");
-    ke_actor_changed(pawn, "bCollideActors");
+    ke_field_changed(&pawn->object, &pawn->physics);
+    ke_field_changed(&pawn->object, &pawn->collide_actors);
 }
 
 bool ke_driver_enter(ke_actor *vehicle, ke_actor *pawn) {

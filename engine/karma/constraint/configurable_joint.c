@@ -22,8 +22,8 @@ typedef struct configurable_joint {
     bool anchor_given, axes_given;
 } configurable_joint;
 
-static bool is_set(const configurable_joint *self, const char *property) {
-    return ke_object_is_set(&self->constraint.kactor.actor.object, property);
+static bool is_set(const configurable_joint *self, const void *field) {
+    return ke_field_is_set(&self->constraint.kactor.actor.object, field);
 }
 
 static bool axes_are_parallel(const configurable_joint *self) {
@@ -32,8 +32,8 @@ static bool axes_are_parallel(const configurable_joint *self) {
 }
 
 static void note_what_is_given(configurable_joint *self) {
-    self->anchor_given = is_set(self, "Anchor") || !ke_is_zero(self->anchor);
-    self->axes_given = is_set(self, "Axis") || is_set(self, "SecondaryAxis") ||
+    self->anchor_given = is_set(self, &self->anchor) || !ke_is_zero(self->anchor);
+    self->axes_given = is_set(self, &self->axis) || is_set(self, &self->secondary_axis) ||
                        !ke_same_vector(self->axis, kp_v3(1, 0, 0)) ||
                        !ke_same_vector(self->secondary_axis, kp_v3(0, 1, 0));
 }
@@ -82,17 +82,20 @@ static void place(ke_constraint *constraint, kp_pose frames[2]) {
 }
 
 // New axes take the rest pose afresh, and a new anchor leaves the rest rotation alone.
-static void changed(ke_constraint *constraint, const char *property) {
+static void changed(ke_constraint *constraint, const ke_property *property) {
     configurable_joint *self = (configurable_joint *)constraint;
-    bool is_anchor = ke_same_text(property, "Anchor");
-    bool is_axis = ke_same_text(property, "Axis") || ke_same_text(property, "SecondaryAxis");
+    size_t field = property->offset;
+    bool is_anchor = field == offsetof(configurable_joint, anchor);
+    bool is_axis = field == offsetof(configurable_joint, axis) ||
+                   field == offsetof(configurable_joint, secondary_axis);
     self->anchor_given |= is_anchor;
     self->axes_given |= is_axis;
-    if (is_axis || (self->axes_given && ke_same_text(property, "bConfiguredInWorldSpace"))) {
+    if (is_axis || (self->axes_given && field == offsetof(configurable_joint, world_space))) {
         self->anchor_given = true;
         constraint->frames_given = constraint->placed = false;
-    } else if (is_anchor || ke_same_text(property, "bAutoConfigureConnectedAnchor") ||
-               (!self->auto_connected_anchor && ke_same_text(property, "ConnectedAnchor"))) {
+    } else if (is_anchor || field == offsetof(configurable_joint, auto_connected_anchor) ||
+               (!self->auto_connected_anchor &&
+                field == offsetof(configurable_joint, connected_anchor))) {
         find_anchors(self, &constraint->positions[0], &constraint->positions[1]);
     }
 }
@@ -178,7 +181,7 @@ static const char *fault(const ke_constraint *constraint) {
 static void check(const ke_object *object, ke_log *log) {
     const configurable_joint *self = (const configurable_joint *)object;
     const char *name = ke_name_text(object->name);
-    if (self->auto_connected_anchor && is_set(self, "ConnectedAnchor")) {
+    if (self->auto_connected_anchor && is_set(self, &self->connected_anchor)) {
         ke_warning(log, object->place,
                    "%s works out its ConnectedAnchor; set bAutoConfigureConnectedAnchor=False to "
                    "give one",
@@ -405,6 +408,6 @@ bool ke_k_drive_to_rotation(ke_actor *joint, kp_quat rotation) {
         return false;
     }
     ((configurable_joint *)joint)->axes.target_rotation = def.six_axis.target_rotation;
-    ke_actor_changed(joint, "TargetRotation");
+    ke_field_changed(&joint->object, &((configurable_joint *)joint)->axes.target_rotation);
     return true;
 }

@@ -89,23 +89,27 @@ static void ignore_trigger(ke_actor *self, ke_actor *other, ke_actor *instigator
 
 #define ROW(name, type, field)                                                                     \
     KE_PROPERTY(name, type, ke_constraint, field), .category = "Constraint"
-#define FRAME(name, field) KE_PROPERTY(name, KE_VECTOR, ke_constraint, field), .category = "Frames"
+#define FRAME(name, field)                                                                         \
+    KE_PROPERTY(name, KE_VECTOR, ke_constraint, field), .category = "Frames",                      \
+                                                        .effects = KE_AFFECTS_FRAMES
 
 static const ke_property properties[] = {
-    {ROW("KConstraintActor1", KE_ACTOR, actors[0]),
+    {ROW("KConstraintActor1", KE_ACTOR, actors[0]), .effects = KE_AFFECTS_ENDS,
      .help = "The actor that it holds. Without one it does nothing."},
-    {ROW("KConstraintActor2", KE_ACTOR, actors[1]),
+    {ROW("KConstraintActor2", KE_ACTOR, actors[1]), .effects = KE_AFFECTS_ENDS,
      .help = "What it holds that actor to: any actor, or None for the world."},
-    {ROW("KConstraintBone1", KE_NAME, bones[0]),
+    {ROW("KConstraintBone1", KE_NAME, bones[0]), .effects = KE_AFFECTS_BONES,
      .help = "The bone that it holds, if the first actor is a ragdoll. None is the nearest."},
-    {ROW("KConstraintBone2", KE_NAME, bones[1]), .help = "The same for the second actor."},
+    {ROW("KConstraintBone2", KE_NAME, bones[1]), .effects = KE_AFFECTS_BONES,
+     .help = "The same for the second actor."},
     {ROW("bKEnabled", KE_BOOL, enabled),
      .help = "While this is off it holds nothing, but keeps its frames."},
     {ROW("bKDisableCollision", KE_BOOL, disable_collision),
      .help = "Its two actors pass through each other."},
-    {ROW("KForceThreshold", KE_FLOAT, force_threshold), .unit = KE_N, .range = KE_AT_LEAST(0),
+    {ROW("KForceThreshold", KE_FLOAT, force_threshold), .effects = KE_AFFECTS_THRESHOLD,
+     .unit = KE_N, .range = KE_AT_LEAST(0),
      .help = "Each time KForce rises past this it gets KForceExceed and sends Event; 0 is never."},
-    {ROW("bKBreakOnExceed", KE_BOOL, break_on_exceed),
+    {ROW("bKBreakOnExceed", KE_BOOL, break_on_exceed), .effects = KE_AFFECTS_THRESHOLD,
      .help = "After KForceExceed it gets KBreak and is destroyed."},
     {ROW("KForce", KE_FLOAT, force), .unit = KE_N, .flags = KE_READ_ONLY,
      .help = "The force that it carries. In sleep it keeps its last value."},
@@ -126,7 +130,7 @@ static const ke_property properties[] = {
     {FRAME("KPriAxis2", primary_axes[1]), .help = "The joint's X in that frame."},
     {FRAME("KSecAxis2", secondary_axes[1]), .help = "The joint's Y in that frame."},
     {KE_PROPERTY("bKForceFrameUpdate", KE_BOOL, ke_constraint, force_frame_update),
-     .category = "Frames",
+     .effects = KE_AFFECTS_PLACING, .category = "Frames",
      .help = "The six fields come from where it and its actors stand, even if they were set."},
     {ROW("bKPlaced", KE_BOOL, placed), .flags = KE_HIDDEN},
     {ROW("KHeldPart1", KE_NAME, held_parts[0]), .flags = KE_HIDDEN},

@@ -49,7 +49,7 @@ typedef struct ke_joint_kind {
     // Writes the outputs.
     void (*read)(ke_constraint *self, const kp_joint_state *state);
     // Hears of a change before the joint does.
-    void (*changed)(ke_constraint *self, const char *property);
+    void (*changed)(ke_constraint *self, const ke_property *property);
     // What is wrong with its limits, or NULL. That refuses a map. In play it is only a warning, as
     // the next command may mend it, so `define` must still make a joint.
     const char *(*fault)(const ke_constraint *self);
@@ -82,7 +82,8 @@ kp_pose ke_end_pose(const ke_constraint *constraint, int end);
 kp_pose ke_end_frame(const ke_constraint *constraint, int end);
 // The origin of that frame, in the world.
 kp_vec3 ke_end_point(const ke_constraint *constraint, int end);
-bool ke_is_frame_property(const char *property);
+// Whether a map or a command set any of the six frame properties.
+bool ke_frames_are_set(const ke_constraint *constraint);
 // Settles the frames for a new pair of actors.
 void ke_place_constraint(ke_constraint *constraint);
 // From where the constraint and its actors now stand, for the ends from `first_end` on.
@@ -91,7 +92,7 @@ void ke_take_frames(ke_constraint *constraint, int first_end);
 void ke_place_at_offsets(const ke_constraint *constraint, const kp_vec3 offsets[2],
                          kp_pose frames[2]);
 // For a `changed` function: takes up a new KOffset1 or KOffset2.
-void ke_offset_changed(ke_constraint *constraint, const char *property);
+void ke_offset_changed(ke_constraint *constraint, const ke_property *property);
 // For a `define` function: makes the first actor A and the second B.
 void ke_swap_ends(kp_joint_def *def);
 
@@ -99,8 +100,10 @@ void ke_swap_ends(kp_joint_def *def);
 // clang-format off
 #define KE_OFFSET_PROPERTIES(owner, category_)                                                     \
     {KE_PROPERTY("KOffset1", KE_VECTOR, owner, offsets[0]), .unit = KE_UU, .range = KE_ANY_PLACE,  \
+     .effects = KE_AFFECTS_OFFSETS,                                                                \
      .category = (category_), .help = "Where it holds the first actor, in that actor's frame."},   \
     {KE_PROPERTY("KOffset2", KE_VECTOR, owner, offsets[1]), .unit = KE_UU, .range = KE_ANY_PLACE,  \
+     .effects = KE_AFFECTS_OFFSETS,                                                                \
      .category = (category_),                                                                      \
      .help = "Where it holds the second actor. With none, that end is at its own Location."}
 
@@ -120,7 +123,7 @@ static inline kp_spring ke_unless_slack(kp_spring strength) {
 
 // joint.c
 void ke_constraint_begins(ke_karma *karma, ke_constraint *constraint);
-void ke_constraint_changed(ke_karma *karma, ke_constraint *constraint, const char *property);
+void ke_constraint_changed(ke_karma *karma, ke_constraint *constraint, const ke_property *property);
 void ke_constraint_moved(ke_constraint *constraint, bool jumped);
 // Makes, changes or destroys the joint. With `wake`, a real change wakes both bodies.
 void ke_sync_joint(ke_constraint *constraint, bool wake);

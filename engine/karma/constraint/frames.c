@@ -3,9 +3,6 @@
 #include "karma/constraint/constraint.h"
 #include "karma/ragdoll/ragdoll.h"
 
-static const char *const frame_properties[] = {"KPos1", "KPriAxis1", "KSecAxis1",
-                                               "KPos2", "KPriAxis2", "KSecAxis2"};
-
 ke_actor *ke_end_actor(const ke_constraint *constraint, int end) {
     return ke_is_alive(constraint->actors[end]) ? constraint->actors[end] : NULL;
 }
@@ -37,9 +34,12 @@ kp_vec3 ke_end_point(const ke_constraint *constraint, int end) {
     return kp_to_world(ke_end_pose(constraint, end), constraint->positions[end]);
 }
 
-bool ke_is_frame_property(const char *property) {
-    for (int i = 0; i < KE_COUNT(frame_properties); i++) {
-        if (ke_same_text(property, frame_properties[i])) {
+bool ke_frames_are_set(const ke_constraint *constraint) {
+    const ke_object *object = &constraint->kactor.actor.object;
+    for (int end = 0; end < 2; end++) {
+        if (ke_field_is_set(object, &constraint->positions[end]) ||
+            ke_field_is_set(object, &constraint->primary_axes[end]) ||
+            ke_field_is_set(object, &constraint->secondary_axes[end])) {
             return true;
         }
     }
@@ -71,12 +71,7 @@ static bool were_frames_given(const ke_constraint *constraint) {
             return true;
         }
     }
-    for (int i = 0; i < KE_COUNT(frame_properties); i++) {
-        if (ke_object_is_set(&constraint->kactor.actor.object, frame_properties[i])) {
-            return true;
-        }
-    }
-    return false;
+    return ke_frames_are_set(constraint);
 }
 
 static ke_name choose_part(const ke_constraint *constraint, int end) {
@@ -125,8 +120,8 @@ void ke_place_at_offsets(const ke_constraint *constraint, const kp_vec3 offsets[
     }
 }
 
-void ke_offset_changed(ke_constraint *constraint, const char *property) {
-    if (ke_same_text(property, "KOffset1") || ke_same_text(property, "KOffset2")) {
+void ke_offset_changed(ke_constraint *constraint, const ke_property *property) {
+    if (property->effects & KE_AFFECTS_OFFSETS) {
         constraint->frames_given = false;
         ke_take_frames(constraint, 0);
     }

@@ -54,10 +54,10 @@ static void check(const ke_object *object, ke_log *log) {
 
 static const ke_property properties[] = {
     KE_POWERED_PROPERTIES(KE_RU, KE_NM_PER_RAD, KE_NMS_PER_RAD),
-    {KE_POWERED("KDesiredAngle", KE_FLOAT, desired), .unit = KE_RU,
+    {KE_POWERED("KDesiredAngle", KE_FLOAT, desired), .effects = KE_AFFECTS_TARGET, .unit = KE_RU,
      .help = "The target of HT_Springy and HT_Controlled. Whole turns count."},
-    {KE_POWERED("KAltDesiredAngle", KE_FLOAT, alt_desired), .unit = KE_RU,
-     .help = "The second target."},
+    {KE_POWERED("KAltDesiredAngle", KE_FLOAT, alt_desired), .effects = KE_AFFECTS_TARGET,
+     .unit = KE_RU, .help = "The second target."},
     {KE_POWERED("KDesiredAngVel", KE_FLOAT, speed), .unit = KE_RU_PER_S,
      .unit_in = written_speed_unit,
      .help = "HT_Motor's speed; its size is HT_Controlled's top speed. With the level's "

@@ -216,23 +216,19 @@ void ke_constraint_begins(ke_karma *karma, ke_constraint *constraint) {
     ke_sync_joint(constraint, ke_level_has_begun(karma->level));
 }
 
-static bool is_either(const char *property, const char *first, const char *second) {
-    return ke_same_text(property, first) || ke_same_text(property, second);
-}
-
 // Returns whether the bodies must wake even if the joint stays the same.
-static bool react(ke_constraint *constraint, const char *property) {
+static bool react(ke_constraint *constraint, const ke_property *property) {
     const ke_joint_kind *kind = actor_of(constraint)->karma->kind;
-    if (is_either(property, "KConstraintActor1", "KConstraintActor2")) {
+    if (property->effects & KE_AFFECTS_ENDS) {
         constraint->severed = false;
-    } else if (is_either(property, "KConstraintBone1", "KConstraintBone2")) {
+    } else if (property->effects & KE_AFFECTS_BONES) {
         constraint->placed = false;
-    } else if (ke_is_frame_property(property)) {
+    } else if (property->effects & KE_AFFECTS_FRAMES) {
         constraint->frames_given = true;
         constraint->placed &= !constraint->force_frame_update;
-    } else if (ke_same_text(property, "bKForceFrameUpdate")) {
+    } else if (property->effects & KE_AFFECTS_PLACING) {
         constraint->placed &= !constraint->force_frame_update;
-    } else if (is_either(property, "KForceThreshold", "bKBreakOnExceed")) {
+    } else if (property->effects & KE_AFFECTS_THRESHOLD) {
         // One that is already overloaded breaks as soon as it may.
         constraint->exceeded &= !constraint->break_on_exceed;
         return true;
@@ -242,14 +238,14 @@ static bool react(ke_constraint *constraint, const char *property) {
     return false;
 }
 
-void ke_constraint_changed(ke_karma *karma, ke_constraint *constraint, const char *property) {
+void ke_constraint_changed(ke_karma *karma, ke_constraint *constraint,
+                           const ke_property *property) {
     ke_actor *actor = actor_of(constraint);
     if (!actor->karma || !actor->karma->kind) {
         return;
     }
     bool must_wake = react(constraint, property);
-    bool quiet =
-        karma->info->wiki_karma_rules && is_either(property, "KDesiredAngle", "KAltDesiredAngle");
+    bool quiet = karma->info->wiki_karma_rules && property->effects & KE_AFFECTS_TARGET;
     ke_sync_joint(constraint, !quiet);
     if (must_wake) {
         ke_k_wake(actor);

@@ -43,6 +43,7 @@ void ke_powered_check(const ke_powered *self, const char *force_name, const char
 // clang-format off
 #define KE_POWERED_PROPERTIES(position_unit, stiffness_unit, damping_unit)                         \
     {KE_POWERED("KHingeType", KE_ENUM, type), .values = ke_hinge_type_names,                       \
+     .effects = KE_AFFECTS_DRIVE,                                                                  \
      .help = "No drive; a spring to the target; a motor that holds a speed; or a motor that "      \
              "goes to the target."},                                                               \
     {KE_POWERED("KUseAltDesired", KE_BOOL, use_alt_desired),                                       \

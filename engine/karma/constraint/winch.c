@@ -75,16 +75,17 @@ static const ke_property properties[] = {
      .help = "The pull at which the drum slips. At 0, a drum that is not driven is locked."},
     {KE_POWERED("KCurrentLength", KE_FLOAT, current), .unit = KE_UU, .flags = KE_READ_ONLY,
      .help = "How far it is from the winch to the rope's end."},
-    {KE_PROPERTY("KOffset1", KE_VECTOR, winch, offset), .unit = KE_UU, .range = KE_ANY_PLACE,
-     .category = "Drive", .help = "Where the rope holds the first actor, in that actor's frame."},
+    {KE_PROPERTY("KOffset1", KE_VECTOR, winch, offset), .effects = KE_AFFECTS_OFFSETS,
+     .unit = KE_UU, .range = KE_ANY_PLACE, .category = "Drive",
+     .help = "Where the rope holds the first actor, in that actor's frame."},
     {KE_PROPERTY("KPlacedLength", KE_FLOAT, winch, placed_length), .flags = KE_HIDDEN},
     {KE_PROPERTY("KLockedLength", KE_FLOAT, winch, locked_length), .flags = KE_HIDDEN},
     {0},
 };
 
 // The drum stays where it is on the second actor.
-static void changed(ke_constraint *constraint, const char *property) {
-    if (ke_same_text(property, "KOffset1")) {
+static void changed(ke_constraint *constraint, const ke_property *property) {
+    if (property->effects & KE_AFFECTS_OFFSETS) {
         constraint->positions[0] = ke_to_metres(((winch *)constraint)->offset);
     }
 }

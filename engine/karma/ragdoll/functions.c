@@ -1,7 +1,7 @@
 // The Karma functions of ragdolls.
 #include "karma/ragdoll/ragdoll.h"
 
-#include <karmic/engine/registry.h>
+#include "object/objects.h"
 
 kp_vec3 ke_ragdoll_center(const ke_actor *actor) {
     const ke_rig *rig = actor->karma->ragdoll->rig;
@@ -133,9 +133,9 @@ void ke_k_make_ragdoll_available(ke_level *level) {
     }
 }
 
-static void params_changed(ke_actor *actor, const char *property) {
-    ke_object_mark_set(actor->k_params, property, true);
-    ke_actor_changed(actor, "KParams");
+static void params_changed(ke_actor *actor, const void *field) {
+    ke_field_mark_set(actor->k_params, field);
+    ke_field_changed(&actor->object, &actor->k_params);
 }
 
 static bool is_amount(float value, float most) {
@@ -146,8 +146,8 @@ void ke_k_scale_joint_limits(ke_actor *actor, float scale, float stiffness) {
     if (ke_ragdoll_of(actor) && is_amount(scale, 1000) && is_amount(stiffness, 1e30f)) {
         ke_skel_params_of(actor)->limit_scale = scale;
         ke_skel_params_of(actor)->limit_stiffness = stiffness;
-        ke_object_mark_set(actor->k_params, "KJointLimitStiffness", true);
-        params_changed(actor, "KJointLimitScale");
+        ke_field_mark_set(actor->k_params, &ke_skel_params_of(actor)->limit_stiffness);
+        params_changed(actor, &ke_skel_params_of(actor)->limit_scale);
     }
 }
 
@@ -163,7 +163,7 @@ bool ke_k_drive_bone(ke_actor *actor, const char *bone, float strength, bool ani
         }
     }
     ke_array_push(&params->drives, drive);
-    params_changed(actor, "KBoneDrives");
+    params_changed(actor, &params->drives);
     return true;
 }
 
@@ -178,7 +178,7 @@ static void remove_lifters(ke_actor *actor, int part) {
             ke_array_remove(&params->lifters, i);
         }
     }
-    params_changed(actor, "KBoneLifters");
+    params_changed(actor, &params->lifters);
 }
 
 static ke_curve_points copy_curve(ke_curve curve) {

@@ -187,7 +187,7 @@ static void prepare_start(ke_karma *karma, ke_actor *actor, const ke_rig *rig) {
         ke_actor_warn(actor, "RagdollTimeScale is not supported; use KarmaTimeScale");
     }
     // A game's own code would switch this on as its pawn died.
-    actor->block_karma |= !ke_object_is_set(&actor->object, "bBlockKarma");
+    actor->block_karma |= !ke_field_is_set(&actor->object, &actor->block_karma);
     actor->k_awake =
         params->body.start_enabled || !ke_is_zero(actor->velocity) || params->shot_strength != 0;
     params->body.start_is_due = true;
@@ -276,7 +276,7 @@ void ke_restart_ragdoll(ke_actor *actor) {
     actor->velocity = start.linear_velocity;
     actor->k_angular_velocity = start.angular_velocity;
     // One that was frozen only to make room thaws.
-    params->frozen &= ke_object_is_set(&params->body.collision.object, "bKFrozen");
+    params->frozen &= ke_field_is_set(actor->k_params, &params->frozen);
     params->states.count = 0;
     ke_sync_body(karma, actor);
 }

@@ -119,9 +119,9 @@ static ke_network_shape shape(const ke_network *network, float blend, kp_vec3 *p
 static const char *const fastening_names[] = {"CT_None",    "CT_TwoCorners", "CT_Edge",
                                               "CT_Corners", "CT_AllEdges",   NULL};
 
-#define LAYOUT(name, type, field) KE_PROPERTY(name, type, cloth, field), .category = KE_LAYOUT
+#define LAYOUT(name, type, field) KE_PROPERTY(name, type, cloth, field), KE_LAYOUT
 #define STRENGTH(name, field)                                                                      \
-    KE_PROPERTY(name, KE_FLOAT, cloth, field), .range = KE_AT_LEAST(0), .category = "Strength"
+    KE_PROPERTY(name, KE_FLOAT, cloth, field), .range = KE_AT_LEAST(0), KE_STRENGTH
 
 static const ke_property properties[] = {
     {LAYOUT("KLength", KE_FLOAT, length), .unit = KE_UU, .range = KE_BETWEEN(1, 100000),

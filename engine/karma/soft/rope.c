@@ -123,9 +123,9 @@ static ke_network_shape shape(const ke_network *network, float blend, kp_vec3 *p
     return (ke_network_shape){2 * self->segments, 1, thickness(self, laid.link)};
 }
 
-#define LAYOUT(name, type, field) KE_PROPERTY(name, type, rope, field), .category = KE_LAYOUT
+#define LAYOUT(name, type, field) KE_PROPERTY(name, type, rope, field), KE_LAYOUT
 #define STRENGTH(name, field)                                                                      \
-    KE_PROPERTY(name, KE_FLOAT, rope, field), .range = KE_AT_LEAST(0), .category = "Strength"
+    KE_PROPERTY(name, KE_FLOAT, rope, field), .range = KE_AT_LEAST(0), KE_STRENGTH
 
 static const ke_property properties[] = {
     {LAYOUT("KEnd", KE_VECTOR, end), .unit = KE_UU, .range = KE_BETWEEN(-100000, 100000),

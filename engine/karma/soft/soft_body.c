@@ -176,7 +176,7 @@ static void retune(ke_actor *actor) {
         if (knot) {
             share_params(self, knot);
             ke_body_params_of(knot)->mass = ke_network_mass(self) / (float)self->knots.count;
-            ke_actor_changed(knot, "KParams");
+            ke_field_changed(&knot->object, &knot->k_params);
         }
     }
     join(self);
@@ -200,13 +200,12 @@ static void wake(ke_actor *actor, ke_actor *other, ke_actor *instigator) {
 
 static void changed(ke_object *object, const ke_property *property) {
     ke_network *self = (ke_network *)object;
-    if (!self->built || !kind_of(&self->actor) || !property->category) {
+    if (!self->built || !kind_of(&self->actor)) {
         return;
     }
-    if (ke_same_text(property->category, KE_LAYOUT)) {
+    if (property->effects & KE_AFFECTS_SHAPE) {
         build(&self->actor);
-    } else if (ke_same_text(property->category, "Strength") ||
-               ke_same_text(property->name, "KParams")) {
+    } else if (property->effects & KE_AFFECTS_STRENGTH) {
         retune(&self->actor);
     }
 }
@@ -221,8 +220,7 @@ bool ke_k_get_network(const ke_actor *actor, float blend, ke_network_shape *shap
 #define ROW(name, type, field) KE_PROPERTY(name, type, ke_network, field)
 
 static const ke_property properties[] = {
-    {ROW("KThickness", KE_FLOAT, thickness), .unit = KE_UU, .range = KE_BETWEEN(0, 1000),
-     .category = KE_LAYOUT,
+    {ROW("KThickness", KE_FLOAT, thickness), .unit = KE_UU, .range = KE_BETWEEN(0, 1000), KE_LAYOUT,
      .help = "Of its knots. At 0, or above their spacing, they all but touch each other."},
     {ROW("KKnots", KE_ACTOR, knots), .flags = KE_DYNAMIC | KE_HIDDEN},
     {ROW("KTies", KE_ACTOR, ties), .flags = KE_DYNAMIC | KE_HIDDEN},

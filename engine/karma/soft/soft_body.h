@@ -28,8 +28,9 @@ typedef struct ke_network_kind {
 extern const ke_class_def ke_network_class, ke_knot_class, ke_cloth_class, ke_rope_class;
 extern const ke_network_kind ke_cloth_kind, ke_rope_kind;
 
-// Properties of this category lay the network out afresh when they change.
-#define KE_LAYOUT "Layout"
+// For the rows of properties that lay the network out afresh, and of those that tune its joints.
+#define KE_LAYOUT .category = "Layout", .effects = KE_AFFECTS_SHAPE
+#define KE_STRENGTH .category = "Strength", .effects = KE_AFFECTS_STRENGTH
 
 typedef struct ke_knot_def {
     char suffix[24]; // of its name

@@ -48,11 +48,10 @@ static void lift_default_caps(const ke_actor *wheel, kp_body_settings *settings)
         ke_registry_find_class(ke_level_registry(wheel->level), ke_body_params_class.name);
     const ke_body_params *usual = (const ke_body_params *)ke_class_defaults(cls);
     const ke_body_params *own = ke_body_params_of(wheel);
-    if (own->max_spin == usual->max_spin &&
-        !ke_object_is_set(wheel->k_params, "KMaxAngularSpeed")) {
+    if (own->max_spin == usual->max_spin && !ke_field_is_set(wheel->k_params, &own->max_spin)) {
         settings->max_spin = INFINITY;
     }
-    if (own->max_speed == usual->max_speed && !ke_object_is_set(wheel->k_params, "KMaxSpeed")) {
+    if (own->max_speed == usual->max_speed && !ke_field_is_set(wheel->k_params, &own->max_speed)) {
         settings->max_speed =
             ke_metres(ke_unless_zero(ke_k_get_sim_params(wheel->level).max_karma_speed));
     }

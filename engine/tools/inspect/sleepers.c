@@ -59,21 +59,17 @@ static void gather_command(survey *s, const char *command) {
     }
 }
 
-static void gather(survey *s, const ke_object *object);
-
-static void gather_inner(void *context, void *element) {
-    const ke_object *inner = *(ke_object **)element;
-    if (inner) {
-        gather(context, inner);
+static void gather_one(void *s, ke_object *object) {
+    ke_object_visit(object, KE_NAME, gather_name, s);
+    if (ke_kind_of_action(object) == KE_RUN_COMMAND) {
+        gather_command(s, ((const ke_action *)object)->text);
     }
 }
 
 static void gather(survey *s, const ke_object *object) {
-    ke_object_visit(object, KE_NAME, gather_name, s);
-    ke_object_visit(object, KE_OBJECT, gather_inner, s);
-    if (ke_kind_of_action(object) == KE_RUN_COMMAND) {
-        gather_command(s, ((const ke_action *)object)->text);
-    }
+    ke_walk walk = {0};
+    ke_walk_from(&walk, object, gather_one, s);
+    ke_walk_free(&walk);
 }
 
 static bool holds(const ke_dictionary *words, ke_name name) {

@@ -79,9 +79,9 @@ static kv_color mix(kv_color from, kv_color to, float share) {
 }
 
 // It reddens over the second half of the way to its KForceThreshold.
-static void paint(kv_joint *joint, const ke_actor *constraint) {
-    float threshold = kv_number_of(constraint, "KForceThreshold");
-    float load = threshold > 0 ? kv_number_of(constraint, "KForce") / threshold : 0;
+static void paint(const kv_joints *joints, kv_joint *joint, const ke_actor *constraint) {
+    float threshold = ke_get_float(&constraint->object, joints->threshold);
+    float load = threshold > 0 ? ke_get_float(&constraint->object, joints->force) / threshold : 0;
     float strain = load > 0.5f ? kp_min(2 * load - 1, 1) : 0;
     joint->metal = mix(kv_color_or(constraint, steel), strained, strain);
     joint->housing = mix(iron, strained, strain);
@@ -113,15 +113,15 @@ static void draw_joint(kv_joints *joints, const ke_actor *constraint, float blen
             holds_something_seen |= !held[i]->hidden;
         }
     }
-    if (!holds_something_seen || !kv_has_flag(constraint, "bKDrawn")) {
+    if (!holds_something_seen || !ke_get_bool(&constraint->object, joints->is_drawn)) {
         return;
     }
     joint.a = end_of(held[0], def->body_a, def->frame_a, blend);
     joint.b = end_of(held[1], def->body_b, def->frame_b, blend);
-    float given = kv_number_of(constraint, "KDrawRadius");
+    float given = ke_get_float(&constraint->object, joints->radius);
     joint.radius = given > 0 ? given : kp_min(radius_for(&joint.a), radius_for(&joint.b));
     if (!is_too_far(&joint, camera)) {
-        paint(&joint, constraint);
+        paint(joints, &joint, constraint);
         bool has_painter = def->type < sizeof painters / sizeof *painters && painters[def->type];
         (has_painter ? painters[def->type] : kv_draw_piston)(&joint);
     }
@@ -129,13 +129,8 @@ static void draw_joint(kv_joints *joints, const ke_actor *constraint, float blen
 
 // A level that has not started has no joints, but its bodies should have the same colours.
 static void note_named_actors(kv_joints *joints, const ke_actor *actor) {
-    for (int end = 0; end < 2; end++) {
-        const ke_property *property = ke_class_find_property(
-            actor->object.cls, end ? "KConstraintActor2" : "KConstraintActor1");
-        if (!property || property->type != KE_ACTOR || !property->offset) {
-            return;
-        }
-        const ke_actor *held = *(ke_actor *const *)((const char *)actor + property->offset);
+    for (int end = 0; end < 2 && ke_has(&actor->object, joints->actors[end]); end++) {
+        const ke_actor *held = ke_get_actor(&actor->object, joints->actors[end]);
         if (held) {
             ke_array_push(&joints->held, ke_actor_serial(held));
         }
@@ -145,6 +140,17 @@ static void note_named_actors(kv_joints *joints, const ke_actor *actor) {
 static int compare_serials(const void *left, const void *right) {
     uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
     return (a > b) - (a < b);
+}
+
+void kv_prepare_joints(kv_joints *joints, const ke_level *level) {
+    const ke_class *cls = ke_registry_find_class(ke_level_registry(level), "KConstraint");
+    ke_log *log = ke_level_log(level);
+    joints->actors[0] = ke_resolve(cls, "KConstraintActor1", KE_ACTOR, log);
+    joints->actors[1] = ke_resolve(cls, "KConstraintActor2", KE_ACTOR, log);
+    joints->force = ke_resolve(cls, "KForce", KE_FLOAT, log);
+    joints->threshold = ke_resolve(cls, "KForceThreshold", KE_FLOAT, log);
+    joints->is_drawn = ke_resolve(cls, "bKDrawn", KE_BOOL, log);
+    joints->radius = ke_resolve(cls, "KDrawRadius", KE_FLOAT, log);
 }
 
 void kv_draw_joints(kv_joints *joints, const ke_level *level, float blend,

@@ -26,10 +26,13 @@ typedef struct kv_joint {
 // Starts zeroed but for the hardware's renderer.
 typedef struct kv_joints {
     kv_hardware hardware;
+    ke_handle actors[2], force, threshold, is_drawn, radius; // of KConstraint
     KE_ARRAY(uint64_t) held; // the serials of the actors that this frame's joints hold, sorted
 } kv_joints;
 
 // joints.c
+// Before the first kv_draw_joints for a level.
+void kv_prepare_joints(kv_joints *joints, const ke_level *level);
 void kv_draw_joints(kv_joints *joints, const ke_level *level, float blend, const kv_camera *camera);
 // As of the last kv_draw_joints, drawn or not.
 bool kv_is_jointed(const kv_joints *joints, const ke_actor *actor);

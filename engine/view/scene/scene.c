@@ -37,6 +37,7 @@ struct kv_scene {
     kv_color outline; // of the actor being drawn
     kv_texture_id halo;
     const ke_class *pawn_class;
+    ke_handle is_water, starts_solid;
     uint64_t walls_id;   // of the level's mesh when it was last drawn, or 0
     uint64_t walls_hash; // of the one that the renderer has
     kp_pose bones[KE_MAX_BONES];
@@ -68,6 +69,11 @@ void kv_set_scene_level(kv_scene *scene, ke_level *level) {
     age_sprites(scene);
     kv_move_models(&scene->models, level);
     scene->pawn_class = ke_registry_find_class(ke_level_registry(level), "Pawn");
+    const ke_class *volume = ke_registry_find_class(ke_level_registry(level), "PhysicsVolume");
+    scene->is_water = ke_resolve(volume, "bWaterVolume", KE_BOOL, ke_level_log(level));
+    scene->starts_solid =
+        ke_resolve(ke_first_actor(level)->object.cls, "bStartsSolid", KE_BOOL, ke_level_log(level));
+    kv_prepare_joints(&scene->joints, level);
     scene->walls_id = 0;
 }
 
@@ -104,10 +110,10 @@ static void draw_model(kv_scene *scene, const kv_model *model, kv_instance whole
 
 static kv_color usual_color(const kv_scene *scene, const ke_actor *actor, bool movable) {
     bool loose = actor->physics == KE_PHYS_KARMA && !kv_is_jointed(&scene->joints, actor);
-    return ke_actor_handlers(actor)->used_by ? usable_color
-           : loose                           ? body_color
-           : movable                         ? mover_color
-                                             : fixed_color;
+    return ke_actor_handles(actor, KE_EVENT_USED_BY) ? usable_color
+           : loose                                   ? body_color
+           : movable                                 ? mover_color
+                                                     : fixed_color;
 }
 
 static kv_surface usual_surface(const ke_actor *actor, const kv_model *model, bool movable) {
@@ -290,7 +296,8 @@ static bool holds_point(const ke_actor *volume, kp_vec3 point) {
 static void draw_actor(kv_scene *scene, const ke_actor *actor, float blend, kv_frame *frame) {
     char text[1024];
     float line_height;
-    if (actor->brush && kv_has_flag(actor, "bWaterVolume")) {
+    if (actor->brush && ke_has(&actor->object, scene->is_water) &&
+        ke_get_bool(&actor->object, scene->is_water)) {
         draw_placed(scene, actor, ke_actor_mesh(actor), ke_actor_pose(actor), &water_color);
         frame->under_water |= holds_point(actor, frame->camera.pose.position);
         return;
@@ -382,7 +389,7 @@ static kv_color outline_of(const kv_scene *scene, const ke_actor *actor) {
 
 void kv_draw_scene(kv_scene *scene, float blend, const ke_actor *viewer, kv_frame *frame) {
     ke_level *level = scene->models.level;
-    frame->outdoors = !kv_has_flag(ke_first_actor(level), "bStartsSolid");
+    frame->outdoors = !ke_get_bool(&ke_first_actor(level)->object, scene->starts_solid);
     frame->toward_sun = kv_default_frame().toward_sun;
     frame->seconds = (float)fmod(ke_level_time(level), 3600);
     frame->under_water = false;

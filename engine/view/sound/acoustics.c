@@ -22,12 +22,13 @@ static float mass_of(const ke_actor *actor) {
 // The built-in sound that comes first in its ImpactSounds, or NULL.
 static const char *named_material(const ke_actor *actor) {
     const char *const materials[] = {wood, stone, metal, soft}, *found = NULL;
-    bool has_list = ke_class_find_property(actor->object.cls, "ImpactSounds");
-    char *first = has_list ? ke_object_get(&actor->object, "ImpactSounds(0)", NULL) : NULL;
+    const ke_class *cls = ke_registry_find_class(ke_level_registry(actor->level), "KActor");
+    ke_handle sounds = ke_resolve(cls, "ImpactSounds", KE_ASSET, ke_level_log(actor->level));
+    const char *first =
+        ke_get_length(&actor->object, sounds) ? ke_get_asset(&actor->object, sounds).text : NULL;
     for (size_t i = 0; first && i < SDL_arraysize(materials); i++) {
         found = SDL_strcasecmp(first, materials[i]) == 0 ? materials[i] : found;
     }
-    free(first);
     return found;
 }
 

@@ -8,10 +8,11 @@ static void keep_message(void *context, const ke_message *message) {
     ke_text_printf(&((scene *)context)->messages, "%s\n", message->text);
 }
 
-static void keep_event(void *context, const ke_actor *receiver, const char *event,
+static void keep_event(void *context, const ke_actor *receiver, ke_event event,
                        const ke_actor *other) {
     (void)other;
-    ke_text_printf(&((scene *)context)->events, "%s.%s ", ke_actor_name(receiver), event);
+    ke_text_printf(&((scene *)context)->events, "%s.%s ", ke_actor_name(receiver),
+                   ke_event_name(event));
 }
 
 static void keep_sound(void *context, const char *sound, kp_vec3 location, float volume) {

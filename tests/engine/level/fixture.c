@@ -136,10 +136,11 @@ static void keep_print(void *context, const char *text) {
     ke_text_printf(&((fixture *)context)->printed, "%s\n", text);
 }
 
-static void keep_event(void *context, const ke_actor *actor, const char *event,
+static void keep_event(void *context, const ke_actor *actor, ke_event event,
                        const ke_actor *other) {
     ke_text_printf(&((fixture *)context)->events, "%" PRIu64 ":%s.%s(%s) ",
-                   ke_level_ticks(actor->level), ke_actor_name(actor), event, ke_actor_name(other));
+                   ke_level_ticks(actor->level), ke_actor_name(actor), ke_event_name(event),
+                   ke_actor_name(other));
 }
 
 fixture *try_text(const char *text) {

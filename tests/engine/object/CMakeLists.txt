@@ -1,5 +1,8 @@
 karmic_engine_test(properties property_test.c)
 karmic_engine_test(classes class_test.c)
+karmic_engine_test(handles handle_test.c)
+karmic_engine_test(functions function_test.c)
+karmic_engine_test(sharing sharing_test.c)
 
 add_executable(bench-load load_bench.c)
 karmic_target(bench-load)

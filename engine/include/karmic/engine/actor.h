@@ -6,7 +6,8 @@
 // properties never dangle, but one may point at a destroyed actor: test it with ke_is_alive.
 #pragma once
 
-#include <karmic/engine/object.h>
+#include <karmic/engine/function.h>
+#include <karmic/engine/property.h>
 #include <karmic/engine/registry.h>
 #include <karmic/engine/units.h>
 
@@ -66,7 +67,7 @@ typedef struct ke_actor_records {
 } ke_actor_records;
 
 // The class reference describes each field under its property's name. Read them freely. After
-// writing one, call ke_actor_changed; for the place use ke_actor_move or ke_actor_teleport.
+// writing one, call ke_field_changed; for the place use ke_actor_move or ke_actor_teleport.
 struct ke_actor {
     ke_object object;
     ke_level *level;
@@ -193,6 +194,30 @@ typedef struct ke_handlers {
     bool (*handles_physics)(const ke_actor *self, ke_physics physics);
 } ke_handlers;
 
+// The arguments of an event, under the name of its shape in KE_EVENTS.
+typedef union ke_arguments {
+    float seconds;
+    struct {
+        ke_actor *other, *instigator;
+    } trigger;
+    ke_actor *other;
+    ke_damage damage;
+    ke_impact impact;
+    struct {
+        kp_vec3 force, torque;
+    } push;
+    struct {
+        ke_rigid_body_state state;
+        bool applies;
+    } update;
+    float force;
+    ke_collision collision;
+    struct {
+        ke_physics physics;
+        bool handled;
+    } mode;
+} ke_arguments;
+
 // False for NULL and for an actor that has been destroyed.
 static inline bool ke_is_alive(const ke_actor *actor) {
     return actor && !actor->object.destroyed;
@@ -226,8 +251,7 @@ KE_API ke_actor *ke_spawn(ke_level *level, const ke_class *cls, kp_pose pose);
 // Does nothing for NULL, for an actor already destroyed, and for the LevelInfo.
 KE_API void ke_destroy(ke_actor *actor);
 
-// Runs the `changed` hooks for a field that C code wrote. `property` is its name in the class
-// reference.
+// As ke_field_changed, for a property's name in the class reference. Warns if there is none.
 KE_API void ke_actor_changed(ke_actor *actor, const char *property);
 // Sets a property from text, as the `set` command does. Reports what is wrong and returns false.
 KE_API bool ke_actor_set(ke_actor *actor, const char *path, const char *value);
@@ -242,7 +266,16 @@ KE_API void ke_actor_teleport(ke_actor *actor, kp_pose pose);
 // From now on the actor follows `base`, or nothing for NULL. Refuses a circle of bases.
 KE_API bool ke_actor_set_base(ke_actor *actor, ke_actor *base);
 
-// The handlers in force, given the actor's state. Entries may be NULL.
+// Runs what the actor has for the event in its present state, and says whether it had anything.
+// `arguments` is NULL for a plain event. It does nothing else: ke_trigger, for one, also tells the
+// host and guards against loops.
+KE_API bool ke_send(ke_actor *actor, ke_event event, ke_arguments *arguments);
+KE_API bool ke_actor_handles(const ke_actor *actor, ke_event event);
+// As ke_find_function, in the actor's present state.
+KE_API const ke_function *ke_actor_function(const ke_actor *actor, ke_name name);
+
+// The handlers in force, given the actor's state. Entries may be NULL. Like the next table, it is
+// good until a live reload.
 KE_API const ke_handlers *ke_actor_handlers(const ke_actor *actor);
 // The handlers of a class outside any state, through which a subclass calls its parent's.
 KE_API const ke_handlers *ke_class_handlers(ke_level *level, const ke_class *cls);

@@ -10,9 +10,10 @@
 #include <stdint.h>
 
 typedef struct ke_class ke_class;
+typedef struct ke_function ke_function; // see function.h
 typedef struct ke_object ke_object;
 typedef struct ke_registry ke_registry;
-struct ke_handlers; // see level.h
+struct ke_handlers; // see actor.h
 
 // A name keeps its spelling and compares without regard to case. All zero is None. Names come
 // from ke_intern and last as long as their registry.
@@ -52,7 +53,7 @@ typedef enum ke_type {
     KE_QUAT,     // kp_quat
     KE_COLOR,    // ke_color
     KE_STRUCT,   // as `structure` says
-    KE_OBJECT,   // a pointer to an inline object of `class_name`, which the object owns
+    KE_OBJECT,   // a pointer to an object of `class_name`: its own inline one, unless KE_SHARED
     KE_ACTOR,    // a pointer to an actor of `class_name`, not owned
     KE_CLASS,    // const ke_class *: `class_name` or a subclass
     KE_ASSET,    // ke_name holding "Package.Group.Name"; `class_name` is "StaticMesh", say
@@ -88,7 +89,49 @@ enum {
     KE_HIDDEN = 1 << 2,    // run-time state: as KE_READ_ONLY, and left out of every listing
     KE_NO_EFFECT = 1 << 3, // accepted for the sake of existing files; the reference says so
     KE_MAP_ONLY = 1 << 4,  // a game's own Engine package and .ini files leave it alone
+    KE_SHARED = 1 << 5,    // a KE_OBJECT that others may hold too; see object.h
+    KE_UNLISTED = 1 << 6,  // the inspector leaves it out
+    KE_OUT = 1 << 7,       // a parameter that the function may change
+    KE_RESULT = 1 << 8,    // the parameter that holds what the function returns
 };
+
+// What a change of a property affects. After any change an actor's shape, mass, surface and joint
+// are made to agree with its properties; these name what must follow beyond that.
+enum {
+    KE_AFFECTS_POSE = 1 << 0, // the actor is there at once
+    KE_AFFECTS_VELOCITY = 1 << 1,
+    KE_AFFECTS_SPIN = 1 << 2,
+    KE_AFFECTS_BASE = 1 << 3,
+    KE_AFFECTS_ANIMATION = 1 << 4,
+    KE_AFFECTS_BODY = 1 << 5,       // it wakes
+    KE_AFFECTS_MASS = 1 << 6,       // states it outright, which a density would overrule
+    KE_AFFECTS_PAIRS = 1 << 7,      // which actors pass through each other
+    KE_AFFECTS_SHAPE = 1 << 8,      // a cloth or rope is laid out afresh
+    KE_AFFECTS_STRENGTH = 1 << 9,   // its joints are tuned where they are
+    KE_AFFECTS_WALLS = 1 << 10,     // of a level's brush, which are built only once
+    KE_AFFECTS_REPORTS = 1 << 11,   // which collisions an interest hears of
+    KE_AFFECTS_ENDS = 1 << 12,      // the actors that a constraint holds
+    KE_AFFECTS_BONES = 1 << 13,     // the parts of them that it holds
+    KE_AFFECTS_FRAMES = 1 << 14,    // its frames are given, and no longer taken from its place
+    KE_AFFECTS_PLACING = 1 << 15,   // whether they are taken from its place all the same
+    KE_AFFECTS_OFFSETS = 1 << 16,   // the points at which it holds
+    KE_AFFECTS_THRESHOLD = 1 << 17, // the load at which it reports or breaks
+    KE_AFFECTS_DRIVE = 1 << 18,     // whether it has a motor or a spring
+    KE_AFFECTS_TARGET = 1 << 19,    // a hinge's, which wakes nothing under bWikiKarmaRules
+    KE_AFFECTS_SURFACES = 1 << 20,  // how all the level's surfaces combine
+    KE_AFFECTS_WORLD = 1 << 21,     // every body and joint is looked at again
+};
+
+// What a name or a string stands for, so that an editor can show links and follow a renaming.
+typedef enum ke_property_role {
+    KE_PLAIN_VALUE,
+    KE_SENT_EVENT,
+    KE_HEARD_EVENT,
+    KE_TAG_OR_NAME, // of an actor
+    KE_STATE_NAME,
+    KE_COMMAND_LINE,
+    KE_PROPERTY_PATH, // that starts with an actor's name
+} ke_property_role;
 
 typedef struct ke_bounds {
     bool given, above; // `above` excludes `low` itself
@@ -128,6 +171,8 @@ typedef struct ke_property {
     void (*compute_at)(const ke_object *object, int index, void *value);
     // Replaces `unit` when text is read, for a number whose unit is up to the object's level.
     ke_unit (*unit_in)(const ke_object *object);
+    unsigned effects; // KE_AFFECTS_ bits
+    ke_property_role role;
 } ke_property;
 
 // Starts a row: {KE_PROPERTY("KMass", KE_FLOAT, my_params, mass), .unit = KE_KG, .help = "..."}
@@ -141,6 +186,7 @@ typedef struct ke_state {
     bool is_auto;
     const struct ke_handlers *handlers;
     const char *help;
+    const ke_function *functions; // ends with {0}
 } ke_state;
 
 // It and all that it points to must outlive the registry.
@@ -164,13 +210,17 @@ typedef struct ke_class_def {
     void (*check)(const ke_object *object, ke_log *log);
     // Frees what fields other than properties hold. Those start as zero and are never copied.
     void (*release)(ke_object *object);
+    // After a live reload has given the object its class's new defaults and functions.
+    void (*reloaded)(ke_object *object);
+
+    const ke_function *functions; // ends with {0}
 } ke_class_def;
 
 // The start of every object's struct.
 struct ke_object {
     const ke_class *cls;
     ke_name name;
-    ke_object *owner; // of an inline object
+    ke_object *owner; // of an inline object; NULL while only KE_SHARED properties hold it
     ke_place place;   // where a file defined it
     bool destroyed;   // references to it read as None
     struct ke_object_private *hidden;

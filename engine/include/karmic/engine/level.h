@@ -11,7 +11,7 @@ typedef struct ke_host {
     void *context;
     // An event reached `actor`: Trigger, UnTrigger, Touch, UnTouch, Destroyed or a Karma event.
     // `other` may be NULL. The callback only looks: it must not change the level.
-    void (*event)(void *context, const ke_actor *actor, const char *event, const ke_actor *other);
+    void (*event)(void *context, const ke_actor *actor, ke_event event, const ke_actor *other);
     // Text for the player.
     void (*show)(void *context, const char *text);
     void (*sound)(void *context, const char *sound, kp_vec3 location, float volume);

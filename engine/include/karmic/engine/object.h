@@ -1,5 +1,10 @@
 // Objects, and their properties as text. A path is written as in `KParams.KMass`, `Location.Z` or
-// `KeyPos(1).X`, in any case.
+// `KeyPos(1).X`, in any case. property.h has them by type.
+//
+// An object lasts while anything holds it. A KE_SHARED property, as each of a .uc file is, holds
+// the very object that it is given, and may hold an actor. Any other KE_OBJECT property owns its
+// object: it takes over one that has no owner, and copies one that has. The objects in a class's
+// defaults are always copied.
 #pragma once
 
 #include <karmic/engine/class.h>
@@ -15,7 +20,11 @@ typedef struct ke_scope {
 // A copy of the class's defaults, with inline objects of its own. NULL if the class's ancestry is
 // broken. Actors are made by their level.
 KE_API ke_object *ke_object_new(const ke_class *cls, ke_name name);
+// With copies of the objects that it owns, and the same shared ones.
 KE_API ke_object *ke_object_clone(const ke_object *object);
+// Takes one more hold on the object, which may be NULL, and returns it.
+KE_API ke_object *ke_object_retain(ke_object *object);
+// Gives up the hold that one of those three gave.
 KE_API void ke_object_free(ke_object *object);
 
 static inline bool ke_object_is(const ke_object *object, const ke_class_def *def) {
@@ -28,6 +37,7 @@ static inline bool ke_object_is(const ke_object *object, const ke_class_def *def
 KE_API char *ke_object_get(const ke_object *object, const char *path, const ke_scope *scope);
 
 // Members left out of a struct keep their value, and a class's name makes a new inline object.
+// `Actor.Path` gives the object that is there.
 // Runs the `changed` hooks. On failure it reports an error and changes nothing.
 KE_API bool ke_object_set(ke_object *object, const char *path, const char *value,
                           const ke_scope *scope);
