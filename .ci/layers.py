@@ -22,6 +22,7 @@ PUBLIC_HEADERS = {
     "engine": {
         "platform": "platform",
         "core": "containers file limits log text",
+        "resource": "resource",
         "object": "class function object property registry units",
         "asset": "mesh_types",
         "level": "actor goal level mesh",

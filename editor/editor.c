@@ -45,7 +45,8 @@ void ed_say(ed_editor *editor, const char *format, ...) {
 ed_editor *ed_editor_new(ke_registry *registry) {
     ed_editor *editor = ke_alloc(1, sizeof *editor);
     *editor = (ed_editor){.registry = registry,
-                          .level_def = {.host = {editor, .show = hear_level, .print = hear_level}},
+                          .level_def = {.host = {editor, .show = hear_level, .print = hear_level},
+                                        .log = &editor->log},
                           .camera = ed_default_camera(),
                           .tool = &ed_select_tool,
                           .snaps = true,
@@ -54,9 +55,8 @@ ed_editor *ed_editor_new(ke_registry *registry) {
                           .shows_links = true,
                           .grid = 10,
                           .angle_step = 5,
-                          .log = {.receive = hear, .context = editor},
-                          .outer_log = registry->log};
-    registry->log = &editor->log;
+                          .log = {.receive = hear, .context = editor}};
+    ke_registry_prepare(registry, &editor->log);
     for (int i = 0; ed_tools[i]; i++) {
         void *state = ke_alloc(1, ed_tools[i]->size + 1);
         ke_array_push(&editor->tool_states, state);
@@ -82,7 +82,6 @@ static void close_document(ed_editor *editor) {
 
 void ed_editor_free(ed_editor *editor) {
     close_document(editor);
-    editor->registry->log = editor->outer_log;
     for (int i = 0; i < editor->tool_states.count; i++) {
         free(editor->tool_states.items[i]);
     }

@@ -77,7 +77,7 @@ struct ed_editor {
     int links_revision, checked_revision, stage_count;
     bool previews; // the document's level shows what its text does not, as in a drag
 
-    ke_log log, *outer_log;
+    ke_log log;
     KE_ARRAY(ed_note) notes; // the last is the status line's
     int note_count;          // ever
 };

@@ -61,6 +61,9 @@ void ed_check(ed_editor *editor) {
     ke_log log = {.receive = hear, .context = &self};
     editor->stage =
         ke_check_map_text(editor->registry, ed_document_name(document), text, strlen(text), &log);
+    if (editor->stage) {
+        ke_level_set_log(editor->stage, &editor->log);
+    }
     editor->checked_revision = document->revision;
     free(lines);
     free(text);

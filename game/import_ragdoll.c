@@ -28,7 +28,8 @@ int kg_import_ragdoll(kg_session *session) {
     const char *from = session->options.operands.items[0];
     bool can_have_skin =
         ke_ends_with(from, ".psk") || ke_ends_with(from, ".gltf") || ke_ends_with(from, ".glb");
-    ke_mesh *mesh = can_have_skin ? ke_read_mesh_file(from, NULL, NULL, &session->log) : NULL;
+    ke_resource source = ke_loose_file(from);
+    ke_mesh *mesh = can_have_skin ? ke_read_mesh(&source, NULL, NULL, &session->log) : NULL;
     if (!can_have_skin || (mesh && !mesh->skeleton)) {
         ke_error(&session->log, ke_at(from, 0),
                  "it has no bones; a ragdoll is made from a skinned .psk, .gltf or .glb mesh");

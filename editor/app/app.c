@@ -59,7 +59,7 @@ static bool is_busy(const ed_app *app) {
 
 static bool reload_files(ed_app *app) {
     ed_editor *editor = app->editor;
-    bool classes_changed = ke_registry_poll(editor->registry), meshes_changed = false;
+    bool classes_changed = ke_registry_poll(editor->registry, &editor->log), meshes_changed = false;
     if (app->now > app->last_poll + poll_interval) {
         app->last_poll = app->now;
         meshes_changed =

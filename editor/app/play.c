@@ -1,8 +1,6 @@
 // Plays the map as it stands, saved or not, with the game's own code.
 #include "app/app.h"
 
-#include "object/model.h"
-
 #include <karmic/engine/trace.h>
 
 // The player stands on the floor under the camera or, if there is none, under what it looks at.
@@ -48,11 +46,9 @@ void ed_play(ed_app *app) {
     // The game listens to the session's log, and passes on to the editor's what it hears.
     ke_log *log = &app->session->log, terminal = *log;
     *log = editor->log;
-    editor->registry->log = log;
     kg_play_end end =
         kg_play_level(app->session, &app->display,
                       &(kg_level_source){ed_document_name(editor->document), open_level, app});
-    editor->registry->log = &editor->log;
     *log = terminal;
 
     kv_accept_text(app->display.window, true);

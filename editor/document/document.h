@@ -57,7 +57,8 @@ typedef struct ed_document {
     ke_map slots_by_serial;
     ed_slots stale;
     bool level_is_stale, walls_are_stale;
-    ke_log unheard; // the problems list has these messages
+    bool is_reading;  // the problems list has what the level says meanwhile
+    ke_log level_log; // passes the rest on to `log`
 } ed_document;
 
 // document.c. Each gives NULL or false after an error in `log`.
@@ -74,7 +75,7 @@ bool ed_document_write(const ed_document *document, const char *path);
 bool ed_document_save(ed_document *document, const char *path);
 // The first line of each slot's block, for the caller to free.
 int *ed_slot_lines(const ed_document *document);
-// Starts the map as the game would, with messages to the registry's log.
+// Starts the map as the game would, with messages to the log of `def`.
 ke_level *ed_start_level(const ed_document *document, const ke_level_def *def);
 
 // history.c. Edits between ed_begin and ed_commit are one step to undo. Pairs may nest, and an edit

@@ -7,17 +7,11 @@
 #include "level/brush.h"
 #include "level/services.h"
 
-static void ignore(void *context, const ke_message *message) {
-    (void)context;
-    (void)message;
-}
-
-// Returns the log to put back.
-static ke_log *silence(ed_document *document) {
-    ke_log *heard = document->registry->log;
-    document->unheard.receive = ignore;
-    document->registry->log = &document->unheard;
-    return heard;
+static void pass_on(void *context, const ke_message *message) {
+    const ed_document *document = context;
+    if (!document->is_reading) {
+        ke_report(document->log, message->severity, message->place, "%s", message->cause);
+    }
 }
 
 static void read_all(ed_document *document) {
@@ -27,8 +21,10 @@ static void read_all(ed_document *document) {
     int count = file ? file->actor_count : 0, next = 0;
     ke_actor **actors = ke_alloc((size_t)count + 1, sizeof(ke_actor *));
     ke_level_close(document->level);
+    document->level_log = (ke_log){.receive = pass_on, .context = document};
     document->level = ke_level_load_draft(
-        document->registry, file ? file : &(ke_t3d){.path = ed_document_name(document)}, actors);
+        document->registry, file ? file : &(ke_t3d){.path = ed_document_name(document)}, actors,
+        &document->level_log);
     document->level_count++;
     ke_map_free(&document->slots_by_serial);
     for (int i = 0; i < document->slots.count; i++) {
@@ -72,7 +68,7 @@ static bool read_one(ed_document *document, int index) {
 
 ke_level *ed_level(ed_document *document) {
     if (document->level_is_stale || document->stale.count) {
-        ke_log *heard = silence(document);
+        document->is_reading = true;
         while (document->stale.count && !document->level_is_stale) {
             document->level_is_stale =
                 !read_one(document, document->stale.items[--document->stale.count]);
@@ -80,7 +76,7 @@ ke_level *ed_level(ed_document *document) {
         if (document->level_is_stale) {
             read_all(document);
         }
-        document->registry->log = heard;
+        document->is_reading = false;
     }
     return document->level;
 }
@@ -88,10 +84,10 @@ ke_level *ed_level(ed_document *document) {
 ke_level *ed_built_level(ed_document *document) {
     ke_level *level = ed_level(document);
     if (document->walls_are_stale) {
-        ke_log *heard = silence(document);
+        document->is_reading = true;
         ke_assets_build(ke_level_assets(level));
         document->walls_are_stale = false;
-        document->registry->log = heard;
+        document->is_reading = false;
     }
     return level;
 }

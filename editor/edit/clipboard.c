@@ -44,10 +44,8 @@ static void note_event(void *context, ke_name event, bool hears) {
 
 // An event that the group both sends and hears is its own affair, and the copy gets another.
 static void choose_tags(pasting *self, ke_registry *registry, const ke_t3d *file) {
-    ke_log *log = registry->log;
-    registry->log = NULL;
-    ke_level *level = ke_level_load_draft(registry, file, NULL);
-    registry->log = log;
+    ke_log quiet = ke_quiet_log();
+    ke_level *level = ke_level_load_draft(registry, file, NULL, &quiet);
     for (ke_actor *actor = ke_first_actor(level); actor; actor = ke_next_actor(actor)) {
         ed_visit_events(&actor->object, note_event, self);
         if (actor->attach_tag.text) {

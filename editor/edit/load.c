@@ -50,8 +50,9 @@ static ed_load weigh(const ke_constraint *joint) {
         if (!has_parts) {
             add_body(&load, world, ke_actor_body(body), frame);
         }
-        for (int i = 0; i < 2 * body->karma->constraints.count; i++) {
-            const ke_actor_karma *other = body->karma->constraints.items[i / 2]->ends[i % 2];
+        for (int i = 0; i < 2 * body->karma->held_by.count; i++) {
+            const ke_actor_karma *other =
+                body->karma->held_by.items[i / 2]->constraint->ends[i % 2];
             if (other && !contains(&seen, other->actor)) {
                 ke_map_put(&seen, ke_actor_serial(other->actor), other->actor);
                 ke_array_push(&queue, other->actor);
@@ -64,16 +65,13 @@ static ed_load weigh(const ke_constraint *joint) {
 }
 
 ed_load ed_load_on(ed_document *document, int slot) {
-    ke_registry *registry = document->registry;
     const char *name = ke_actor_name(ed_actor(document, slot));
-    ke_log *log = registry->log;
-    registry->log = NULL;
-    ke_level *level = ed_start_level(document, &(ke_level_def){.threads = 1});
+    ke_log quiet = ke_quiet_log();
+    ke_level *level = ed_start_level(document, &(ke_level_def){.threads = 1, .log = &quiet});
     const ke_actor *actor = level ? ke_find_actor(level, name) : NULL;
     const ke_constraint *joint = actor ? ke_constraint_of(actor) : NULL;
     ed_load load = joint && joint->actors[0] ? weigh(joint) : (ed_load){0};
     ke_level_close(level);
-    registry->log = log;
     // A map with errors cannot be weighed, so a door's figures stand in.
     return load.mass > 0 ? load : (ed_load){50, 100, 70};
 }

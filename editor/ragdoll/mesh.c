@@ -20,7 +20,7 @@ static const char *file_name_of(const char *path) {
 
 static const char *path_of_name(ke_registry *registry, const char *name, ke_arena *arena) {
     ke_sources sources = {.registry = registry};
-    const ke_file *file = ke_find_named_source(&sources, "Meshes", name, NULL);
+    const ke_resource *file = ke_find_named_source(&sources, KE_MESH_RESOURCE, name, NULL);
     ke_sources_clear(&sources);
     return file ? keep(arena, ke_real_path(file->path)) : NULL;
 }
@@ -114,7 +114,7 @@ const char *ed_path_of_graphic(ke_registry *registry, const char *graphic, const
         }
     }
     for (int i = ke_folders_file_count(ke_registry_folders(registry)) - 1; i >= 0; i--) {
-        const ke_file *file = ke_folders_file(ke_registry_folders(registry), i);
+        const ke_resource *file = ke_folders_file(ke_registry_folders(registry), i);
         if (!file->missing && ke_same_text(file_name_of(file->path), name)) {
             return file->path;
         }

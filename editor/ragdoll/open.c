@@ -23,7 +23,7 @@ typedef struct opening {
 } opening;
 
 static opening begin(ke_registry *registry, ke_log *log) {
-    ke_level *level = ke_level_load_draft(registry, &(ke_t3d){.path = "ragdoll"}, NULL);
+    ke_level *level = ke_level_load_draft(registry, &(ke_t3d){.path = "ragdoll"}, NULL, log);
     return (opening){registry, log, level, .figure.pose = kp_pose_identity()};
 }
 

@@ -68,8 +68,9 @@ bool ke_read_within_folder(const ke_import *import, const char *name, ke_text *b
 static bool read_beside(file_system *fs, const char *name, ke_text *bytes) {
     bool read = false;
     if (fs->import->sources) {
-        const ke_file *file = ke_find_source_beside(fs->import->sources, fs->import->stem, name);
-        read = file && ke_read_file(file->path, bytes, NULL);
+        const ke_resource *file =
+            ke_find_source_beside(fs->import->sources, fs->import->stem, name);
+        read = file && ke_read_resource(file, bytes, NULL);
     } else {
         read = ke_read_within_folder(fs->import, name, bytes);
     }

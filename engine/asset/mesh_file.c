@@ -69,8 +69,13 @@ static ke_mesh *mesh_of_polygons(const ke_block *block, ke_sources *sources) {
     return mesh;
 }
 
-static ke_mesh *read_t3d_mesh(const char *path, ke_sources *sources, ke_log *log) {
-    ke_t3d *document = ke_t3d_read(path, log);
+static ke_mesh *read_t3d_mesh(const ke_resource *resource, ke_sources *sources, ke_log *log) {
+    const char *path = resource->path;
+    ke_text bytes = {0};
+    ke_t3d *document = ke_read_resource(resource, &bytes, log)
+                           ? ke_t3d_parse(path, bytes.chars, bytes.length, log)
+                           : NULL;
+    ke_text_free(&bytes);
     if (!document) {
         return NULL;
     }
@@ -93,39 +98,42 @@ static ke_mesh *read_t3d_mesh(const char *path, ke_sources *sources, ke_log *log
     return mesh;
 }
 
-static bool read_bytes(ke_import *import, ke_ase_counts *counts) {
+static bool read_bytes(const ke_resource *resource, ke_import *import, ke_ase_counts *counts) {
     const char *path = import->path;
     bool is_text = !ke_ends_with(path, ".glb") && !ke_ends_with(path, ".stl");
-    bool read = is_text ? ke_read_text_file(path, &import->bytes, NULL, import->log)
-                        : ke_read_file(path, &import->bytes, import->log);
+    bool read = is_text ? ke_read_text_resource(resource, &import->bytes, import->log)
+                        : ke_read_resource(resource, &import->bytes, import->log);
     return read &&
            (!ke_ends_with(path, ".ase") || ke_vet_ase(&import->bytes, path, counts, import->log));
 }
 
 bool ke_read_model_objects(const char *path, ke_model_objects *objects, ke_log *log) {
     ke_import import = {.path = path, .log = log};
-    bool read = read_bytes(&import, &(ke_ase_counts){0}) && ke_import_objects(&import, objects);
+    ke_resource file = ke_loose_file(path);
+    bool read =
+        read_bytes(&file, &import, &(ke_ase_counts){0}) && ke_import_objects(&import, objects);
     ke_text_free(&import.bytes);
     return read;
 }
 
-static ke_mesh *import_file(ke_import *import, ke_ase_counts *counts) {
-    ke_mesh *mesh = read_bytes(import, counts) ? ke_import_mesh(import) : NULL;
+static ke_mesh *import_file(const ke_resource *resource, ke_import *import, ke_ase_counts *counts) {
+    ke_mesh *mesh = read_bytes(resource, import, counts) ? ke_import_mesh(import) : NULL;
     ke_text_free(&import->bytes);
     return mesh;
 }
 
 // Its animations are in the .psa file of the same name.
-static ke_mesh *read_psk(const char *path, const char *stem, ke_sources *sources, ke_log *log) {
+static ke_mesh *read_psk(const ke_resource *resource, const char *stem, ke_sources *sources,
+                         ke_log *log) {
     ke_text bytes = {0};
     ke_mesh *mesh =
-        ke_read_file(path, &bytes, log)
-            ? ke_parse_psk(path, (ke_span){bytes.chars, bytes.length}, stem, sources, log)
+        ke_read_resource(resource, &bytes, log)
+            ? ke_parse_psk(resource->path, (ke_span){bytes.chars, bytes.length}, stem, sources, log)
             : NULL;
     if (mesh && sources) {
         char *name = ke_format("%s.psa", ke_span_after_last(ke_span_of(stem), '/').chars);
-        const ke_file *file = ke_find_source_beside(sources, stem, name);
-        if (file && ke_read_file(file->path, &bytes, log)) {
+        const ke_resource *file = ke_find_source_beside(sources, stem, name);
+        if (file && ke_read_resource(file, &bytes, log)) {
             ke_parse_psa(file->path, (ke_span){bytes.chars, bytes.length}, mesh->skeleton, log);
         }
         free(name);
@@ -134,14 +142,17 @@ static ke_mesh *read_psk(const char *path, const char *stem, ke_sources *sources
     return mesh;
 }
 
-ke_mesh *ke_read_mesh_file(const char *path, const char *stem, ke_sources *sources, ke_log *log) {
+ke_mesh *ke_read_mesh(const ke_resource *resource, const char *stem, ke_sources *sources,
+                      ke_log *log) {
+    const char *path = resource->path;
     if (ke_ends_with(path, ".psk")) {
-        return read_psk(path, stem, sources, log);
+        return read_psk(resource, stem, sources, log);
     }
     if (!ke_is_imported_mesh(path)) {
-        return read_t3d_mesh(path, sources, log);
+        return read_t3d_mesh(resource, sources, log);
     }
-    return import_file(&(ke_import){.path = path, .stem = stem, .sources = sources, .log = log},
+    return import_file(resource,
+                       &(ke_import){.path = path, .stem = stem, .sources = sources, .log = log},
                        &(ke_ase_counts){0});
 }
 
@@ -174,7 +185,8 @@ bool ke_mesh_file_info(const char *path, ke_text *out, ke_log *log) {
     }
     ke_import import = {.path = path, .log = log};
     ke_ase_counts counts = {0};
-    ke_mesh *mesh = import_file(&import, &counts);
+    ke_resource file = ke_loose_file(path);
+    ke_mesh *mesh = import_file(&file, &import, &counts);
     if (!mesh) {
         return false;
     }

@@ -4,7 +4,8 @@
 #include "asset/import.h"
 
 // NULL after an error. The files that it names are looked for beside `stem`, through `sources`.
-ke_mesh *ke_read_mesh_file(const char *path, const char *stem, ke_sources *sources, ke_log *log);
+ke_mesh *ke_read_mesh(const ke_resource *resource, const char *stem, ke_sources *sources,
+                      ke_log *log);
 
 // Whether the name ends as that of a format which assimp reads for us.
 bool ke_is_imported_mesh(const char *path);

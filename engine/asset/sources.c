@@ -1,21 +1,15 @@
 #include "asset/sources.h"
 #include "object/objects.h"
 
-static const char *const mesh_extensions[] = {".glb", ".gltf", ".obj", ".ase",
-                                              ".stl", ".psk",  ".t3d", NULL};
-static const char *const image_extensions[] = {".png", ".jpg", ".jpeg", ".tga", ".bmp", NULL};
-static const char *const sound_extensions[] = {".wav", NULL};
-
-static const ke_file *look_up(ke_registry *registry, const ke_source *source) {
-    const char *const only[] = {source->extension, NULL};
-    const ke_file *file = ke_folders_find_file(ke_registry_folders(registry), source->stem,
-                                               source->extension ? only : source->extensions);
-    return file && !file->missing ? file : NULL;
+static const ke_resource *look_up(ke_registry *registry, const ke_source *source,
+                                  const char **found_as) {
+    return ke_find_resource(ke_registry_providers(registry), source->stem, source->fallback,
+                            source->ending, found_as);
 }
 
 // Takes the source's strings over.
-static const ke_file *find(ke_sources *sources, ke_source source) {
-    source.file = look_up(sources->registry, &source);
+static const ke_resource *find(ke_sources *sources, ke_source source) {
+    source.file = look_up(sources->registry, &source, &source.found_as);
     source.revision = source.file ? source.file->revision : 0;
     ke_array_push(&sources->list, source);
     return source.file;
@@ -36,25 +30,20 @@ static char *named_stem(const char *folder, const char *name, bool with_groups) 
     return ke_text_take(&stem);
 }
 
-const ke_file *ke_find_named_source(ke_sources *sources, const char *folder, const char *name,
-                                    const char **stem) {
-    if (!*name || strpbrk(name, "/\\")) {
+const ke_resource *ke_find_named_source(ke_sources *sources, ke_resource_class cls,
+                                        const char *name, const char **stem) {
+    const char *folder = ke_resource_folder(cls);
+    if (!folder || !*name || strpbrk(name, "/\\")) {
         return NULL;
     }
-    const char *const *extensions = ke_same_text(folder, "Meshes")   ? mesh_extensions
-                                    : ke_same_text(folder, "Sounds") ? sound_extensions
-                                                                     : image_extensions;
-    for (int groups = strchr(name, '.') != strrchr(name, '.'); groups >= 0; groups--) {
-        ke_source source = {.stem = named_stem(folder, name, groups), .extensions = extensions};
-        const ke_file *file = find(sources, source);
-        if (file) {
-            if (stem) {
-                *stem = source.stem;
-            }
-            return file;
-        }
+    bool has_groups = strchr(name, '.') != strrchr(name, '.');
+    const ke_resource *file =
+        find(sources, (ke_source){.stem = named_stem(folder, name, true),
+                                  .fallback = has_groups ? named_stem(folder, name, false) : NULL});
+    if (file && stem) {
+        *stem = sources->list.items[sources->list.count - 1].found_as;
     }
-    return NULL;
+    return file;
 }
 
 // Takes the last part off a path, and returns whether it had one.
@@ -65,7 +54,7 @@ static bool step_up(ke_text *path) {
     return had_part;
 }
 
-const ke_file *ke_find_source_beside(ke_sources *sources, const char *stem, const char *path) {
+const ke_resource *ke_find_source_beside(ke_sources *sources, const char *stem, const char *path) {
     ke_text joined = {0};
     ke_text_add(&joined, stem);
     bool inside = step_up(&joined) && *path != '/' && *path != '\\';
@@ -80,34 +69,33 @@ const ke_file *ke_find_source_beside(ke_sources *sources, const char *stem, cons
         path += part.length + (path[part.length] != '\0');
     }
     const char *text = ke_text_string(&joined), *dot = strrchr(text, '.');
-    const ke_file *file = NULL;
+    const ke_resource *file = NULL;
     if (inside && dot && !strchr(dot, '/')) {
         file = find(sources, (ke_source){.stem = ke_copy_chars(text, (size_t)(dot - text)),
-                                         .extension = ke_copy_string(dot)});
+                                         .ending = ke_copy_string(dot)});
     }
     ke_text_free(&joined);
     return file;
 }
 
-const ke_file *ke_find_image_for(ke_sources *sources, const char *stem, const char *path) {
+const ke_resource *ke_find_image_for(ke_sources *sources, const char *stem, const char *path) {
     const char *bare = ke_span_after_last(ke_span_after_last(ke_span_of(path), '/'), '\\').chars;
-    const ke_file *file = ke_find_source_beside(sources, stem, path);
+    const ke_resource *file = ke_find_source_beside(sources, stem, path);
     file = file || bare == path ? file : ke_find_source_beside(sources, stem, bare);
     if (!file) {
         const char *dot = strrchr(bare, '.');
         char *in_package = ke_format("%.*s/Textures/%.*s", (int)strcspn(stem, "/"), stem,
                                      (int)(dot ? (size_t)(dot - bare) : strlen(bare)), bare);
-        file = find(sources, (ke_source){.stem = in_package, .extensions = image_extensions});
+        file = find(sources, (ke_source){.stem = in_package});
     }
     return file;
 }
 
-ke_image_file ke_read_image(ke_sources *sources, const ke_file *file) {
+ke_image_file ke_read_image(ke_sources *sources, const ke_resource *file) {
     ke_text bytes = {0};
     // A picture that cannot be read spoils a look, and is no reason to refuse a level.
-    if (file && !ke_read_file(file->path, &bytes, NULL)) {
-        ke_warning(ke_registry_log(sources->registry), ke_at(file->path, 0),
-                   "this texture cannot be read");
+    if (file && !ke_read_resource(file, &bytes, NULL)) {
+        ke_warning(sources->log, ke_at(file->path, 0), "this texture cannot be read");
     }
     if (bytes.length == 0) {
         ke_text_free(&bytes);
@@ -116,17 +104,17 @@ ke_image_file ke_read_image(ke_sources *sources, const ke_file *file) {
 }
 
 ke_image_file ke_read_texture(ke_sources *sources, const char *name) {
-    return ke_read_image(sources, ke_find_named_source(sources, "Textures", name, NULL));
+    return ke_read_image(sources, ke_find_named_source(sources, KE_TEXTURE_RESOURCE, name, NULL));
 }
 
 bool ke_sources_are_stale(const ke_sources *sources, ke_search_turns *turns) {
     bool stale = false;
     for (int i = 0; i < sources->list.count; i++) {
         const ke_source *source = &sources->list.items[i];
-        const ke_file *file = source->file;
+        const ke_resource *file = source->file;
         bool searches = turns->seen++ % turns->period == turns->round % turns->period;
         stale = stale || (file && (file->missing || file->revision != source->revision)) ||
-                (searches && look_up(sources->registry, source) != file);
+                (searches && look_up(sources->registry, source, &(const char *){NULL}) != file);
     }
     return stale;
 }
@@ -134,7 +122,8 @@ bool ke_sources_are_stale(const ke_sources *sources, ke_search_turns *turns) {
 void ke_sources_clear(ke_sources *sources) {
     for (int i = 0; i < sources->list.count; i++) {
         free(sources->list.items[i].stem);
-        free(sources->list.items[i].extension);
+        free(sources->list.items[i].fallback);
+        free(sources->list.items[i].ending);
     }
     ke_array_free(&sources->list);
 }

@@ -1,5 +1,5 @@
 // Finds and reads the files that one mesh is made from, and remembers them for reloading. Every
-// file comes through the registry, which knows only what lies within the allowed folders.
+// file is a resource from the registry's providers, and so none lies outside the allowed folders.
 #pragma once
 
 #include "resource/folders.h"
@@ -9,30 +9,31 @@
 #include <karmic/engine/registry.h>
 
 typedef struct ke_source {
-    char *stem;
-    char *extension;               // when only one will do; otherwise NULL
-    const char *const *extensions; // when any of these will
-    const ke_file *file;           // NULL if there was none
+    char *stem, *fallback; // as for ke_find_resource
+    char *ending;
+    const char *found_as;
+    const ke_resource *file; // NULL if there was none
     unsigned revision;
 } ke_source;
 
-// Starts zeroed but for `registry`.
+// Starts zeroed but for `registry` and `log`.
 typedef struct ke_sources {
     ke_registry *registry;
+    ke_log *log;
     KE_ARRAY(ke_source) list;
 } ke_sources;
 
 // The file of Pkg.Group.Name: Pkg/FOLDER/Group/Name.* or else Pkg/FOLDER/Name.*. If it is found and
 // `stem` is not NULL, that becomes the one of those two that it was, which lasts as `sources` does.
-const ke_file *ke_find_named_source(ke_sources *sources, const char *folder, const char *name,
-                                    const char **stem);
+const ke_resource *ke_find_named_source(ke_sources *sources, ke_resource_class cls,
+                                        const char *name, const char **stem);
 // The file that a mesh's own file names by `path`, relative to the mesh's `stem`.
-const ke_file *ke_find_source_beside(ke_sources *sources, const char *stem, const char *path);
+const ke_resource *ke_find_source_beside(ke_sources *sources, const char *stem, const char *path);
 // The same for a texture. Its path is often one on the modeller's own disk, so its bare name is
 // tried too: beside the mesh, and then in the package's Textures folder.
-const ke_file *ke_find_image_for(ke_sources *sources, const char *stem, const char *path);
+const ke_resource *ke_find_image_for(ke_sources *sources, const char *stem, const char *path);
 // Each gives no bytes if there is no such file. `file` may be NULL.
-ke_image_file ke_read_image(ke_sources *sources, const ke_file *file);
+ke_image_file ke_read_image(ke_sources *sources, const ke_resource *file);
 ke_image_file ke_read_texture(ke_sources *sources, const char *name);
 
 // Searching folders is slow, and a foreign map lacks hundreds of files, so they take turns.

@@ -57,6 +57,7 @@ ke_level *ke_level_open_text(ke_registry *registry, const char *name, const char
     return ke_load_level_text(&modules, registry, name, text, size, def);
 }
 
-ke_level *ke_level_load_draft(ke_registry *registry, const ke_t3d *document, ke_actor **actors) {
-    return ke_load_level_draft(&modules, registry, document, actors);
+ke_level *ke_level_load_draft(ke_registry *registry, const ke_t3d *document, ke_actor **actors,
+                              ke_log *log) {
+    return ke_load_level_draft(&modules, registry, document, actors, log);
 }

@@ -4,4 +4,5 @@
 #include "level/load.h"
 
 // As ke_load_level_draft.
-ke_level *ke_level_load_draft(ke_registry *registry, const ke_t3d *document, ke_actor **actors);
+ke_level *ke_level_load_draft(ke_registry *registry, const ke_t3d *document, ke_actor **actors,
+                              ke_log *log);

@@ -37,3 +37,12 @@ void ke_report(ke_log *log, ke_severity severity, ke_place place, const char *fo
     }
     ke_text_free(&text);
 }
+
+static void ignore(void *context, const ke_message *message) {
+    (void)context;
+    (void)message;
+}
+
+ke_log ke_quiet_log(void) {
+    return (ke_log){.receive = ignore};
+}

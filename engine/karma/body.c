@@ -20,18 +20,18 @@ void ke_publish_state(ke_actor *actor, const kp_body_state *state) {
 // Staying upright is a joint to the world with an angular drive alone, so it is stable at any
 // stiffness. The joint's X is the vertical.
 static void sync_upright(ke_karma *karma, ke_actor_karma *record) {
-    const ke_body_params *params = record->started ? ke_body_params_of(record->actor) : NULL;
+    const ke_body_params *params = record->body.started ? ke_body_params_of(record->actor) : NULL;
     if (!params || !params->stay_upright) {
-        kp_destroy_joint(karma->world, record->upright);
-        record->upright = (kp_joint_id){0};
+        kp_destroy_joint(karma->world, record->body.upright);
+        record->body.upright = (kp_joint_id){0};
         return;
     }
     kp_joint_def def;
-    bool exists = kp_get_joint_def(karma->world, record->upright, &def) == KP_OK;
+    bool exists = kp_get_joint_def(karma->world, record->body.upright, &def) == KP_OK;
     if (!exists) {
         ke_rotator heading = {.yaw = record->actor->rotation.yaw};
         def = kp_default_joint_def(KP_JOINT_SIX_AXIS);
-        def.body_b = record->body;
+        def.body_b = record->body.id;
         def.frame_b.rotation = kp_quat_from_axes(kp_v3(0, 0, 1), kp_v3(0, 1, 0));
         def.frame_a.rotation = kp_quat_mul(ke_rotator_to_quat(heading), def.frame_b.rotation);
         def.frame_a.position = ke_to_metres(record->actor->location);
@@ -41,8 +41,8 @@ static void sync_upright(ke_karma *karma, ke_actor_karma *record) {
                       INFINITY};
     def.six_axis.swing_drive = drive;
     def.six_axis.twist_drive = params->allow_rotate ? (kp_drive){.max_force = INFINITY} : drive;
-    kp_result result = exists ? kp_set_joint_def(karma->world, record->upright, &def)
-                              : kp_create_joint(karma->world, &def, &record->upright);
+    kp_result result = exists ? kp_set_joint_def(karma->world, record->body.upright, &def)
+                              : kp_create_joint(karma->world, &def, &record->body.upright);
     ke_karma_accepts(record->actor, result, "bKStayUpright");
 }
 
@@ -70,17 +70,17 @@ void ke_restore_disabled_pairs(const ke_actor_karma *record) {
 }
 
 static bool is_dynamic(const ke_actor_karma *record) {
-    return record->started && !ke_body_params_of(record->actor)->pinned;
+    return record->body.started && !ke_body_params_of(record->actor)->pinned;
 }
 
 static void create_body(ke_karma *karma, ke_actor_karma *record) {
     const ke_actor *actor = record->actor;
     kp_body_def def = kp_default_body_def();
     def.type = is_dynamic(record) ? KP_BODY_DYNAMIC : KP_BODY_STATIC;
-    def.shape = ke_shape_id(record->shape);
+    def.shape = ke_shape_id(record->body.shape);
     def.pose = ke_pose_to_metres(ke_actor_pose(actor));
     def.settings = ke_body_settings(karma, record);
-    def.mass = record->mass;
+    def.mass = record->body.mass;
     def.awake = is_dynamic(record) && actor->k_awake;
     if (def.awake) {
         def.velocity = ke_to_metres(actor->velocity);
@@ -106,11 +106,11 @@ static void sync_type(ke_karma *karma, const ke_actor_karma *record) {
         return;
     }
     if (!is_dynamic(record)) {
-        kp_set_body_type(karma->world, record->body, KP_BODY_STATIC);
+        kp_set_body_type(karma->world, record->body.id, KP_BODY_STATIC);
         return;
     }
-    kp_set_body_type(karma->world, record->body, KP_BODY_DYNAMIC);
-    kp_set_body_velocity(karma->world, record->body, ke_to_metres(actor->velocity),
+    kp_set_body_type(karma->world, record->body.id, KP_BODY_DYNAMIC);
+    kp_set_body_velocity(karma->world, record->body.id, ke_to_metres(actor->velocity),
                          ke_to_radians(actor->k_angular_velocity));
 }
 
@@ -122,11 +122,12 @@ static bool same_mass(const kp_mass *a, const kp_mass *b) {
 
 static void change_body(ke_karma *karma, ke_actor_karma *record, const ke_shared_shape *old_shape,
                         const kp_mass *old_mass) {
-    if (record->shape != old_shape) {
-        kp_set_body_shape(karma->world, record->body, ke_shape_id(record->shape));
+    if (record->body.shape != old_shape) {
+        kp_set_body_shape(karma->world, record->body.id, ke_shape_id(record->body.shape));
     }
-    if (record->started && !same_mass(&record->mass, old_mass)) {
-        ke_karma_accepts(record->actor, kp_set_body_mass(karma->world, record->body, &record->mass),
+    if (record->body.started && !same_mass(&record->body.mass, old_mass)) {
+        ke_karma_accepts(record->actor,
+                         kp_set_body_mass(karma->world, record->body.id, &record->body.mass),
                          "mass");
     }
     ke_sync_body_settings(karma, record);
@@ -134,10 +135,10 @@ static void change_body(ke_karma *karma, ke_actor_karma *record, const ke_shared
 }
 
 void ke_destroy_body(ke_karma *karma, ke_actor_karma *record) {
-    kp_destroy_body(karma->world, record->body);
+    kp_destroy_body(karma->world, record->body.id);
     ke_karma_set_body(karma, record, (kp_body_id){0});
-    record->upright = (kp_joint_id){0};
-    record->carrier = (kp_body_id){0};
+    record->body.upright = (kp_joint_id){0};
+    record->mover.carrier = (kp_body_id){0};
 }
 
 // A constraint or the LevelInfo may be held by a constraint, but has no shape and never moves.
@@ -159,7 +160,7 @@ void ke_enlist_script(ke_karma *karma, ke_actor *actor) {
     if (actor->karma && actor->karma->scripted) {
         return;
     }
-    bool has_body_script = actor->karma && actor->karma->started &&
+    bool has_body_script = actor->karma && actor->karma->body.started &&
                            (ke_body_params_of(actor)->corrector.enabled ||
                             ke_body_params_of(actor)->repulsors.count > 0 ||
                             ke_actor_may_handle(actor, KE_EVENT_K_APPLY_FORCE) ||
@@ -200,8 +201,8 @@ void ke_take_start_velocities(ke_actor *actor) {
 
 static void set_started(ke_karma *karma, ke_actor_karma *record, bool started) {
     ke_actor *actor = record->actor;
-    bool was_started = record->started;
-    record->started = started;
+    bool was_started = record->body.started;
+    record->body.started = started;
     if (started && !was_started) {
         begin_simulation(karma, record);
     }
@@ -229,23 +230,23 @@ static void sync_rigid_body(ke_karma *karma, ke_actor *actor) {
         return;
     }
     ke_actor_karma *record = ke_karma_record(karma, actor);
-    ke_shared_shape *old_shape = record->shape;
-    kp_mass old_mass = record->mass;
-    record->shape = shape;
-    record->hears_bumps = ke_actor_may_handle(actor, KE_EVENT_BUMP);
+    ke_shared_shape *old_shape = record->body.shape;
+    kp_mass old_mass = record->body.mass;
+    record->body.shape = shape;
+    record->body.hears_bumps = ke_actor_may_handle(actor, KE_EVENT_BUMP);
     set_started(karma, record, simulated);
     ke_enlist_script(karma, actor);
-    record->mass = simulated ? ke_body_mass(karma, record) : (kp_mass){0};
+    record->body.mass = simulated ? ke_body_mass(karma, record) : (kp_mass){0};
 
-    if (!shape && !simulated && record->constraints.count == 0) {
+    if (!shape && !simulated && record->held_by.count == 0) {
         ke_destroy_body(karma, record);
-    } else if (KP_IS_NULL(record->body)) {
+    } else if (KP_IS_NULL(record->body.id)) {
         create_body(karma, record);
     } else {
         change_body(karma, record, old_shape, &old_mass);
     }
     ke_release_shape(karma, old_shape);
-    if (!KP_IS_NULL(record->body)) {
+    if (!KP_IS_NULL(record->body.id)) {
         sync_upright(karma, record);
     }
 }
@@ -253,7 +254,7 @@ static void sync_rigid_body(ke_karma *karma, ke_actor *actor) {
 void ke_sync_body(ke_karma *karma, ke_actor *actor) {
     kp_body_id old_body = ke_actor_body(actor);
     if (actor->physics == KE_PHYS_KARMA_RAGDOLL && has_matter(karma, actor)) {
-        ke_karma_record(karma, actor)->hears_bumps = ke_actor_may_handle(actor, KE_EVENT_BUMP);
+        ke_karma_record(karma, actor)->body.hears_bumps = ke_actor_may_handle(actor, KE_EVENT_BUMP);
     }
     if (!has_matter(karma, actor) || !ke_sync_ragdoll(karma, actor)) {
         sync_rigid_body(karma, actor);

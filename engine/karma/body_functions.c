@@ -38,10 +38,10 @@ static bool wake_body(ke_actor *actor) {
         return false;
     }
     kp_world *world = ke_level_world(actor->level);
-    kp_set_body_awake(world, actor->karma->body, true);
+    kp_set_body_awake(world, actor->karma->body.id, true);
     if (ke_body_params_of(actor)->start_is_due) {
         ke_take_start_velocities(actor);
-        kp_set_body_velocity(world, actor->karma->body, ke_to_metres(actor->velocity),
+        kp_set_body_velocity(world, actor->karma->body.id, ke_to_metres(actor->velocity),
                              ke_to_radians(actor->k_angular_velocity));
     }
     actor->k_awake = true;
@@ -51,9 +51,9 @@ static bool wake_body(ke_actor *actor) {
 bool ke_karma_wake(ke_karma *karma, ke_actor *actor) {
     (void)karma;
     bool woke = wake_body(actor);
-    for (int i = 0; actor->karma && i < 2; i++) {
-        if (actor->karma->ends[i]) {
-            woke |= wake_body(actor->karma->ends[i]->actor);
+    for (int i = 0; actor->karma && actor->karma->constraint && i < 2; i++) {
+        if (actor->karma->constraint->ends[i]) {
+            woke |= wake_body(actor->karma->constraint->ends[i]->actor);
         }
     }
     return woke;
@@ -72,7 +72,7 @@ bool ke_karma_impulse(ke_karma *karma, ke_actor *actor, kp_vec3 impulse, const k
     }
     bool central = !point || ke_is_zero(*point);
     kp_vec3 at = central ? kp_v3(0, 0, 0) : ke_to_metres(*point);
-    kp_result result = kp_apply_impulse(karma->world, actor->karma->body, ke_to_metres(impulse),
+    kp_result result = kp_apply_impulse(karma->world, actor->karma->body.id, ke_to_metres(impulse),
                                         central ? NULL : &at);
     ke_karma_accepts(actor, result, "impulse");
     publish(actor);
@@ -80,14 +80,16 @@ bool ke_karma_impulse(ke_karma *karma, ke_actor *actor, kp_vec3 impulse, const k
 }
 
 void ke_k_add_impulse(ke_actor *actor, kp_vec3 impulse, kp_vec3 position) {
-    if (kp_is_finite(impulse) && kp_is_finite(position)) {
+    if (ke_k_accepts(actor, kp_is_finite(impulse) && kp_is_finite(position), __func__,
+                     "the impulse and its position must be finite")) {
         ke_karma_impulse(ke_level_karma(actor->level), actor, impulse, &position);
     }
 }
 
 void ke_k_add_angular_impulse(ke_actor *actor, kp_vec3 impulse) {
-    if (kp_is_finite(impulse) && wake_body(actor)) {
-        kp_apply_angular_impulse(ke_level_world(actor->level), actor->karma->body, impulse);
+    if (ke_k_accepts(actor, kp_is_finite(impulse), __func__, "the impulse must be finite") &&
+        wake_body(actor)) {
+        kp_apply_angular_impulse(ke_level_world(actor->level), actor->karma->body.id, impulse);
         publish(actor);
     }
 }
@@ -105,8 +107,11 @@ static bool is_within(kp_vec3 v, float limit) {
 }
 
 void ke_k_set_rigid_body_state(ke_actor *actor, const ke_rigid_body_state *state) {
-    if (!ke_k_is_simulated(actor) || !is_within(state->position, KE_WORLD_LIMIT) ||
-        !isfinite(kp_quat_dot(state->rotation, state->rotation))) {
+    bool is_sound = is_within(state->position, KE_WORLD_LIMIT) &&
+                    isfinite(kp_quat_dot(state->rotation, state->rotation)) &&
+                    kp_is_finite(state->linear_velocity) && kp_is_finite(state->angular_velocity);
+    if (!ke_k_is_simulated(actor) ||
+        !ke_k_accepts(actor, is_sound, __func__, "the state must be finite and within the world")) {
         return;
     }
     if (ke_ragdoll_of(actor)) {
@@ -114,10 +119,10 @@ void ke_k_set_rigid_body_state(ke_actor *actor, const ke_rigid_body_state *state
         ke_k_set_skel_vel(actor, state->linear_velocity, state->angular_velocity, false);
         return;
     }
-    kp_result result = kp_set_body_velocity(ke_level_world(actor->level), actor->karma->body,
+    kp_result result = kp_set_body_velocity(ke_level_world(actor->level), actor->karma->body.id,
                                             ke_to_metres(state->linear_velocity),
                                             ke_to_radians(state->angular_velocity));
-    if (result == KP_OK) {
+    if (ke_karma_accepts(actor, result, "velocity")) {
         ke_body_params_of(actor)->start_is_due = false;
         publish(actor);
         ke_actor_teleport(actor, (kp_pose){state->position, kp_quat_normalize(state->rotation)});
@@ -159,7 +164,7 @@ static int level_patches(const ke_actor *actor, kp_contact_info *patches) {
     if (!actor->karma) {
         return 0;
     }
-    kp_get_body_contacts(ke_level_world(actor->level), actor->karma->body, patches, MOST_PATCHES,
+    kp_get_body_contacts(ke_level_world(actor->level), actor->karma->body.id, patches, MOST_PATCHES,
                          &count);
     for (int i = 0; i < count && i < MOST_PATCHES; i++) {
         const ke_actor *other = ke_body_actor(actor->level, patches[i].other);

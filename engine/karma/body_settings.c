@@ -108,10 +108,10 @@ static void apply_dynamics(const ke_karma *karma, const ke_actor_karma *record,
                            kp_body_settings *settings) {
     const ke_body_params *params = ke_body_params_of(record->actor);
     const ke_level_info *info = karma->info;
-    const kp_mat3 *inertia = &record->mass.inertia;
+    const kp_mat3 *inertia = &record->body.mass.inertia;
     float mean_inertia = (inertia->x.x + inertia->y.y + inertia->z.z) / 3;
     settings->linear_damping =
-        ke_gain(params->linear_damping + info->k_drag.linear / record->mass.mass);
+        ke_gain(params->linear_damping + info->k_drag.linear / record->body.mass.mass);
     settings->angular_damping =
         ke_gain(params->angular_damping + info->k_drag.angular / mean_inertia);
     settings->max_speed = ke_metres(kp_min(ke_unless_zero(params->max_speed),
@@ -129,7 +129,7 @@ static void apply_rules(const ke_level_info *info, kp_material *material) {
 void ke_sync_surface_rules(ke_karma *karma) {
     for (int i = -1; i < karma->owners.count; i++) {
         const ke_actor_karma *record = i < 0 ? NULL : karma->owners.items[i];
-        kp_body_id body = record ? record->body : karma->brushes;
+        kp_body_id body = record ? record->body.id : karma->brushes;
         kp_body_settings settings;
         if (kp_get_body_settings(karma->world, body, &settings) == KP_OK) {
             apply_rules(karma->info, &settings.material);
@@ -144,7 +144,7 @@ kp_body_settings ke_body_settings(const ke_karma *karma, const ke_actor_karma *r
     settings.user = ke_actor_serial(actor);
     settings.filter.category = ke_categories_of(actor);
     settings.filter.mask = actor->block_karma ? KE_BLOCKS_KARMA : 0;
-    settings.reports_contacts = record->hears_bumps;
+    settings.reports_contacts = record->body.hears_bumps;
     const ke_collision_params *params = ke_collision_params_of(actor);
     if (params) {
         settings.material.friction = kp_min(params->friction, MOST_FRICTION);
@@ -154,7 +154,7 @@ kp_body_settings ke_body_settings(const ke_karma *karma, const ke_actor_karma *r
     }
     apply_rules(karma->info, &settings.material);
     ke_apply_interests(record, &settings);
-    if (record->started) {
+    if (record->body.started) {
         apply_dynamics(karma, record, &settings);
         ke_apply_wheel_settings(record, &settings);
     }
@@ -167,6 +167,6 @@ void ke_sync_body_settings(ke_karma *karma, const ke_actor_karma *record) {
         return;
     }
     kp_body_settings settings = ke_body_settings(karma, record);
-    ke_karma_accepts(record->actor, kp_set_body_settings(karma->world, record->body, &settings),
+    ke_karma_accepts(record->actor, kp_set_body_settings(karma->world, record->body.id, &settings),
                      "KParams");
 }

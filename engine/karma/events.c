@@ -14,7 +14,7 @@ static kp_vec3 old_velocity(const ke_actor *actor, kp_vec3 point) {
     if (!actor) {
         return kp_v3(0, 0, 0);
     }
-    kp_vec3 center = kp_to_world(ke_actor_pose(actor), ke_to_uu(actor->karma->mass.center));
+    kp_vec3 center = kp_to_world(ke_actor_pose(actor), ke_to_uu(actor->karma->body.mass.center));
     kp_vec3 spin = ke_to_radians(actor->k_angular_velocity);
     return kp_add(actor->velocity, kp_cross(spin, kp_sub(point, center)));
 }
@@ -50,7 +50,7 @@ static void note_impact(ke_karma *karma, ke_actor *actor, ke_actor *other, const
 }
 
 static void note_bump(ke_karma *karma, ke_actor *actor, ke_actor *other) {
-    if (actor && other && actor->karma->hears_bumps) {
+    if (actor && other && actor->karma->body.hears_bumps) {
         ke_post_notice(karma, (ke_pending_event){
                                   .kind = KE_PENDING_BUMP, .actor = actor, .impact.other = other});
     }

@@ -1,6 +1,7 @@
 // The life of the Karma layer and of its records, as the level drives it.
 #include "karma/layer.h"
 
+#include "core/assert.h"
 #include "karma/constraint/constraint.h"
 #include "karma/interest.h"
 #include "karma/manual_move.h"
@@ -16,6 +17,9 @@ ke_actor_karma *ke_karma_record(ke_karma *karma, ke_actor *actor) {
     if (!actor->karma) {
         actor->karma = ke_alloc(1, sizeof(ke_actor_karma));
         actor->karma->actor = actor;
+        if (ke_constraint_of(actor)) {
+            actor->karma->constraint = ke_alloc(1, sizeof(ke_constraint_record));
+        }
         ke_map_put(&karma->records, ke_actor_serial(actor), actor->karma);
     }
     return actor->karma;
@@ -35,7 +39,7 @@ ke_actor_karma *ke_karma_owner(const ke_karma *karma, kp_body_id body) {
             return record;
         }
     }
-    return record && KP_SAME_ID(record->body, body) ? record : NULL;
+    return record && KP_SAME_ID(record->body.id, body) ? record : NULL;
 }
 
 void ke_insert_serial(ke_serials *list, uint64_t serial) {
@@ -47,10 +51,10 @@ void ke_insert_serial(ke_serials *list, uint64_t serial) {
 }
 
 void ke_karma_set_body(ke_karma *karma, ke_actor_karma *record, kp_body_id body) {
-    if (ke_karma_owner(karma, record->body) == record) {
-        karma->owners.items[record->body.index] = NULL;
+    if (ke_karma_owner(karma, record->body.id) == record) {
+        karma->owners.items[record->body.id.index] = NULL;
     }
-    record->body = body;
+    record->body.id = body;
     ke_karma_own_body(karma, record, body);
 }
 
@@ -78,13 +82,21 @@ bool ke_karma_accepts(const ke_actor *actor, kp_result result, const char *what)
     return result == KP_OK;
 }
 
+bool ke_k_accepts(const ke_actor *actor, bool is_good, const char *function, const char *rule) {
+    if (!is_good) {
+        ke_actor_warn(actor, "%s changed nothing: %s", function, rule);
+    }
+    return is_good;
+}
+
 static void free_record(ke_karma *karma, ke_actor_karma *record) {
-    ke_release_shape(karma, record->shape);
+    ke_release_shape(karma, record->body.shape);
     ke_map_put(&karma->records, ke_actor_serial(record->actor), NULL);
     record->actor->karma = NULL;
-    ke_array_free(&record->constraints);
+    ke_array_free(&record->held_by);
     ke_array_free(&record->interests);
     free(record->ragdoll);
+    free(record->constraint);
     free(record);
 }
 
@@ -227,7 +239,7 @@ static void give_velocity(ke_karma *karma, ke_actor *actor, bool is_spin) {
         kp_vec3 spin = is_spin ? ke_to_radians(actor->k_angular_velocity) : state.spin;
         ke_body_params_of(actor)->start_is_due = false;
         ke_karma_accepts(actor,
-                         kp_set_body_velocity(karma->world, actor->karma->body, velocity, spin),
+                         kp_set_body_velocity(karma->world, actor->karma->body.id, velocity, spin),
                          "velocity");
         ke_body_state(actor, &state);
         ke_publish_state(actor, &state);
@@ -288,6 +300,7 @@ void ke_karma_actor_ends(ke_karma *karma, ke_actor *actor) {
     ke_sever_constraints(karma, record);
     ke_destroy_ragdoll(karma, record);
     ke_destroy_body(karma, record);
+    KE_ASSERT(record->held_by.count == 0 && !record->ragdoll);
     free_record(karma, record);
 }
 
@@ -297,7 +310,7 @@ kp_world *ke_level_world(const ke_level *level) {
 }
 
 kp_body_id ke_actor_body(const ke_actor *actor) {
-    return actor->karma ? actor->karma->body : (kp_body_id){0};
+    return actor->karma ? actor->karma->body.id : (kp_body_id){0};
 }
 
 ke_actor *ke_body_actor(const ke_level *level, kp_body_id body) {

@@ -29,30 +29,42 @@ typedef struct ke_shared_shape {
     struct ke_shared_shape *next; // with the same hash
 } ke_shared_shape;
 
-struct ke_actor_karma {
-    ke_actor *actor;
-
-    kp_body_id body;
-    struct ke_ragdoll *ragdoll;
-    KE_ARRAY(ke_actor_karma *) constraints; // that hold this actor, in no particular order
+// An actor's one rigid body. A ragdoll has only the `id`, which is that of its first part.
+typedef struct ke_body_record {
+    kp_body_id id;
     bool started; // its Physics is PHYS_Karma and has taken effect, even if it is pinned
-    // A step that moves the body reads no further.
-
+    bool hears_bumps;
     ke_shared_shape *shape;
     kp_mass mass;
     kp_joint_id upright;
-    bool is_figure;     // it is in ke_karma.figures
-    kp_body_id carrier; // that it is attached to, and so passes through
-    bool scripted;      // it is in ke_karma.scripted
-    bool hears_bumps;
-    int32_t move_steps;      // until a kinematic body stops; above 0 while it is in ke_karma.moving
-    ke_actor_list interests; // that name this actor, in order of creation
+} ke_body_record;
 
-    const struct ke_joint_kind *kind; // of a constraint that has begun
+// A body that something other than the physics moves.
+typedef struct ke_mover_record {
+    kp_body_id carrier; // that it is attached to, and so passes through
+    int32_t steps;      // until it stops; above 0 while it is in ke_karma.moving
+} ke_mover_record;
+
+typedef struct ke_constraint_record {
+    const struct ke_joint_kind *kind; // once it has begun
     const char *fault;                // the last that was reported, while it stands
     kp_joint_id joint;
-    ke_actor_karma *ends[2]; // of a constraint; the second is NULL for the world
+    ke_actor_karma *ends[2]; // the second is NULL for the world
     uint64_t read_step;      // when its joint was last read
+} ke_constraint_record;
+
+// An actor's parts in the physics, and the lists that it is on.
+struct ke_actor_karma {
+    ke_actor *actor;
+    KE_ARRAY(ke_actor_karma *) held_by; // the constraints that hold it, in no particular order
+    struct ke_ragdoll *ragdoll;         // or NULL
+    ke_body_record body;                // a step that moves it reads no further than its `shape`
+    ke_mover_record mover;
+    ke_constraint_record *constraint; // NULL unless it is one
+
+    bool is_figure;          // it is in ke_karma.figures
+    bool scripted;           // it is in ke_karma.scripted
+    ke_actor_list interests; // that name this actor, in order of creation
 };
 
 typedef KE_ARRAY(uint64_t) ke_serials;
@@ -190,6 +202,11 @@ static inline kp_shape_id ke_shape_id(const ke_shared_shape *shape) {
     return shape ? shape->id : (kp_shape_id){0};
 }
 
+// Null unless the record is that of a constraint which has a joint.
+static inline kp_joint_id ke_record_joint(const ke_actor_karma *record) {
+    return record && record->constraint ? record->constraint->joint : (kp_joint_id){0};
+}
+
 // layer.c
 ke_actor_karma *ke_karma_record(ke_karma *karma, ke_actor *actor); // made on first use
 ke_actor_karma *ke_karma_find(const ke_karma *karma, uint64_t serial);
@@ -201,6 +218,8 @@ void ke_karma_own_body(ke_karma *karma, ke_actor_karma *record, kp_body_id body)
 void ke_insert_serial(ke_serials *list, uint64_t serial);
 // Warns, naming the actor, unless the result is KP_OK.
 bool ke_karma_accepts(const ke_actor *actor, kp_result result, const char *what);
+// For the argument of a Karma function: returns `is_good`, and warns if it is not.
+bool ke_k_accepts(const ke_actor *actor, bool is_good, const char *function, const char *rule);
 
 // settings.c
 void ke_karma_sync_world(ke_karma *karma);

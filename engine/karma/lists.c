@@ -6,8 +6,8 @@ static bool is_listed(const ke_actor *actor, const ke_class *cls) {
     if (!record || (cls && !ke_class_is(actor->object.cls, cls))) {
         return false;
     }
-    return record->started || (record->shape && actor->block_karma) ||
-           (cls && !KP_IS_NULL(record->joint));
+    return record->body.started || (record->body.shape && actor->block_karma) ||
+           (cls && !KP_IS_NULL(ke_record_joint(record)));
 }
 
 int ke_k_count(const ke_level *level, const ke_class *cls) {

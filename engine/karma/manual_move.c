@@ -38,7 +38,9 @@ static float free_fraction(const ke_actor *actor, kp_pose pose, ke_move_rule rul
 }
 
 float ke_k_move_to(ke_actor *actor, kp_pose pose, ke_move_rule rule) {
-    if (KP_IS_NULL(ke_actor_body(actor)) || !is_place(pose)) {
+    if (KP_IS_NULL(ke_actor_body(actor)) ||
+        !ke_k_accepts(actor, is_place(pose), __func__,
+                      "the pose must be finite and within the world")) {
         return 0;
     }
     pose.rotation = kp_quat_normalize(pose.rotation);
@@ -58,7 +60,7 @@ float ke_k_move_to(ke_actor *actor, kp_pose pose, ke_move_rule rule) {
 void ke_k_rotate_by(ke_actor *actor, kp_vec3 turn) {
     double length =
         sqrt((double)turn.x * turn.x + (double)turn.y * turn.y + (double)turn.z * turn.z);
-    if (length > 0 && isfinite(length)) {
+    if (ke_k_accepts(actor, isfinite(length), __func__, "the turn must be finite") && length > 0) {
         turn = kp_scale(turn, (float)(fmod(length, KE_RU_PER_TURN) / length));
         kp_quat rotation = kp_quat_mul(kp_quat_from_turn(ke_to_radians(turn)), actor->orientation);
         ke_actor_teleport(actor, (kp_pose){actor->location, kp_quat_normalize(rotation)});
@@ -67,9 +69,11 @@ void ke_k_rotate_by(ke_actor *actor, kp_vec3 turn) {
 
 void ke_k_steer_to(ke_actor *actor, const ke_rigid_body_state *target) {
     ke_body_params *params = ke_body_params_of(actor);
-    if (!params || (target && !(is_place((kp_pose){target->position, target->rotation}) &&
+    bool is_sound = !target || (is_place((kp_pose){target->position, target->rotation}) &&
                                 kp_is_finite(target->linear_velocity) &&
-                                kp_is_finite(target->angular_velocity)))) {
+                                kp_is_finite(target->angular_velocity));
+    if (!params || !ke_k_accepts(actor, is_sound, __func__,
+                                 "the target must be finite and within the world")) {
         return;
     }
     ke_corrector *corrector = &params->corrector;
@@ -111,10 +115,10 @@ void ke_review_corrector(ke_actor *actor) {
 // Without this a body that is held would hang a little low.
 static void cancel_weight(kp_world *world, const ke_actor_karma *record) {
     kp_body_settings settings;
-    kp_get_body_settings(world, record->body, &settings);
+    kp_get_body_settings(world, record->body.id, &settings);
     kp_vec3 field = kp_add_scaled(settings.acceleration, kp_get_world_settings(world).gravity,
                                   settings.gravity_scale);
-    kp_apply_force(world, record->body, kp_scale(field, -record->mass.mass), NULL);
+    kp_apply_force(world, record->body.id, kp_scale(field, -record->body.mass.mass), NULL);
 }
 
 // Driven at a wall afresh in each substep, it would press with enough force to sink in.
@@ -150,8 +154,8 @@ void ke_run_corrector(ke_actor *actor, float seconds) {
     kp_vec3 velocity = kp_add(kp_add_scaled(ke_to_metres(corrector->velocity), way, gain),
                               kp_cross(spin, kp_sub(now.center, now.pose.position)));
     kp_world *world = ke_level_world(actor->level);
-    velocity = along_walls(world, actor->karma->body, velocity);
-    kp_set_body_velocity(world, actor->karma->body, velocity, spin);
+    velocity = along_walls(world, actor->karma->body.id, velocity);
+    kp_set_body_velocity(world, actor->karma->body.id, velocity, spin);
     cancel_weight(world, actor->karma);
 }
 
@@ -159,7 +163,7 @@ void ke_k_sleep(ke_actor *actor) {
     ke_karma *karma = ke_level_karma(actor->level);
     if (ke_k_is_simulated(actor) &&
         !ke_defer(karma, (ke_deferred){KE_DEFER_FUNCTION, actor, .function = ke_k_sleep})) {
-        kp_set_body_awake(karma->world, actor->karma->body, false);
+        kp_set_body_awake(karma->world, actor->karma->body.id, false);
         ke_publish_state(actor, &(kp_body_state){0});
     }
 }
@@ -176,7 +180,7 @@ void ke_reset_body(ke_actor *actor) {
         return;
     }
     ke_body_params *params = ke_body_params_of(actor);
-    if (!params || !actor->karma || !actor->karma->started) {
+    if (!params || !actor->karma || !actor->karma->body.started) {
         return;
     }
     ke_karma *karma = ke_level_karma(actor->level);

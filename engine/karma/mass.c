@@ -53,7 +53,7 @@ static bool is_positive_definite(kp_mat3 m) {
 }
 
 kp_mass ke_unit_mass(ke_karma *karma, const ke_actor_karma *record) {
-    kp_mass own = shape_mass(karma, record->shape);
+    kp_mass own = shape_mass(karma, record->body.shape);
     own.inertia = kp_mat3_scale(own.inertia, 1 / own.mass);
     own.mass = 1;
     const ke_full_params *full = ke_full_params_of(record->actor);
@@ -74,7 +74,7 @@ kp_mass ke_unit_mass(ke_karma *karma, const ke_actor_karma *record) {
 
 kp_mass ke_body_mass(ke_karma *karma, const ke_actor_karma *record) {
     ke_body_params *params = ke_body_params_of(record->actor);
-    float from_density = params->density * shape_mass(karma, record->shape).mass;
+    float from_density = params->density * shape_mass(karma, record->body.shape).mass;
     if (from_density > 0 && isfinite(from_density)) {
         params->mass = kp_clamp(from_density, (float)KE_LIGHTEST, (float)KE_HEAVIEST);
     }

@@ -11,10 +11,10 @@ void ke_watch_moving(ke_karma *karma, ke_actor *actor) {
     if (KP_IS_NULL(ke_actor_body(actor)) || ke_ragdoll_of(actor)) {
         return;
     }
-    if (actor->karma->move_steps == 0) {
+    if (actor->karma->mover.steps == 0) {
         ke_array_push(&karma->moving, ke_actor_serial(actor));
     }
-    actor->karma->move_steps = KE_MOVE_STEPS;
+    actor->karma->mover.steps = KE_MOVE_STEPS;
 }
 
 void ke_move_body(ke_karma *karma, ke_actor *actor, bool jumped) {
@@ -28,12 +28,12 @@ void ke_move_body(ke_karma *karma, ke_actor *actor, bool jumped) {
         return;
     }
     if (!jumped && state.type != KP_BODY_DYNAMIC) {
-        kp_set_body_type(karma->world, record->body, KP_BODY_KINEMATIC);
+        kp_set_body_type(karma->world, record->body.id, KP_BODY_KINEMATIC);
         ke_watch_moving(karma, actor);
         return;
     }
     kp_pose pose = ke_pose_to_metres(ke_actor_pose(actor));
-    ke_karma_accepts(actor, kp_set_body_pose(karma->world, record->body, pose), "place");
+    ke_karma_accepts(actor, kp_set_body_pose(karma->world, record->body.id, pose), "place");
     if (state.type == KP_BODY_DYNAMIC) {
         ke_sync_body_settings(karma, record);
         actor->k_awake = true;
@@ -62,11 +62,11 @@ static kp_body_id find_carrier(const ke_actor *actor) {
 // If it pushed the body that carries it, the two would drive each other along for ever.
 static void sync_carrier(ke_karma *karma, ke_actor_karma *record) {
     kp_body_id carrier = find_carrier(record->actor);
-    if (!KP_SAME_ID(carrier, record->carrier)) {
-        kp_set_pair_collision(karma->world, record->body, record->carrier, true);
-        kp_set_body_awake(karma->world, record->carrier, true);
-        kp_set_pair_collision(karma->world, record->body, carrier, false);
-        record->carrier = carrier;
+    if (!KP_SAME_ID(carrier, record->mover.carrier)) {
+        kp_set_pair_collision(karma->world, record->body.id, record->mover.carrier, true);
+        kp_set_body_awake(karma->world, record->mover.carrier, true);
+        kp_set_pair_collision(karma->world, record->body.id, carrier, false);
+        record->mover.carrier = carrier;
         ke_restore_disabled_pairs(record);
     }
 }
@@ -78,10 +78,11 @@ static void steer(ke_karma *karma, const ke_actor_karma *record, float seconds) 
         return;
     }
     kp_pose pose = ke_pose_to_metres(ke_actor_pose(record->actor));
-    if (record->move_steps == 0) {
-        kp_set_body_velocity(karma->world, record->body, kp_v3(0, 0, 0), kp_v3(0, 0, 0));
-    } else if (seconds <= 0 || kp_steer_body(karma->world, record->body, pose, seconds) != KP_OK) {
-        kp_set_body_pose(karma->world, record->body, pose);
+    if (record->mover.steps == 0) {
+        kp_set_body_velocity(karma->world, record->body.id, kp_v3(0, 0, 0), kp_v3(0, 0, 0));
+    } else if (seconds <= 0 ||
+               kp_steer_body(karma->world, record->body.id, pose, seconds) != KP_OK) {
+        kp_set_body_pose(karma->world, record->body.id, pose);
     }
 }
 
@@ -90,10 +91,10 @@ void ke_steer_moving_bodies(ke_karma *karma, float seconds) {
     for (int i = 0; i < karma->moving.count; i++) {
         ke_actor_karma *record = ke_karma_find(karma, karma->moving.items[i]);
         if (record) {
-            record->move_steps--;
+            record->mover.steps--;
             sync_carrier(karma, record);
             steer(karma, record, seconds);
-            if (record->move_steps > 0) {
+            if (record->mover.steps > 0) {
                 karma->moving.items[kept++] = karma->moving.items[i];
             }
         }

@@ -30,7 +30,8 @@ static void write_field(ke_actor *actor, float *field, float value) {
 }
 
 void ke_k_set_mass(ke_actor *actor, float mass) {
-    if (is_amount(mass) && mass > 0) {
+    if (ke_k_accepts(actor, mass >= (float)KE_LIGHTEST && mass <= (float)KE_HEAVIEST, __func__,
+                     "KMass must be 1e-9 to 1e12 kg")) {
         dynamics(actor)->density = 0;
         write_field(actor, &dynamics(actor)->mass, mass);
     }
@@ -48,7 +49,7 @@ static ke_full_params distribution(const ke_actor *actor) {
         return *full;
     }
     kp_vec3 scale = ke_actor_scale(actor);
-    if (actor->karma && actor->karma->started && scale.x * scale.y * scale.z != 0) {
+    if (actor->karma && actor->karma->body.started && scale.x * scale.y * scale.z != 0) {
         kp_mass mass = ke_stretch_mass(ke_unit_mass(ke_level_karma(actor->level), actor->karma),
                                        kp_v3(1 / scale.x, 1 / scale.y, 1 / scale.z));
         kp_mat3 m = mass.inertia;
@@ -80,7 +81,9 @@ static ke_full_params *take_over_distribution(ke_actor *actor) {
 }
 
 void ke_k_set_inertia_tensor(ke_actor *actor, kp_vec3 first, kp_vec3 second) {
-    if (kp_is_finite(first) && kp_is_finite(second) && has_one_distribution(actor)) {
+    if (ke_k_accepts(actor, kp_is_finite(first) && kp_is_finite(second), __func__,
+                     "KInertiaTensor must be finite") &&
+        has_one_distribution(actor)) {
         const float inertia[6] = {first.x, first.y, first.z, second.x, second.y, second.z};
         memcpy(take_over_distribution(actor)->inertia, inertia, sizeof inertia);
         ke_field_changed(&actor->object, &actor->k_params);
@@ -94,7 +97,8 @@ void ke_k_get_inertia_tensor(const ke_actor *actor, kp_vec3 *first, kp_vec3 *sec
 }
 
 void ke_k_set_com_offset(ke_actor *actor, kp_vec3 offset) {
-    if (kp_is_finite(offset) && has_one_distribution(actor)) {
+    if (ke_k_accepts(actor, kp_is_finite(offset), __func__, "KCOMOffset must be finite") &&
+        has_one_distribution(actor)) {
         take_over_distribution(actor)->center = offset;
         ke_field_changed(&actor->object, &actor->k_params);
     }
@@ -105,7 +109,8 @@ kp_vec3 ke_k_get_com_offset(const ke_actor *actor) {
 }
 
 void ke_k_set_damping_props(ke_actor *actor, float linear, float angular) {
-    if (is_amount(linear) && is_amount(angular)) {
+    if (ke_k_accepts(actor, is_amount(linear) && is_amount(angular), __func__,
+                     "KLinearDamping and KAngularDamping must be finite and at least 0")) {
         write_field(actor, &dynamics(actor)->linear_damping, linear);
         write_field(actor, &dynamics(actor)->angular_damping, angular);
     }
@@ -118,7 +123,8 @@ void ke_k_get_damping_props(const ke_actor *actor, float *linear, float *angular
 }
 
 void ke_k_set_friction(ke_actor *actor, float friction) {
-    if (is_amount(friction)) {
+    if (ke_k_accepts(actor, is_amount(friction), __func__,
+                     "KFriction must be finite and at least 0")) {
         write_field(actor, &surface(actor)->friction, friction);
     }
 }
@@ -129,7 +135,8 @@ float ke_k_get_friction(const ke_actor *actor) {
 }
 
 void ke_k_set_restitution(ke_actor *actor, float restitution) {
-    if (is_amount(restitution)) {
+    if (ke_k_accepts(actor, is_amount(restitution), __func__,
+                     "KRestitution must be finite and at least 0")) {
         write_field(actor, &surface(actor)->restitution, restitution);
     }
 }
@@ -140,7 +147,8 @@ float ke_k_get_restitution(const ke_actor *actor) {
 }
 
 void ke_k_set_impact_threshold(ke_actor *actor, float speed) {
-    if (is_amount(speed)) {
+    if (ke_k_accepts(actor, is_amount(speed), __func__,
+                     "KImpactThreshold must be finite and at least 0")) {
         write_field(actor, &surface(actor)->impact_threshold, speed);
     }
 }
@@ -151,7 +159,7 @@ float ke_k_get_impact_threshold(const ke_actor *actor) {
 }
 
 void ke_k_set_actor_grav_scale(ke_actor *actor, float scale) {
-    if (isfinite(scale)) {
+    if (ke_k_accepts(actor, isfinite(scale), __func__, "KActorGravScale must be finite")) {
         write_field(actor, &dynamics(actor)->gravity_scale, scale);
     }
 }
@@ -170,7 +178,8 @@ void ke_k_set_stay_upright(ke_actor *actor, bool stay_upright, bool allow_rotate
 }
 
 void ke_k_set_stay_upright_params(ke_actor *actor, float stiffness, float damping) {
-    if (is_amount(stiffness) && is_amount(damping)) {
+    if (ke_k_accepts(actor, is_amount(stiffness) && is_amount(damping), __func__,
+                     "StayUprightStiffness and StayUprightDamping must be finite and at least 0")) {
         write_field(actor, &dynamics(actor)->upright_stiffness, stiffness);
         write_field(actor, &dynamics(actor)->upright_damping, damping);
     }

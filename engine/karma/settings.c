@@ -1,4 +1,5 @@
 // How a LevelInfo's settings, KSimParams among them, become the solver's.
+#include "core/assert.h"
 #include "karma/layer.h"
 #include "level/volume.h"
 
@@ -71,16 +72,18 @@ ke_sim_params ke_k_get_sim_params(const ke_level *level) {
 }
 
 void ke_k_set_sim_params(ke_level *level, const ke_sim_params *params) {
-    const float values[] = {
-        params->gamma_per_sec,     params->epsilon,          params->penetration_offset,
-        params->penetration_scale, params->contact_softness, params->max_penetration,
-        params->max_time_step,     params->max_karma_speed,  params->max_ragdoll_speed};
-    for (int i = 0; i < KE_COUNT(values); i++) {
-        if (!isfinite(values[i]) || values[i] < 0) {
+    ke_level_info *info = ke_level_settings(level);
+    ke_actor *actor = &info->zone.actor;
+    const ke_property *row = ke_field_property(&actor->object, &info->k_sim_params);
+    for (const ke_property *member = row->structure->members; member->name; member++) {
+        KE_ASSERT(member->type == KE_FLOAT);
+        float value = *(const float *)((const char *)params + member->offset);
+        if (!isfinite(value) || value < 0) {
+            ke_actor_warn(actor, "%s changed nothing: %s must be finite and at least 0", __func__,
+                          member->name);
             return;
         }
     }
-    ke_level_info *info = ke_level_settings(level);
     info->k_sim_params = *params;
-    ke_field_changed(&info->zone.actor.object, &info->k_sim_params);
+    ke_field_changed(&actor->object, &info->k_sim_params);
 }

@@ -27,8 +27,8 @@ typedef struct saved_link {
 } saved_link;
 
 static bool is_linked(const ke_actor_karma *record) {
-    return record &&
-           (!KP_IS_NULL(record->body) || !KP_IS_NULL(record->joint) || record->move_steps);
+    return record && (!KP_IS_NULL(record->body.id) || !KP_IS_NULL(ke_record_joint(record)) ||
+                      record->mover.steps);
 }
 
 static int32_t parts_of(const ke_actor_karma *record) {
@@ -85,9 +85,10 @@ void *ke_karma_save(ke_karma *karma, size_t *size) {
     for (ke_actor *actor = ke_first_actor(karma->level); actor; actor = ke_next_actor(actor)) {
         const ke_actor_karma *record = actor->karma;
         if (is_linked(record)) {
-            saved_link entry = {ke_actor_serial(actor),     record->body,    record->carrier,
-                                ke_shape_id(record->shape), record->upright, record->joint,
-                                record->move_steps,         parts_of(record)};
+            saved_link entry = {ke_actor_serial(actor), record->body.id,
+                                record->mover.carrier,  ke_shape_id(record->body.shape),
+                                record->body.upright,   ke_record_joint(record),
+                                record->mover.steps,    parts_of(record)};
             next = put(next, &entry, sizeof entry);
         }
     }
@@ -118,9 +119,9 @@ static bool links_fit(const ke_karma *karma, const char *links, uint32_t count) 
             entry = (saved_link){0};
         }
         const ke_actor_karma *record = actor->karma ? actor->karma : &(ke_actor_karma){0};
-        if ((KP_IS_NULL(entry.body) && !KP_IS_NULL(record->body)) ||
-            KP_IS_NULL(entry.joint) != KP_IS_NULL(record->joint) ||
-            KP_IS_NULL(entry.shape) != KP_IS_NULL(ke_shape_id(record->shape)) ||
+        if ((KP_IS_NULL(entry.body) && !KP_IS_NULL(record->body.id)) ||
+            KP_IS_NULL(entry.joint) != KP_IS_NULL(ke_record_joint(record)) ||
+            KP_IS_NULL(entry.shape) != KP_IS_NULL(ke_shape_id(record->body.shape)) ||
             entry.part_count != parts_of(record) || entry.move_steps < 0 ||
             entry.move_steps > KE_MOVE_STEPS) {
             return false;
@@ -133,14 +134,16 @@ static void relink(ke_karma *karma, ke_actor *actor, const saved_link *entry) {
     ke_actor_karma *record = ke_karma_record(karma, actor);
     kp_body_state state;
     bool exists = kp_get_body_state(karma->world, entry->body, &state) == KP_OK;
-    record->body = (kp_body_id){0};
+    record->body.id = (kp_body_id){0};
     ke_karma_set_body(karma, record, exists ? entry->body : (kp_body_id){0});
-    record->carrier = entry->carrier;
-    record->upright = entry->upright;
-    record->joint = entry->joint;
-    record->move_steps = entry->move_steps;
-    if (record->shape) {
-        record->shape->id = entry->shape;
+    record->mover.carrier = entry->carrier;
+    record->body.upright = entry->upright;
+    if (record->constraint) {
+        record->constraint->joint = entry->joint;
+    }
+    record->mover.steps = entry->move_steps;
+    if (record->body.shape) {
+        record->body.shape->id = entry->shape;
     }
 }
 

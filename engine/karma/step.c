@@ -13,9 +13,9 @@ static void refresh_media(ke_karma *karma) {
     ke_karma_sync_world(karma);
     for (int i = 0; i < karma->owners.count; i++) {
         const ke_actor_karma *record = karma->owners.items[i];
-        if (record && record->started) {
+        if (record && record->body.started) {
             ke_sync_body_settings(karma, record);
-        } else if (record && record->ragdoll && record->body.index == (uint32_t)i) {
+        } else if (record && record->ragdoll && record->body.id.index == (uint32_t)i) {
             ke_sync_ragdoll_settings(karma, record);
         }
     }
@@ -65,8 +65,8 @@ static void apply_forces(ke_karma *karma, int count) {
         const ke_force *force = &karma->forces.items[i];
         const ke_actor_karma *record = ke_karma_find(karma, force->serial);
         if (record) {
-            kp_apply_force(karma->world, record->body, force->force, NULL);
-            kp_apply_torque(karma->world, record->body, force->torque);
+            kp_apply_force(karma->world, record->body.id, force->force, NULL);
+            kp_apply_torque(karma->world, record->body.id, force->torque);
         }
     }
 }
@@ -82,7 +82,7 @@ static void forget_forces(ke_karma *karma, int count) {
 static bool entered_world(const ke_karma *karma, const ke_actor_karma *record, kp_vec3 to) {
     kp_query_filter filter = kp_default_query_filter();
     filter.mask = KE_IS_WORLD;
-    filter.ignore = record->body;
+    filter.ignore = record->body.id;
     kp_vec3 from = ke_to_metres(record->actor->location);
     kp_hit hit;
     return kp_cast_ray(karma->world, from, kp_sub(to, from), &filter, &hit) == KP_OK &&
@@ -147,14 +147,14 @@ KE_PREFETCHER fetch_ahead(const ke_karma *karma, const kp_body_id *moved, int co
     const int stage = 4; // bodies
     const ke_actor_karma *record = record_at(karma, moved, count, index + 3 * stage);
     if (record) {
-        ke_prefetch(record, offsetof(ke_actor_karma, shape));
+        ke_prefetch(record, offsetof(ke_actor_karma, body.shape));
     }
     record = record_at(karma, moved, count, index + 2 * stage);
     if (record) {
         ke_prefetch_actor(record->actor);
     }
     record = record_at(karma, moved, count, index + stage);
-    if (record && record->started) {
+    if (record && record->body.started) {
         const ke_body_params *params = (const ke_body_params *)record->actor->k_params;
         ke_prefetch(record->actor->link, KE_HOT_LINK_SIZE);
         ke_prefetch(&params->collision.acceleration,
@@ -178,12 +178,12 @@ static void report_motion(ke_karma *karma, float seconds) {
         if (record && record->ragdoll) {
             ke_report_ragdoll(karma, record);
         }
-        if (!record || !record->started || state->type != KP_BODY_DYNAMIC) {
+        if (!record || !record->body.started || state->type != KP_BODY_DYNAMIC) {
             continue;
         }
         report_body(karma, record, state, &read.rounded[i % BATCH], seconds);
-        for (int k = 0; k < record->constraints.count; k++) {
-            ke_read_joint(karma, record->constraints.items[k]);
+        for (int k = 0; k < record->held_by.count; k++) {
+            ke_read_joint(karma, record->held_by.items[k]);
         }
         if (has_volumes && state->awake) {
             ke_sync_body_settings(karma, record);

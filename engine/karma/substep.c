@@ -4,7 +4,7 @@
 
 static bool is_steered(const ke_actor_karma *record) {
     const ke_body_params *params = ke_body_params_of(record->actor);
-    return record->started && params && params->corrector.enabled;
+    return record->body.started && params && params->corrector.enabled;
 }
 
 static void run_substep(void *user, kp_world *world, float seconds) {

@@ -38,7 +38,7 @@ bool ke_sweep_actor(const ke_actor *actor, kp_pose pose, kp_vec3 travel, ke_hit 
     kp_query_filter filter = filter_for(KE_BLOCKS_ACTORS, actor);
     kp_hit found = {0};
     if (actor->karma) {
-        kp_cast_shape(ke_level_world(actor->level), ke_shape_id(actor->karma->shape),
+        kp_cast_shape(ke_level_world(actor->level), ke_shape_id(actor->karma->body.shape),
                       ke_pose_to_metres(pose), ke_to_metres(travel), &filter, &found);
     }
     return convert_hit(actor->level, &found, hit);
@@ -50,7 +50,7 @@ int ke_overlap_actor(const ke_actor *actor, kp_pose pose, float margin, ke_hit *
     kp_hit found[KE_MAX_OVERLAPS];
     int count = 0;
     if (actor->karma) {
-        kp_overlap_shape(ke_level_world(actor->level), ke_shape_id(actor->karma->shape),
+        kp_overlap_shape(ke_level_world(actor->level), ke_shape_id(actor->karma->body.shape),
                          ke_pose_to_metres(pose), ke_metres(margin), &filter, found,
                          KE_MAX_OVERLAPS, &count);
     }

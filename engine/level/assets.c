@@ -42,6 +42,11 @@ static const ke_mesh *keep(ke_assets *assets, ke_mesh *mesh) {
     return mesh;
 }
 
+static ke_sources *brush_sources(ke_assets *assets) {
+    assets->brush_textures.log = ke_level_log(assets->level);
+    return &assets->brush_textures;
+}
+
 ke_assets *ke_assets_create(ke_level *level, const char *map_folder) {
     ke_assets *assets = ke_alloc(1, sizeof *assets);
     assets->level = level;
@@ -75,11 +80,12 @@ void ke_assets_destroy(ke_assets *assets) {
 // Returns whether there is a file for it. One that is broken or gone leaves the mesh as it was.
 static bool load(ke_assets *assets, named_mesh *entry) {
     ke_sources_clear(&entry->sources);
+    entry->sources.log = ke_level_log(assets->level);
     const char *stem = NULL;
-    const ke_file *file = ke_find_named_source(&entry->sources, "Meshes", entry->name.text, &stem);
-    ke_mesh *mesh = file ? ke_read_mesh_file(file->path, stem, &entry->sources,
-                                             ke_registry_log(assets->registry))
-                         : NULL;
+    const ke_resource *file =
+        ke_find_named_source(&entry->sources, KE_MESH_RESOURCE, entry->name.text, &stem);
+    ke_mesh *mesh =
+        file ? ke_read_mesh(file, stem, &entry->sources, ke_level_log(assets->level)) : NULL;
     entry->has_file = file != NULL;
     entry->replaced = mesh != NULL;
     entry->mesh = mesh ? keep(assets, mesh) : entry->mesh;
@@ -103,10 +109,10 @@ static named_mesh *find_named(ke_assets *assets, ke_name name) {
 }
 
 bool ke_assets_build(ke_assets *assets) {
-    ke_log *log = ke_registry_log(assets->registry);
+    ke_log *log = ke_level_log(assets->level);
     int errors = log ? log->errors : 0;
     ke_sources_clear(&assets->brush_textures);
-    ke_mesh *mesh = ke_build_level_mesh(assets->level, &assets->brush_textures, log);
+    ke_mesh *mesh = ke_build_level_mesh(assets->level, brush_sources(assets), log);
     if (!mesh) {
         return false;
     }
@@ -175,7 +181,7 @@ ke_placed_mesh ke_actor_mesh(const ke_actor *actor) {
         const ke_brush *brush = (const ke_brush *)actor;
         ke_placement placement = ke_brush_in_actor(brush);
         model->mesh = keep(assets, ke_build_model_mesh(model, brush->poly_flags, &placement,
-                                                       &assets->brush_textures));
+                                                       brush_sources(assets)));
     }
     return (ke_placed_mesh){.mesh = model ? model->mesh : NULL, .scale = {1, 1, 1}};
 }
@@ -190,17 +196,17 @@ const ke_mesh *ke_find_mesh(ke_level *level, const char *name) {
     return interned.text ? find_named(assets, interned)->mesh : NULL;
 }
 
-const char *ke_find_asset_file(ke_level *level, const char *folder, const char *name) {
+const ke_resource *ke_find_asset(ke_level *level, ke_resource_class cls, const char *name) {
     ke_sources sources = {.registry = ke_level_registry(level)};
-    const ke_file *file = ke_find_named_source(&sources, folder, name, NULL);
+    const ke_resource *file = ke_find_named_source(&sources, cls, name, NULL);
     ke_sources_clear(&sources);
-    return file ? file->path : NULL;
+    return file;
 }
 
 // The shapes stay as they were, so only whoever draws them need notice.
 static void reload_brush_textures(ke_assets *assets) {
     ke_sources_clear(&assets->brush_textures);
-    ke_mesh *mesh = ke_build_level_mesh(assets->level, &assets->brush_textures, NULL);
+    ke_mesh *mesh = ke_build_level_mesh(assets->level, brush_sources(assets), NULL);
     assets->level_mesh = mesh ? keep(assets, mesh) : assets->level_mesh;
     for (ke_actor *actor = ke_first_actor(assets->level); actor; actor = ke_next_actor(actor)) {
         ke_model *model = ke_brush_model(actor);

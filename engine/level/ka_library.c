@@ -7,16 +7,17 @@
 #include <karmic/engine/containers.h>
 
 typedef struct source {
-    const ke_file *file;
+    const ke_resource *file;
+    int rank; // of its provider
     unsigned revision;
     const ke_ka_file *contents; // NULL if it has never read well
 } source;
 
 typedef struct library {
     KE_ARRAY(ke_ka_file *) kept; // all that there have been; the first is the built-in one
-    KE_ARRAY(source) sources;    // later ones win
-    int files_seen;
-    ke_dictionary by_id; // of what has been asked for since the last change
+    KE_ARRAY(source) sources;    // of one rank, later ones win
+    KE_ARRAY(int) listed;        // for each provider, how many of its resources have been seen
+    ke_dictionary by_id;         // of what has been asked for since the last change
     ke_dictionary by_text;
     ke_map fitted; // by the mesh's id
 } library;
@@ -28,6 +29,7 @@ static void release(void *storage) {
     }
     ke_array_free(&self->kept);
     ke_array_free(&self->sources);
+    ke_array_free(&self->listed);
     ke_dictionary_free(&self->by_id);
     ke_dictionary_free(&self->by_text);
     ke_map_free(&self->fitted);
@@ -40,7 +42,12 @@ static library *library_of(const ke_level *level) {
 
 static bool read_source(library *self, source *from, ke_log *log) {
     from->revision = from->file->revision;
-    ke_ka_file *contents = from->file->missing ? NULL : ke_ka_read(from->file->path, log);
+    ke_text text = {0};
+    ke_ka_file *contents =
+        !from->file->missing && ke_read_text_resource(from->file, &text, log)
+            ? ke_ka_parse(from->file->path, (ke_span){ke_text_string(&text), text.length}, log)
+            : NULL;
+    ke_text_free(&text);
     if (contents) {
         ke_array_push(&self->kept, contents);
         from->contents = contents;
@@ -49,19 +56,25 @@ static bool read_source(library *self, source *from, ke_log *log) {
 }
 
 static int read_files(library *self, ke_level *level) {
-    ke_registry *registry = ke_level_registry(level);
-    ke_log *log = ke_registry_log(registry);
+    const ke_providers *providers = ke_registry_providers(ke_level_registry(level));
+    ke_log *log = ke_level_log(level);
     int count = 0;
     for (int i = 0; i < self->sources.count; i++) {
         source *known = &self->sources.items[i];
         count += known->revision != known->file->revision && read_source(self, known, log);
     }
-    for (; self->files_seen < ke_folders_file_count(ke_registry_folders(registry));
-         self->files_seen++) {
-        source found = {.file = ke_folders_file(ke_registry_folders(registry), self->files_seen)};
-        if (ke_ends_with(found.file->path, ".ka")) {
-            count += read_source(self, &found, log);
-            ke_array_push(&self->sources, found);
+    ke_array_resize(&self->listed, providers->count);
+    for (int i = 0; i < providers->count; i++) {
+        const ke_provider *provider = &providers->items[i];
+        source found = {.rank = ke_provider_rank(i)};
+        while (provider->list &&
+               (found.file = provider->list(provider->context, self->listed.items[i]))) {
+            self->listed.items[i]++;
+            if (found.file->id.cls == KE_RAGDOLL_RESOURCE) {
+                found.contents = NULL;
+                count += read_source(self, &found, log);
+                ke_array_push(&self->sources, found);
+            }
         }
     }
     return count;
@@ -79,21 +92,23 @@ static library *opened_library(ke_level *level) {
 static ke_ka_asset *search(const library *self, const char *id, ke_nearest *nearest, ke_log *log) {
     ke_ka_asset *built_in = self->kept.items[0]->assets.items, *found = NULL;
     ke_place place = {0};
+    int rank = 0;
     ke_nearest_offer(nearest, built_in->id);
     for (int i = 0; i < self->sources.count; i++) {
         const source *from = &self->sources.items[i];
         for (int k = 0; from->contents && k < from->contents->assets.count; k++) {
             ke_ka_asset *asset = &from->contents->assets.items[k];
             ke_nearest_offer(nearest, asset->id);
-            if (!ke_same_text(asset->id, id)) {
+            if (!ke_same_text(asset->id, id) || from->rank < rank) {
                 continue;
             }
-            if (found) {
+            if (found && from->rank == rank) {
                 ke_warning(log, ke_at(from->file->path, asset->line),
                            "this ragdoll asset %s is used in place of the one at %s:%d", asset->id,
                            place.file, place.line);
             }
             found = asset;
+            rank = from->rank;
             place = ke_at(from->file->path, asset->line);
         }
     }
@@ -104,7 +119,7 @@ const ke_ka_asset *ke_find_ragdoll_asset(ke_level *level, const char *id, ke_nea
     library *self = opened_library(level);
     ke_ka_asset *asset = ke_dictionary_get(&self->by_id, ke_span_of(id));
     if (!asset) {
-        asset = search(self, id, nearest, ke_registry_log(ke_level_registry(level)));
+        asset = search(self, id, nearest, ke_level_log(level));
     }
     if (asset) {
         ke_dictionary_put(&self->by_id, ke_span_of(asset->id), asset);

@@ -1,5 +1,5 @@
-// The ragdoll assets that a level can use: the built-in one, and those of every .ka file in the
-// registry's folders. No file is read until an asset is asked for. Assets last as the level does.
+// The ragdoll assets that a level can use: the built-in one, and those of every .ka file that
+// a provider lists. No file is read until an asset is asked for. Assets last as the level does.
 #pragma once
 
 #include "asset/skeletal/ka.h"

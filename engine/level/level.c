@@ -15,7 +15,7 @@ ke_level *ke_level_new(const ke_level_modules *modules, ke_registry *registry, c
     level->registry = registry;
     level->def = def ? *def : (ke_level_def){0};
     level->path = ke_copy_string(path);
-    level->scope = (ke_scope){ke_registry_log(registry), {0}, find_for_reference, level};
+    level->scope = (ke_scope){ke_level_log(level), {0}, find_for_reference, level};
     level->frame = level->touch_round = 1;
     return level;
 }
@@ -67,7 +67,12 @@ ke_registry *ke_level_registry(const ke_level *level) {
 }
 
 ke_log *ke_level_log(const ke_level *level) {
-    return ke_registry_log(level->registry);
+    return level->def.log ? level->def.log : ke_registry_log(level->registry);
+}
+
+void ke_level_set_log(ke_level *level, ke_log *log) {
+    level->def.log = log;
+    level->scope.log = ke_level_log(level);
 }
 
 const char *ke_level_path(const ke_level *level) {

@@ -203,6 +203,10 @@ static bool start(ke_level *level, const ke_t3d *document) {
     return true;
 }
 
+static ke_log *log_for(const ke_registry *registry, const ke_level_def *def) {
+    return def && def->log ? def->log : ke_registry_log(registry);
+}
+
 // Frees the document, which may be NULL.
 static ke_level *open_document(const ke_level_modules *modules, ke_registry *registry,
                                ke_t3d *document, const char *folder, const ke_level_def *def) {
@@ -221,7 +225,7 @@ static ke_level *open_document(const ke_level_modules *modules, ke_registry *reg
 ke_level *ke_load_level(const ke_level_modules *modules, ke_registry *registry, const char *path,
                         const ke_level_def *def) {
     char *folder = ke_folder_of(path);
-    ke_t3d *document = ke_t3d_read(path, ke_registry_log(registry));
+    ke_t3d *document = ke_t3d_read(path, log_for(registry, def));
     ke_level *level = open_document(modules, registry, document, folder, def);
     free(folder);
     return level;
@@ -233,8 +237,8 @@ static void stand_inert(ke_actor *actor) {
 }
 
 ke_level *ke_load_level_draft(const ke_level_modules *modules, ke_registry *registry,
-                              const ke_t3d *document, ke_actor **actors) {
-    ke_level *level = ke_level_new(modules, registry, document->path, NULL);
+                              const ke_t3d *document, ke_actor **actors, ke_log *log) {
+    ke_level *level = ke_level_new(modules, registry, document->path, &(ke_level_def){.log = log});
     loading load = load_properties(level, document, NULL);
     for (ke_actor *actor = level->first; actor; actor = ke_next_actor(actor)) {
         stand_inert(actor);
@@ -266,7 +270,7 @@ void ke_redraft_actor(ke_actor *actor, const ke_t3d *document) {
 ke_level *ke_load_level_text(const ke_level_modules *modules, ke_registry *registry,
                              const char *name, const char *text, size_t size,
                              const ke_level_def *def) {
-    ke_t3d *document = ke_t3d_parse(name, text, size, ke_registry_log(registry));
+    ke_t3d *document = ke_t3d_parse(name, text, size, log_for(registry, def));
     ke_level *level = open_document(modules, registry, document, NULL, def);
     if (level) {
         ke_text_add_span(&level->source, (ke_span){text, size});

@@ -32,7 +32,7 @@ typedef struct ke_class_file {
 
 // What has been read of a file in the mods' folders.
 typedef struct ke_watched_source {
-    const ke_file *file;
+    const ke_resource *file;
     ke_class_file *source;  // its last good contents
     ke_class_file *pending; // newer contents that have not been taken up
     bool pending_removal;
@@ -107,13 +107,14 @@ struct ke_class {
 };
 
 struct ke_registry {
-    ke_log *log;
+    ke_log *log; // for calls that are given no other; it never changes
     ke_dictionary names;
     uint32_t name_count;
     KE_ARRAY(ke_class *) classes;
     ke_dictionary classes_by_name;
     KE_ARRAY(ke_class_file *) sources; // in the order that they apply
     ke_folders *folders;
+    ke_providers providers;
     KE_ARRAY(ke_watched_source *) watched_sources; // by ke_watched.index; some are NULL
     ke_generation *generation;
     uint32_t generations;
@@ -170,7 +171,7 @@ ke_layout *ke_find_layout(const ke_registry *registry, ke_span name);
 #define KE_HINTS 1000
 bool ke_afford_hint(int *hints_left, int candidates);
 ke_nearest ke_nearest_layout(const ke_registry *registry, ke_span name, int *hints_left);
-// Builds a generation if classes or sources were added since the last.
+// As ke_registry_prepare, with the registry's own log.
 void ke_registry_update(ke_registry *registry);
 
 // source.c

@@ -31,10 +31,10 @@ ke_watched_source *ke_source_of(ke_registry *registry, const ke_watched *watched
     return *entry;
 }
 
-ke_class_file *ke_read_source(ke_registry *registry, const ke_watched *watched) {
+ke_class_file *ke_read_source(ke_registry *registry, const ke_watched *watched, ke_log *log) {
     const char *path = watched->file.path;
     ke_text bytes = {0};
-    if (watched->is_folder || !is_source(path) || !ke_read_file(path, &bytes, registry->log)) {
+    if (watched->is_folder || !is_source(path) || !ke_read_resource(&watched->file, &bytes, log)) {
         return NULL;
     }
     char *full = ke_format("%s%s", watched->root->real_path, path + strlen(watched->root->path));
@@ -45,11 +45,11 @@ ke_class_file *ke_read_source(ke_registry *registry, const ke_watched *watched) 
     return source;
 }
 
-static bool load_sources(ke_registry *registry, int first) {
+static bool load_sources(ke_registry *registry, int first, ke_log *log) {
     bool ok = true;
     for (int i = first; i < registry->folders->watched.count; i++) {
         ke_watched *watched = registry->folders->watched.items[i];
-        ke_class_file *source = ke_read_source(registry, watched);
+        ke_class_file *source = ke_read_source(registry, watched, log);
         if (source) {
             ke_source_of(registry, watched)->source = source;
             ke_registry_add_source(registry, source);
@@ -63,7 +63,7 @@ static bool load_sources(ke_registry *registry, int first) {
     return ok;
 }
 
-static bool add_root(ke_registry *registry, const char *path, bool skips_mods) {
+static bool add_root(ke_registry *registry, const char *path, bool skips_mods, ke_log *log) {
     ke_folders *folders = registry->folders;
     ke_root *root = ke_new_root(registry->folders, path);
     root->skips_mods = skips_mods;
@@ -80,31 +80,31 @@ static bool add_root(ke_registry *registry, const char *path, bool skips_mods) {
     if (top && top->is_folder) {
         ke_search_folder(registry->folders, top);
     }
-    return load_sources(registry, first);
+    return load_sources(registry, first, log);
 }
 
-static bool add_named_mod(ke_registry *registry, const char *name, ke_place named_at) {
+static bool add_named_mod(ke_registry *registry, const char *name, ke_place named_at, ke_log *log) {
     const char *content = registry->folders->content;
     ke_nearest nearest = ke_nearest_to(ke_span_of(name));
     char *mods = content ? ke_find_entry(content, "Mods", NULL) : NULL;
     char *path = mods ? ke_find_entry(mods, name, &nearest) : NULL;
     bool found = path && ke_is_folder(path);
     if (!found) {
-        ke_error(registry->log, named_at, "there is no mod folder %s%s", name, nearest.hint);
+        ke_error(log, named_at, "there is no mod folder %s%s", name, nearest.hint);
     }
-    bool ok = found && add_root(registry, path, false);
+    bool ok = found && add_root(registry, path, false, log);
     free(path);
     free(mods);
     return ok;
 }
 
 bool ke_registry_add_folder(ke_registry *registry, const char *path) {
-    return ke_is_folder(path) ? add_root(registry, path, false)
-                              : add_named_mod(registry, path, ke_at(NULL, 0));
+    return ke_is_folder(path) ? add_root(registry, path, false, registry->log)
+                              : add_named_mod(registry, path, ke_at(NULL, 0), registry->log);
 }
 
-bool ke_registry_add_file(ke_registry *registry, const char *path) {
-    return add_root(registry, path, false);
+bool ke_registry_add_path(ke_registry *registry, const char *path, ke_log *log) {
+    return add_root(registry, path, false, log);
 }
 
 bool ke_registry_add_text(ke_registry *registry, const char *path, const char *bytes, size_t size) {
@@ -133,7 +133,8 @@ static bool add_user_settings(ke_registry *registry) {
     watched->stamp = ke_stamp_of(watched);
     watched->file.missing = !ke_is_file(path);
     free(path);
-    return watched->file.missing || load_sources(registry, registry->folders->watched.count - 1);
+    return watched->file.missing ||
+           load_sources(registry, registry->folders->watched.count - 1, registry->log);
 }
 
 typedef struct listed_mod {
@@ -155,7 +156,7 @@ bool ke_registry_add_content(ke_registry *registry, const char *path) {
     bool ok = true;
     if (path && ke_is_folder(path)) {
         registry->folders->content = ke_keep_string(registry, path);
-        ok = add_root(registry, path, true);
+        ok = add_root(registry, path, true, registry->log);
     }
     ok &= add_user_settings(registry);
     mod_list mods = {0};
@@ -163,9 +164,9 @@ bool ke_registry_add_content(ke_registry *registry, const char *path) {
     for (int i = 0; i < mods.count; i++) {
         listed_mod mod = mods.items[i];
         if (ke_is_absolute(mod.name) && ke_is_folder(mod.name)) {
-            ok &= add_root(registry, mod.name, false);
+            ok &= add_root(registry, mod.name, false, registry->log);
         } else if (mod.name[0]) {
-            ok &= add_named_mod(registry, mod.name, mod.place);
+            ok &= add_named_mod(registry, mod.name, mod.place, registry->log);
         }
     }
     ke_array_free(&mods);

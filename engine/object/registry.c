@@ -79,6 +79,7 @@ ke_registry *ke_registry_new_bare(ke_log *log) {
     ke_registry *registry = ke_alloc(1, sizeof *registry);
     registry->log = log;
     registry->folders = ke_folders_new();
+    ke_array_push(&registry->providers, ke_folder_provider(registry->folders));
     ke_registry_add_class(registry, &root_class);
     ke_text text = {0};
     ke_text_add(&text, root_script);
@@ -100,6 +101,7 @@ void ke_registry_free(ke_registry *registry) {
         ke_class_file_free(entry ? entry->pending : NULL);
     }
     ke_array_free(&registry->watched_sources);
+    ke_free_providers(&registry->providers);
     ke_folders_free(registry->folders);
     for (int i = 0; i < registry->sources.count; i++) {
         ke_class_file_free(registry->sources.items[i]);
@@ -118,6 +120,19 @@ ke_log *ke_registry_log(const ke_registry *registry) {
 
 ke_folders *ke_registry_folders(const ke_registry *registry) {
     return registry->folders;
+}
+
+const ke_providers *ke_registry_providers(const ke_registry *registry) {
+    return &registry->providers;
+}
+
+bool ke_registry_add_provider(ke_registry *registry, const ke_provider *provider) {
+    if (!provider->find) {
+        ke_error(registry->log, ke_at(NULL, 0), "a provider needs a `find`");
+        return false;
+    }
+    ke_array_push(&registry->providers, *provider);
+    return true;
 }
 
 ke_class *ke_declare_class(ke_registry *registry, ke_span name) {
@@ -201,13 +216,17 @@ bool ke_registry_add_class(ke_registry *registry, const ke_class_def *def) {
     return true;
 }
 
-void ke_registry_update(ke_registry *registry) {
+void ke_registry_prepare(ke_registry *registry, ke_log *log) {
     if (registry->stale) {
         ke_link(registry);
-        ke_message_buffer_report(&registry->generation->problems, registry->log,
+        ke_message_buffer_report(&registry->generation->problems, log,
                                  registry->thorough ? 0 : MOST_SHOWN);
         ke_free_generations(registry, false);
     }
+}
+
+void ke_registry_update(ke_registry *registry) {
+    ke_registry_prepare(registry, registry->log);
 }
 
 ke_layout *ke_find_layout(const ke_registry *registry, ke_span name) {

@@ -5,6 +5,7 @@ typedef KE_ARRAY(ke_watched_source *) source_list;
 
 typedef struct changes {
     ke_registry *registry;
+    ke_log *log;
     source_list fresh;
 } changes;
 
@@ -20,7 +21,7 @@ static void read_again(void *context, const ke_watched *watched) {
     // The class of a deleted file stays, since actors may be using it.
     entry->pending_removal = watched->file.missing && entry->source && entry->source->is_ini;
     if (!watched->file.missing && watched->root->order >= 0) {
-        entry->pending = ke_read_source(found->registry, watched);
+        entry->pending = ke_read_source(found->registry, watched, found->log);
     }
     if (has_news(entry)) {
         ke_array_push(&found->fresh, entry);
@@ -98,7 +99,8 @@ static bool take_up(ke_registry *registry, ke_watched_source **changed, int coun
 
 // Files that were refused wait for the next change, which may be the other half of theirs. If they
 // fail again, they do not hold up the files that were just saved.
-static bool take_up_all(ke_registry *registry, ke_watched_source **fresh, int fresh_count) {
+static bool take_up_all(ke_registry *registry, ke_watched_source **fresh, int fresh_count,
+                        ke_log *log) {
     source_list all = {0};
     for (int i = 0; i < registry->watched_sources.count; i++) {
         if (has_news(registry->watched_sources.items[i])) {
@@ -106,21 +108,21 @@ static bool take_up_all(ke_registry *registry, ke_watched_source **fresh, int fr
         }
     }
     bool ok = (all.count > fresh_count && take_up(registry, all.items, all.count, NULL)) ||
-              take_up(registry, fresh, fresh_count, registry->log);
+              take_up(registry, fresh, fresh_count, log);
     ke_array_free(&all);
     if (!ok) {
-        ke_note(registry->log, ke_at(fresh[0]->file->path, 0),
-                "the last good version stays in use");
+        ke_note(log, ke_at(fresh[0]->file->path, 0), "the last good version stays in use");
     }
     return ok;
 }
 
-bool ke_registry_poll(ke_registry *registry) {
-    ke_registry_update(registry);
+bool ke_registry_poll(ke_registry *registry, ke_log *log) {
+    ke_registry_prepare(registry, log);
     ke_free_generations(registry, false);
-    changes found = {.registry = registry};
+    changes found = {.registry = registry, .log = log};
     ke_poll_folders(registry->folders, read_again, &found);
-    bool changed = found.fresh.count && take_up_all(registry, found.fresh.items, found.fresh.count);
+    bool changed =
+        found.fresh.count && take_up_all(registry, found.fresh.items, found.fresh.count, log);
     ke_array_free(&found.fresh);
     return changed;
 }

@@ -51,7 +51,7 @@ static uint64_t path_key(const char *path) {
 ke_watched *ke_add_watched(ke_folders *folders, const ke_root *root, const char *path,
                            const char *key) {
     ke_watched *watched = ke_arena_alloc(&folders->arena, sizeof *watched);
-    *watched = (ke_watched){.file = {.path = ke_arena_string(&folders->arena, path)},
+    *watched = (ke_watched){.file = ke_loose_file(ke_arena_string(&folders->arena, path)),
                             .index = folders->watched.count,
                             .root = root,
                             .key = ke_arena_string(&folders->arena, key)};
@@ -71,6 +71,7 @@ ke_watched *ke_watch_path(ke_folders *folders, const ke_root *root, const char *
     watched->is_folder = status.kind == KE_FILE_FOLDER;
     watched->stamp = stamp_from(&status);
     if (!watched->is_folder) {
+        watched->file.id = ke_identify_file(&folders->arena, key);
         ke_span name = ke_span_after_last(ke_span_of(watched->key), '/');
         watched->same_name = ke_dictionary_get(&folders->by_name, name);
         ke_dictionary_put(&folders->by_name, name, watched);
@@ -200,8 +201,8 @@ static const ke_watched *find_unwatched(ke_folders *folders, const ke_root *root
     return found;
 }
 
-const ke_file *ke_folders_find_file(ke_folders *folders, const char *stem,
-                                    const char *const *extensions) {
+const ke_resource *ke_folders_find_file(ke_folders *folders, const char *stem,
+                                        const char *const *extensions) {
     const ke_watched *best = NULL;
     for (int root = -1; root < folders->asset_roots.count && !best; root++) {
         for (const char *const *extension = extensions; *extension; extension++) {
@@ -220,7 +221,7 @@ int ke_folders_file_count(const ke_folders *folders) {
     return folders->files.count;
 }
 
-const ke_file *ke_folders_file(const ke_folders *folders, int index) {
+const ke_resource *ke_folders_file(const ke_folders *folders, int index) {
     return &folders->files.items[index]->file;
 }
 

@@ -2,28 +2,23 @@
 // whatever is found here is safe to read.
 #pragma once
 
-#include <stdbool.h>
+#include "resource/resources.h"
 
 typedef struct ke_folders ke_folders;
 
-// Stays at its address for the life of the index.
-typedef struct ke_file {
-    const char *path;
-    unsigned revision; // grows when a poll sees the file change
-    bool missing;      // deleted since it was found
-} ke_file;
-
 ke_folders *ke_folders_new(void);
 void ke_folders_free(ke_folders *folders);
+// The index must outlive it.
+ke_provider ke_folder_provider(ke_folders *folders);
 
 // The file whose path ends with `stem` ("Pkg/Meshes/Name") and one of `extensions` (".obj", ...,
 // NULL), in any case. The last folder wins, then the first extension. NULL if there is none.
-const ke_file *ke_folders_find_file(ke_folders *folders, const char *stem,
-                                    const char *const *extensions);
+const ke_resource *ke_folders_find_file(ke_folders *folders, const char *stem,
+                                        const char *const *extensions);
 
 // All files, in folder order and then path order.
 int ke_folders_file_count(const ke_folders *folders);
-const ke_file *ke_folders_file(const ke_folders *folders, int index);
+const ke_resource *ke_folders_file(const ke_folders *folders, int index);
 
 // For a map's own folder, which may be anywhere: it is not searched in depth, but
 // ke_folders_find_file looks there for a stem that no other folder has.

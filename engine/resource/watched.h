@@ -18,7 +18,7 @@ typedef struct ke_root {
 
 // A file or a folder.
 typedef struct ke_watched {
-    ke_file file;
+    ke_resource file;
     int index; // in the list of all that is watched
     const ke_root *root;
     const char *key; // its path from the root's own name on
@@ -38,6 +38,8 @@ struct ke_folders {
     ke_arena arena;
 };
 
+// What a file at that key is a resource of.
+ke_resource_id ke_identify_file(ke_arena *arena, const char *key);
 ke_root *ke_new_root(ke_folders *folders, const char *path);
 // Watches a path that need not exist yet. No search by name finds it.
 ke_watched *ke_add_watched(ke_folders *folders, const ke_root *root, const char *path,

@@ -88,7 +88,7 @@ void kg_keep_settings(kg_game *game) {
 static void reload_changed_files(kg_game *game, float seconds) {
     kg_session *session = game->session;
     int problems = session->log.errors + session->log.warnings;
-    bool changed = ke_registry_poll(session->registry);
+    bool changed = ke_registry_poll(session->registry, &session->log);
     if (changed) {
         for (ke_actor *actor = ke_first_actor(game->level); actor; actor = ke_next_actor(actor)) {
             ke_object_refresh(&actor->object);

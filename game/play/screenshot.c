@@ -34,7 +34,7 @@ bool kg_save_picture(const kg_display *display, const char *png, ke_log *log) {
 }
 
 bool kg_screenshot(ke_level *level, const char *png) {
-    ke_log *log = ke_registry_log(ke_level_registry(level));
+    ke_log *log = ke_level_log(level);
     kg_settings settings = kg_read_settings(ke_level_registry(level));
     kg_display display;
     bool saved = kg_open_display(&display, &settings, true, log) &&

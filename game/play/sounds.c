@@ -8,14 +8,14 @@ enum {
     BLOWS_PER_FRAME = 3 // the loudest; more would only be a roar
 };
 
-static kv_sound_id load_file(kv_mixer *mixer, const char *path, ke_log *log) {
+static kv_sound_id load(kv_mixer *mixer, const ke_resource *resource, ke_log *log) {
     kv_sound_id id = {0};
     ke_text bytes = {0};
     kv_error error;
-    if (ke_read_file(path, &bytes, log)) {
+    if (ke_read_resource(resource, &bytes, log)) {
         id = kv_add_sound(mixer, ke_text_string(&bytes), bytes.length, &error);
         if (!id.value) {
-            ke_warning(log, ke_at(path, 0), "%s", error.text);
+            ke_warning(log, ke_at(resource->path, 0), "%s", error.text);
         }
     }
     ke_text_free(&bytes);
@@ -29,12 +29,12 @@ static kg_sound find_sound(kg_sounds *sounds, ke_level *level, const char *name)
             return sounds->loaded.items[i];
         }
     }
-    const char *path = level ? ke_find_asset_file(level, "Sounds", name) : NULL;
+    const ke_resource *found = level ? ke_find_asset(level, KE_SOUND_RESOURCE, name) : NULL;
     kg_sound sound = {ke_copy_string(name),
-                      path ? load_file(sounds->mixer, path, ke_level_log(level))
-                           : kv_add_built_in_sound(sounds->mixer, name),
-                      !path};
-    if (level && !path && !sound.id.value) {
+                      found ? load(sounds->mixer, found, ke_level_log(level))
+                            : kv_add_built_in_sound(sounds->mixer, name),
+                      !found};
+    if (level && !found && !sound.id.value) {
         ke_warning(ke_level_log(level), ke_at(NULL, 0),
                    "the sound %.120s is missing; Pkg.Name is the file Pkg/Sounds/Name.wav or "
                    ".ogg in a mod",

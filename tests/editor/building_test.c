@@ -244,7 +244,7 @@ TEST(the_palette_has_the_classes_of_a_host_and_of_mods_as_they_change) {
     for (int i = 0;
          i < 20000 && !(item_named(editor, "Tongs") && number_of(editor, "Anvil.DrawScale") < 1);
          i++) {
-        if (ke_registry_poll(registry)) {
+        if (ke_registry_poll(registry, ke_registry_log(registry))) {
             ed_classes_changed(editor);
         }
         nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);

@@ -94,7 +94,7 @@ static void apply_force(ke_actor *self, kp_vec3 *force, kp_vec3 *torque) {
     if (!is_on_cushion(self)) {
         return;
     }
-    const kp_mass *mass = &self->karma->mass;
+    const kp_mass *mass = &self->karma->body.mass;
     kp_vec3 velocity = kp_unrotate(self->orientation, ke_to_metres(self->velocity));
     kp_vec3 spin = kp_unrotate(self->orientation, ke_to_radians(self->k_angular_velocity));
     float brake = controls->handbrake ? craft->brake_drag : 0;

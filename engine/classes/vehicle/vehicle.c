@@ -41,7 +41,7 @@ void ke_apply_flip(ke_actor *self, kp_vec3 *force, kp_vec3 *torque) {
     // On its roof it goes over a side, which is the shorter way.
     kp_vec3 nose = ke_nose_of(self->orientation);
     axis = up.z > -0.5f ? kp_normalize(axis) : kp_scale(nose, kp_dot(axis, nose) < 0 ? -1 : 1);
-    float inertia = self->karma->mass.inertia.x.x;
+    float inertia = self->karma->body.mass.inertia.x.x;
     float damping = kp_min(2 * sqrtf(stiffness * inertia), inertia * KE_TICKS_PER_SECOND / 2);
     kp_vec3 spin = ke_to_radians(self->k_angular_velocity);
     *torque = kp_add(*torque, kp_add_scaled(kp_scale(axis, stiffness * tilt), spin, -damping));

@@ -403,7 +403,8 @@ bool ke_k_drive_to_rotation(ke_actor *joint, kp_quat rotation) {
     kp_joint_id id = ke_constraint_joint(joint);
     kp_joint_def def;
     if (!ke_object_is(&joint->object, &ke_configurable_joint_class) || KP_IS_NULL(id) ||
-        kp_drive_to_rotation(world, id, joint->karma->ends[0]->body, rotation) != KP_OK ||
+        kp_drive_to_rotation(world, id, joint->karma->constraint->ends[0]->body.id, rotation) !=
+            KP_OK ||
         kp_get_joint_def(world, id, &def) != KP_OK) {
         return false;
     }

@@ -2,6 +2,7 @@
 #include "karma/constraint/constraint.h"
 #include "karma/ragdoll/ragdoll.h"
 
+#include "core/assert.h"
 #include "karma/manual_move.h"
 
 #include <float.h>
@@ -11,32 +12,33 @@ static ke_actor *actor_of(ke_constraint *constraint) {
 }
 
 static void let_go(ke_actor_karma *held, const ke_actor_karma *record) {
-    int index = held->constraints.count - 1;
-    while (held->constraints.items[index] != record) {
+    int index = held->held_by.count - 1;
+    while (held->held_by.items[index] != record) {
+        KE_ASSERT(index > 0);
         index--;
     }
-    held->constraints.items[index] = held->constraints.items[--held->constraints.count];
+    held->held_by.items[index] = held->held_by.items[--held->held_by.count];
 }
 
 void ke_release_joint(ke_karma *karma, ke_actor_karma *record) {
-    if (!record->ends[0]) {
+    if (!record->constraint || !record->constraint->ends[0]) {
         return;
     }
     ke_k_wake(record->actor);
-    kp_destroy_joint(karma->world, record->joint);
-    record->joint = (kp_joint_id){0};
-    ke_actor *second = record->ends[1] ? record->ends[1]->actor : NULL;
+    kp_destroy_joint(karma->world, record->constraint->joint);
+    record->constraint->joint = (kp_joint_id){0};
+    ke_actor *second = record->constraint->ends[1] ? record->constraint->ends[1]->actor : NULL;
     for (int end = 0; end < 2; end++) {
-        if (record->ends[end]) {
-            let_go(record->ends[end], record);
-            record->ends[end] = NULL;
+        if (record->constraint->ends[end]) {
+            let_go(record->constraint->ends[end], record);
+            record->constraint->ends[end] = NULL;
         }
     }
     ke_constraint *constraint = ke_constraint_of(record->actor);
     constraint->placed = constraint->exceeded = false;
     constraint->force = constraint->torque = 0;
-    if (record->kind->holds && ke_is_alive(second)) {
-        record->kind->holds(constraint, second);
+    if (record->constraint->kind->holds && ke_is_alive(second)) {
+        record->constraint->kind->holds(constraint, second);
     }
 }
 
@@ -49,16 +51,16 @@ static int newest_last(const void *left, const void *right) {
 // The order in which joints come and go shows in the result, and a saved game does not keep the
 // list's.
 static void sort_constraints(ke_actor_karma *record) {
-    if (record->constraints.count > 1) {
-        qsort(record->constraints.items, record->constraints.count,
-              KE_ITEM_SIZE(&record->constraints), newest_last);
+    if (record->held_by.count > 1) {
+        qsort(record->held_by.items, record->held_by.count, KE_ITEM_SIZE(&record->held_by),
+              newest_last);
     }
 }
 
 void ke_renew_constraints(ke_actor_karma *record) {
     sort_constraints(record);
-    for (int i = record->constraints.count - 1; i >= 0; i--) {
-        ke_constraint *constraint = ke_constraint_of(record->constraints.items[i]->actor);
+    for (int i = record->held_by.count - 1; i >= 0; i--) {
+        ke_constraint *constraint = ke_constraint_of(record->held_by.items[i]->actor);
         const char *part = constraint->held_parts[constraint->actors[0] != record->actor].text;
         constraint->placed &= record->ragdoll ? ke_find_part(record->actor, part) >= 0 : !part;
         ke_sync_joint(constraint, true);
@@ -67,8 +69,8 @@ void ke_renew_constraints(ke_actor_karma *record) {
 
 void ke_sever_constraints(ke_karma *karma, ke_actor_karma *record) {
     sort_constraints(record);
-    while (record->constraints.count > 0) {
-        ke_actor_karma *holder = record->constraints.items[record->constraints.count - 1];
+    while (record->held_by.count > 0) {
+        ke_actor_karma *holder = record->held_by.items[record->held_by.count - 1];
         ke_constraint_of(holder->actor)->severed = true;
         ke_release_joint(karma, holder);
     }
@@ -82,9 +84,9 @@ static void take_hold(ke_karma *karma, ke_constraint *constraint) {
         if (!actor) {
             continue;
         }
-        ke_actor_karma *held = record->ends[end] = ke_karma_record(karma, actor);
-        ke_array_push(&held->constraints, record);
-        if (KP_IS_NULL(held->body)) {
+        ke_actor_karma *held = record->constraint->ends[end] = ke_karma_record(karma, actor);
+        ke_array_push(&held->held_by, record);
+        if (KP_IS_NULL(held->body.id)) {
             ke_sync_body(karma, actor);
         }
     }
@@ -93,7 +95,7 @@ static void take_hold(ke_karma *karma, ke_constraint *constraint) {
 static bool holds_its_actors(const ke_constraint *constraint) {
     const ke_actor_karma *record = constraint->kactor.actor.karma;
     for (int end = 0; end < 2; end++) {
-        if ((record->ends[end] ? record->ends[end]->actor : NULL) !=
+        if ((record->constraint->ends[end] ? record->constraint->ends[end]->actor : NULL) !=
             ke_end_actor(constraint, end)) {
             return false;
         }
@@ -129,7 +131,7 @@ bool ke_foresee_joint(ke_constraint *constraint, kp_joint_def *def, int *end_of_
 }
 
 static void read_position(ke_constraint *constraint, const kp_joint_state *state) {
-    const ke_joint_kind *kind = actor_of(constraint)->karma->kind;
+    const ke_joint_kind *kind = actor_of(constraint)->karma->constraint->kind;
     constraint->angles = state->angles;
     if (kind->read) {
         kind->read(constraint, state);
@@ -142,8 +144,8 @@ static void create_joint(ke_karma *karma, ke_constraint *constraint, const kp_jo
     if (!ke_karma_accepts(record->actor, kp_create_joint(karma->world, def, &joint), "joint")) {
         return;
     }
-    kp_destroy_joint(karma->world, record->joint);
-    record->joint = joint;
+    kp_destroy_joint(karma->world, record->constraint->joint);
+    record->constraint->joint = joint;
     if (!ke_is_zero(constraint->angles)) {
         kp_set_joint_turns(karma->world, joint, constraint->angles);
     }
@@ -157,18 +159,19 @@ static void create_joint(ke_karma *karma, ke_constraint *constraint, const kp_jo
 // New frames make a new joint, which has no turns counted.
 static void define_joint(ke_karma *karma, ke_constraint *constraint, bool new_frames, bool wake) {
     ke_actor_karma *record = actor_of(constraint)->karma;
-    const char *fault = record->kind->fault ? record->kind->fault(constraint) : NULL;
-    if (fault && fault != record->fault) {
+    const char *fault =
+        record->constraint->kind->fault ? record->constraint->kind->fault(constraint) : NULL;
+    if (fault && fault != record->constraint->fault) {
         ke_actor_warn(record->actor, "%s; until then the nearest sound limits are used", fault);
     }
-    record->fault = fault;
+    record->constraint->fault = fault;
     const kp_body_id ends[2] = {ke_end_body(constraint, 0), ke_end_body(constraint, 1)};
     kp_joint_def def = definition(constraint, ends), old;
     def.wakes_bodies = wake;
-    if (!new_frames && kp_get_joint_def(karma->world, record->joint, &old) == KP_OK &&
+    if (!new_frames && kp_get_joint_def(karma->world, record->constraint->joint, &old) == KP_OK &&
         KP_SAME_ID(old.body_a, def.body_a) && KP_SAME_ID(old.body_b, def.body_b)) {
-        ke_karma_accepts(record->actor, kp_set_joint_def(karma->world, record->joint, &def),
-                         "joint");
+        ke_karma_accepts(record->actor,
+                         kp_set_joint_def(karma->world, record->constraint->joint, &def), "joint");
     } else {
         create_joint(karma, constraint, &def);
     }
@@ -181,7 +184,7 @@ static void define_joint(ke_karma *karma, ke_constraint *constraint, bool new_fr
 void ke_sync_joint(ke_constraint *constraint, bool wake) {
     ke_actor *actor = actor_of(constraint);
     ke_actor_karma *record = actor->karma;
-    if (!record || !record->kind) {
+    if (!record || !record->constraint->kind) {
         return;
     }
     ke_karma *karma = ke_level_karma(actor->level);
@@ -193,22 +196,22 @@ void ke_sync_joint(ke_constraint *constraint, bool wake) {
     if (!wanted) {
         return;
     }
-    if (!record->ends[0]) {
+    if (!record->constraint->ends[0]) {
         take_hold(karma, constraint);
     }
     bool new_frames = !constraint->placed;
     if (new_frames) {
         ke_place_constraint(constraint);
     }
-    if (record->kind->holds && record->ends[1]) {
-        record->kind->holds(constraint, record->ends[1]->actor);
+    if (record->constraint->kind->holds && record->constraint->ends[1]) {
+        record->constraint->kind->holds(constraint, record->constraint->ends[1]->actor);
     }
     define_joint(karma, constraint, new_frames, wake);
 }
 
 void ke_constraint_begins(ke_karma *karma, ke_constraint *constraint) {
     ke_actor *actor = actor_of(constraint);
-    actor->karma->kind = ke_kind_of(constraint);
+    actor->karma->constraint->kind = ke_kind_of(constraint);
     const char *idle = ke_why_idle(constraint);
     if (idle && actor->physics == KE_PHYS_KARMA && !ke_level_is_restoring(karma->level)) {
         ke_actor_warn(actor, "it does nothing: %s", idle);
@@ -218,7 +221,7 @@ void ke_constraint_begins(ke_karma *karma, ke_constraint *constraint) {
 
 // Returns whether the bodies must wake even if the joint stays the same.
 static bool react(ke_constraint *constraint, const ke_property *property) {
-    const ke_joint_kind *kind = actor_of(constraint)->karma->kind;
+    const ke_joint_kind *kind = actor_of(constraint)->karma->constraint->kind;
     if (property->effects & KE_AFFECTS_ENDS) {
         constraint->severed = false;
     } else if (property->effects & KE_AFFECTS_BONES) {
@@ -241,7 +244,7 @@ static bool react(ke_constraint *constraint, const ke_property *property) {
 void ke_constraint_changed(ke_karma *karma, ke_constraint *constraint,
                            const ke_property *property) {
     ke_actor *actor = actor_of(constraint);
-    if (!actor->karma || !actor->karma->kind) {
+    if (!actor->karma || !actor->karma->constraint->kind) {
         return;
     }
     bool must_wake = react(constraint, property);
@@ -254,15 +257,15 @@ void ke_constraint_changed(ke_karma *karma, ke_constraint *constraint,
 
 void ke_constraint_moved(ke_constraint *constraint, bool jumped) {
     const ke_actor_karma *record = actor_of(constraint)->karma;
-    if (!record || !record->ends[0]) {
+    if (!record || !record->constraint->ends[0]) {
         return;
     }
-    ke_following following = record->kind->following;
+    ke_following following = record->constraint->kind->following;
     if (constraint->force_frame_update && jumped) {
         constraint->placed = false;
     } else if ((!constraint->frames_given || constraint->force_frame_update) &&
                (following == KE_FOLLOWS_ALWAYS ||
-                (following == KE_FOLLOWS_IN_WORLD && !record->ends[1]))) {
+                (following == KE_FOLLOWS_IN_WORLD && !record->constraint->ends[1]))) {
         ke_take_frames(constraint, 1);
     }
     ke_sync_joint(constraint, true);
@@ -275,11 +278,11 @@ static float load_size(kp_vec3 load) {
 
 void ke_read_joint(ke_karma *karma, ke_actor_karma *record) {
     kp_joint_state state;
-    if (record->read_step == karma->steps ||
-        kp_get_joint_state(karma->world, record->joint, &state) != KP_OK) {
+    if (record->constraint->read_step == karma->steps ||
+        kp_get_joint_state(karma->world, record->constraint->joint, &state) != KP_OK) {
         return;
     }
-    record->read_step = karma->steps;
+    record->constraint->read_step = karma->steps;
     ke_constraint *constraint = (ke_constraint *)record->actor;
     read_position(constraint, &state);
     constraint->force = constraint->enabled ? load_size(state.force) : 0;
@@ -304,7 +307,7 @@ void ke_k_update_constraint_params(ke_actor *constraint) {
 }
 
 kp_joint_id ke_constraint_joint(const ke_actor *constraint) {
-    return constraint->karma ? constraint->karma->joint : (kp_joint_id){0};
+    return ke_record_joint(constraint->karma);
 }
 
 // The joint's load acts on B, which for some kinds is the second actor.

@@ -53,7 +53,9 @@ bool ke_wake_ragdoll(ke_actor *actor) {
 }
 
 void ke_k_set_skel_vel(ke_actor *actor, kp_vec3 velocity, kp_vec3 spin, bool add) {
-    if (kp_is_finite(velocity) && kp_is_finite(spin) && ke_wake_ragdoll(actor)) {
+    if (ke_k_accepts(actor, kp_is_finite(velocity) && kp_is_finite(spin), __func__,
+                     "the velocity and the spin must be finite") &&
+        ke_wake_ragdoll(actor)) {
         set_motion(actor, ke_to_metres(velocity), ke_to_radians(spin), add);
     }
 }
@@ -82,7 +84,10 @@ bool ke_push_ragdoll(ke_actor *actor, kp_vec3 impulse, const kp_vec3 *point) {
 
 bool ke_k_add_bone_impulse(ke_actor *actor, kp_vec3 impulse, kp_vec3 position, const char *bone) {
     int part = ke_find_part(actor, bone);
-    if (part >= 0 && kp_is_finite(impulse) && kp_is_finite(position) && ke_wake_ragdoll(actor)) {
+    if (part >= 0 &&
+        ke_k_accepts(actor, kp_is_finite(impulse) && kp_is_finite(position), __func__,
+                     "the impulse and its position must be finite") &&
+        ke_wake_ragdoll(actor)) {
         push_part(actor, part, impulse, &position);
     }
     return part >= 0;
@@ -143,7 +148,10 @@ static bool is_amount(float value, float most) {
 }
 
 void ke_k_scale_joint_limits(ke_actor *actor, float scale, float stiffness) {
-    if (ke_ragdoll_of(actor) && is_amount(scale, 1000) && is_amount(stiffness, 1e30f)) {
+    if (ke_ragdoll_of(actor) &&
+        ke_k_accepts(
+            actor, is_amount(scale, 1000) && is_amount(stiffness, 1e30f), __func__,
+            "KJointLimitScale must be 0 to 1000, and KJointLimitStiffness finite and at least 0")) {
         ke_skel_params_of(actor)->limit_scale = scale;
         ke_skel_params_of(actor)->limit_stiffness = stiffness;
         ke_field_mark_set(actor->k_params, &ke_skel_params_of(actor)->limit_stiffness);
@@ -152,7 +160,8 @@ void ke_k_scale_joint_limits(ke_actor *actor, float scale, float stiffness) {
 }
 
 bool ke_k_drive_bone(ke_actor *actor, const char *bone, float strength, bool animated) {
-    if (ke_find_part(actor, bone) < 0 || !is_amount(strength, 100)) {
+    if (ke_find_part(actor, bone) < 0 ||
+        !ke_k_accepts(actor, is_amount(strength, 100), __func__, "the strength must be 0 to 100")) {
         return false;
     }
     ke_skel_params *params = ke_skel_params_of(actor);
@@ -194,7 +203,8 @@ static ke_curve_points copy_curve(ke_curve curve) {
 bool ke_k_add_bone_lifter(ke_actor *actor, const char *bone, ke_curve lift_velocity,
                           float lateral_friction, ke_curve softness) {
     int part = ke_find_part(actor, bone);
-    if (part < 0 || !is_amount(lateral_friction, 1e30f)) {
+    if (part < 0 || !ke_k_accepts(actor, is_amount(lateral_friction, 1e30f), __func__,
+                                  "the lateral friction must be finite and at least 0")) {
         return false;
     }
     remove_lifters(actor, part);

@@ -72,8 +72,8 @@ static kp_body_settings settings_of(const ke_karma *karma, const ke_actor_karma 
     const ke_rig *rig = record->ragdoll->rig;
     // The level's drag and the volumes act on it as on one body.
     ke_actor_karma whole = *record;
-    whole.started = true;
-    whole.mass =
+    whole.body.started = true;
+    whole.body.mass =
         (kp_mass){rig->mass, .inertia = kp_mat3_diagonal(kp_scale(kp_v3(1, 1, 1), rig->mass / 10))};
     kp_body_settings settings = ke_body_settings(karma, &whole);
     settings.max_speed = ke_metres(ke_unless_zero(karma->info->k_sim_params.max_ragdoll_speed));
@@ -141,7 +141,7 @@ static bool create_ragdoll(ke_karma *karma, ke_actor_karma *record, const ke_rig
         ke_destroy_ragdoll(karma, record);
         return false;
     }
-    record->body = ragdoll->parts[0].ids.body;
+    record->body.id = ragdoll->parts[0].ids.body;
     for (int i = 0; i < rig->apart.count; i++) {
         kp_set_pair_collision(karma->world, ragdoll->parts[rig->apart.items[i].a].ids.body,
                               ragdoll->parts[rig->apart.items[i].b].ids.body, false);
@@ -156,7 +156,7 @@ void ke_destroy_ragdoll(ke_karma *karma, ke_actor_karma *record) {
         kp_body_id body = record->ragdoll->parts[i].ids.body;
         ke_karma_own_body(karma, NULL, body);
         kp_destroy_body(karma->world, body);
-        record->body = (kp_body_id){0};
+        record->body.id = (kp_body_id){0};
     }
     free(record->ragdoll);
     record->ragdoll = NULL;
@@ -206,10 +206,10 @@ static bool embody(ke_karma *karma, ke_actor *actor, const ke_rig *rig) {
     bool starts = params->states.count == 0, had_ragdoll = record->ragdoll != NULL;
     ke_destroy_ragdoll(karma, record);
     ke_destroy_body(karma, record);
-    ke_release_shape(karma, record->shape);
-    record->shape = NULL;
-    record->started = false;
-    record->mass = (kp_mass){0};
+    ke_release_shape(karma, record->body.shape);
+    record->body.shape = NULL;
+    record->body.started = false;
+    record->body.mass = (kp_mass){0};
     if (starts) {
         prepare_start(karma, actor, rig);
     } else if (had_ragdoll || !states_fit(&params->states, rig)) {

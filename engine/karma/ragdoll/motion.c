@@ -169,8 +169,8 @@ void ke_report_ragdoll(ke_karma *karma, const ke_actor_karma *record) {
     if (speed >= slow && kp_length(actor->velocity) < slow) {
         ke_post_notice(karma, (ke_pending_event){.kind = KE_PENDING_SLOW, .actor = actor});
     }
-    for (int i = 0; i < record->constraints.count; i++) {
-        ke_read_joint(karma, record->constraints.items[i]);
+    for (int i = 0; i < record->held_by.count; i++) {
+        ke_read_joint(karma, record->held_by.items[i]);
     }
     if (actor->k_awake && ke_level_has_physics_volumes(karma->level)) {
         ke_sync_ragdoll_settings(karma, record);

@@ -101,7 +101,7 @@ void ke_spare_holder(ke_network *self, ke_actor *holder) {
         filter.user = holder;
         int count = 0;
         if (knot && knot->karma) {
-            kp_overlap_shape(ke_level_world(holder->level), ke_shape_id(knot->karma->shape),
+            kp_overlap_shape(ke_level_world(holder->level), ke_shape_id(knot->karma->body.shape),
                              ke_pose_to_metres(ke_actor_pose(knot)), 0, &filter, NULL, 0, &count);
         }
         if (count > 0) {

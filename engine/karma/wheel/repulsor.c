@@ -18,7 +18,7 @@ typedef struct ground_hit {
 static bool is_foreign(void *context, kp_body_id id, uint64_t serial) {
     (void)serial;
     const ke_actor *body = context, *other = ke_body_actor(body->level, id);
-    return !other || !KP_SAME_ID(other->karma->carrier, ke_actor_body(body));
+    return !other || !KP_SAME_ID(other->karma->mover.carrier, ke_actor_body(body));
 }
 
 static ground_hit find_ground(const ke_repulsor *self, ke_actor *body, kp_vec3 direction) {
@@ -50,7 +50,7 @@ static float mobility(const ke_actor *actor, kp_vec3 point, kp_vec3 normal) {
     if (!actor || !ke_body_state(actor, &state) || state.type != KP_BODY_DYNAMIC) {
         return 0;
     }
-    const kp_mass *mass = &actor->karma->mass;
+    const kp_mass *mass = &actor->karma->body.mass;
     kp_vec3 lever = kp_cross(kp_sub(ke_to_metres(point), state.center), normal);
     lever = kp_unrotate(state.pose.rotation, lever);
     return 1 / mass->mass + kp_dot(lever, kp_mat3_apply(kp_mat3_inverse(mass->inertia), lever));

@@ -3,9 +3,10 @@
 
 ke_constraint *ke_wheel_joint_of(const ke_actor_karma *record) {
     ke_actor *oldest = NULL;
-    for (int i = 0; i < record->constraints.count; i++) {
-        const ke_actor_karma *holder = record->constraints.items[i];
-        if (holder->kind == &ke_wheel_joint_kind && holder->ends[1] == record &&
+    for (int i = 0; i < record->held_by.count; i++) {
+        const ke_actor_karma *holder = record->held_by.items[i];
+        if (holder->constraint->kind == &ke_wheel_joint_kind &&
+            holder->constraint->ends[1] == record &&
             (!oldest || ke_actor_serial(holder->actor) < ke_actor_serial(oldest))) {
             oldest = holder->actor;
         }
@@ -19,13 +20,13 @@ static void refit_wheel(ke_constraint *constraint, ke_actor *wheel) {
     if (ke_object_is(&wheel->object, &ke_tire_class)) {
         ((ke_tire *)wheel)->joint = (ke_actor *)ke_wheel_joint_of(wheel->karma);
     }
-    if (!wheel->karma->started) {
+    if (!wheel->karma->body.started) {
         return;
     }
     ke_karma *karma = ke_level_karma(wheel->level);
     ke_sync_body_settings(karma, wheel->karma);
     if (!wheel->k_awake && !ke_level_has_begun(wheel->level)) {
-        kp_set_body_awake(karma->world, wheel->karma->body, false);
+        kp_set_body_awake(karma->world, wheel->karma->body.id, false);
     }
 }
 

@@ -8,7 +8,7 @@
 
 typedef struct checker {
     ke_registry *registry;
-    ke_log *log; // the caller's; the registry's own goes to `found` meanwhile
+    ke_log *log; // which adds to `found`
     FILE *progress;
     KE_ARRAY(char *) real_paths; // of what is being checked
     KE_ARRAY(const char *) assets;
@@ -47,7 +47,7 @@ static void add_neighbours(checker *c, const char *path) {
     char *folder = ke_copy_chars(path, (size_t)(name.chars - path));
     ke_paths files = ke_list_folder(folder, ".uc");
     for (int i = 0; i < files.count; i++) {
-        ke_registry_add_file(c->registry, files.items[i]);
+        ke_registry_add_path(c->registry, files.items[i], c->log);
     }
     ke_free_paths(&files);
     free(folder);
@@ -55,11 +55,11 @@ static void add_neighbours(checker *c, const char *path) {
 
 // The game's own folder was added without its Mods/.
 static void add_folder(checker *c, const char *path) {
-    ke_registry_add_folder(c->registry, path);
+    ke_registry_add_path(c->registry, path, c->log);
     const char *content = c->registry->folders->content;
     char *mods = content ? ke_format("%s/Mods", content) : NULL;
     if (mods && ke_is_folder(mods) && is_checked(c, content)) {
-        ke_registry_add_folder(c->registry, mods);
+        ke_registry_add_path(c->registry, mods, c->log);
     }
     free(mods);
 }
@@ -67,7 +67,7 @@ static void add_folder(checker *c, const char *path) {
 static void add_path(checker *c, const char *path) {
     char *real = ke_real_path(path);
     if (!real) {
-        ke_error(c->registry->log, ke_at(path, 0), "there is no such file or folder");
+        ke_error(c->log, ke_at(path, 0), "there is no such file or folder");
         return;
     }
     ke_array_push(&c->real_paths, real);
@@ -75,9 +75,9 @@ static void add_path(checker *c, const char *path) {
         add_folder(c, path);
     } else if (ke_ends_with(path, ".uc")) {
         add_neighbours(c, path);
-        ke_registry_add_file(c->registry, path);
+        ke_registry_add_path(c->registry, path, c->log);
     } else if (ke_ends_with(path, ".ini")) {
-        ke_registry_add_file(c->registry, path);
+        ke_registry_add_path(c->registry, path, c->log);
     } else {
         ke_array_push(&c->assets, path);
     }
@@ -113,14 +113,14 @@ static void check_classes(checker *c) {
 
 static void check_map(checker *c, const char *path) {
     ke_text text = {0};
-    if (ke_read_file(path, &text, c->registry->log)) {
+    if (ke_read_file(path, &text, c->log)) {
         const char *slash = strrchr(path, '/');
         char *folder = slash ? ke_copy_chars(path, (size_t)(slash - path) + (slash == path))
                              : ke_copy_string(".");
         ke_folders_add_asset_folder(ke_registry_folders(c->registry), folder);
         free(folder);
-        ke_level_close(ke_check_map_text(c->registry, path, ke_text_string(&text), text.length,
-                                         c->registry->log));
+        ke_level_close(
+            ke_check_map_text(c->registry, path, ke_text_string(&text), text.length, c->log));
     }
     ke_text_free(&text);
 }
@@ -135,10 +135,10 @@ static bool is_shape(const char *path) {
 static void check_asset(checker *c, const char *path) {
     if (ke_is_model_file(path)) {
         ke_text ignored = {0};
-        ke_mesh_file_info(path, &ignored, c->registry->log);
+        ke_mesh_file_info(path, &ignored, c->log);
         ke_text_free(&ignored);
     } else if (is_shape(path)) {
-        ke_t3d_free(ke_t3d_read(path, c->registry->log));
+        ke_t3d_free(ke_t3d_read(path, c->log));
     } else {
         check_map(c, path);
     }
@@ -174,9 +174,9 @@ static void print_totals(const checker *c, FILE *out) {
 
 bool ke_check_paths(ke_registry *registry, const char *const *paths, int count, FILE *out,
                     FILE *progress) {
-    checker c = {.registry = registry, .log = registry->log, .progress = progress};
+    checker c = {.registry = registry, .progress = progress};
     ke_log held = {.receive = receive, .context = &c};
-    registry->log = &held;
+    c.log = &held;
     registry->thorough = true;
     registry->progress = show_progress;
     registry->progress_context = &c;
@@ -188,14 +188,13 @@ bool ke_check_paths(ke_registry *registry, const char *const *paths, int count, 
     if (!c.files && !c.found.errors) {
         ke_warning(&held, ke_at(NULL, 0), "found no .t3d, .uc, .ini or mesh file to check");
     }
-    registry->log = c.log;
     registry->thorough = false;
     registry->progress = NULL;
 
     if (progress) {
         fputs("\r\033[K", progress);
     }
-    ke_message_buffer_report(&c.found, c.log, 0);
+    ke_message_buffer_report(&c.found, registry->log, 0);
     print_totals(&c, out);
     bool ok = !c.found.errors;
     for (int i = 0; i < c.real_paths.count; i++) {

@@ -33,7 +33,7 @@ static float depth_in(const ke_actor *actor, kp_body_id obstacle) {
     filter.user = &obstacle;
     kp_hit deepest = {0};
     int count = 0;
-    kp_overlap_shape(ke_level_world(actor->level), ke_shape_id(actor->karma->shape),
+    kp_overlap_shape(ke_level_world(actor->level), ke_shape_id(actor->karma->body.shape),
                      ke_pose_to_metres(ke_actor_pose(actor)), 0, &filter, &deepest, 1, &count);
     return -deepest.distance * KE_UU_PER_METRE;
 }

@@ -1,7 +1,6 @@
 #include "tools/inspect/problems.h"
 
 #include "classes/builtin.h"
-#include "level/internal.h"
 #include "level/saved_game.h"
 #include "object/model.h"
 #include "syntax/t3d.h"
@@ -40,12 +39,13 @@ static void pass_on(void *context, const ke_message *message) {
 }
 
 // The hooks judge the properties as they were written, which starting changes.
-static void check_as_written(ke_registry *registry, const ke_t3d *document, relay *messages) {
+static void check_as_written(ke_registry *registry, const ke_t3d *document, ke_log *log) {
+    relay *messages = log->context;
     messages->drafting = true;
-    ke_level *draft = ke_level_load_draft(registry, document, NULL);
+    ke_level *draft = ke_level_load_draft(registry, document, NULL, log);
     messages->drafting = false;
     for (ke_actor *actor = ke_first_actor(draft); actor; actor = ke_next_actor(actor)) {
-        ke_object_check(&actor->object, registry->log);
+        ke_object_check(&actor->object, log);
     }
     ke_level_close(draft);
 }
@@ -62,27 +62,27 @@ static void check_start(const ke_level *level, ke_log *log) {
 ke_level *ke_check_map_text(ke_registry *registry, const char *path, const char *text, size_t size,
                             ke_log *log) {
     relay messages = {.log = log};
-    ke_log relayed = {.receive = pass_on, .context = &messages}, *own_log = registry->log;
+    ke_log relayed = {.receive = pass_on, .context = &messages};
     bool was_thorough = registry->thorough;
-    registry->log = &relayed;
     registry->thorough = true;
+    ke_registry_prepare(registry, &relayed);
 
     ke_t3d *document = ke_t3d_parse(path, text, size, NULL);
     // What a saved game holds is the outcome of play, and no mapper's mistake.
     bool is_map = document && !ke_saved_game_header(document);
     if (is_map) {
-        check_as_written(registry, document, &messages);
+        check_as_written(registry, document, &relayed);
     }
     ke_t3d_free(document);
-    ke_level *level = ke_level_open_text(registry, path, text, size, &(ke_level_def){.threads = 1});
+    ke_level *level = ke_level_open_text(registry, path, text, size,
+                                         &(ke_level_def){.threads = 1, .log = &relayed});
     if (level && is_map) {
         check_start(level, &relayed);
     }
 
-    registry->log = own_log;
     registry->thorough = was_thorough;
     if (level) {
-        level->scope.log = own_log;
+        ke_level_set_log(level, NULL);
     }
     ke_dictionary_free(&messages.said);
     ke_arena_free(&messages.arena);

@@ -121,7 +121,7 @@ static void link_contacts(survey *s, const ke_actor *actor) {
     filter.user = s;
     kp_hit hits[MOST_CONTACTS];
     int count = 0;
-    kp_overlap_shape(s->world, ke_shape_id(actor->karma->shape),
+    kp_overlap_shape(s->world, ke_shape_id(actor->karma->body.shape),
                      ke_pose_to_metres(ke_actor_pose(actor)), RESTING_GAP, &filter, hits,
                      MOST_CONTACTS, &count);
     own->may_wake |= count > MOST_CONTACTS;
@@ -167,7 +167,7 @@ static void add_body(const survey *s, const ke_actor *actor) {
     ke_body_state(actor, &state);
     kp_vec3 pull = kp_add_scaled(settings.acceleration, kp_get_world_settings(s->world).gravity,
                                  settings.gravity_scale);
-    kp_vec3 weight = kp_scale(pull, actor->karma->mass.mass);
+    kp_vec3 weight = kp_scale(pull, actor->karma->body.mass.mass);
     kp_vec3 arm = kp_sub(state.center, ke_to_metres(all->actor->location));
     all->weight = kp_add(all->weight, weight);
     all->moment = kp_add(all->moment, kp_cross(arm, weight));

@@ -179,14 +179,14 @@ static const kv_image *find_sprite_image(kv_scene *scene, ke_name name) {
     ke_array_push(&scene->sprites, (sprite_image){.name = name});
     kv_models *models = &scene->models;
     kv_image *image = &scene->sprites.items[scene->sprites.count - 1].image;
-    const char *path = ke_find_asset_file(models->level, "Textures", name.text);
-    ke_image_file file = {0};
-    file.bytes = path ? SDL_LoadFile(path, &file.size) : NULL;
-    if (file.bytes) {
-        *image = kv_take_image(&models->images, models->renderer, ke_level_log(models->level),
-                               name.text, file, false);
-        SDL_free(file.bytes);
+    const ke_resource *resource = ke_find_asset(models->level, KE_TEXTURE_RESOURCE, name.text);
+    ke_text bytes = {0};
+    if (resource && ke_read_resource(resource, &bytes, NULL)) {
+        *image =
+            kv_take_image(&models->images, models->renderer, ke_level_log(models->level), name.text,
+                          (ke_image_file){(uint8_t *)bytes.chars, bytes.length}, false);
     }
+    ke_text_free(&bytes);
     return image;
 }
 

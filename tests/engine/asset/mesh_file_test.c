@@ -252,7 +252,7 @@ TEST(bad_files_are_refused_with_a_cause) {
 
 static int reload(site *s) {
     for (int i = 0; i < 100; i++) {
-        ke_registry_poll(s->registry);
+        ke_registry_poll(s->registry, ke_registry_log(s->registry));
     }
     return ke_level_reload_meshes(s->level);
 }

@@ -100,12 +100,12 @@ FIXTURE_TEST(freak_masses_just_work_and_a_saved_file_reloads) {
     float mass = ke_k_get_skel_mass(doll);
     file->assets.items->models.items[0].dynamics.items->mass += 2;
     write_ka(f, file);
-    ke_registry_poll(f->registry);
+    ke_registry_poll(f->registry, ke_registry_log(f->registry));
     assert_int_equal(ke_level_reload_meshes(f->level), 1);
     assert_near(ke_k_get_skel_mass(doll), mass + 2, 1e-4);
     assert_below(kp_distance(ke_bone_state(doll, 0).position, place), 1e-3);
     write_file(f, "KarmaData/any.ka", "<KARMA>");
-    ke_registry_poll(f->registry);
+    ke_registry_poll(f->registry, ke_registry_log(f->registry));
     assert_int_equal(ke_level_reload_meshes(f->level), 0);
     assert_near(ke_k_get_skel_mass(doll), mass + 2, 1e-4);
     ke_ka_free(file);

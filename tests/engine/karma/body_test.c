@@ -63,14 +63,14 @@ TEST(actors_of_one_mesh_and_scale_share_a_shape) {
     scene *s = open_scene("", "KActor A" CUBE "\nKActor B" CUBE "\nKActor C" CUBE
                               "DrawScale=2\n"
                               "StaticMeshActor D StaticMesh=Shapes.Box DrawScale=0.5");
-    const ke_shared_shape *shape = actor(s, "A")->karma->shape;
-    assert_ptr_equal(actor(s, "B")->karma->shape, shape);
-    assert_ptr_equal(actor(s, "D")->karma->shape, shape);
-    assert_ptr_not_equal(actor(s, "C")->karma->shape, shape);
+    const ke_shared_shape *shape = actor(s, "A")->karma->body.shape;
+    assert_ptr_equal(actor(s, "B")->karma->body.shape, shape);
+    assert_ptr_equal(actor(s, "D")->karma->body.shape, shape);
+    assert_ptr_not_equal(actor(s, "C")->karma->body.shape, shape);
     command(s, "destroy B");
     command(s, "set D.DrawScale 2");
     assert_int_equal(shape->users, 1);
-    assert_int_equal(actor(s, "C")->karma->shape->users, 2);
+    assert_int_equal(actor(s, "C")->karma->body.shape->users, 2);
     close_scene(s);
 }
 

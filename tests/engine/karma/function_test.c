@@ -239,6 +239,32 @@ TEST(traces_heed_the_collision_flags) {
     close_scene(s);
 }
 
+TEST(the_quaternion_is_the_bodys_rotation) {
+    scene *s = open_scene(NO_GRAVITY, "KActor A" CUBE "KParams.KStartAngVel=(Z=16384)");
+    run(s, 1);
+    kp_vec3 ahead = kp_rotate(ke_k_get_rb_quaternion(actor(s, "A")), kp_v3(1, 0, 0));
+    assert_near(kp_distance(ahead, kp_v3(0, 1, 0)), 0, 1e-3);
+    close_scene(s);
+}
+
+TEST(a_bad_value_changes_nothing_and_is_named) {
+    scene *s = open_scene("", "KActor A" CUBE);
+    ke_actor *a = actor(s, "A");
+    uint64_t hash = ke_level_hash(s->level);
+    ke_k_set_mass(a, -1);
+    assert_true(said(s, "A: ke_k_set_mass changed nothing: KMass must be"));
+    ke_k_set_friction(a, NAN);
+    assert_true(said(s, "KFriction must be finite and at least 0"));
+    ke_k_set_momentum(a, kp_v3(INFINITY, 0, 0), kp_v3(0, 0, 0));
+    assert_true(said(s, "the momentum must be finite"));
+    ke_sim_params params = ke_k_get_sim_params(s->level);
+    params.epsilon = -1;
+    ke_k_set_sim_params(s->level, &params);
+    assert_true(said(s, "Epsilon must be finite and at least 0"));
+    assert_true(ke_level_hash(s->level) == hash);
+    close_scene(s);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_impulse_acts_at_its_point_or_at_the_centre),
@@ -254,6 +280,8 @@ int main(void) {
         cmocka_unit_test(a_body_bumps_what_it_lands_on),
         cmocka_unit_test(a_state_is_drawn_with_its_velocity),
         cmocka_unit_test(traces_heed_the_collision_flags),
+        cmocka_unit_test(the_quaternion_is_the_bodys_rotation),
+        cmocka_unit_test(a_bad_value_changes_nothing_and_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

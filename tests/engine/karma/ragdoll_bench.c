@@ -38,7 +38,7 @@ int main(int count, char **paths) {
     for (int i = 1; i < count; i++) {
         ke_registry *registry = ke_registry_new(&log);
         ke_ka_file *file = ke_ka_read(paths[i], &log);
-        ke_registry_add_file(registry, paths[i]);
+        ke_registry_add_path(registry, paths[i], &log);
         ke_level *level = ke_level_open_text(registry, "floor", map, sizeof map - 1,
                                              &(ke_level_def){.threads = 1});
         for (int k = 0; file && level && k < file->assets.count; k++) {

@@ -211,6 +211,31 @@ TEST(a_reset_starts_it_afresh) {
     close_scene(s);
 }
 
+TEST(with_all_lifters_removed_it_falls_freely) {
+    scene *s = open_scene("", DOLL);
+    const ke_curve hover = {&(const ke_curve_point){0, 0}, 1};
+    assert_true(ke_k_add_bone_lifter(actor(s, "Doll"), "Chest", hover, 1, (ke_curve){0}));
+    assert_true(ke_k_add_bone_lifter(actor(s, "Doll"), "Pelvis", hover, 1, (ke_curve){0}));
+    run(s, 1);
+    assert_near(number(s, "Doll.Velocity.Z"), 0, 25);
+    ke_k_remove_all_bone_lifters(actor(s, "Doll"));
+    assert_true(value_is(s, "Doll.KParams.KBoneLifters", "()"));
+    run(s, 1);
+    assert_near(number(s, "Doll.Velocity.Z"), -500, 25);
+    close_scene(s);
+}
+
+TEST(a_frozen_ragdoll_keeps_its_pose_in_the_air) {
+    scene *s = open_scene("", DOLL);
+    run(s, 0.5f);
+    ke_k_freeze_ragdoll(actor(s, "Doll"));
+    kp_vec3 head = bone(s, "Head");
+    run(s, 0.5f);
+    assert_near(kp_distance(bone(s, "Head"), head), 0, 0);
+    assert_false(ke_k_is_awake(actor(s, "Doll")));
+    close_scene(s);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_mannequin_has_its_measures),
@@ -228,6 +253,8 @@ int main(void) {
         cmocka_unit_test(a_saved_game_goes_on_bit_for_bit),
         cmocka_unit_test(a_reset_starts_it_afresh),
         cmocka_unit_test(a_misspelt_asset_is_named),
+        cmocka_unit_test(with_all_lifters_removed_it_falls_freely),
+        cmocka_unit_test(a_frozen_ragdoll_keeps_its_pose_in_the_air),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -156,6 +156,14 @@ TEST(the_frame_rate_changes_nothing) {
     close_map(uneven);
 }
 
+TEST(untrigger_reaches_one_actor_and_not_its_namesakes_in_tag) {
+    fixture *test = open_map(ACTOR("Probe Name=A", "Tag=Go"), ACTOR("Probe Name=B", "Tag=Go"));
+    ke_untrigger(actor_called(test, "A"), actor_called(test, "B"), NULL);
+    ke_untrigger(NULL, NULL, NULL);
+    assert_string_equal(ke_text_string(&test->events), "0:A.UnTrigger(B) ");
+    close_map(test);
+}
+
 int run_event_tests(void) {
     const struct CMUnitTest events[] = {
         cmocka_unit_test(an_event_reaches_its_tag_in_order_of_creation),
@@ -167,6 +175,7 @@ int run_event_tests(void) {
         cmocka_unit_test(a_handler_may_destroy_itself_and_those_still_to_be_told),
         cmocka_unit_test(references_to_the_destroyed_read_as_none_and_never_dangle),
         cmocka_unit_test(the_frame_rate_changes_nothing),
+        cmocka_unit_test(untrigger_reaches_one_actor_and_not_its_namesakes_in_tag),
     };
     return cmocka_run_group_tests(events, NULL, NULL);
 }

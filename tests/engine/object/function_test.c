@@ -175,7 +175,7 @@ FIXTURE_TEST(states_and_functions_reload_with_their_class) {
     add_text(f, "Mod/Toy.uc", "class Toy extends Newer; state Shut extends Alone {} state New {}");
     ke_object_refresh(&it->object);
     ke_object_refresh(&ke_first_actor(f->level)->object);
-    ke_registry_poll(f->registry);
+    ke_registry_poll(f->registry, ke_registry_log(f->registry));
     assert_string_equal(sent(it, "Shut", KE_EVENT_TOUCH), "Alone It ");
     assert_string_equal(sent(it, "New", KE_EVENT_TOUCH), "Newer It ");
     assert_silent(f);

@@ -15,7 +15,7 @@ static void write_box(fixture *f, const char *declarations, const char *defaults
 }
 
 static bool reload(fixture *f) {
-    bool changed = ke_registry_poll(f->registry);
+    bool changed = ke_registry_poll(f->registry, ke_registry_log(f->registry));
     for (int i = 0; i < f->objects.count; i++) {
         ke_object_refresh(f->objects.items[i]);
     }
@@ -106,7 +106,7 @@ FIXTURE_TEST(assets_are_found_in_any_case_and_never_outside_their_folder) {
     ke_registry_add_folder(f->registry, path_to(f, "second"));
     ke_folders_add_asset_folder(ke_registry_folders(f->registry), path_to(f, "maps"));
 
-    const ke_file *rock =
+    const ke_resource *rock =
         ke_folders_find_file(ke_registry_folders(f->registry), "Pkg/Meshes/Rock", extensions);
     require(rock);
     assert_non_null(strstr(rock->path, "second"));
@@ -177,7 +177,7 @@ FIXTURE_TEST(a_reload_reaches_the_bodies_of_a_running_level) {
     write_file(
         f, "Mod/Gravity.ini",
         "[Engine.LevelInfo]\nDefaultGravity=-100\n[Engine.KarmaParams]\nKActorGravScale=2\n");
-    assert_true(ke_registry_poll(f->registry));
+    assert_true(ke_registry_poll(f->registry, ke_registry_log(f->registry)));
     for (ke_actor *actor = ke_first_actor(f->level); actor; actor = ke_next_actor(actor)) {
         ke_object_refresh(&actor->object);
     }

@@ -1,6 +1,7 @@
 // The Karma functions of actors: KWake is ke_k_wake, and so on. Lengths are in UU, spin in RU/s,
-// forces in N and torques in N m, unless a line says otherwise. On an actor with no body, or with a
-// number that is out of range or not finite, a function changes nothing; a getter then gives zero.
+// forces in N and torques in N m, unless a line says otherwise. On an actor with no body a function
+// changes nothing, and a getter gives zero. A number that is out of range or not finite changes
+// nothing either, and gets a warning that names it.
 #pragma once
 
 #include <karmic/engine/level.h>

@@ -33,9 +33,10 @@ typedef struct ke_level_def {
     ke_host host;
     int threads; // for the physics; 0 chooses
     int simd;    // a kp_simd
+    ke_log *log; // must outlive the level; NULL is the registry's
 } ke_level_def;
 
-// Each opens a map or a saved game and starts it. Problems go to the registry's log,
+// Each opens a map or a saved game and starts it. Problems go to the level's log,
 // and NULL means that one was an error. `def` may be NULL. The registry must outlive the level.
 KE_API ke_level *ke_level_open(ke_registry *registry, const char *path, const ke_level_def *def);
 // `name` stands for the file in messages.
@@ -47,6 +48,8 @@ KE_API void ke_level_close(ke_level *level);
 KE_API ke_level *ke_level_restart(ke_level *level);
 KE_API ke_registry *ke_level_registry(const ke_level *level);
 KE_API ke_log *ke_level_log(const ke_level *level);
+// Outside any command. NULL is the registry's.
+KE_API void ke_level_set_log(ke_level *level, ke_log *log);
 // The path or name that it was opened with.
 KE_API const char *ke_level_path(const ke_level *level);
 

@@ -29,6 +29,9 @@ typedef struct ke_log {
     int errors, warnings; // so far
 } ke_log;
 
+// A log that counts its messages and shows none.
+KE_API ke_log ke_quiet_log(void);
+
 KE_API void ke_report(ke_log *log, ke_severity severity, ke_place place, const char *format, ...)
     KE_PRINTF(4);
 

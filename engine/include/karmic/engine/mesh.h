@@ -2,6 +2,7 @@
 #pragma once
 
 #include <karmic/engine/mesh_types.h>
+#include <karmic/engine/resource.h>
 
 typedef struct ke_level ke_level;
 typedef struct ke_actor ke_actor;
@@ -23,9 +24,8 @@ KP_API ke_placed_mesh ke_actor_mesh(const ke_actor *actor);
 KP_API const ke_mesh *ke_level_mesh(const ke_level *level);
 // The mesh of a name such as Shapes.Box or Pkg.Group.Name, or NULL.
 KP_API const ke_mesh *ke_find_mesh(ke_level *level, const char *name);
-// The path of the file for an asset such as Pkg.Group.Name, or NULL. `folder` is Textures or
-// Sounds. The path lasts until the level closes.
-KP_API const char *ke_find_asset_file(ke_level *level, const char *folder, const char *name);
+// What a name such as Pkg.Group.Name stands for, for ke_read_resource, or NULL.
+KP_API const ke_resource *ke_find_asset(ke_level *level, ke_resource_class cls, const char *name);
 
 // Between ticks: reads again the meshes and textures whose files have changed or appeared, and
 // tells the actors that use them. A broken file is reported and its last good mesh stays. Returns

@@ -3,8 +3,10 @@
 #pragma once
 
 #include <karmic/engine/class.h>
+#include <karmic/engine/resource.h>
 
-// Starts with the built-in classes. `log` must outlive it.
+// Starts with the built-in classes. `log` must outlive it, and hears of whatever is given no
+// log of its own.
 KE_API ke_registry *ke_registry_new(ke_log *log);
 KE_API void ke_registry_free(ke_registry *registry);
 KE_API ke_log *ke_registry_log(const ke_registry *registry);
@@ -21,6 +23,11 @@ KE_API bool ke_registry_add_folder(ke_registry *registry, const char *path);
 // The same for one .uc or .ini file in memory; the end of `path` says which it is.
 KE_API bool ke_registry_add_text(ke_registry *registry, const char *path, const char *bytes,
                                  size_t size);
+// A source of assets other than the folders. It is copied. Add it before opening levels.
+KE_API bool ke_registry_add_provider(ke_registry *registry, const ke_provider *provider);
+// Builds the classes from what has been added, and reports their problems to `log`. Without this
+// call they are built on first use.
+KE_API void ke_registry_prepare(ke_registry *registry, ke_log *log);
 
 // By "Name" or "Package.Name"; NULL if there is none.
 KE_API const ke_class *ke_registry_find_class(ke_registry *registry, const char *name);
@@ -43,4 +50,4 @@ KE_API void ke_registry_visit_settings(ke_registry *registry, const char *sectio
 // Live reload; call it once a frame. It looks at a few of the folders' files each time, and reads
 // the .uc and .ini files that changed. One that no longer reads is reported and keeps its last good
 // contents. True when defaults may have changed: then call ke_object_refresh on every object.
-KE_API bool ke_registry_poll(ke_registry *registry);
+KE_API bool ke_registry_poll(ke_registry *registry, ke_log *log);
