@@ -25,7 +25,7 @@ PUBLIC_HEADERS = {
         "resource": "resource",
         "object": "class function object property registry units",
         "asset": "mesh_types",
-        "level": "actor goal level mesh",
+        "level": "actor goal history level mesh stream",
         "karma": "karma skeleton trace",
         "classes": "player vehicle",
         "tools": "inspect",

@@ -152,7 +152,7 @@ void ed_classes_changed(ed_editor *editor) {
         ke_object_refresh(&actor->object);
     }
     if (level) {
-        kg_note_change(editor->simulation->history);
+        ke_history_note_change(editor->simulation->history);
     }
 }
 

@@ -1,6 +1,6 @@
 # The program is a library, so that a host can run it with classes of its own.
 add_library(karmic-game STATIC
-  catalog.c command.c completion.c content.c csv.c film.c history.c import.c import_ragdoll.c
+  catalog.c command.c completion.c content.c csv.c import.c import_ragdoll.c
   ini_file.c options.c plot.c program.c progress.c run.c schedule.c session.c
   user_files.c watch.c)
 add_library(karmic::game ALIAS karmic-game)

@@ -56,7 +56,8 @@ static int simulate(run *self, uint64_t length) {
     for (uint64_t done = 0;; done++) {
         bool interrupted = ke_interrupted();
         if (!kg_watch_sample(&self->watch, done == length || interrupted) ||
-            !kg_schedule_run(&self->schedule, self->level)) {
+            !ke_level_play(self->level, &self->schedule.commands, &self->schedule.next,
+                           KE_FROM_USER)) {
             return KG_EXIT_BAD_INPUT;
         }
         if (!self->end_announced && ke_level_has_ended(self->level)) {
@@ -129,7 +130,7 @@ int kg_run(kg_session *session) {
         ke_level_close(self.level);
     }
     kg_watch_end(&self.watch);
-    kg_schedule_free(&self.schedule);
+    ke_stream_free(&self.schedule.commands);
     ke_text_free(&self.events);
     return status;
 }

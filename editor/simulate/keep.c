@@ -90,12 +90,7 @@ int ed_keep(const ed_simulation *simulation, ed_document *document) {
     bool *moved = ke_alloc((size_t)document->slots.count + 1, sizeof *moved);
     int count = 0;
     ed_begin(document, "Keep");
-    for (int i = 0; i < simulation->tunings.count; i++) {
-        const ed_tuning *tuning = &simulation->tunings.items[i];
-        if (tuning->tick <= ke_level_ticks(level)) {
-            ed_set(document, tuning->slot, tuning->path, tuning->value);
-        }
-    }
+    ed_apply_tunings(simulation, document, NULL);
     for (int slot = 0; slot < document->slots.count; slot++) {
         const ke_actor *twin = running_twin(level, document, slot);
         if (twin && !ke_constraint_of(twin) && rides_on_body(twin) &&

@@ -2,6 +2,9 @@
 
 #include <karmic/engine/object.h>
 
+// How a tuning starts in the stream: set "Actor".Path Value
+#define TUNING "set \""
+
 enum {
     REACH = 10 * 60 * KE_TICKS_PER_SECOND,
     MOST_BYTES = 512 << 20,
@@ -12,32 +15,22 @@ ed_simulation *ed_simulate(ke_level *level, const ke_level_def *def) {
     if (!level) {
         return NULL;
     }
+    ke_level_record(level); // so that the stream keeps the tunings that the history outgrows
     ed_simulation *simulation = ke_alloc(1, sizeof *simulation);
     *simulation = (ed_simulation){.newest = level,
                                   .def = *def,
-                                  .history = kg_new_history(REACH, MOST_BYTES),
+                                  .history = ke_history_new(REACH, MOST_BYTES),
                                   .running = true,
                                   .speed = 1};
     return simulation;
-}
-
-static void forget_tunings_from(ed_simulation *simulation, uint64_t tick) {
-    while (simulation->tunings.count &&
-           simulation->tunings.items[simulation->tunings.count - 1].tick >= tick) {
-        ed_tuning *last = &simulation->tunings.items[--simulation->tunings.count];
-        free(last->path);
-        free(last->value);
-    }
 }
 
 void ed_stop(ed_simulation *simulation) {
     if (!simulation) {
         return;
     }
-    forget_tunings_from(simulation, 0);
-    ke_array_free(&simulation->tunings);
     ke_array_free(&simulation->samples);
-    kg_free_history(simulation->history);
+    ke_history_free(simulation->history);
     ke_level_close(simulation->past);
     ke_level_close(simulation->newest);
     free(simulation->plotted);
@@ -109,18 +102,20 @@ bool ed_plot(ed_simulation *simulation, const char *path) {
 
 static void leave_the_future(ed_simulation *simulation) {
     if (simulation->past) {
+        ke_level_take_recording(simulation->past, simulation->newest);
         ke_level_close(simulation->newest);
         simulation->newest = simulation->past;
         simulation->past = NULL;
-        forget_tunings_from(simulation, ke_level_ticks(simulation->newest) + 1);
         // The mouse that held a body then holds it no more.
-        ke_destroy(ke_find_actor(simulation->newest, ED_HAND));
+        if (ke_find_actor(simulation->newest, ED_HAND)) {
+            ke_level_command(simulation->newest, "destroy " ED_HAND, KE_FROM_USER);
+        }
     }
 }
 
 void ed_step_forward(ed_simulation *simulation) {
     leave_the_future(simulation);
-    kg_tick_with_history(simulation->history, simulation->newest);
+    ke_history_tick(simulation->history, simulation->newest);
     sample(simulation);
 }
 
@@ -141,7 +136,7 @@ uint64_t ed_first_tick(const ed_simulation *simulation) {
     uint64_t gone = 0, kept = ed_last_tick(simulation);
     while (gone < kept) {
         uint64_t middle = (gone + kept) / 2;
-        if (kg_tick_record_at(simulation->history, middle)) {
+        if (ke_history_has(simulation->history, middle)) {
             kept = middle;
         } else {
             gone = middle + 1;
@@ -160,7 +155,7 @@ void ed_seek(ed_simulation *simulation, uint64_t tick) {
     ke_level_close(simulation->past);
     simulation->past =
         tick < ed_last_tick(simulation)
-            ? kg_reopen(simulation->history, tick, simulation->newest, &simulation->def)
+            ? ke_history_reopen(simulation->history, tick, simulation->newest, &simulation->def)
             : NULL;
     simulation->level_count++;
 }
@@ -173,20 +168,28 @@ bool ed_command(ed_simulation *simulation, const char *format, ...) {
     va_end(arguments);
     leave_the_future(simulation);
     bool done = ke_level_command(simulation->newest, ke_text_string(&line), KE_FROM_USER);
-    kg_note_change(simulation->history);
     ke_text_free(&line);
     return done;
 }
 
-bool ed_tune(ed_simulation *simulation, int slot, const char *actor, const char *path,
-             const char *value) {
-    leave_the_future(simulation);
-    ke_actor *running = ke_find_actor(simulation->newest, actor);
-    if (!running || !ke_actor_set(running, path, value)) {
-        return false;
+bool ed_tune(ed_simulation *simulation, const char *actor, const char *path, const char *value) {
+    return ed_command(simulation, TUNING "%s\".%s %s", actor, path, *value ? value : "\"\"");
+}
+
+void ed_apply_tunings(const ed_simulation *simulation, ed_document *document, const char *only) {
+    const ke_stream *stream = ke_level_stream(simulation->newest);
+    int end = ke_stream_find(stream, ke_level_ticks(ed_running_level(simulation)) + 1);
+    for (const ke_entry *entry = stream->items; entry < stream->items + end; entry++) {
+        if (!entry->command || entry->failed ||
+            strncmp(entry->command, TUNING, strlen(TUNING)) != 0) {
+            continue;
+        }
+        const char *rest, *quoted_name = entry->command + strlen(TUNING) - 1;
+        const ke_actor *actor = ke_path_actor(ed_level(document), quoted_name, &rest);
+        if (actor && (!only || ke_same_text(ke_actor_name(actor), only))) {
+            char *path = ke_copy_chars(rest, strcspn(rest, " "));
+            ed_set(document, ed_slot_of(document, actor), path, rest + strlen(path) + 1);
+            free(path);
+        }
     }
-    kg_note_change(simulation->history);
-    ke_array_push(&simulation->tunings, (ed_tuning){ke_level_ticks(simulation->newest), slot,
-                                                    ke_copy_string(path), ke_copy_string(value)});
-    return true;
 }

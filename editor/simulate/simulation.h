@@ -2,23 +2,17 @@
 #pragma once
 
 #include "document/document.h"
-#include "history.h"
+#include <karmic/engine/history.h>
 
 // The constraint by which the mouse drags a body.
 #define ED_HAND "EditorHand"
-
-typedef struct ed_tuning {
-    uint64_t tick;
-    int slot;
-    char *path, *value;
-} ed_tuning;
 
 typedef struct ed_simulation {
     ke_level *newest; // at the end of the timeline
     ke_level *past;   // where it has been rewound to, or NULL
     int level_count;  // changes whenever ed_running_level is another
     ke_level_def def;
-    kg_history *history;
+    ke_history *history;
     bool running;
     float speed;
     ke_tick_accumulator due;
@@ -27,7 +21,6 @@ typedef struct ed_simulation {
     bool plots_angle;        // the samples are then in degrees
     KE_ARRAY(float) samples; // one for each tick from `first_sample` on
     uint64_t first_sample;
-    KE_ARRAY(ed_tuning) tunings;
 } ed_simulation;
 
 // Takes the level, and gives NULL for NULL.
@@ -43,9 +36,10 @@ uint64_t ed_last_tick(const ed_simulation *simulation);
 // Pauses at that tick, or the nearest that there is.
 void ed_seek(ed_simulation *simulation, uint64_t tick);
 bool ed_command(ed_simulation *simulation, const char *format, ...) KE_PRINTF(2);
-// Sets a property of the running actor, and remembers it for ed_keep.
-bool ed_tune(ed_simulation *simulation, int slot, const char *actor, const char *path,
-             const char *value);
+// Sets a property of the running actor, by a command.
+bool ed_tune(ed_simulation *simulation, const char *actor, const char *path, const char *value);
+// Gives the document's actors, or only the one called `only`, what was tuned up to the tick shown.
+void ed_apply_tunings(const ed_simulation *simulation, ed_document *document, const char *only);
 // NULL or "" ends the plot. False, with a message, if the path names no number.
 bool ed_plot(ed_simulation *simulation, const char *path);
 

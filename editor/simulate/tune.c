@@ -7,8 +7,7 @@
 #include <karmic/engine/object.h>
 
 // The motor is fitted in a copy of the map, which must itself stay as it is.
-static void fit_motor(ed_simulation *simulation, ed_document *document, int slot,
-                      const ke_actor *running) {
+static void fit_motor(ed_simulation *simulation, ed_document *document, const ke_actor *running) {
     char *text = ed_document_text(document);
     ed_document *copy = ed_document_from_text(document->registry, text, NULL);
     free(text);
@@ -17,12 +16,7 @@ static void fit_motor(ed_simulation *simulation, ed_document *document, int slot
         ed_document_free(copy);
         return;
     }
-    for (int i = 0; i < simulation->tunings.count; i++) {
-        const ed_tuning *tuning = &simulation->tunings.items[i];
-        if (tuning->slot == slot) {
-            ed_set(copy, twin, tuning->path, tuning->value);
-        }
-    }
+    ed_apply_tunings(simulation, copy, ke_actor_name(running));
     ed_drive_names names = ed_drive_names_of(running);
     const char *const paths[] = {names.speed, names.strength, "KStiffness", "KDamping"};
     float before[KE_COUNT(paths)];
@@ -33,7 +27,7 @@ static void fit_motor(ed_simulation *simulation, ed_document *document, int slot
     for (int i = 0; i < KE_COUNT(paths); i++) {
         if (ed_float_of(ed_actor(copy, twin), paths[i]) != before[i]) {
             char *value = ke_object_get(&ed_actor(copy, twin)->object, paths[i], NULL);
-            ed_tune(simulation, slot, ke_actor_name(running), paths[i], value);
+            ed_tune(simulation, ke_actor_name(running), paths[i], value);
             free(value);
         }
     }
@@ -43,7 +37,7 @@ static void fit_motor(ed_simulation *simulation, ed_document *document, int slot
 bool ed_tune_and_follow(ed_simulation *simulation, ed_document *document, int slot,
                         const char *path, const char *value) {
     const char *name = ke_actor_name(ed_actor(document, slot));
-    if (!ed_tune(simulation, slot, name, path, value)) {
+    if (!ed_tune(simulation, name, path, value)) {
         return false;
     }
     const ke_actor *running = ke_find_actor(ed_running_level(simulation), name);
@@ -52,11 +46,11 @@ bool ed_tune_and_follow(ed_simulation *simulation, ed_document *document, int sl
     unsigned effects = row ? row->effects : 0;
     ke_property_role role = row ? row->role : KE_PLAIN_VALUE;
     if (body && body->density > 0 && effects & KE_AFFECTS_MASS) {
-        ed_tune(simulation, slot, name, "KParams.KDensity", "0");
-        ed_tune(simulation, slot, name, path, value); // the density has overruled the first
+        ed_tune(simulation, name, "KParams.KDensity", "0");
+        ed_tune(simulation, name, path, value); // the density has overruled the first
     }
     if (ed_powered_of(running) && effects & KE_AFFECTS_DRIVE && role != KE_STATE_NAME) {
-        fit_motor(simulation, document, slot, running);
+        fit_motor(simulation, document, running);
     }
     return true;
 }

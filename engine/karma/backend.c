@@ -1,7 +1,13 @@
 #include "karma/backend.h"
 
+#include "karma/ragdoll/ragdoll.h"
 #include <karmic/engine/karma.h>
 #include <karmic/engine/skeleton.h>
+
+static kp_pose *part_pose(const ke_actor *actor, int part) {
+    ke_part_states *parts = ke_ragdoll_of(actor) ? &ke_skel_params_of(actor)->states : NULL;
+    return parts && part < parts->count ? &parts->items[part].pose : NULL;
+}
 
 const ke_physics_backend ke_karma_backend = {
     .start = ke_karma_start,
@@ -19,4 +25,5 @@ const ke_physics_backend ke_karma_backend = {
     .is_simulated = ke_k_is_simulated,
     .bone_name = ke_bone_name,
     .bone_state = ke_bone_state,
+    .part_pose = part_pose,
 };

@@ -180,8 +180,9 @@ static bool interpret(ke_level *level, const char *line, ke_command_source sourc
     const ke_command *command = name ? find_command(level, name) : NULL;
     bool succeeded = command ? run_command(level, command, arguments, source) : !name;
     bool from_outside = level->command_depth == 1 && !level->ticking;
-    if (command && succeeded && from_outside && !(command->flags & KE_COMMAND_ONLY_LOOKS)) {
-        ke_record_command(level, whole);
+    if (command && from_outside && !(command->flags & KE_COMMAND_ONLY_LOOKS)) {
+        ke_note_entry(level,
+                      (ke_entry){.kind = KE_ENTRY_COMMAND, .command = whole, .failed = !succeeded});
     }
     free(pieces);
     free(whole);

@@ -11,6 +11,7 @@
 #include "object/objects.h"
 
 #include <karmic/engine/containers.h>
+#include <karmic/engine/stream.h>
 
 // How far through its start an actor is, or the level as a whole.
 typedef enum ke_stage {
@@ -93,6 +94,15 @@ typedef struct ke_storage {
     void (*release)(void *storage);
 } ke_storage;
 
+// The level's own stream.
+typedef struct ke_journal {
+    ke_stream stream;
+    bool is_kept, is_recorded; // a history alone forgets what it no longer needs
+    int first_recorded;        // entry
+    ke_input input;            // the last that was noted
+    bool has_input, owes_input;
+} ke_journal;
+
 struct ke_level {
     ke_registry *registry;
     ke_level_def def;
@@ -129,7 +139,7 @@ struct ke_level {
 
     ke_input input;
     bool has_input;
-    struct ke_recorder *recorder;
+    ke_journal journal;
     struct ke_replay *replay;
 
     ke_map warnings_given;
@@ -218,8 +228,17 @@ uint64_t ke_hash_text(uint64_t hash, const char *text);
 // stays the same when a class gains a property.
 uint64_t ke_motion_hash(const ke_level *level);
 
+// stream.c
+void ke_stream_cut(ke_stream *stream, int first, int count);
+// As ke_level_set_input, during a replay too.
+void ke_take_input(ke_level *level, const ke_input *input);
+// False for a command that fails.
+bool ke_play_entry(ke_level *level, const ke_entry *entry, ke_command_source source);
+// These add to the level's stream, if it is kept: at the present tick, and the input if it changed.
+void ke_note_entry(ke_level *level, ke_entry entry);
+void ke_note_input(ke_level *level);
+
 // recording.c
-void ke_record_command(ke_level *level, const char *line);
 void ke_recordings_before_tick(ke_level *level);
 void ke_recordings_after_tick(ke_level *level);
 void ke_free_recordings(ke_level *level);

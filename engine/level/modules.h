@@ -63,6 +63,8 @@ typedef struct ke_physics_backend {
     bool (*is_simulated)(const ke_actor *actor);
     const char *(*bone_name)(const ke_actor *actor, int bone);
     ke_rigid_body_state (*bone_state)(const ke_actor *actor, int bone);
+    // Where a ragdoll's part is drawn, which the film of a rewind overwrites. NULL past the last.
+    kp_pose *(*part_pose)(const ke_actor *actor, int part);
 } ke_physics_backend;
 
 typedef struct ke_level_modules {

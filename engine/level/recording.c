@@ -1,5 +1,5 @@
-// The player's input, and recordings of it. A recording is text: a version line, and then lines
-// that start with the tick before which they apply.
+// Recordings: a stream as text. It has a version line, and then lines that start with the tick
+// before which they apply.
 //
 //     KarmicRecording 1
 //     0 hash 3f0c...           the first line and each second: ke_motion_hash
@@ -16,131 +16,91 @@
 #define MAGIC "KarmicRecording "
 #define RECORDING_VERSION 1
 
-typedef struct ke_recorder {
-    ke_text text;
-    ke_input input; // the last written
-    bool has_input;
-} ke_recorder;
-
-typedef enum entry_kind {
-    HASH,
-    COMMAND,
-    INPUT,
-    NO_INPUT,
-    END,
-} entry_kind;
-
-typedef struct entry {
-    uint64_t tick, hash;
-    entry_kind kind;
-    int line;
-    ke_input input;
-    const char *command;
-} entry;
-
 typedef struct ke_replay {
     char *path;
-    ke_text text; // which the commands point into
-    KE_ARRAY(entry) entries;
+    ke_stream entries;
     int next;
     uint64_t agreed_tick;
     bool diverged;
 } ke_replay;
 
-static float unit_axis(float value) {
-    return isnan(value) ? 0 : kp_clamp(value, -1, 1);
-}
-
-static void take_input(ke_level *level, const ke_input *input) {
-    level->has_input = input != NULL;
-    level->input = input ? *input : (ke_input){0};
-    level->input.forward = unit_axis(level->input.forward) + 0.0f; // which makes -0 plain 0
-    level->input.right = unit_axis(level->input.right) + 0.0f;
-}
-
-void ke_level_set_input(ke_level *level, const ke_input *input) {
-    if (!level->replay) {
-        take_input(level, input);
-    }
-}
-
-const ke_input *ke_level_input(const ke_level *level) {
-    return level->has_input ? &level->input : NULL;
-}
-
-static void write_hash(const ke_level *level, ke_text *text) {
-    ke_text_printf(text, "%" PRIu64 " hash %016" PRIx64 "\n", ke_level_ticks(level),
-                   ke_motion_hash(level));
+static ke_entry hash_entry(const ke_level *level) {
+    return (ke_entry){ke_level_ticks(level), KE_ENTRY_HASH, .hash = ke_motion_hash(level)};
 }
 
 void ke_level_record(ke_level *level) {
-    if (!level->recorder) {
-        level->recorder = ke_alloc(1, sizeof *level->recorder);
-        ke_text_printf(&level->recorder->text, MAGIC "%d\n", RECORDING_VERSION);
-        write_hash(level, &level->recorder->text);
+    ke_journal *journal = &level->journal;
+    if (!journal->is_recorded) {
+        journal->is_kept = journal->is_recorded = true;
+        journal->first_recorded = journal->stream.count;
+        journal->owes_input |= journal->has_input;
+        ke_note_entry(level, hash_entry(level));
     }
 }
 
 void ke_level_take_recording(ke_level *level, ke_level *later) {
-    ke_recorder *recorder = later->recorder;
-    if (!recorder || level->recorder) {
+    ke_journal *journal = &level->journal;
+    if (!later->journal.is_kept || journal->is_recorded) {
         return;
     }
-    const char *text = recorder->text.chars, *line = strchr(text, '\n') + 1;
-    while (*line && strtoull(line, NULL, 10) <= ke_level_ticks(level)) {
-        line = strchr(line, '\n') + 1;
-    }
-    ke_text_truncate(&recorder->text, (size_t)(line - text));
-    // Like no real input, so that the next is written.
-    recorder->has_input = true;
-    recorder->input.forward = NAN;
-    level->recorder = recorder;
-    later->recorder = NULL;
-}
-
-void ke_record_command(ke_level *level, const char *line) {
-    if (level->recorder) {
-        ke_text_printf(&level->recorder->text, "%" PRIu64 " command %s\n", ke_level_ticks(level),
-                       line);
+    ke_stream_free(&journal->stream);
+    *journal = later->journal;
+    later->journal = (ke_journal){0};
+    int kept = ke_stream_find(&journal->stream, ke_level_ticks(level) + 1);
+    ke_stream_cut(&journal->stream, kept, journal->stream.count - kept);
+    journal->owes_input = true;
+    if (journal->is_recorded && kept <= journal->first_recorded) {
+        journal->is_recorded = false; // it began later than this, so it begins again
+        ke_level_record(level);
     }
 }
 
-static bool same_input(const ke_input *a, const ke_input *b) {
-    return a->forward == b->forward && a->right == b->right && a->yaw == b->yaw &&
-           a->pitch == b->pitch && a->buttons == b->buttons;
-}
-
-static void record_input(ke_level *level) {
-    ke_recorder *recorder = level->recorder;
-    const ke_input *input = &level->input;
-    if (recorder->has_input == level->has_input && same_input(&recorder->input, input)) {
-        return;
+static void write_entry(ke_text *text, const ke_entry *entry) {
+    const ke_input *input = &entry->input;
+    ke_text_printf(text, "%" PRIu64 " ", entry->tick);
+    switch (entry->kind) {
+    case KE_ENTRY_COMMAND:
+        ke_text_printf(text, "command %s\n", entry->command);
+        break;
+    case KE_ENTRY_INPUT:
+        ke_text_add(text, "input ");
+        ke_text_add_float(text, input->forward);
+        ke_text_add_char(text, ' ');
+        ke_text_add_float(text, input->right);
+        ke_text_printf(text, " %" PRId32 " %" PRId32 " %" PRIu32 "\n", input->yaw, input->pitch,
+                       input->buttons);
+        break;
+    case KE_ENTRY_NO_INPUT:
+        ke_text_add(text, "input none\n");
+        break;
+    case KE_ENTRY_HASH:
+        ke_text_printf(text, "hash %016" PRIx64 "\n", entry->hash);
+        break;
+    case KE_ENTRY_END:
+        ke_text_add(text, "end\n");
+        break;
     }
-    recorder->has_input = level->has_input;
-    recorder->input = *input;
-    ke_text_printf(&recorder->text, "%" PRIu64 " input ", ke_level_ticks(level));
-    if (!level->has_input) {
-        ke_text_add(&recorder->text, "none\n");
-        return;
-    }
-    ke_text_add_float(&recorder->text, input->forward);
-    ke_text_add_char(&recorder->text, ' ');
-    ke_text_add_float(&recorder->text, input->right);
-    ke_text_printf(&recorder->text, " %" PRId32 " %" PRId32 " %" PRIu32 "\n", input->yaw,
-                   input->pitch, input->buttons);
 }
 
 bool ke_level_write_recording(ke_level *level, const char *path) {
-    if (!level->recorder) {
+    const ke_journal *journal = &level->journal;
+    if (!journal->is_recorded) {
         ke_error(ke_level_log(level), ke_at(path, 0), "nothing has been recorded");
         return false;
     }
-    ke_text *text = &level->recorder->text;
-    size_t length = text->length;
-    write_hash(level, text);
-    ke_text_printf(text, "%" PRIu64 " end\n", ke_level_ticks(level));
-    bool written = ke_write_file(path, text->chars, text->length, ke_level_log(level));
-    ke_text_truncate(text, length);
+    ke_text text = {0};
+    ke_text_printf(&text, MAGIC "%d\n", RECORDING_VERSION);
+    for (int i = journal->first_recorded; i < journal->stream.count; i++) {
+        if (!journal->stream.items[i].failed) {
+            write_entry(&text, &journal->stream.items[i]);
+        }
+    }
+    ke_entry last = hash_entry(level);
+    write_entry(&text, &last);
+    last.kind = KE_ENTRY_END;
+    write_entry(&text, &last);
+    bool written = ke_write_file(path, text.chars, text.length, ke_level_log(level));
+    ke_text_free(&text);
     return written;
 }
 
@@ -173,33 +133,32 @@ static bool read_input(const char **at, ke_input *input) {
     return true;
 }
 
-static bool read_entry(const char *at, entry *out) {
+static bool read_entry(const char *at, ke_entry *out) {
     double tick;
     if (!read_number(&at, 0, 9e15, &tick)) {
         return false;
     }
     out->tick = (uint64_t)tick;
     if (read_word(&at, "command")) {
-        out->kind = COMMAND;
+        out->kind = KE_ENTRY_COMMAND;
         out->command = at;
         return true;
     }
     if (read_word(&at, "hash")) {
         char *end;
-        out->kind = HASH;
+        out->kind = KE_ENTRY_HASH;
         out->hash = strtoull(at, &end, 16);
         return end != at && !*end;
     }
     if (read_word(&at, "input")) {
-        out->kind = read_word(&at, "none") ? NO_INPUT : INPUT;
-        return (out->kind == NO_INPUT || read_input(&at, &out->input)) && !*at;
+        out->kind = read_word(&at, "none") ? KE_ENTRY_NO_INPUT : KE_ENTRY_INPUT;
+        return (out->kind == KE_ENTRY_NO_INPUT || read_input(&at, &out->input)) && !*at;
     }
-    out->kind = END;
+    out->kind = KE_ENTRY_END;
     return read_word(&at, "end") && !*at;
 }
 
-static bool check_version(const ke_replay *replay, ke_log *log) {
-    const char *text = ke_text_string(&replay->text);
+static bool check_version(const ke_replay *replay, const char *text, ke_log *log) {
     bool is_recording = strncmp(text, MAGIC, strlen(MAGIC)) == 0;
     long version = is_recording ? strtol(text + strlen(MAGIC), NULL, 10) : 0;
     if (version < 1) {
@@ -213,8 +172,9 @@ static bool check_version(const ke_replay *replay, ke_log *log) {
     return version >= 1 && version <= RECORDING_VERSION;
 }
 
-static bool read_entries(ke_replay *replay, ke_log *log) {
-    char *line = replay->text.chars, *text_end = line + replay->text.length;
+// Cuts the text into lines, in place.
+static bool read_entries(ke_replay *replay, ke_text *text, ke_log *log) {
+    char *line = text->chars, *text_end = line + text->length;
     uint64_t tick = 0;
     int number = 1;
     for (char *next; line < text_end; line = next, number++) {
@@ -226,15 +186,16 @@ static bool read_entries(ke_replay *replay, ke_log *log) {
         if (number == 1 || !*line) {
             continue;
         }
-        entry read = {.line = number};
+        ke_entry read = {.place.line = number};
         if (!read_entry(line, &read) || read.tick < tick) {
             ke_error(log, ke_at(replay->path, number),
                      "the recording is damaged: this line cannot be read, or is out of order");
             return false;
         }
         tick = read.tick;
-        ke_array_push(&replay->entries, read);
-        if (read.kind == END) {
+        read.place.file = read.command ? replay->path : NULL;
+        ke_stream_add(&replay->entries, read);
+        if (read.kind == KE_ENTRY_END) {
             return true;
         }
     }
@@ -245,21 +206,20 @@ static bool read_entries(ke_replay *replay, ke_log *log) {
 
 static void free_replay(ke_replay *replay) {
     if (replay) {
-        ke_array_free(&replay->entries);
-        ke_text_free(&replay->text);
+        ke_stream_free(&replay->entries);
         free(replay->path);
         free(replay);
     }
 }
 
-static void compare_hash(ke_level *level, const entry *expected) {
+static void compare_hash(ke_level *level, const ke_entry *expected) {
     ke_replay *replay = level->replay;
     if (replay->diverged || expected->hash == ke_motion_hash(level)) {
         replay->agreed_tick = expected->tick;
         return;
     }
     replay->diverged = true;
-    ke_place place = ke_at(replay->path, expected->line);
+    ke_place place = ke_at(replay->path, expected->place.line);
     if (expected == replay->entries.items) {
         ke_warning(ke_level_log(level), place,
                    "the replay diverges from the start: it was recorded on another map, or with "
@@ -273,18 +233,15 @@ static void compare_hash(ke_level *level, const entry *expected) {
     }
 }
 
-static void play_entry(ke_level *level, const entry *next) {
-    if (next->kind == HASH) {
+static void play_entry(ke_level *level, const ke_entry *next) {
+    if (next->kind == KE_ENTRY_HASH) {
         compare_hash(level, next);
-    } else if (next->kind == COMMAND) {
-        ke_level_command_at(level, next->command, KE_FROM_MAP,
-                            ke_at(level->replay->path, next->line));
-    } else {
-        take_input(level, next->kind == INPUT ? &next->input : NULL);
-    }
-    if (next->kind == END) {
+    } else if (next->kind == KE_ENTRY_END) {
+        ke_take_input(level, NULL);
         free_replay(level->replay);
         level->replay = NULL;
+    } else {
+        ke_play_entry(level, next, KE_FROM_MAP);
     }
 }
 
@@ -292,8 +249,8 @@ static void play_entry(ke_level *level, const entry *next) {
 static void play_due_entries(ke_level *level, bool tick_begins) {
     bool everything = tick_begins || ke_level_replay_ticks_left(level) == 0;
     while (level->replay) {
-        const entry *next = &level->replay->entries.items[level->replay->next];
-        if (next->tick > ke_level_ticks(level) || (next->kind != HASH && !everything)) {
+        const ke_entry *next = &level->replay->entries.items[level->replay->next];
+        if (next->tick > ke_level_ticks(level) || (next->kind != KE_ENTRY_HASH && !everything)) {
             return;
         }
         level->replay->next++;
@@ -305,12 +262,15 @@ bool ke_level_replay_text(ke_level *level, const char *name, const char *text, s
     ke_log *log = ke_level_log(level);
     ke_replay *replay = ke_alloc(1, sizeof *replay);
     replay->path = ke_copy_string(name);
-    ke_text_add_span(&replay->text, (ke_span){text, size});
-    bool usable = check_version(replay, log) && read_entries(replay, log);
-    const entry *first = replay->entries.items;
+    ke_text copy = {0};
+    ke_text_add_span(&copy, (ke_span){text, size});
+    bool usable =
+        check_version(replay, ke_text_string(&copy), log) && read_entries(replay, &copy, log);
+    ke_text_free(&copy);
+    const ke_entry *first = replay->entries.items;
     if (usable && first->tick != ke_level_ticks(level) &&
-        (first->kind == HASH || first->tick < ke_level_ticks(level))) {
-        ke_error(log, ke_at(name, first->line),
+        (first->kind == KE_ENTRY_HASH || first->tick < ke_level_ticks(level))) {
+        ke_error(log, ke_at(name, first->place.line),
                  "the recording starts at %g s, and the level is at %g s; open the map or saved "
                  "game that it was made on",
                  (double)first->tick / KE_TICKS_PER_SECOND,
@@ -323,7 +283,7 @@ bool ke_level_replay_text(ke_level *level, const char *name, const char *text, s
     }
     free_replay(level->replay);
     level->replay = replay;
-    take_input(level, NULL);
+    ke_take_input(level, NULL);
     play_due_entries(level, false);
     return true;
 }
@@ -344,22 +304,17 @@ uint64_t ke_level_replay_ticks_left(const ke_level *level) {
 
 void ke_recordings_before_tick(ke_level *level) {
     play_due_entries(level, true);
-    if (level->recorder) {
-        record_input(level);
-    }
+    ke_note_input(level);
 }
 
 void ke_recordings_after_tick(ke_level *level) {
-    if (level->recorder && ke_level_ticks(level) % KE_TICKS_PER_SECOND == 0) {
-        write_hash(level, &level->recorder->text);
+    if (level->journal.is_recorded && ke_level_ticks(level) % KE_TICKS_PER_SECOND == 0) {
+        ke_note_entry(level, hash_entry(level));
     }
     play_due_entries(level, false);
 }
 
 void ke_free_recordings(ke_level *level) {
-    if (level->recorder) {
-        ke_text_free(&level->recorder->text);
-        free(level->recorder);
-    }
+    ke_stream_free(&level->journal.stream);
     free_replay(level->replay);
 }

@@ -3,6 +3,7 @@
 
 #include "content.h"
 
+#include "play/commands.h"
 #include <karmic/engine/containers.h>
 
 typedef struct command {
@@ -25,7 +26,7 @@ static void open_map(kg_game *game, const char *name) {
 
 static void restart(kg_game *game, const char *nothing) {
     (void)nothing;
-    kg_play_map(game, game->map);
+    kg_play_map(game, game->playing.map);
 }
 
 static void show(kg_game *game, const char *name) {
@@ -33,7 +34,7 @@ static void show(kg_game *game, const char *name) {
     bool found = false;
     for (kg_overlay overlay = 0; overlay < KG_OVERLAY_COUNT; overlay++) {
         bool named = ke_same_text(name, kg_overlay_name(overlay));
-        game->overlays[overlay] ^= named;
+        game->view.overlays[overlay] ^= named;
         found |= named;
         ke_text_printf(&names, "%s%s", overlay ? ", " : "", kg_overlay_name(overlay));
     }
@@ -103,8 +104,7 @@ void kg_run_console_line(kg_game *game, const char *line) {
         run_own(game, own, ke_span_end(name));
         return;
     }
-    ke_level_command(game->level, line, KE_FROM_USER);
-    kg_note_change(game->history);
+    ke_level_command(game->playing.level, line, KE_FROM_USER);
     for (int i = 0; ke_span_is(name, "help") && i < KE_COUNT(commands); i++) {
         char *text = describe(&commands[i].info);
         kg_print(&game->console, KG_LINE_ANSWER, text);
@@ -114,7 +114,7 @@ void kg_run_console_line(kg_game *game, const char *line) {
 
 void kg_list_completions(kg_game *game) {
     char *before = ke_copy_chars(ke_text_string(&game->console.line), game->console.cursor);
-    kg_completions found = kg_complete(game->level, before);
+    kg_completions found = kg_complete(game->playing.level, before);
     const command *own = found.word == 1 ? find_command(first_word(before)) : NULL;
     for (int i = 0; found.word == 0 && i < KE_COUNT(commands); i++) {
         kg_offer(&found, commands[i].info.name, " ");

@@ -1,6 +1,7 @@
 // The menus' pages, and the way from one to another.
 #include "play/game.h"
 
+#include "play/settings_pages.h"
 #include <karmic/engine/containers.h>
 
 #define SET_TEXT(field, ...) ke_snprintf(field, sizeof(field), __VA_ARGS__)
@@ -13,7 +14,8 @@ static void follow_link(kg_game *game, int page, kg_gesture gesture) {
 }
 
 void kg_add_link(kg_game *game, kg_page page, const char *label, const char *note) {
-    kg_item *item = kg_add_item(&game->menu, (kg_item){.act = follow_link, .index = page}, label);
+    kg_item *item =
+        kg_add_item(&game->menus.shown, (kg_item){.act = follow_link, .index = page}, label);
     SET_TEXT(item->note, "%s", note);
 }
 
@@ -34,7 +36,7 @@ static void do_deed(kg_game *game, int which, kg_gesture gesture) {
         kg_close_menus(game);
         break;
     case RESTART:
-        kg_play_map(game, game->map);
+        kg_play_map(game, game->playing.map);
         break;
     case NEXT_LEVEL:
         kg_play_next(game);
@@ -55,11 +57,11 @@ static void do_deed(kg_game *game, int which, kg_gesture gesture) {
 }
 
 static kg_item *add_deed(kg_game *game, deed which, const char *label) {
-    return kg_add_item(&game->menu, (kg_item){.act = do_deed, .index = which}, label);
+    return kg_add_item(&game->menus.shown, (kg_item){.act = do_deed, .index = which}, label);
 }
 
 static kg_item *with_key(const kg_game *game, kg_item *item, kg_action action) {
-    int key = kg_first_key(&game->settings.bindings[action], game->uses_pad);
+    int key = kg_first_key(&game->settings.bindings[action], game->input.uses_pad);
     SET_TEXT(item->value, "%s", kg_key_label(key));
     return item;
 }
@@ -81,7 +83,7 @@ static kg_item *add_map(kg_game *game, const kg_map_entry *entry, const char *la
     kg_item made = {.act = play_entry, .index = (int)(entry - game->catalog.maps.items)};
     SET_TEXT(made.note, "%s",
              *entry->briefing->description ? entry->briefing->description : entry->briefing->goal);
-    return kg_add_item(&game->menu, made, label);
+    return kg_add_item(&game->menus.shown, made, label);
 }
 
 static kg_item *list_map(kg_game *game, const kg_map_entry *entry) {
@@ -104,16 +106,16 @@ static int count_maps(const kg_catalog *catalog, ke_level_kind kind, bool only_w
 }
 
 static kg_item *last_item(const kg_game *game) {
-    return &game->menu.items.items[game->menu.items.count - 1];
+    return &game->menus.shown.items.items[game->menus.shown.items.count - 1];
 }
 
 static void fill_start_page(kg_game *game) {
     const kg_catalog *catalog = &game->catalog;
     int puzzles = count_maps(catalog, KE_LEVEL_PUZZLE, false), mods_on = 0;
     int won = count_maps(catalog, KE_LEVEL_PUZZLE, true);
-    game->menu.grand = true;
-    SET_TEXT(game->menu.title, "KARMIC");
-    SET_TEXT(game->menu.subtitle, "Puzzles of weight, hinge and motor");
+    game->menus.shown.grand = true;
+    SET_TEXT(game->menus.shown.title, "KARMIC");
+    SET_TEXT(game->menus.shown.subtitle, "Puzzles of weight, hinge and motor");
     const kg_map_entry *next = kg_next_to_play(catalog);
     if (next) {
         kg_item *item = add_map(game, next, won > 0 && won < puzzles ? "Continue" : "Play");
@@ -140,9 +142,9 @@ static void fill_start_page(kg_game *game) {
 }
 
 static void fill_maps_page(kg_game *game, ke_level_kind kind) {
-    SET_TEXT(game->menu.title, "%s", kind == KE_LEVEL_PUZZLE ? "Puzzles" : "Sandboxes");
+    SET_TEXT(game->menus.shown.title, "%s", kind == KE_LEVEL_PUZZLE ? "Puzzles" : "Sandboxes");
     if (kind == KE_LEVEL_PUZZLE) {
-        SET_TEXT(game->menu.subtitle, "%d of %d won", count_maps(&game->catalog, kind, true),
+        SET_TEXT(game->menus.shown.subtitle, "%d of %d won", count_maps(&game->catalog, kind, true),
                  count_maps(&game->catalog, kind, false));
     }
     for (int i = 0, number = 0; i < game->catalog.maps.count; i++) {
@@ -158,13 +160,13 @@ static void switch_mod(kg_game *game, int mod, kg_gesture gesture) {
 }
 
 static void fill_mods_page(kg_game *game) {
-    SET_TEXT(game->menu.title, "Mods");
+    SET_TEXT(game->menus.shown.title, "Mods");
     for (int i = 0; i < game->catalog.mods.count; i++) {
         const kg_mod_entry *mod = &game->catalog.mods.items[i];
         kg_item made = {KG_SWITCH, switch_mod, i, .on = mod->on, .disabled = mod->fixed};
         SET_TEXT(made.note, "%s", mod->about);
         SET_TEXT(made.value, "%s", mod->fixed ? "by --mod" : "");
-        kg_add_item(&game->menu, made, mod->name);
+        kg_add_item(&game->menus.shown, made, mod->name);
         for (int k = 0; k < game->catalog.maps.count; k++) {
             if (game->catalog.maps.items[k].mod != i) {
                 continue;
@@ -182,7 +184,7 @@ static void fill_mods_page(kg_game *game) {
 }
 
 static bool has_next_level(const kg_game *game) {
-    return game->won && !game->source && *ke_level_briefing(game->level).next_map;
+    return game->playing.won && !game->source && *ke_level_briefing(game->playing.level).next_map;
 }
 
 static void add_ways_out(kg_game *game) {
@@ -194,17 +196,17 @@ static void add_ways_out(kg_game *game) {
 }
 
 static void fill_pause_page(kg_game *game) {
-    ke_briefing briefing = ke_level_briefing(game->level);
-    SET_TEXT(game->menu.title, "Paused");
-    SET_TEXT(game->menu.subtitle, "%s", briefing.title);
-    SET_TEXT(add_deed(game, RESUME, "Resume")->note, "%s", game->won ? "" : briefing.goal);
+    ke_briefing briefing = ke_level_briefing(game->playing.level);
+    SET_TEXT(game->menus.shown.title, "Paused");
+    SET_TEXT(game->menus.shown.subtitle, "%s", briefing.title);
+    SET_TEXT(add_deed(game, RESUME, "Resume")->note, "%s", game->playing.won ? "" : briefing.goal);
     if (has_next_level(game)) {
         add_deed(game, NEXT_LEVEL, "Next level");
     }
     with_key(game, add_deed(game, RESTART, "Restart"), KG_RESTART);
     with_key(game, add_deed(game, QUICK_SAVE, "Quick save"), KG_QUICK_SAVE);
     with_key(game, add_deed(game, QUICK_LOAD, "Quick load"), KG_QUICK_LOAD)->disabled =
-        !game->has_quick_save;
+        !game->playing.has_quick_save;
     kg_add_link(game, KG_PAGE_OVERLAYS, "Overlays", "See what the physics is doing.");
     kg_add_link(game, KG_PAGE_SETTINGS, "Settings", "Keys, picture and sound.");
     add_ways_out(game);
@@ -212,12 +214,12 @@ static void fill_pause_page(kg_game *game) {
 }
 
 static void fill_won_page(kg_game *game) {
-    const char *title = ke_level_briefing(game->level).title;
-    const kg_map_entry *entry = kg_find_entry(&game->catalog, game->map);
+    const char *title = ke_level_briefing(game->playing.level).title;
+    const kg_map_entry *entry = kg_find_entry(&game->catalog, game->playing.map);
     char time[32];
-    write_time(time, sizeof time, game->won_at);
-    SET_TEXT(game->menu.title, "Level complete");
-    SET_TEXT(game->menu.subtitle, "%.100s%s%s", title, *title ? ", in " : "In ", time);
+    write_time(time, sizeof time, game->playing.won_at);
+    SET_TEXT(game->menus.shown.title, "Level complete");
+    SET_TEXT(game->menus.shown.subtitle, "%.100s%s%s", title, *title ? ", in " : "In ", time);
     if (has_next_level(game)) {
         add_deed(game, NEXT_LEVEL, "Next level");
     }
@@ -231,11 +233,11 @@ static void fill_won_page(kg_game *game) {
 }
 
 void kg_fill_menu(kg_game *game) {
-    kg_menu *menu = &game->menu;
-    if (game->page_count == 0) {
+    kg_menu *menu = &game->menus.shown;
+    if (game->menus.page_count == 0) {
         return;
     }
-    kg_page page = game->pages[game->page_count - 1].page;
+    kg_page page = game->menus.pages[game->menus.page_count - 1].page;
     menu->items.count = 0;
     *menu->subtitle = '\0';
     menu->grand = menu->wide = false;
@@ -267,14 +269,14 @@ void kg_fill_menu(kg_game *game) {
         kg_fill_overlays_page(game);
         break;
     }
-    kg_settle_menu(menu, &game->canvas);
+    kg_settle_menu(menu, &game->view.canvas);
 }
 
 // The item that plays the level behind the menu, or else the first.
 static int item_of_backdrop(const kg_game *game) {
-    const kg_map_entry *entry = kg_find_entry(&game->catalog, game->map);
-    for (int i = 0; i < game->menu.items.count; i++) {
-        const kg_item *item = &game->menu.items.items[i];
+    const kg_map_entry *entry = kg_find_entry(&game->catalog, game->playing.map);
+    for (int i = 0; i < game->menus.shown.items.count; i++) {
+        const kg_item *item = &game->menus.shown.items.items[i];
         if (item->act == play_entry && &game->catalog.maps.items[item->index] == entry) {
             return i;
         }
@@ -284,65 +286,66 @@ static int item_of_backdrop(const kg_game *game) {
 
 void kg_open_menu(kg_game *game, kg_page page) {
     kg_finish_rewind(game);
-    if (game->page_count > 0) {
-        game->pages[game->page_count - 1].selected = game->menu.selected;
-    } else if (!game->backdrop) {
-        game->deaf_hover = 0.3f;
+    if (game->menus.page_count > 0) {
+        game->menus.pages[game->menus.page_count - 1].selected = game->menus.shown.selected;
+    } else if (!game->playing.backdrop) {
+        game->menus.hover_delay = 0.3f;
     }
-    game->pages[game->page_count++] = (kg_open_page){.page = page};
-    game->menu.selected = game->menu.first_shown = 0;
+    game->menus.pages[game->menus.page_count++] = (kg_open_page){.page = page};
+    game->menus.shown.selected = game->menus.shown.first_shown = 0;
     kg_fill_menu(game);
-    kg_select_item(&game->menu, &game->canvas, item_of_backdrop(game));
+    kg_select_item(&game->menus.shown, &game->view.canvas, item_of_backdrop(game));
 }
 
 void kg_close_menus(kg_game *game) {
-    game->page_count = game->menu.held_key = game->menu.typed_key = 0;
-    game->menu.sliding = game->menu.waits_for_key = false;
+    game->menus.page_count = game->menus.shown.held_key = game->menus.shown.typed_key = 0;
+    game->menus.shown.sliding = game->menus.shown.waits_for_key = false;
     // What closed the menu must not shoot or jump as well.
-    kg_release_keys(&game->controls);
+    kg_release_keys(&game->input.controls);
 }
 
 void kg_go_back(kg_game *game) {
-    if (game->page_count > 1) {
-        game->page_count--;
+    if (game->menus.page_count > 1) {
+        game->menus.page_count--;
         kg_fill_menu(game);
-        kg_select_item(&game->menu, &game->canvas, game->pages[game->page_count - 1].selected);
-    } else if (!game->backdrop) {
+        kg_select_item(&game->menus.shown, &game->view.canvas,
+                       game->menus.pages[game->menus.page_count - 1].selected);
+    } else if (!game->playing.backdrop) {
         kg_close_menus(game);
     }
 }
 
 // The level that the selection rests on comes up behind the menu.
 static void preview(kg_game *game, float seconds) {
-    const kg_item *item = &game->menu.items.items[game->menu.selected];
+    const kg_item *item = &game->menus.shown.items.items[game->menus.shown.selected];
     int chosen = item->act == play_entry ? item->index + 1 : 0;
-    if (chosen != game->previewed) {
-        game->previewed = chosen;
-        game->until_preview = preview_delay;
+    if (chosen != game->menus.previewed) {
+        game->menus.previewed = chosen;
+        game->menus.until_preview = preview_delay;
     }
-    bool was_waiting = game->until_preview > 0;
-    game->until_preview -= seconds;
-    if (chosen && was_waiting && game->until_preview <= 0) {
+    bool was_waiting = game->menus.until_preview > 0;
+    game->menus.until_preview -= seconds;
+    if (chosen && was_waiting && game->menus.until_preview <= 0) {
         const kg_map_entry *entry = &game->catalog.maps.items[item->index];
         bool can_open = entry->mod < 0 || game->catalog.mods.items[entry->mod].on;
-        if (can_open && strcmp(entry->path, game->map) != 0) {
+        if (can_open && strcmp(entry->path, game->playing.map) != 0) {
             kg_show_backdrop(game, entry->path);
         }
     }
 }
 
 void kg_update_menu(kg_game *game, float seconds) {
-    if (game->page_count == 0) {
+    if (game->menus.page_count == 0) {
         return;
     }
     kg_fill_menu(game);
-    if (game->menu.waits_for_key) {
-        game->key_wait -= seconds;
-        game->menu.waits_for_key = game->key_wait > 0;
+    if (game->menus.shown.waits_for_key) {
+        game->menus.key_wait -= seconds;
+        game->menus.shown.waits_for_key = game->menus.key_wait > 0;
         return;
     }
-    if (game->backdrop) {
+    if (game->playing.backdrop) {
         preview(game, seconds);
     }
-    kg_act_on_menu(game, kg_menu_time(&game->menu, &game->canvas, seconds));
+    kg_act_on_menu(game, kg_menu_time(&game->menus.shown, &game->view.canvas, seconds));
 }

@@ -1,6 +1,7 @@
 // The pages of settings, keys and overlays.
 #include "play/game.h"
 
+#include "play/settings_pages.h"
 #include <karmic/engine/containers.h>
 
 #define FIELD(name) offsetof(kg_settings, name)
@@ -88,8 +89,8 @@ static void change_setting(kg_game *game, int index, kg_gesture gesture) {
 static void add_control(kg_game *game, int index) {
     const control *row = &controls[index];
     const void *field = (const char *)&game->settings + row->offset;
-    kg_item *item =
-        kg_add_item(&game->menu, (kg_item){row->kind, change_setting, .index = index}, row->label);
+    kg_item *item = kg_add_item(&game->menus.shown,
+                                (kg_item){row->kind, change_setting, .index = index}, row->label);
     ke_snprintf(item->note, sizeof item->note, "%s", row->note ? row->note : "");
     if (row->kind == KG_SWITCH) {
         item->on = *(const bool *)field;
@@ -105,9 +106,9 @@ static void add_control(kg_game *game, int index) {
 }
 
 void kg_fill_settings_page(kg_game *game) {
-    ke_snprintf(game->menu.title, sizeof game->menu.title, "Settings");
-    game->menu.wide = true;
-    kg_add_item(&game->menu, (kg_item){.kind = KG_HEADING}, "Controls");
+    ke_snprintf(game->menus.shown.title, sizeof game->menus.shown.title, "Settings");
+    game->menus.shown.wide = true;
+    kg_add_item(&game->menus.shown, (kg_item){.kind = KG_HEADING}, "Controls");
     kg_add_link(game, KG_PAGE_KEYS, "Keys and buttons…", "");
     for (int i = 0; i < KE_COUNT(controls); i++) {
         add_control(game, i);
@@ -118,8 +119,8 @@ static void change_keys(kg_game *game, int action, kg_gesture gesture) {
     if (gesture.clears) {
         kg_unbind(&game->settings.bindings[action], gesture.by_pad);
     } else {
-        game->menu.waits_for_key = true;
-        game->key_wait = seconds_to_press_a_key;
+        game->menus.shown.waits_for_key = true;
+        game->menus.key_wait = seconds_to_press_a_key;
     }
 }
 
@@ -132,8 +133,9 @@ static void reset_keys(kg_game *game, int index, kg_gesture gesture) {
 
 static void add_keys(kg_game *game, kg_action action) {
     const kg_binding *binding = &game->settings.bindings[action];
-    kg_item *item = kg_add_item(&game->menu, (kg_item){KG_KEYS, change_keys, .index = action},
-                                kg_describe_action(action)->title);
+    kg_item *item =
+        kg_add_item(&game->menus.shown, (kg_item){KG_KEYS, change_keys, .index = action},
+                    kg_describe_action(action)->title);
     ke_text keys = {0};
     for (int i = 0; i < KG_KEYS_PER_ACTION; i++) {
         if (binding->keys[i] && binding->keys[i] < KV_KEY_FIRST_PAD) {
@@ -151,32 +153,34 @@ static void add_keys(kg_game *game, kg_action action) {
 }
 
 void kg_fill_keys_page(kg_game *game) {
-    ke_snprintf(game->menu.title, sizeof game->menu.title, "Keys and buttons");
-    game->menu.wide = true;
+    ke_snprintf(game->menus.shown.title, sizeof game->menus.shown.title, "Keys and buttons");
+    game->menus.shown.wide = true;
     for (kg_action action = 0; action < KG_ACTION_COUNT; action++) {
         const char *heading = kg_describe_action(action)->heading;
         if (heading) {
-            kg_add_item(&game->menu, (kg_item){.kind = KG_HEADING}, heading);
+            kg_add_item(&game->menus.shown, (kg_item){.kind = KG_HEADING}, heading);
         }
         add_keys(game, action);
     }
-    kg_add_item(&game->menu, (kg_item){.kind = KG_HEADING}, "All");
-    kg_add_item(&game->menu, (kg_item){.act = reset_keys}, "Put the usual keys back");
+    kg_add_item(&game->menus.shown, (kg_item){.kind = KG_HEADING}, "All");
+    kg_add_item(&game->menus.shown, (kg_item){.act = reset_keys}, "Put the usual keys back");
 }
 
 static void switch_overlay(kg_game *game, int overlay, kg_gesture gesture) {
-    game->overlays[overlay] = gesture.step ? gesture.step > 0 : !game->overlays[overlay];
+    game->view.overlays[overlay] = gesture.step ? gesture.step > 0 : !game->view.overlays[overlay];
 }
 
 void kg_fill_overlays_page(kg_game *game) {
-    ke_snprintf(game->menu.title, sizeof game->menu.title, "Overlays");
+    ke_snprintf(game->menus.shown.title, sizeof game->menus.shown.title, "Overlays");
     for (int i = 0; i < KG_OVERLAY_COUNT; i++) {
         kg_action action = (kg_action)(KG_SHOW_SHAPES + i);
-        kg_item *item = kg_add_item(
-            &game->menu, (kg_item){KG_SWITCH, switch_overlay, i, .on = game->overlays[i]},
-            kg_describe_action(action)->title);
+        kg_item *item =
+            kg_add_item(&game->menus.shown,
+                        (kg_item){KG_SWITCH, switch_overlay, i, .on = game->view.overlays[i]},
+                        kg_describe_action(action)->title);
         ke_snprintf(item->note, sizeof item->note, "%s", kg_overlay_help((kg_overlay)i));
-        ke_snprintf(item->value, sizeof item->value, "%s",
-                    kg_key_label(kg_first_key(&game->settings.bindings[action], game->uses_pad)));
+        ke_snprintf(
+            item->value, sizeof item->value, "%s",
+            kg_key_label(kg_first_key(&game->settings.bindings[action], game->input.uses_pad)));
     }
 }

@@ -1,5 +1,5 @@
 #include "game/scratch.h"
-#include "history.h"
+#include <karmic/engine/history.h>
 
 #include <karmic/engine/player.h>
 #include <karmic/engine/skeleton.h>
@@ -12,14 +12,14 @@ typedef struct past {
     ke_log log;
     ke_registry *registry;
     ke_level *level;
-    kg_history *history;
+    ke_history *history;
     uint32_t seed;
 } past;
 
 static void begin(past *p, const char *map, uint64_t reach, size_t most_bytes) {
     char path[600];
     snprintf(path, sizeof path, KARMIC_CONTENT "/Maps/%s.t3d", map);
-    *p = (past){.history = kg_new_history(reach, most_bytes), .seed = 7};
+    *p = (past){.history = ke_history_new(reach, most_bytes), .seed = 7};
     p->registry = ke_registry_new(&p->log);
     require(ke_registry_add_content(p->registry, KARMIC_CONTENT));
     p->level = ke_level_open(p->registry, path, NULL);
@@ -30,7 +30,7 @@ static void begin(past *p, const char *map, uint64_t reach, size_t most_bytes) {
 
 static void end(past *p) {
     assert_int_equal(p->log.errors + p->log.warnings, 0);
-    kg_free_history(p->history);
+    ke_history_free(p->history);
     ke_level_close(p->level);
     ke_registry_free(p->registry);
 }
@@ -42,11 +42,11 @@ static void stumble_on(past *p) {
                           (uint32_t)(16 * random_unit(&p->seed))};
         ke_level_set_input(p->level, &input);
     }
-    kg_tick_with_history(p->history, p->level);
+    ke_history_tick(p->history, p->level);
 }
 
 static void go_back(past *p, uint64_t tick) {
-    ke_level *earlier = kg_reopen(p->history, tick, p->level, NULL);
+    ke_level *earlier = ke_history_reopen(p->history, tick, p->level, NULL);
     require(earlier);
     ke_level_take_recording(earlier, p->level);
     ke_level_close(p->level);
@@ -60,14 +60,18 @@ TEST(any_tick_comes_back_bit_for_bit) {
         uint64_t hashes[TICKS];
         begin(&p, maps[map], 600, 64 << 20);
         for (int tick = 0; tick < TICKS; tick++) {
+            if (tick == 70) {
+                // It fails, and yet uses up a serial.
+                require(!ke_level_command(p.level, "spawn CourtCrate Bad Oops=1", KE_FROM_MAP));
+                p.log.warnings = 0;
+            }
             if (tick == 75) {
                 require(ke_level_command(p.level, "set Level.DefaultGravity -300", KE_FROM_USER));
-                kg_note_change(p.history);
             }
             hashes[tick] = ke_level_hash(p.level);
             stumble_on(&p);
         }
-        static const uint64_t ticks[] = {TICKS - 1, 76, 74, 0};
+        static const uint64_t ticks[] = {TICKS - 1, 76, 75, 74, 0};
         for (size_t i = 0; i < sizeof ticks / sizeof *ticks; i++) {
             go_back(&p, ticks[i]);
             assert_int_equal(ke_level_hash(p.level), hashes[ticks[i]]);
@@ -84,12 +88,11 @@ TEST(a_recording_holds_the_game_as_it_finally_went) {
             stumble_on(&p);
         }
         require(ke_level_command(p.level, "set Level.DefaultGravity -100", KE_FROM_USER));
-        kg_note_change(p.history);
         stumble_on(&p);
         go_back(&p, ke_level_ticks(p.level) - 38);
     }
     stumble_on(&p);
-    assert_null(kg_tick_record_at(p.history, ke_level_ticks(p.level)));
+    assert_false(ke_history_has(p.history, ke_level_ticks(p.level)));
     require(ke_level_write_recording(p.level, "tape"));
     assert_null(strstr(read_file("tape"), "Gravity"));
 
@@ -135,7 +138,7 @@ TEST(the_film_shows_bodies_and_ragdolls_where_they_were) {
     }
     assert_true(sums[30] != sums[31]);
     for (int tick = 59; tick >= 0; tick--) {
-        kg_undo_film_frame(&kg_tick_record_at(p.history, (uint64_t)tick)->film, p.level);
+        ke_history_undo_poses(p.history, (uint64_t)tick, p.level);
         // What a command does between two ticks is undone with the second.
         assert_true(tick == 20 || picture_sum(p.level) == sums[tick]);
     }
@@ -149,12 +152,12 @@ TEST(it_reaches_as_far_as_asked_and_memory_stays_bounded) {
     for (int tick = 0; tick < 900; tick++) {
         stumble_on(&p);
         most =
-            tick < 300 && kg_history_bytes(p.history) > most ? kg_history_bytes(p.history) : most;
-        assert_true(tick < 300 || kg_history_bytes(p.history) < 2 * most);
+            tick < 300 && ke_history_bytes(p.history) > most ? ke_history_bytes(p.history) : most;
+        assert_true(tick < 300 || ke_history_bytes(p.history) < 2 * most);
     }
-    assert_non_null(kg_tick_record_at(p.history, 780));
-    assert_null(kg_tick_record_at(p.history, 779));
-    assert_null(kg_reopen(p.history, 779, p.level, NULL));
+    assert_true(ke_history_has(p.history, 780));
+    assert_false(ke_history_has(p.history, 779));
+    assert_null(ke_history_reopen(p.history, 779, p.level, NULL));
     size_t save;
     free(ke_level_save_text(p.level, &save));
     end(&p);
@@ -162,15 +165,55 @@ TEST(it_reaches_as_far_as_asked_and_memory_stays_bounded) {
     begin(&p, "Courtyard", 6000, 3 * save);
     for (int tick = 0; tick < 400; tick++) {
         stumble_on(&p);
-        assert_true(kg_history_bytes(p.history) <= 3 * save + 4096);
-        assert_non_null(kg_tick_record_at(p.history, (uint64_t)tick));
+        assert_true(ke_history_bytes(p.history) <= 3 * save + 4096);
+        assert_true(ke_history_has(p.history, (uint64_t)tick));
     }
     end(&p);
 
     begin(&p, "Courtyard", 600, save);
     stumble_on(&p);
-    assert_true(kg_is_too_large(p.history) && kg_history_bytes(p.history) == 0);
+    assert_true(ke_history_is_too_large(p.history) && ke_history_bytes(p.history) == 0);
     assert_int_equal(ke_level_ticks(p.level), 1);
+    end(&p);
+}
+
+TEST(with_no_recording_the_stream_is_kept_only_as_far_as_it_is_needed) {
+    past p;
+    begin(&p, "Courtyard", 60, 64 << 20);
+    ke_level_close(p.level);
+    p.level = ke_level_open(p.registry, KARMIC_CONTENT "/Maps/Courtyard.t3d", NULL);
+    require(p.level && ke_level_command(p.level, "spawn PlayerPawn Player", KE_FROM_USER));
+    uint64_t hash = 0;
+    for (int tick = 0; tick < 400; tick++) {
+        hash = tick == 345 ? ke_level_hash(p.level) : hash;
+        stumble_on(&p);
+    }
+    const ke_stream *stream = ke_level_stream(p.level);
+    assert_true(stream->count > 0 && stream->items[0].tick > 200);
+    go_back(&p, 345);
+    assert_int_equal(ke_level_hash(p.level), hash);
+    end(&p);
+}
+
+TEST(a_stream_plays_in_order_and_stops_at_a_command_that_fails) {
+    past p;
+    begin(&p, "Courtyard", 0, 0);
+    ke_stream stream = {0};
+    ke_stream_add(&stream, (ke_entry){5, .command = "destroy Nobody"});
+    ke_stream_add(&stream, (ke_entry){2, .command = "spawn CourtCrate Late"});
+    ke_stream_add(&stream, (ke_entry){2, .command = "set Late.Tag Second"});
+    ke_stream_add(&stream, (ke_entry){3, KE_ENTRY_INPUT, .input.yaw = 99});
+    ke_stream_sort(&stream);
+    for (int next = 0; ke_level_play(p.level, &stream, &next, KE_FROM_USER);) {
+        require(ke_level_ticks(p.level) < 5);
+        ke_level_tick(p.level);
+    }
+    assert_int_equal(ke_level_ticks(p.level), 5);
+    assert_string_equal(ke_find_actor(p.level, "Late")->tag.text, "Second");
+    assert_null(ke_stream_input(ke_level_stream(p.level), 2));
+    assert_int_equal(ke_stream_input(ke_level_stream(p.level), 4)->yaw, 99);
+    assert_int_equal(p.log.errors--, 1);
+    ke_stream_free(&stream);
     end(&p);
 }
 
@@ -180,6 +223,8 @@ int main(void) {
         cmocka_unit_test(a_recording_holds_the_game_as_it_finally_went),
         cmocka_unit_test(the_film_shows_bodies_and_ragdolls_where_they_were),
         cmocka_unit_test(it_reaches_as_far_as_asked_and_memory_stays_bounded),
+        cmocka_unit_test(with_no_recording_the_stream_is_kept_only_as_far_as_it_is_needed),
+        cmocka_unit_test(a_stream_plays_in_order_and_stops_at_a_command_that_fails),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }

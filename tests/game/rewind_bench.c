@@ -1,5 +1,5 @@
 // What keeping ten seconds of history costs: karmic-rewind-bench CONTENT MAP...
-#include "history.h"
+#include <karmic/engine/history.h>
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -24,22 +24,22 @@ static bool measure(ke_registry *registry, const char *map) {
     if (!kept) {
         return false;
     }
-    kg_history *history = kg_new_history(REACH, (size_t)64 << 20);
+    ke_history *history = ke_history_new(REACH, (size_t)64 << 20);
     double ticking = 0, keeping = 0, longest = 0, most_bytes = 0;
     for (int tick = 0; tick < TICKS; tick++) {
         double start = now_ms();
         ke_level_tick(plain);
         double middle = now_ms();
-        kg_tick_with_history(history, kept);
+        ke_history_tick(history, kept);
         double extra = now_ms() - middle - (middle - start);
         ticking += middle - start;
         keeping += extra;
         longest = fmax(longest, extra);
-        most_bytes = fmax(most_bytes, (double)kg_history_bytes(history));
+        most_bytes = fmax(most_bytes, (double)ke_history_bytes(history));
     }
     double start = now_ms();
     uint64_t tick = TICKS - 1;
-    ke_level *again = kg_reopen(history, tick, kept, &def);
+    ke_level *again = ke_history_reopen(history, tick, kept, &def);
     double reopening = now_ms() - start;
     if (again) {
         ke_level_tick(again);
@@ -48,7 +48,7 @@ static bool measure(ke_registry *registry, const char *map) {
                ke_level_hash(again) == ke_level_hash(plain) ? "yes" : "NO");
         ke_level_close(again);
     }
-    kg_free_history(history);
+    ke_history_free(history);
     ke_level_close(kept);
     ke_level_close(plain);
     return again != NULL;

@@ -42,7 +42,7 @@ TEST(tab_fills_in_what_is_certain_and_then_goes_through_the_rest) {
     press(s, "Tab");
     assert_string_equal(line_of(s), "show sleep");
     press(s, "Return");
-    assert_true(s->game.overlays[KG_SLEEP]);
+    assert_true(s->game.view.overlays[KG_SLEEP]);
     type(s, "open an");
     press(s, "Tab");
     press(s, "Return");
@@ -65,7 +65,7 @@ TEST(the_line_is_edited_by_characters_and_its_keys_do_not_reach_the_player) {
     hold(s, "D", 20);
     hold(s, "R", 20);
     assert_near(number_at(s, "Player.Location.Y"), 0, 0);
-    assert_above((double)ke_level_ticks(s->game.level), 40);
+    assert_above((double)ke_level_ticks(s->game.playing.level), 40);
     press(s, "Escape");
     assert_true(kg_has_control(&s->game));
     stand_up(s);

@@ -14,23 +14,23 @@ static void click(seat *s, kg_box box, float across) {
 
 TEST(a_won_level_leads_to_the_next_and_stays_marked) {
     seat *s = sit_down();
-    assert_null(ke_find_player(s->game.level));
+    assert_null(ke_find_player(s->game.playing.level));
     choose(s, "Play");
     assert_non_null(strstr(s->said, "Goal: Walk back."));
     hold(s, "S", 60);
-    assert_true(s->game.won);
+    assert_true(s->game.playing.won);
     frames(s, 180);
-    assert_string_equal(s->game.menu.title, "Level complete");
+    assert_string_equal(s->game.menus.shown.title, "Level complete");
     choose(s, "Next level");
     assert_string_equal(title_of(s), "Second");
-    assert_true(!s->game.won && kg_has_control(&s->game));
+    assert_true(!s->game.playing.won && kg_has_control(&s->game));
     stand_up(s);
 
     s = sit_down();
     assert_string_equal(go_to(s, "Continue")->value, "Second");
     assert_string_equal(go_to(s, "Puzzles")->value, "1 of 2 won");
     press(s, "Return");
-    assert_int_equal(s->game.menu.items.count, 2);
+    assert_int_equal(s->game.menus.shown.items.count, 2);
     assert_false(go_to(s, "Second")->on);
     assert_true(go_to(s, "First")->on && selected(s)->number == 1);
     frames(s, 30);
@@ -39,7 +39,7 @@ TEST(a_won_level_leads_to_the_next_and_stays_marked) {
     assert_string_equal(selected(s)->label, "Puzzles");
     choose(s, "Sandboxes");
     choose(s, "Yard");
-    assert_non_null(ke_find_player(s->game.level));
+    assert_non_null(ke_find_player(s->game.playing.level));
     stand_up(s);
 }
 
@@ -95,7 +95,7 @@ TEST(the_mouse_works_every_kind_of_item_and_the_file_keeps_its_text) {
     write_file(SETTINGS_FILE,
                "; my own\n[Karmic.Mouse]\n; slow\nsensitivity = 0.5\n\n[Mine]\nA=b\n");
     seat *s = sit_down();
-    kg_menu *menu = &s->game.menu;
+    kg_menu *menu = &s->game.menus.shown;
     click(s, kg_item_box(menu, 4), 0.5f);
     assert_string_equal(menu->title, "Settings");
     mouse(s, KV_EVENT_KEY_DOWN, kg_control_box(menu, 2), 0.5f);
@@ -104,7 +104,7 @@ TEST(the_mouse_works_every_kind_of_item_and_the_file_keeps_its_text) {
     mouse(s, KV_EVENT_KEY_UP, kg_control_box(menu, 7), 9);
     click(s, kg_item_box(menu, 3), 0.1f);
     kg_take_input(&s->game, &(kv_event){KV_EVENT_WHEEL, .dy = 40});
-    assert_int_equal(menu->first_shown, menu->items.count - kg_rows_shown(&s->game.canvas));
+    assert_int_equal(menu->first_shown, menu->items.count - kg_rows_shown(&s->game.view.canvas));
     go_to(s, "Anti-aliasing");
     click(s, kg_control_box(menu, menu->selected), 0.05f);
     click(s, kg_back_box(), 0.5f);

@@ -115,10 +115,10 @@ TEST(a_controller_alone_works_the_menus_rebinds_and_plays) {
     push(&c, SDL_CONTROLLER_BUTTON_B, 1);
     push(&c, SDL_CONTROLLER_BUTTON_LEFTSHOULDER, 1);
     push(&c, SDL_CONTROLLER_BUTTON_A, 20);
-    assert_true(kg_has_control(&s->game) && s->game.uses_pad);
+    assert_true(kg_has_control(&s->game) && s->game.input.uses_pad);
 
     push(&c, SDL_CONTROLLER_BUTTON_X, 1);
-    assert_non_null(ke_pawn_focus(ke_find_player(s->game.level)).held);
+    assert_non_null(ke_pawn_focus(ke_find_player(s->game.playing.level)).held);
     lean(&c, SDL_CONTROLLER_AXIS_LEFTY, 1, 40);
     assert_above(number_at(s, "Player.Location.X"), 100);
     push(&c, SDL_CONTROLLER_BUTTON_LEFTSHOULDER, 100);

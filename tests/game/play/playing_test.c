@@ -1,3 +1,4 @@
+#include "play/commands.h"
 #include "seat.h"
 
 static seat *start_playing(void) {
@@ -8,7 +9,7 @@ static seat *start_playing(void) {
 }
 
 static const ke_actor *held(const seat *s) {
-    return ke_pawn_focus(ke_find_player(s->game.level)).held;
+    return ke_pawn_focus(ke_find_player(s->game.playing.level)).held;
 }
 
 TEST(the_player_grabs_carries_and_throws) {
@@ -28,12 +29,12 @@ TEST(the_player_grabs_carries_and_throws) {
 TEST(a_pause_stops_the_level_and_leaving_it_presses_nothing) {
     seat *s = start_playing();
     press(s, "Escape");
-    kg_box row = kg_item_box(&s->game.menu, 3);
+    kg_box row = kg_item_box(&s->game.menus.shown, 3);
     kg_take_input(&s->game, &(kv_event){KV_EVENT_MOUSE_MOVE, .x = row.x + 9, .y = row.y + 9});
     assert_string_equal(selected(s)->label, "Resume"); // where the freed pointer lands is no choice
-    uint64_t hash = ke_level_hash(s->game.level);
+    uint64_t hash = ke_level_hash(s->game.playing.level);
     frames(s, 20);
-    assert_int_equal(ke_level_hash(s->game.level), hash);
+    assert_int_equal(ke_level_hash(s->game.playing.level), hash);
     hold(s, "Space", 5);
     assert_true(kg_has_control(&s->game));
     assert_below(number_at(s, "Player.Location.Z"), 46);
@@ -43,7 +44,7 @@ TEST(a_pause_stops_the_level_and_leaving_it_presses_nothing) {
     assert_near(number_at(s, "Player.Location.Y"), 0, 0);
     press(s, "Escape");
     choose(s, "Start menu");
-    assert_true(s->game.backdrop);
+    assert_true(s->game.playing.backdrop);
     choose(s, "Quit");
     assert_true(s->game.quitting);
     stand_up(s);
@@ -55,17 +56,17 @@ TEST(a_quick_save_is_exact_and_belongs_to_its_level) {
     assert_non_null(strstr(s->said, "no quick save"));
     press(s, "E");
     hold(s, "D", 20);
-    uint64_t hash = ke_level_hash(s->game.level);
+    uint64_t hash = ke_level_hash(s->game.playing.level);
     press(s, "F5");
     stand_up(s);
 
     s = start_playing();
     hold(s, "F9", 0);
-    assert_int_equal(ke_level_hash(s->game.level), hash);
+    assert_int_equal(ke_level_hash(s->game.playing.level), hash);
     assert_non_null(held(s));
     write_file(".local/share/karmic/Saves/Zebra.save", "Begin SavedGame\n");
     hold(s, "F9", 0);
-    assert_int_equal(ke_level_hash(s->game.level), hash);
+    assert_int_equal(ke_level_hash(s->game.playing.level), hash);
     assert_non_null(strstr(s->said, "Zebra.save:1: error"));
     require(kg_play_map(&s->game, "content/Maps/Ant.t3d"));
     press(s, "Escape");
@@ -78,22 +79,22 @@ TEST(rewinding_lands_on_the_very_state_and_stops_at_ten_seconds) {
     uint64_t hashes[900] = {0};
     press(s, "E");
     for (int i = 0; i < 800; i++) {
-        hashes[ke_level_ticks(s->game.level)] = ke_level_hash(s->game.level);
+        hashes[ke_level_ticks(s->game.playing.level)] = ke_level_hash(s->game.playing.level);
         kg_take_input(&s->game, &(kv_event){KV_EVENT_MOUSE_MOVE, .dx = 1});
         hold(s, i % 100 < 50 ? "A" : "D", 1);
     }
-    uint64_t from = ke_level_ticks(s->game.level);
-    float yaw = s->game.controls.yaw;
+    uint64_t from = ke_level_ticks(s->game.playing.level);
+    float yaw = s->game.input.controls.yaw;
     hold(s, "R", 50);
     frames(s, 1);
-    uint64_t tick = ke_level_ticks(s->game.level);
+    uint64_t tick = ke_level_ticks(s->game.playing.level);
     assert_between((double)(from - tick), 50, 150);
-    assert_int_equal(ke_level_hash(s->game.level), hashes[tick]);
-    assert_near(s->game.controls.yaw, yaw - 20.0 * (double)(from - tick - 1), 1);
+    assert_int_equal(ke_level_hash(s->game.playing.level), hashes[tick]);
+    assert_near(s->game.input.controls.yaw, yaw - 20.0 * (double)(from - tick - 1), 1);
     hold(s, "R", 600);
     press(s, "Escape");
-    assert_int_equal(ke_level_ticks(s->game.level), from - 600);
-    assert_int_equal(ke_level_hash(s->game.level), hashes[from - 600]);
+    assert_int_equal(ke_level_ticks(s->game.playing.level), from - 600);
+    assert_int_equal(ke_level_hash(s->game.playing.level), hashes[from - 600]);
     stand_up(s);
 }
 
@@ -102,13 +103,13 @@ TEST(rewinding_takes_back_a_win_and_brings_back_what_was_destroyed) {
     frames(s, 60);
     kg_run_console_line(&s->game, "destroy Crate");
     hold(s, "S", 60);
-    require(s->game.won);
+    require(s->game.playing.won);
     send_key(s, KV_EVENT_KEY_DOWN, "R", 0);
     frames(s, 70);
-    assert_non_null(ke_find_actor(s->game.level, "Crate")); // while the key is still down
+    assert_non_null(ke_find_actor(s->game.playing.level, "Crate")); // while the key is still down
     send_key(s, KV_EVENT_KEY_UP, "R", 0);
     frames(s, 200);
-    assert_true(!s->game.won && kg_has_control(&s->game));
+    assert_true(!s->game.playing.won && kg_has_control(&s->game));
     assert_int_equal(s->session.log.errors + s->session.log.warnings, 0);
     stand_up(s);
 }
@@ -143,7 +144,7 @@ TEST(a_hosts_level_restarts_and_has_no_way_on_but_out) {
     kg_begin_game(&s->game, &s->session, &source);
     require(kg_play_map(&s->game, source.name));
     send_key(s, KV_EVENT_KEY_DOWN, "S", 0);
-    while (kg_has_control(&s->game) && s->game.age < 10) {
+    while (kg_has_control(&s->game) && s->game.playing.age < 10) {
         frames(s, 1);
     }
     press(s, "Space"); // a jump that came too late
@@ -152,7 +153,7 @@ TEST(a_hosts_level_restarts_and_has_no_way_on_but_out) {
     assert_string_equal(selected(s)->label, "Look around");
     assert_int_not_equal(access(".local/share/karmic/Progress.ini", F_OK), 0);
     choose(s, "Play again");
-    assert_false(s->game.won);
+    assert_false(s->game.playing.won);
     press(s, "Escape");
     choose(s, "Stop playing");
     assert_true(s->game.quitting && !s->game.closed);
@@ -182,7 +183,7 @@ TEST(no_run_of_keys_and_clicks_upsets_it) {
             kg_take_input(&s->game, &event);
         }
         frames(s, 1);
-        require(s->game.level && !s->game.failed && s->game.page_count <= 3);
+        require(s->game.playing.level && !s->game.failed && s->game.menus.page_count <= 3);
     }
     stand_up(s);
 }

@@ -91,14 +91,14 @@ static inline void press(seat *s, const char *key) {
 }
 
 static inline const kg_item *selected(const seat *s) {
-    require(s->game.page_count > 0);
-    return &s->game.menu.items.items[s->game.menu.selected];
+    require(s->game.menus.page_count > 0);
+    return &s->game.menus.shown.items.items[s->game.menus.shown.selected];
 }
 
 static inline const kg_item *go_to(seat *s, const char *label) {
     for (int tries = 0; strcmp(selected(s)->label, label) != 0; tries++) {
-        if (tries > s->game.menu.items.count) {
-            fail_msg("%s has no item %s", s->game.menu.title, label);
+        if (tries > s->game.menus.shown.items.count) {
+            fail_msg("%s has no item %s", s->game.menus.shown.title, label);
         }
         press(s, "Down");
     }
@@ -111,7 +111,7 @@ static inline void choose(seat *s, const char *label) {
 }
 
 static inline double number_at(const seat *s, const char *path) {
-    char *text = ke_level_get(s->game.level, path);
+    char *text = ke_level_get(s->game.playing.level, path);
     require(text);
     double value = strtod(text, NULL);
     free(text);
@@ -119,5 +119,5 @@ static inline double number_at(const seat *s, const char *path) {
 }
 
 static inline const char *title_of(const seat *s) {
-    return ke_level_briefing(s->game.level).title;
+    return ke_level_briefing(s->game.playing.level).title;
 }

@@ -146,8 +146,8 @@ KE_API const ke_input *ke_level_input(const ke_level *level);
 KE_API void ke_level_record(ke_level *level);
 // Writes what has been recorded so far.
 KE_API bool ke_level_write_recording(ke_level *level, const char *path);
-// Moves the recording of `later` to `level`, which is the same game at an earlier tick, and cuts
-// off what came after that tick. Does nothing if `later` is not being recorded.
+// Moves the stream of `later`, and so its recording, to `level`, which is the same game at an
+// earlier tick, and cuts off what came after that tick.
 KE_API void ke_level_take_recording(ke_level *level, ke_level *later);
 // From now on the recording supplies the input and commands. The level must be at the tick where
 // it began. The first hash that differs is reported as a warning.
