@@ -7,7 +7,7 @@ option(KARMIC_GAME "Build the view, so that karmic can draw (needs SDL2 and Open
 option(KARMIC_EDITOR "Build the editor with the game (needs C++ and Dear ImGui)"
   ${PROJECT_IS_TOP_LEVEL})
 option(KARMIC_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
-option(KARMIC_INSTALL "Make the shared libraries and the install rules" ${PROJECT_IS_TOP_LEVEL})
+option(KARMIC_INSTALL "Make the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(KARMIC_WERROR "Treat warnings as errors" OFF)
 
 if(NOT KARMIC_ENGINE)
@@ -25,7 +25,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
 endif()
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-# The programs use private symbols, so they link the archives. The shared libraries are extra.
+# The archives come first, and cmake/KarmicShared.cmake makes the shared libraries from them.
 set(BUILD_SHARED_LIBS OFF)
 
 include(cmake/KarmicShared.cmake)

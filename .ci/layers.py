@@ -5,14 +5,8 @@ import re
 import sys
 from pathlib import Path
 
-# From the bottom up: each layer's folder, and the lower layers whose private headers it may use.
-LAYERS = {
-    "physics": [],
-    "engine": [],
-    "engine/view": [],
-    "game": ["engine"],
-    "editor": ["engine", "game"],
-}
+# The layers' folders, from the bottom up. Each may use only the public headers of those before it.
+LAYERS = ["physics", "engine", "engine/view", "game", "editor"]
 # The folders within a layer, from the bottom up. Each may use only those before it.
 FOLDERS = {
     "engine": "platform core syntax resource object asset level karma classes tools view",
@@ -22,13 +16,14 @@ PUBLIC_HEADERS = {
     "engine": {
         "platform": "platform",
         "core": "containers file limits log text",
+        "syntax": "document ini line",
         "resource": "resource",
-        "object": "class function object property registry units",
-        "asset": "mesh_types",
-        "level": "actor goal history level mesh stream",
-        "karma": "karma skeleton trace",
+        "object": "class function object property reflect registry units",
+        "asset": "ka mesh_types",
+        "level": "actor brush draft goal history level mesh stream",
+        "karma": "constraint karma skeleton trace",
         "classes": "player vehicle",
-        "tools": "inspect",
+        "tools": "import inspect",
     },
 }
 
@@ -87,7 +82,7 @@ def is_above(target, source):
 
 def resolve(root, source, name):
     """The file that an include means, from the root, or None for another project's."""
-    owners = [layer_of(source), *LAYERS[layer_of(source)], *LAYERS]
+    owners = [layer_of(source), *LAYERS]
     below = [root / owner / part for owner in owners for part in ("", "src", "include")]
     for folder in [root / source.parent, *below, root]:
         found = (folder / name).resolve()
@@ -97,7 +92,7 @@ def resolve(root, source, name):
 
 
 def objection(source, name, target, ui_file):
-    own, order = layer_of(source), list(LAYERS)
+    own, order = layer_of(source), LAYERS
     if target is None:
         allowed = source == ui_file or (own == "engine/view" and not is_public(source))
         if GRAPHICS.match(name) and not allowed:
@@ -108,7 +103,7 @@ def objection(source, name, target, ui_file):
     other = layer_of(target)
     if other is None or order.index(other) > order.index(own):
         return f"is above {own}, and includes point down: {', '.join(reversed(order))}"
-    if not is_public(target) and (is_public(source) or other not in [own, *LAYERS[own]]):
+    if not is_public(target) and (is_public(source) or other != own):
         return f"is private to {other}; use a header from its include/"
     if is_above(target, source):
         top, folder = folder_of(source)

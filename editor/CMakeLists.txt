@@ -7,6 +7,7 @@ add_library(karmic-editor-lib STATIC
   editor.c pointer.c problems.c
   app/app.c app/commands.c app/dialogs.c app/files.c app/input.c app/layout.c app/play.c
   app/program.c app/viewport.c
+  classes/actors.c classes/classes.c classes/constraints.c classes/mover.c
   document/block.c document/document.c document/history.c document/model.c document/property.c
   document/selection.c
   edit/anchor.c edit/brush_forms.c edit/brushes.c edit/chain.c edit/clipboard.c edit/joints.c
@@ -22,13 +23,10 @@ add_library(karmic::editor ALIAS karmic-editor-lib)
 karmic_target(karmic-editor-lib)
 target_include_directories(karmic-editor-lib
   PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
-  PRIVATE . ${PROJECT_SOURCE_DIR}/engine ${PROJECT_SOURCE_DIR}/game)
-target_include_directories(karmic-editor-lib SYSTEM
-  PRIVATE ${PROJECT_BINARY_DIR}/engine/view/generated/include)
+  PRIVATE .)
 target_link_libraries(karmic-editor-lib
   PUBLIC karmic::game karmic::view
   PRIVATE PkgConfig::IMGUI)
 
-add_executable(karmic-editor main.c)
-karmic_target(karmic-editor)
-target_link_libraries(karmic-editor PRIVATE karmic::editor)
+karmic_program(karmic-editor karmic-editor-lib karmic-game)
+target_link_libraries(karmic-editor PRIVATE PkgConfig::IMGUI)

@@ -1,10 +1,10 @@
 #include "editor.h"
 
 #include "edit/brushes.h"
-#include "karma/constraint/constraint.h"
-#include "object/model.h"
 #include "ragdoll/ragdoll.h"
+#include <karmic/engine/constraint.h>
 
+#include "classes/classes.h"
 #include <karmic/engine/player.h>
 
 enum {
@@ -57,6 +57,7 @@ ed_editor *ed_editor_new(ke_registry *registry) {
                           .angle_step = 5,
                           .log = {.receive = hear, .context = editor}};
     ke_registry_prepare(registry, &editor->log);
+    ed_describe_built_in_classes(registry);
     for (int i = 0; ed_tools[i]; i++) {
         void *state = ke_alloc(1, ed_tools[i]->size + 1);
         ke_array_push(&editor->tool_states, state);
@@ -236,9 +237,8 @@ void ed_stop_simulation(ed_editor *editor) {
 void ed_fire(ed_editor *editor, int slot, bool triggers) {
     const ke_actor *actor = ed_live_actor(editor, slot);
     const ke_actor *joint = ed_live_actor(editor, ed_receiver_for(editor->document, slot));
-    bool sends =
-        actor && actor->event.text &&
-        (!actor->tag.text || ke_actor_is(actor, "Trigger") || ke_actor_is(actor, "UseTrigger"));
+    bool sends = actor && actor->event.text &&
+                 (!actor->tag.text || ed_class_of(actor->object.cls).is_switch);
     const char *event = !actor            ? NULL
                         : sends           ? actor->event.text
                         : actor->tag.text ? actor->tag.text

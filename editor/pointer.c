@@ -1,8 +1,8 @@
 // Hands the mouse to the tool in use.
 #include "editor.h"
 
-#include "level/brush.h"
 #include "view/pick.h"
+#include <karmic/engine/brush.h>
 
 // In points. A hand shakes this much in a click.
 static const float slack = 4;

@@ -1,7 +1,7 @@
 // The list of what is wrong with the map, each with the slot to blame.
 #include "editor.h"
 
-#include "tools/inspect/problems.h"
+#include <karmic/engine/inspect.h>
 
 enum {
     MOST_PROBLEMS = 2000

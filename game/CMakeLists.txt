@@ -1,13 +1,13 @@
 # The program is a library, so that a host can run it with classes of its own.
 add_library(karmic-game STATIC
-  catalog.c command.c completion.c content.c csv.c import.c import_ragdoll.c
+  catalog.c command.c completion.c content.c csv.c import.c
   ini_file.c options.c plot.c program.c progress.c run.c schedule.c session.c
   user_files.c watch.c)
 add_library(karmic::game ALIAS karmic-game)
 karmic_target(karmic-game)
 target_include_directories(karmic-game
   PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
-  PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/engine)
+  PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(karmic-game PRIVATE KARMIC_VERSION="${PROJECT_VERSION}")
 target_link_libraries(karmic-game PUBLIC karmic::engine)
 
@@ -17,9 +17,7 @@ else()
   target_sources(karmic-game PRIVATE no_view.c)
 endif()
 
-add_executable(karmic main.c)
-karmic_target(karmic)
-target_link_libraries(karmic PRIVATE karmic::game)
+karmic_program(karmic karmic-game)
 
 # The build tree has the layout of an installation, so the program finds its content in one way.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share)

@@ -109,7 +109,7 @@ static void read_progress(kg_catalog *catalog, ke_log *log) {
         char *key = progress_key(&catalog->maps.items[i]);
         ke_span value;
         double seconds;
-        if (kg_get_ini(&file, won_section, key, &value) && ke_read_number(value, &seconds) &&
+        if (ke_ini_get(&file.text, won_section, key, &value) && ke_read_number(value, &seconds) &&
             seconds < 1e9) {
             catalog->maps.items[i].best_seconds = seconds;
         }
@@ -200,7 +200,7 @@ bool kg_note_win(kg_map_entry *entry, double seconds, ke_log *log) {
     kg_ini_file file;
     bool saved = kg_open_ini(&file, path, log);
     if (saved) {
-        kg_set_ini(&file, won_section, key, value);
+        ke_ini_set(&file.text, won_section, key, value);
         saved = kg_save_ini(&file, log);
     }
     kg_close_ini(&file);
@@ -215,9 +215,9 @@ bool kg_switch_mod(kg_mod_entry *mod, bool on, ke_log *log) {
     kg_ini_file file = {0};
     bool saved = path && kg_open_ini(&file, path, log);
     if (saved) {
-        kg_remove_ini(&file, mods_section, "Mod", mod->listed_as);
+        ke_ini_remove(&file.text, mods_section, "Mod", mod->listed_as);
         if (on) {
-            kg_add_ini(&file, mods_section, "Mod", mod->listed_as);
+            ke_ini_add(&file.text, mods_section, "Mod", mod->listed_as);
         }
         saved = kg_save_ini(&file, log);
     }

@@ -64,10 +64,11 @@ static int perform(kg_session *session, const kg_command *command) {
     return session->registry ? command->run(session) : KG_EXIT_BAD_INPUT;
 }
 
-int kg_run_command(const char *name, const kg_command *command, int count, char **arguments,
-                   const kg_program *program) {
+static int run_session(const char *name, const kg_command *command, int count, char **arguments,
+                       const kg_program *program, const kg_tool *tool) {
     kg_session session = {.name = name,
                           .program = program ? *program : (kg_program){0},
+                          .tool = tool,
                           .log = {.receive = print_message, .context = &session}};
     char *mistake = kg_parse_options(&session.options, command->options, count, arguments);
     int status =
@@ -80,6 +81,11 @@ int kg_run_command(const char *name, const kg_command *command, int count, char 
     return status;
 }
 
+int kg_run_command(const char *name, const kg_command *command, int count, char **arguments,
+                   const kg_program *program) {
+    return run_session(name, command, count, arguments, program, NULL);
+}
+
 int kg_flush_output(const char *name, int status) {
     errno = 0;
     if (fflush(stdout) == 0 && !ferror(stdout)) {
@@ -90,8 +96,24 @@ int kg_flush_output(const char *name, int status) {
     return status == KG_EXIT_DONE ? KG_EXIT_BAD_INPUT : status;
 }
 
-int kg_main_of(const char *name, const kg_command *command, int argc, char **argv,
-               const kg_program *program) {
+static int run_tool(kg_session *session) {
+    return session->tool->run(session, session->tool->context);
+}
+
+int kg_tool_main(const kg_tool *tool, int argc, char **argv, const kg_program *program) {
+    const kg_command command = {NULL, "[MAP]", 0, 1, KG_FOR_EDITOR, run_tool, tool->help};
     ke_catch_signals();
-    return kg_flush_output(name, kg_run_command(name, command, argc - 1, argv + 1, program));
+    return kg_flush_output(tool->name,
+                           run_session(tool->name, &command, argc - 1, argv + 1, program, tool));
+}
+
+kg_request kg_request_of(kg_session *session) {
+    const kg_options *options = &session->options;
+    return (kg_request){.registry = session->registry,
+                        .log = &session->log,
+                        .content = session->content,
+                        .map = options->operands.count ? options->operands.items[0] : NULL,
+                        .screenshot = options->screenshot,
+                        .threads = options->threads,
+                        .simd = options->simd};
 }

@@ -13,11 +13,7 @@ typedef struct kg_command {
     const char *help;
 } kg_command;
 
-// All of a main function for a program called `name` that is one command. `program` may be NULL.
-int kg_main_of(const char *name, const kg_command *command, int argc, char **argv,
-               const kg_program *program);
-
-// Its parts, for a program with subcommands. Each returns the exit status.
+// Each returns the exit status.
 int kg_run_command(const char *name, const kg_command *command, int count, char **arguments,
                    const kg_program *program);
 // Frees `mistake`. `subcommand` may be NULL.

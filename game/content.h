@@ -3,12 +3,10 @@
 
 #include <karmic/engine/class.h>
 #include <karmic/engine/file.h>
+#include <karmic/game/tool.h>
 
 // $KARMIC_CONTENT, or share/karmic beside the program's bin folder, or NULL.
 char *kg_find_content(void);
-// `name` itself if it is a path, or else the shipped map of that name in any case. Reports an error
-// and returns NULL if there is neither. `content` may be NULL.
-char *kg_find_map(const char *content, const char *name, ke_log *log);
 // The map that the one at `from` names as its NextMap: one beside it, or else a shipped one, and
 // never a path, since maps come from strangers. Reports an error and returns NULL if there is none.
 char *kg_find_next_map(const char *content, const char *from, const char *name, ke_log *log);

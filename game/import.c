@@ -1,6 +1,6 @@
 // karmic import: turns another tool's file into one of ours.
 #include "program.h"
-#include "tools/import/import_map.h"
+#include <karmic/engine/import.h>
 
 #include <karmic/engine/text.h>
 
@@ -28,8 +28,12 @@ int kg_import(kg_session *session) {
     const char *ragdoll = session->options.ragdoll;
     if (ragdoll) {
         bool fits = session->options.operands.count == 1 && ke_ends_with(ragdoll, ".ka");
-        return fits ? kg_import_ragdoll(session)
-                    : refuse_usage("a ragdoll is made with: import MESH --ragdoll OUT.ka");
+        if (!fits) {
+            return refuse_usage("a ragdoll is made with: import MESH --ragdoll OUT.ka");
+        }
+        return ke_import_ragdoll(session->options.operands.items[0], ragdoll, stdout, &session->log)
+                   ? KG_EXIT_DONE
+                   : KG_EXIT_BAD_INPUT;
     }
     return import_map(session);
 }

@@ -6,29 +6,23 @@
 
 #include <karmic/engine/level.h>
 #include <karmic/game.h>
+#include <karmic/game/tool.h>
 
-enum {
-    KG_EXIT_DONE = 0,
-    KG_EXIT_BAD_INPUT = 1, // or a file that cannot be written
-    KG_EXIT_BAD_USAGE = 2,
-    KG_EXIT_INTERRUPTED = KE_EXIT_INTERRUPTED,
-};
-
-typedef struct kg_session {
+struct kg_session {
     const char *name; // of the program, for messages
     kg_program program;
+    const kg_tool *tool; // NULL in karmic itself
     kg_options options;
     ke_log log;            // prints to standard error
     ke_registry *registry; // holds the shipped content and the mods
     char *content;         // the folder of shipped content, or NULL if none was found
     kg_progress progress;
-} kg_session;
+};
 
 // Each returns the exit status.
 int kg_run(kg_session *session);
 int kg_play(kg_session *session);
 int kg_import(kg_session *session);
-int kg_import_ragdoll(kg_session *session);
 
 // Draws the level without a window. Reports a failure to the level's log.
 bool kg_screenshot(ke_level *level, const char *png);
@@ -42,6 +36,3 @@ ke_level *kg_open_map(kg_session *session, const char *map, const ke_host *host)
 bool kg_start_recordings(kg_session *session, ke_level *level);
 // Writes the --record file, if there is one.
 bool kg_finish_recording(kg_session *session, ke_level *level);
-// Reports a path that cannot be written, so that a long run need not find out at its end. NULL is
-// no path, and passes.
-bool kg_check_writable(kg_session *session, const char *path);

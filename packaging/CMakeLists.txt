@@ -30,6 +30,8 @@ function(install_pkg_config name description requires private_libraries)
 endfunction()
 
 function(install_program program)
+  file(RELATIVE_PATH libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+  set_target_properties(${program} PROPERTIES INSTALL_RPATH $ORIGIN/${libraries})
   install(TARGETS ${program})
   install(FILES completion.bash RENAME ${program}
     DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)

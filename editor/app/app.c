@@ -13,19 +13,18 @@ static const double autosave_interval = 10, poll_interval = 0.25, settling_time 
 ed_app *ed_open_app(kg_session *session) {
     ed_app *app = ke_alloc(1, sizeof *app);
     app->session = session;
-    app->settings = kg_read_settings(session->registry);
-    app->settings.fullscreen = false;
-    if (!kg_open_display(&app->display, &app->settings, false, &session->log)) {
+    app->request = kg_request_of(session);
+    if (!kg_open_tool_display(session, &app->display)) {
         kg_close_display(&app->display);
         free(app);
         return NULL;
     }
     for (const ke_class_def *const *def = ed_ragdoll_classes; *def; def++) {
-        ke_registry_add_class(session->registry, *def);
+        ke_registry_add_class(app->request.registry, *def);
     }
-    app->editor = ed_editor_new(session->registry);
-    app->editor->level_def.threads = session->options.threads;
-    app->editor->level_def.simd = session->options.simd;
+    app->editor = ed_editor_new(app->request.registry);
+    app->editor->level_def.threads = app->request.threads;
+    app->editor->level_def.simd = app->request.simd;
     app->editor->camera.density = kv_window_scale(app->display.window);
     app->files = ed_load_files();
     app->now = app->last_input = app->last_autosave = ke_clock();
@@ -120,17 +119,17 @@ static void draw(ed_app *app, float seconds) {
     ui_end_frame();
     if (app->picture) {
         size_t size;
-        uint8_t *png = ui_encode_window(&size);
+        uint8_t *png = kv_encode_window(app->display.window, &size);
         if (png) {
-            ke_write_file(app->picture, png, size, &app->session->log);
+            ke_write_file(app->picture, png, size, app->request.log);
         }
         free(png);
         app->picture = NULL;
     }
     kv_swap_window(app->display.window);
-    if (app->waiting_command[0]) {
+    if (app->waiting_command) {
         ed_run_command(app, app->waiting_command);
-        app->waiting_command[0] = 0;
+        app->waiting_command = NULL;
     }
     show_title(app);
 }

@@ -3,7 +3,7 @@
 
 #include "app/files.h"
 #include "panels/panels.h"
-#include "play/play.h"
+#include <karmic/game/play.h>
 
 typedef struct ed_app ed_app;
 typedef void ed_action(ed_app *app);
@@ -33,7 +33,7 @@ typedef struct ed_dialogs {
 
 struct ed_app {
     kg_session *session;
-    kg_settings settings;
+    kg_request request;
     kg_display display;
     ed_editor *editor;
     ed_files files;
@@ -51,7 +51,7 @@ struct ed_app {
     kv_event held_event;
     bool holds_event;
     int last_key_up;
-    char waiting_command[64]; // runs after the next frame
+    const struct ed_command_row *waiting_command; // runs after the next frame; may be NULL
     bool is_quitting, wants_play, plays_from_start;
 
     double now, last_input, last_edit, last_note, last_autosave, last_poll; // seconds
@@ -80,6 +80,26 @@ void ed_draw_viewport(ed_app *app);
 void ed_lay_out(ed_app *app);
 
 // commands.c
+// Those that other code has to name.
+typedef enum ed_command_id {
+    ED_DO_OTHER,
+    ED_DO_OPEN,
+    ED_DO_QUIT,
+    ED_DO_UNDO,
+    ED_DO_REDO,
+    ED_DO_SNAP,
+    ED_DO_PERSPECTIVE,
+    ED_DO_TOP,
+    ED_DO_FRONT,
+    ED_DO_SIDE,
+    ED_DO_LIT,
+    ED_DO_SIMULATE,
+    ED_DO_STEP,
+    ED_DO_STOP,
+    ED_DO_KEEP,
+    ED_DO_PLAY,
+} ed_command_id;
+
 typedef struct ed_command_row {
     const char *menu, *label;
     const char *key; // such as "Ctrl+S"; may be NULL
@@ -88,13 +108,20 @@ typedef struct ed_command_row {
     bool (*is_enabled)(ed_app *app); // may be NULL
     bool (*is_checked)(ed_app *app, int argument);
     bool starts_group;
+    bool repeats, works_in_fields; // while its key is held; while text is being typed
+    ed_command_id id;
+    const char *other_key; // may be NULL
 } ed_command_row;
 
 // Ends with {0}.
 extern const ed_command_row ed_commands[];
 bool ed_can_run(ed_app *app, const ed_command_row *command);
-// By its label or its key. False if there is none.
-bool ed_run_command(ed_app *app, const char *name);
+const ed_command_row *ed_command_of(ed_command_id id);
+// For a key such as "Ctrl+S". NULL if there is none.
+const ed_command_row *ed_command_on_key(const char *chord);
+// Does nothing while it is not enabled.
+void ed_run_command(ed_app *app, const ed_command_row *command);
+void ed_choose_tool_by_key(ed_app *app, const char *chord);
 void ed_choose_tool(ed_app *app, const ed_tool *tool);
 
 // dialogs.c

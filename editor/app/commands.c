@@ -276,18 +276,21 @@ COMMAND(list_keys) {
     ed_show_dialog(app, ED_LIST_KEYS);
 }
 
-#define SWITCH(field) flip, (int)offsetof(ed_editor, field), NULL, is_on
+#define SWITCH(field) flip, (int)offsetof(ed_editor, field), .is_checked = is_on
 
 const ed_command_row ed_commands[] = {
     {"File", "New", "Ctrl+N", .run = replace_map, 0},
     {"File", "New indoors", NULL, .run = replace_map, 1},
-    {"File", "Open…", "Ctrl+O", .run = replace_map, 3},
-    {"File", "Save", "Ctrl+S", save, false, .starts_group = true},
-    {"File", "Save as…", "Ctrl+Shift+S", .run = save, true},
-    {"File", "Quit", "Ctrl+Q", replace_map, 4, .starts_group = true},
+    {"File", "Open…", "Ctrl+O", .run = replace_map, 3, .id = ED_DO_OPEN},
+    {"File", "Save", "Ctrl+S", save, false, .starts_group = true, .works_in_fields = true},
+    {"File", "Save as…", "Ctrl+Shift+S", .run = save, true, .works_in_fields = true},
+    {"File", "Quit", "Ctrl+Q", replace_map, 4, .starts_group = true, .id = ED_DO_QUIT,
+     .works_in_fields = true},
 
-    {"Edit", "Undo", "Ctrl+Z", undo, false, .is_enabled = can_undo},
-    {"Edit", "Redo", "Ctrl+Y", undo, true, .is_enabled = can_redo},
+    {"Edit", "Undo", "Ctrl+Z", undo, false, .is_enabled = can_undo, .id = ED_DO_UNDO,
+     .repeats = true},
+    {"Edit", "Redo", "Ctrl+Y", undo, true, .is_enabled = can_redo, .id = ED_DO_REDO,
+     .repeats = true, .other_key = "Ctrl+Shift+Z"},
     {"Edit", "Cut", "Ctrl+X", copy, true, can_change, .starts_group = true},
     {"Edit", "Copy", "Ctrl+C", copy, false, .is_enabled = has_selection},
     {"Edit", "Paste", "Ctrl+V", paste, .is_enabled = is_editing},
@@ -304,41 +307,43 @@ const ed_command_row ed_commands[] = {
     {"Arrange", "Move", "W", use_gizmo, ED_MOVE, is_editing, .is_checked = is_gizmo},
     {"Arrange", "Rotate", "E", use_gizmo, ED_ROTATE, is_editing, .is_checked = is_gizmo},
     {"Arrange", "Scale", "R", use_gizmo, ED_SCALE, is_editing, .is_checked = is_gizmo},
-    {"Arrange", "Along its own axes", "X", SWITCH(own_axes), false},
-    {"Arrange", "Snap", "G", SWITCH(snaps), true},
+    {"Arrange", "Along its own axes", "X", SWITCH(own_axes)},
+    {"Arrange", "Snap", "G", SWITCH(snaps), .starts_group = true, .id = ED_DO_SNAP},
     {"Arrange", "Finer grid", "[", .run = step_grid, -1},
     {"Arrange", "Coarser grid", "]", .run = step_grid, 1},
     {"Arrange", "Drop to floor", "End", drop, 0, can_change, .starts_group = true},
-    {"Arrange", "Nudge left", "Left", nudge, -1, .is_enabled = can_change},
-    {"Arrange", "Nudge right", "Right", nudge, 1, .is_enabled = can_change},
-    {"Arrange", "Nudge away", "Up", nudge, 2, .is_enabled = can_change},
-    {"Arrange", "Nudge nearer", "Down", nudge, -2, .is_enabled = can_change},
+    {"Arrange", "Nudge left", "Left", nudge, -1, .is_enabled = can_change, .repeats = true},
+    {"Arrange", "Nudge right", "Right", nudge, 1, .is_enabled = can_change, .repeats = true},
+    {"Arrange", "Nudge away", "Up", nudge, 2, .is_enabled = can_change, .repeats = true},
+    {"Arrange", "Nudge nearer", "Down", nudge, -2, .is_enabled = can_change, .repeats = true},
     {"Arrange", "Nudge up", "PageUp", nudge, 3, .is_enabled = can_change},
     {"Arrange", "Nudge down", "PageDown", nudge, -3, .is_enabled = can_change},
-    {"Arrange", "Brush earlier", "Ctrl+Up", reorder, -1, can_change, .starts_group = true},
-    {"Arrange", "Brush later", "Ctrl+Down", reorder, 1, .is_enabled = can_change},
+    {"Arrange", "Brush earlier", "Ctrl+Up", reorder, -1, can_change, .starts_group = true,
+     .repeats = true},
+    {"Arrange", "Brush later", "Ctrl+Down", reorder, 1, .is_enabled = can_change, .repeats = true},
     {"Arrange", "Brush first", "Ctrl+Home", reorder, -KE_MAX_ACTORS, .is_enabled = can_change},
     {"Arrange", "Brush last", "Ctrl+End", reorder, KE_MAX_ACTORS, .is_enabled = can_change},
 
-    {"View", "Perspective", "1", use_view, ED_PERSPECTIVE, .is_checked = is_view},
-    {"View", "Top", "2", use_view, ED_TOP, .is_checked = is_view},
-    {"View", "Front", "3", use_view, ED_FRONT, .is_checked = is_view},
-    {"View", "Side", "4", use_view, ED_SIDE, .is_checked = is_view},
+    {"View", "Perspective", "1", use_view, ED_PERSPECTIVE, .is_checked = is_view,
+     .id = ED_DO_PERSPECTIVE},
+    {"View", "Top", "2", use_view, ED_TOP, .is_checked = is_view, .id = ED_DO_TOP},
+    {"View", "Front", "3", use_view, ED_FRONT, .is_checked = is_view, .id = ED_DO_FRONT},
+    {"View", "Side", "4", use_view, ED_SIDE, .is_checked = is_view, .id = ED_DO_SIDE},
     {"View", "Focus on the selection", "F", .run = focus},
-    {"View", "Lit as in the game", "L", SWITCH(is_lit), true},
-    {"View", "Grid", NULL, SWITCH(shows_grid), false},
-    {"View", "Icons and joints", "I", SWITCH(shows_icons), false},
-    {"View", "Links", NULL, SWITCH(shows_links), false},
+    {"View", "Lit as in the game", "L", SWITCH(is_lit), .starts_group = true, .id = ED_DO_LIT},
+    {"View", "Grid", NULL, SWITCH(shows_grid)},
+    {"View", "Icons and joints", "I", SWITCH(shows_icons)},
+    {"View", "Links", NULL, SWITCH(shows_links)},
 
-    {"Run", "Simulate or pause", "Space", simulate, .is_checked = is_running},
-    {"Run", "Step", ".", .run = step, 1},
-    {"Run", "Step back", ",", step, -1, .is_enabled = is_simulating},
+    {"Run", "Simulate or pause", "Space", simulate, .is_checked = is_running, .id = ED_DO_SIMULATE},
+    {"Run", "Step", ".", .run = step, 1, .id = ED_DO_STEP, .repeats = true},
+    {"Run", "Step back", ",", step, -1, .is_enabled = is_simulating, .repeats = true},
     {"Run", "Rewind to the start", "Home", step, 0, .is_enabled = is_simulating},
-    {"Run", "Stop", NULL, stop, false, .is_enabled = is_simulating},
-    {"Run", "Stop and keep", "K", stop, true, .is_enabled = can_keep},
+    {"Run", "Stop", NULL, stop, false, .is_enabled = is_simulating, .id = ED_DO_STOP},
+    {"Run", "Stop and keep", "K", stop, true, .is_enabled = can_keep, .id = ED_DO_KEEP},
     {"Run", "Trigger the selection", "Return", fire, true, has_selection, .starts_group = true},
     {"Run", "Untrigger it", "Shift+Return", fire, false, .is_enabled = has_selection},
-    {"Run", "Play from here", "F5", play, false, is_map, .starts_group = true},
+    {"Run", "Play from here", "F5", play, false, is_map, .starts_group = true, .id = ED_DO_PLAY},
     {"Run", "Play from the start", "Shift+F5", play, true, .is_enabled = is_map},
 
     {"Ragdoll", "From a skeletal mesh or .ka…", NULL, .run = replace_map, 3},
@@ -360,22 +365,35 @@ void ed_choose_tool(ed_app *app, const ed_tool *tool) {
     ed_use_tool(app->editor, tool);
 }
 
-bool ed_run_command(ed_app *app, const char *name) {
-    name = strcmp(name, "Ctrl+Shift+Z") == 0 ? "Redo" : name;
+const ed_command_row *ed_command_of(ed_command_id id) {
+    const ed_command_row *command = ed_commands;
+    while (command->label && command->id != id) {
+        command++;
+    }
+    return command;
+}
+
+const ed_command_row *ed_command_on_key(const char *chord) {
     for (const ed_command_row *command = ed_commands; command->label; command++) {
-        if (!strcmp(command->label, name) || (command->key && !strcmp(command->key, name))) {
-            if (ed_can_run(app, command)) {
-                app->last_note = 0;
-                command->run(app, command->argument);
-            }
-            return true;
+        if ((command->key && !strcmp(command->key, chord)) ||
+            (command->other_key && !strcmp(command->other_key, chord))) {
+            return command;
         }
     }
+    return NULL;
+}
+
+void ed_run_command(ed_app *app, const ed_command_row *command) {
+    if (ed_can_run(app, command)) {
+        app->last_note = 0;
+        command->run(app, command->argument);
+    }
+}
+
+void ed_choose_tool_by_key(ed_app *app, const char *chord) {
     for (const ed_tool *const *tool = ed_tools; *tool && is_editing(app); tool++) {
-        if ((*tool)->key && !strcmp((*tool)->key, name)) {
+        if ((*tool)->key && !strcmp((*tool)->key, chord)) {
             ed_choose_tool(app, *tool);
-            return true;
         }
     }
-    return false;
 }

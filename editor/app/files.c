@@ -1,8 +1,8 @@
 #include "app/files.h"
 
 #include "ragdoll/ragdoll.h"
-#include "syntax/line.h"
-#include "user_files.h"
+#include <karmic/engine/line.h>
+#include <karmic/game/tool.h>
 
 enum {
     MOST_RECENT = 10

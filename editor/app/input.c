@@ -59,10 +59,10 @@ static void spell_chord(const kv_event *event, char *chord, size_t size) {
 }
 
 // What is being typed belongs to the work that is saved, or asked about.
-static void run_after_typing(ed_app *app, const char *command) {
+static void run_after_typing(ed_app *app, const ed_command_row *command) {
     if (ui_is_typing() && !app->dialogs.open) {
         ui_let_go();
-        ke_snprintf(app->waiting_command, sizeof app->waiting_command, "%s", command);
+        app->waiting_command = command;
     } else {
         ed_run_command(app, command);
     }
@@ -102,17 +102,20 @@ static void take_key(ed_app *app, const kv_event *event) {
     app->dialogs.is_confirmed |= is_fresh && event->key == KV_KEY_RETURN && app->dialogs.open;
     char chord[64];
     spell_chord(event, chord, sizeof chord);
-    bool works_in_fields =
-        !strcmp(chord, "Ctrl+S") || !strcmp(chord, "Ctrl+Shift+S") || !strcmp(chord, "Ctrl+Q");
+    const ed_command_row *command = ed_command_on_key(chord);
+    bool works_in_fields = command && command->works_in_fields;
     if (!down || app->camera_button || (ui_is_typing() && !works_in_fields) || ui_is_modal() ||
         app->dialogs.open) {
         return;
     }
-    bool repeats = !strcmp(chord, "Ctrl+Z") || !strcmp(chord, "Ctrl+Y") || strchr(".,", chord[0]) ||
-                   (event->key >= KV_KEY_RIGHT && event->key <= KV_KEY_UP);
     bool is_free = !app->editor->pointer.down && !app->panels.is_sliding;
-    if ((is_fresh || repeats) && (is_free || event->key == KV_KEY_ESCAPE)) {
-        run_after_typing(app, chord);
+    if (!is_free && event->key != KV_KEY_ESCAPE) {
+        return;
+    }
+    if (command && (is_fresh || command->repeats)) {
+        run_after_typing(app, command);
+    } else if (!command && is_fresh) {
+        ed_choose_tool_by_key(app, chord);
     }
 }
 
@@ -130,7 +133,7 @@ static void take_event(ed_app *app, const kv_event *event) {
         ed_pointer_move(editor, (ed_pixel){event->x, event->y});
     }
     if (event->type == KV_EVENT_QUIT) {
-        run_after_typing(app, "Quit");
+        run_after_typing(app, ed_command_of(ED_DO_QUIT));
     } else if (event->type == KV_EVENT_FOCUS_LOST) {
         app->camera_button = 0;
         ed_pointer_release(editor);

@@ -29,9 +29,9 @@ static void show_recent(ed_app *app) {
 
 static void show_command(ed_app *app, const ed_command_row *command) {
     const ed_document *document = app->editor->document;
-    const char *step = !strcmp(command->label, "Undo")   ? ed_undo_label(document)
-                       : !strcmp(command->label, "Redo") ? ed_redo_label(document)
-                                                         : NULL;
+    const char *step = command->id == ED_DO_UNDO   ? ed_undo_label(document)
+                       : command->id == ED_DO_REDO ? ed_redo_label(document)
+                                                   : NULL;
     char *label = ke_format("%s%s%s", command->label, step ? ": " : "", step ? step : "");
     if (command->starts_group) {
         ui_rule();
@@ -41,7 +41,7 @@ static void show_command(ed_app *app, const ed_command_row *command) {
         command->run(app, command->argument);
     }
     free(label);
-    if (!strcmp(command->label, "Open…")) {
+    if (command->id == ED_DO_OPEN) {
         show_recent(app);
     }
 }
@@ -61,18 +61,15 @@ static void show_menus(ed_app *app) {
     }
 }
 
-static void command_button(ed_app *app, const char *shown, const char *label) {
-    const ed_command_row *command = ed_commands;
-    while (strcmp(command->label, label) != 0) {
-        command++;
-    }
+static void command_button(ed_app *app, const char *shown, ed_command_id id) {
+    const ed_command_row *command = ed_command_of(id);
     ui_begin_disabled(!ed_can_run(app, command));
     if (ui_toggle(shown, command->is_checked && command->is_checked(app, command->argument))) {
         command->run(app, command->argument);
     }
     ui_end_disabled();
-    char *help =
-        ke_format("%s%s%s", label, command->key ? ": " : "", command->key ? command->key : "");
+    char *help = ke_format("%s%s%s", command->label, command->key ? ": " : "",
+                           command->key ? command->key : "");
     ui_tooltip(help);
     free(help);
     ui_same_line();
@@ -97,19 +94,19 @@ static void show_tools(ed_app *app) {
                    !simulation           ? "Simulate"
                    : simulation->running ? "Pause"
                                          : "Run",
-                   "Simulate or pause");
-    command_button(app, "Step", "Step");
-    command_button(app, "Stop", "Stop");
-    command_button(app, "Keep", "Stop and keep");
-    command_button(app, "Play", "Play from here");
+                   ED_DO_SIMULATE);
+    command_button(app, "Step", ED_DO_STEP);
+    command_button(app, "Stop", ED_DO_STOP);
+    command_button(app, "Keep", ED_DO_KEEP);
+    command_button(app, "Play", ED_DO_PLAY);
     ui_gap();
-    command_button(app, "3D", "Perspective");
-    command_button(app, "Top", "Top");
-    command_button(app, "Front", "Front");
-    command_button(app, "Side", "Side");
-    command_button(app, "Lit", "Lit as in the game");
+    command_button(app, "3D", ED_DO_PERSPECTIVE);
+    command_button(app, "Top", ED_DO_TOP);
+    command_button(app, "Front", ED_DO_FRONT);
+    command_button(app, "Side", ED_DO_SIDE);
+    command_button(app, "Lit", ED_DO_LIT);
     ui_gap();
-    command_button(app, "Snap", "Snap");
+    command_button(app, "Snap", ED_DO_SNAP);
     editor->grid = ui_number("Grid", editor->grid, 0.125f, 4096);
     ui_same_line();
     editor->angle_step = ui_number("Angle", editor->angle_step, 0.1f, 90);

@@ -43,13 +43,8 @@ void ed_play(ed_app *app) {
     kv_destroy_scene(app->scene);
     app->scene = NULL;
 
-    // The game listens to the session's log, and passes on to the editor's what it hears.
-    ke_log *log = &app->session->log, terminal = *log;
-    *log = editor->log;
-    kg_play_end end =
-        kg_play_level(app->session, &app->display,
-                      &(kg_level_source){ed_document_name(editor->document), open_level, app});
-    *log = terminal;
+    kg_level_source source = {ed_document_name(editor->document), open_level, app};
+    kg_play_end end = kg_play_level(app->session, &app->display, &source, &editor->log);
 
     kv_accept_text(app->display.window, true);
     ui_take_event(&(kv_event){.type = KV_EVENT_FOCUS_LOST});
@@ -57,6 +52,6 @@ void ed_play(ed_app *app) {
     app->now = app->last_input = ke_clock();
     ed_classes_changed(editor);
     if (end == KG_PLAY_CLOSED) {
-        ed_run_command(app, "Quit");
+        ed_run_command(app, ed_command_of(ED_DO_QUIT));
     }
 }

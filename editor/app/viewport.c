@@ -79,7 +79,7 @@ void ed_draw_viewport(ed_app *app) {
     kv_renderer *renderer = app->display.renderer;
     bool is_flat = camera->view != ED_PERSPECTIVE;
     follow_level(app);
-    kv_frame frame = kg_start_frame(&app->display, &app->settings);
+    kv_frame frame = kg_start_tool_frame(&app->display);
     frame.width = (int)camera->size.x;
     frame.height = (int)camera->size.y;
     frame.camera = (kv_camera){ed_camera_pose(camera), ED_FIELD_OF_VIEW,

@@ -2,13 +2,13 @@
 #pragma once
 
 #include "document/document.h"
-#include "syntax/blocks.h"
+#include <karmic/engine/document.h>
 
-typedef struct ed_block {
+struct ed_block {
     ke_t3d *file;
     ke_block *actor;
     ke_text new_objects; // Begin Object blocks, to follow the Begin line
-} ed_block;
+};
 
 // False for an empty slot, and for a block whose Begin or End line is part of a longer comment.
 bool ed_read_block(ed_block *block, const ed_document *document, int slot);
@@ -43,6 +43,3 @@ char *ed_apply_splices(ke_span text, ed_splices *splices);
 double ed_tidy(double number);
 void ed_add_vector(ke_text *text, kp_vec3 vector);
 void ed_add_rotator(ke_text *text, ke_rotator rotator);
-// These set a line with no check.
-void ed_write_vector(ed_block *block, const char *key, kp_vec3 value);
-void ed_write_rotator(ed_block *block, const char *key, ke_rotator value);

@@ -1,9 +1,8 @@
 // Between a file and the slots.
 #include "document/document.h"
 
-#include "level/saved_game.h"
-#include "object/objects.h"
-#include "syntax/t3d.h"
+#include <karmic/engine/document.h>
+#include <karmic/engine/draft.h>
 
 static char *copy_between(const char *start, const char *end) {
     return ke_copy_chars(start, (size_t)(end - start));
@@ -106,7 +105,7 @@ void ed_document_set_path(ed_document *document, const char *path) {
         return;
     }
     char *folder = ke_folder_of(path);
-    ke_folders_add_asset_folder(ke_registry_folders(document->registry), folder);
+    ke_registry_add_asset_folder(document->registry, folder);
     free(folder);
     free(document->path);
     document->path = ke_copy_string(path);

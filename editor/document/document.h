@@ -3,13 +3,12 @@
 // therefore never touches. A level that is never started follows the text, for looking at.
 #pragma once
 
+#include <karmic/editor/class.h>
+#include <karmic/engine/draft.h>
 #include <karmic/engine/file.h>
 #include <karmic/engine/level.h>
 #include <karmic/engine/mesh.h>
-
-enum {
-    ED_NO_SLOT = -1
-};
+#include <karmic/engine/reflect.h>
 
 typedef KE_ARRAY(int) ed_slots;
 
@@ -37,7 +36,7 @@ typedef struct ed_step {
     ed_slots selection;
 } ed_step;
 
-typedef struct ed_document {
+struct ed_document {
     ke_registry *registry;
     ke_log *log; // hears why an edit was refused
     char *path;  // NULL until it is saved
@@ -59,7 +58,7 @@ typedef struct ed_document {
     bool level_is_stale, walls_are_stale;
     bool is_reading;  // the problems list has what the level says meanwhile
     ke_log level_log; // passes the rest on to `log`
-} ed_document;
+};
 
 // document.c. Each gives NULL or false after an error in `log`.
 ed_document *ed_document_from_text(ke_registry *registry, const char *text, ke_log *log);
@@ -102,8 +101,6 @@ void ed_exchange(ed_document *document, int a, int b);
 ke_level *ed_level(ed_document *document);
 // The same with its brushes built.
 ke_level *ed_built_level(ed_document *document);
-// NULL for an empty slot and for ED_NO_SLOT.
-ke_actor *ed_actor(ed_document *document, int slot);
 // ED_NO_SLOT for NULL, and for a LevelInfo that the map leaves out.
 int ed_slot_of(const ed_document *document, const ke_actor *actor);
 int ed_find(ed_document *document, const char *name);
@@ -119,11 +116,7 @@ void ed_select_these(ed_document *document, const ed_slots *slots);
 // The one chosen last, or ED_NO_SLOT.
 int ed_main_selection(const ed_document *document);
 
-// property.c. Paths and values are as for the `set` command, and an edit changes as few lines as it
-// can. A refusal is reported, and changes nothing.
-bool ed_set(ed_document *document, int slot, const char *path, const char *value);
-bool ed_set_number(ed_document *document, int slot, const char *path, double value);
-bool ed_set_vector(ed_document *document, int slot, const char *path, kp_vec3 value);
+// property.c
 // For what the actor's class does not know: the line is taken on trust. NULL removes it.
 bool ed_set_as_written(ed_document *document, int slot, const char *path, const char *value);
 // Makes `path` refer to another slot's actor, or to None.

@@ -1,11 +1,8 @@
 // Keeps the level in step with the text. A changed actor is read again in its place; anything that
 // could change what a name means reads the whole map again.
-#include "object/model.h"
-#include "classes/builtin.h"
 #include "document/block.h"
-#include "level/assets.h"
-#include "level/brush.h"
-#include "level/services.h"
+#include <karmic/engine/brush.h>
+#include <karmic/engine/draft.h>
 
 static void pass_on(void *context, const ke_message *message) {
     const ed_document *document = context;
@@ -47,7 +44,8 @@ static void read_all(ed_document *document) {
 static bool borrows_object(const ed_block *block, const ke_actor *actor) {
     ke_span value;
     return ke_block_get(block->actor, "KParams", &value) && !block->file->object_count &&
-           !ke_span_is(value, "None") && (!actor->k_params || actor->k_params->hidden->external);
+           !ke_span_is(value, "None") &&
+           (!actor->k_params || ke_object_is_external(actor->k_params));
 }
 
 // False if it takes the whole map to read this actor.
@@ -85,7 +83,7 @@ ke_level *ed_built_level(ed_document *document) {
     ke_level *level = ed_level(document);
     if (document->walls_are_stale) {
         document->is_reading = true;
-        ke_assets_build(ke_level_assets(level));
+        ke_build_draft(level);
         document->walls_are_stale = false;
         document->is_reading = false;
     }

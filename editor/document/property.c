@@ -1,9 +1,7 @@
 // Setting a property: the level's actor reads the value, as a check, and what it then holds is
 // written to the line that the map already has for it.
 #include "document/block.h"
-#include "level/level_info.h"
-#include "object/loader.h"
-#include "object/reader.h"
+#include <karmic/engine/reflect.h>
 
 // A property on a path, or an element or member of one.
 typedef struct stop {
@@ -20,7 +18,7 @@ typedef struct route {
     ke_block *within; // the block whose lines set it
     size_t start;     // of what those lines spell of the path
     ke_object *object;
-    const ke_slot *slot;
+    const ke_property *row;
     KE_ARRAY(stop) stops; // from the innermost object's property on
 } route;
 
@@ -57,13 +55,13 @@ static bool take_index(route *r, ke_span *rest) {
 
 static bool follow(route *r, ke_object *object, ke_span rest) {
     r->object = object;
-    r->slot = ke_find_slot(object->hidden->layout, ke_take_word(&rest));
-    if (!r->slot || r->slot->property->compute) {
+    r->row = ke_object_property(object, ke_take_word(&rest));
+    if (!r->row || r->row->compute) {
         return false;
     }
     r->stops.count = 0;
-    ke_array_push(&r->stops, (stop){(size_t)(rest.chars - r->path), *r->slot->property,
-                                    ke_slot_storage(object, r->slot)});
+    ke_array_push(&r->stops, (stop){(size_t)(rest.chars - r->path), *r->row,
+                                    ke_property_storage(object, r->row)});
     while (take_index(r, &rest)) {
         stop last = r->stops.items[r->stops.count - 1];
         if (!ke_take_char(&rest, '.')) {
@@ -148,7 +146,7 @@ static void write_value(route *r, const char *key, const ke_property *property, 
 // A line for each element, unless it takes a list to say that the default's further ones are gone.
 static void write_array(route *r, const stop *array) {
     char *key = key_to(r, array->end);
-    const void *usual = ke_slot_value(r->object->hidden->layout->defaults, r->slot);
+    const void *usual = ke_property_value(ke_class_defaults(r->object->cls), r->row);
     int count, usual_count = 0;
     const char *elements = ke_elements(&array->property, array->value, &count);
     if (usual && array == r->stops.items) {
@@ -203,11 +201,7 @@ static ke_object *find_actor(void *level, const char *name) {
 
 static bool assign(ed_document *document, ke_actor *actor, const char *path, const char *value) {
     ke_scope scope = {.log = document->log, .find_actor = find_actor, .context = actor->level};
-    ke_strict_reader strict = ke_strict_reader_for(document->registry, &scope);
-    strict.reader.author = KE_BY_MAP;
-    return ke_assign(&strict.reader, &actor->object, ke_span_of(path),
-                     ke_span_trim(ke_span_of(value))) &&
-           !strict.reader.problems;
+    return ke_object_assign(&actor->object, path, value, &scope);
 }
 
 bool ed_set_as_written(ed_document *document, int slot, const char *path, const char *value) {
@@ -264,7 +258,7 @@ static bool store(ed_document *document, int slot, const char *path, const char 
 
 bool ed_set(ed_document *document, int slot, const char *path, const char *value) {
     ke_actor *actor = ed_actor(document, slot);
-    if (!actor || ke_object_is(&actor->object, &ke_unknown_actor_class)) {
+    if (!actor || ke_missing_class(actor)) {
         return actor && ed_set_as_written(document, slot, path, value);
     }
     bool valid = assign(document, actor, path, value);
@@ -315,8 +309,8 @@ bool ed_set_actor(ed_document *document, int slot, const char *path, int other) 
 // Setting Location also clears Location.X, but resetting Location.X has to leave the rest.
 static void reset_part(route *r, int slot) {
     ed_document *document = r->document;
-    const char *own = r->path + r->stops.items[0].end - strlen(r->slot->property->name);
-    char *usual = ke_object_get(r->object->hidden->layout->defaults, own, NULL);
+    const char *own = r->path + r->stops.items[0].end - strlen(r->row->name);
+    char *usual = ke_object_get(ke_class_defaults(r->object->cls), own, NULL);
     const char *path = r->path;
     close_route(r, slot);
     if (usual && *usual) {
@@ -329,7 +323,7 @@ void ed_reset(ed_document *document, int slot, const char *path) {
     ke_actor *actor = ed_actor(document, slot);
     route r;
     ke_span line;
-    if (actor && ke_object_is(&actor->object, &ke_unknown_actor_class)) {
+    if (actor && ke_missing_class(actor)) {
         ed_set_as_written(document, slot, path, NULL);
     } else if (open_route(&r, document, slot, actor, path)) {
         const stop *first = r.stops.items, *last = first + r.stops.count - 1;

@@ -1,7 +1,7 @@
 #include "edit/brushes.h"
 
+#include "classes/classes.h"
 #include "document/block.h"
-#include "level/level_info.h"
 
 static const float same_place = 0.02f, same_way = 0.9999f;
 
@@ -17,35 +17,40 @@ static void measure(ed_polygon *polygon, const kp_vec3 *corners) {
     polygon->centre = kp_scale(sum, 1 / kp_max((float)polygon->count, 1));
 }
 
-// A NULL placement leaves it in the model's own space.
-static ed_brush_shape shape_in(const ke_model *model, const ke_placement *placement) {
+typedef enum space {
+    OWN,
+    TURNED, // and scaled, but not moved
+    WORLD,
+} space;
+
+static ed_brush_shape shape_in(const ke_actor *actor, space wanted) {
     ed_brush_shape shape = {0};
-    bool mirrored =
-        placement && ddot(dcross(placement->axes[0], placement->axes[1]), placement->axes[2]) < 0;
-    for (int i = 0; i < model->polygons.count; i++) {
-        const ke_model_polygon *given = &model->polygons.items[i];
-        ed_polygon polygon = {.first = shape.corners.count, .count = given->vertices.count};
-        for (int k = 0; k < polygon.count; k++) {
-            kp_vec3 own = given->vertices.items[k];
-            ke_array_push(&shape.corners,
-                          placement ? dvec_round(ke_place_point(placement, own)) : own);
+    const kp_vec3 *corners;
+    for (int count; ke_brush_polygon(actor, shape.polygons.count, &corners, &count);) {
+        ke_array_push(&shape.polygons, (ed_polygon){.first = shape.corners.count, .count = count});
+        for (int k = 0; k < count; k++) {
+            ke_array_push(&shape.corners, corners[k]);
         }
-        if (polygon.count) {
-            measure(&polygon, shape.corners.items + polygon.first);
+    }
+    kp_vec3 axes[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    if (wanted != OWN && shape.corners.count) {
+        const ke_brush *brush = ke_brush_of(actor);
+        ke_brush_to_world(brush, shape.corners.items, shape.corners.count, wanted == TURNED);
+        ke_brush_to_world(brush, axes, 3, true);
+    }
+    bool mirrored = kp_dot(kp_cross(axes[0], axes[1]), axes[2]) < 0;
+    for (int i = 0; i < shape.polygons.count; i++) {
+        ed_polygon *polygon = &shape.polygons.items[i];
+        if (polygon->count) {
+            measure(polygon, shape.corners.items + polygon->first);
         }
-        polygon.normal = mirrored ? kp_neg(polygon.normal) : polygon.normal;
-        ke_array_push(&shape.polygons, polygon);
+        polygon->normal = mirrored ? kp_neg(polygon->normal) : polygon->normal;
     }
     return shape;
 }
 
 ed_brush_shape ed_brush_shape_of(const ke_actor *actor) {
-    const ke_model *model = ke_brush_model(actor);
-    if (!model) {
-        return (ed_brush_shape){0};
-    }
-    ke_placement placement = ke_brush_in_world((const ke_brush *)actor);
-    return shape_in(model, &placement);
+    return shape_in(actor, WORLD);
 }
 
 void ed_free_brush_shape(ed_brush_shape *shape) {
@@ -54,7 +59,7 @@ void ed_free_brush_shape(ed_brush_shape *shape) {
 }
 
 bool ed_is_volume(const ke_actor *actor) {
-    return actor->brush && ke_actor_is(actor, "Volume");
+    return actor->brush && ed_class_of(actor->object.cls).shows_brush;
 }
 
 static bool covers(const ed_brush_shape *shape, const ed_polygon *polygon, kp_vec3 point) {
@@ -73,7 +78,7 @@ static bool covers(const ed_brush_shape *shape, const ed_polygon *polygon, kp_ve
 }
 
 static bool shapes_level(const ke_actor *actor) {
-    return actor && actor->brush && ke_is_level_brush(actor) && ke_brush_model(actor) &&
+    return actor && actor->brush && ke_is_level_brush(actor) && ke_has_polygons(actor) &&
            (((const ke_brush *)actor)->csg_oper == KE_CSG_ADD ||
             ((const ke_brush *)actor)->csg_oper == KE_CSG_SUBTRACT);
 }
@@ -176,21 +181,19 @@ static void write_corners(ed_document *document, int slot, const ed_points *old,
 
 bool ed_push_face(ed_document *document, int slot, int polygon, float distance) {
     const ke_actor *actor = ed_actor(document, slot);
-    const ke_model *model = actor ? ke_brush_model(actor) : NULL;
-    if (!model) {
+    if (!actor) {
         return false;
     }
-    ke_placement placement = ke_brush_in_world((const ke_brush *)actor);
-    placement.origin = (dvec){0, 0, 0};
-    ed_brush_shape own = shape_in(model, NULL), placed = shape_in(model, &placement);
+    ed_brush_shape own = shape_in(actor, OWN), placed = shape_in(actor, TURNED);
     if (polygon < 0 || polygon >= own.polygons.count || polygon >= placed.polygons.count) {
         ed_free_brush_shape(&own);
         ed_free_brush_shape(&placed);
         return false;
     }
     const ed_polygon *face = &own.polygons.items[polygon];
-    float scale = kp_dot(dvec_round(ke_place_point(&placement, face->normal)),
-                         placed.polygons.items[polygon].normal);
+    kp_vec3 step = face->normal;
+    ke_brush_to_world(ke_brush_of(actor), &step, 1, true);
+    float scale = kp_dot(step, placed.polygons.items[polygon].normal);
     kp_vec3 *moved = ke_alloc((size_t)own.corners.count + 1, sizeof *moved);
     bool sound = fabsf(scale) > 1e-6f;
     for (int i = 0; i < own.corners.count && sound; i++) {
@@ -245,9 +248,10 @@ int ed_level_info(ed_document *document) {
 }
 
 void ed_settle_solidity(ed_document *document) {
-    const ke_level_info *info = ke_level_settings(ed_level(document));
-    if (!ke_field_is_set(&info->zone.actor.object, &info->starts_solid)) {
-        bool solid = ke_level_settings(ed_built_level(document))->starts_solid;
+    if (!ke_object_is_set(&ke_first_actor(ed_level(document))->object, "bStartsSolid")) {
+        const ke_object *info = &ke_first_actor(ed_built_level(document))->object;
+        bool solid =
+            ke_get_bool(info, ke_resolve(info->cls, "bStartsSolid", KE_BOOL, document->log));
         ed_set(document, ed_level_info(document), "bStartsSolid", solid ? "True" : "False");
     }
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "edit/shape.h"
-#include "level/brush.h"
+#include <karmic/engine/brush.h>
 
 typedef enum ed_brush_form {
     ED_BOX,

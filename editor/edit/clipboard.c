@@ -1,13 +1,11 @@
 #include "edit/clipboard.h"
 
-#include "classes/builtin.h"
 #include "edit/brushes.h"
 #include "edit/joints.h"
 #include "edit/links.h"
 #include "edit/move.h"
 #include "edit/names.h"
-#include "level/services.h"
-#include "object/model.h"
+#include <karmic/engine/draft.h>
 
 char *ed_copy(ed_document *document) {
     ke_text text = {0};
@@ -33,9 +31,9 @@ typedef struct pasting {
     KE_ARRAY(ke_name) sent;
 } pasting;
 
-static void note_event(void *context, ke_name event, bool hears) {
+static void note_event(void *context, ke_name event, ke_property_role role) {
     pasting *self = context;
-    if (hears) {
+    if (role == KE_HEARD_EVENT) {
         ke_map_put(&self->heard, event.id, self);
     } else {
         ke_array_push(&self->sent, event);

@@ -2,17 +2,14 @@
 #pragma once
 
 #include "edit/anchor.h"
-#include "karma/constraint/powered.h"
+#include <karmic/engine/constraint.h>
 
-// NULL unless it is a hinge, a slider or a winch. `actor` may be NULL.
-const ke_powered *ed_powered_of(const ke_actor *actor);
-bool ed_is_powered_class(const ke_class *cls);
 // How many of its ends hold their actor at a point of their own.
 int ed_offset_count(const ke_class *cls);
 
 // The names that a hinge, a slider or a winch has for the fields that they share.
 typedef struct ed_drive_names {
-    const char *target, *alt_target, *speed, *strength;
+    const char *target, *alt_target, *speed, *strength, *stiffness, *damping;
 } ed_drive_names;
 ed_drive_names ed_drive_names_of(const ke_actor *powered);
 
@@ -21,9 +18,21 @@ int ed_add_constraint(ed_document *document, const ke_class *cls, ke_hinge_type 
                       const ed_anchor *first, const ed_anchor *second);
 // If it has a motor or a spring that lacks a speed or strength, gives it enough to move its load.
 void ed_fill_motor(ed_document *document, int slot);
+// Gives a new hinge, slider or winch that drive, with numbers to suit.
+void ed_choose_drive(ed_document *document, int slot, ke_hinge_type drive);
 // Gives a joint that ignores triggers a state, and a drive, with which it answers them. If the
 // sender `holds`, the joint goes back on UnTrigger; otherwise each trigger toggles it.
 void ed_make_triggerable(ed_document *document, int slot, bool holds);
+
+// Sets a spring's two properties so that it sags a little under `weight`, and soon settles.
+void ed_fill_spring(ed_document *document, int slot, const char *stiffness_name,
+                    const char *damping_name, float weight, float inertia);
+// In m/s², and no less than the Earth's.
+float ed_gravity(ed_document *document);
+// Up to two figures, as a person would write it.
+double ed_round_up(float value);
+// With X along the axis, and no more roll than it takes.
+kp_quat ed_turned_to(kp_vec3 axis);
 
 // chain.c
 typedef struct ed_chain_plan {

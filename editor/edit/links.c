@@ -1,8 +1,9 @@
 #include "edit/links.h"
 
+#include "classes/classes.h"
 #include "edit/joints.h"
 #include "edit/names.h"
-#include "object/value.h"
+#include <karmic/engine/reflect.h>
 
 enum {
     // An export gives whole classes one Tag, and arrows to them all would say nothing.
@@ -12,13 +13,13 @@ enum {
 typedef struct event_visit {
     ed_event_visitor *visit;
     void *context;
-    bool hears;
+    ke_property_role role;
 } event_visit;
 
 static void visit_name(void *context, void *element) {
     const event_visit *self = context;
     if (((ke_name *)element)->text) {
-        self->visit(self->context, *(ke_name *)element, self->hears);
+        self->visit(self->context, *(ke_name *)element, self->role);
     }
 }
 
@@ -29,42 +30,33 @@ static void visit_inner(void *context, void *element) {
     }
 }
 
-static void visit_slot(const ke_object *object, const ke_slot *slot, event_visit *self) {
-    const ke_property *property = slot->property;
+static void visit_value(void *context, const ke_property *property, const void *value) {
+    event_visit *self = context;
+    self->role = property->role;
     if (property->type == KE_OBJECT) {
-        ke_value_visit(property, ke_slot_value(object, slot), KE_OBJECT, visit_inner, self);
+        ke_value_visit(property, value, KE_OBJECT, visit_inner, self);
     } else if (property->type == KE_NAME &&
-               (ke_is_array(property) || ((const ke_name *)ke_slot_value(object, slot))->text)) {
-        self->hears = property->role == KE_HEARD_EVENT;
-        if (self->hears || property->role == KE_SENT_EVENT) {
-            ke_value_visit(property, ke_slot_value(object, slot), KE_NAME, visit_name, self);
-        }
+               (self->role == KE_HEARD_EVENT || self->role == KE_SENT_EVENT ||
+                self->role == KE_ANY_NAME)) {
+        ke_value_visit(property, value, KE_NAME, visit_name, self);
     }
 }
 
 void ed_visit_events(const ke_object *object, ed_event_visitor *visit, void *context) {
-    event_visit self = {visit, context, false};
-    const ke_layout *layout = object->hidden->layout;
-    const ke_variables *variables = object->hidden->variables;
-    for (int i = 0; i < layout->field_count; i++) {
-        visit_slot(object, layout->fields[i], &self);
-    }
-    for (int i = 0; variables && i < variables->list.count; i++) {
-        visit_slot(object, variables->list.items[i]->slot, &self);
-    }
+    ke_visit_own_values(object, visit_value, &(event_visit){.visit = visit, .context = context});
 }
 
-typedef struct volume_index {
+typedef struct link_index {
     int slot;
     ed_links sent;
     ke_map hearers; // an ed_slots for each event
     KE_ARRAY(ed_slots *) lists;
-} volume_index;
+} link_index;
 
-static void note_event(void *context, ke_name event, bool hears) {
-    volume_index *self = context;
-    if (!hears) {
-        ke_array_push(&self->sent, (ed_link){self->slot, ED_NO_SLOT, event});
+static void note_event(void *context, ke_name event, ke_property_role role) {
+    link_index *self = context;
+    if (role != KE_HEARD_EVENT) {
+        ke_array_push(&self->sent, (ed_link){self->slot, ED_NO_SLOT, event, role == KE_ANY_NAME});
         return;
     }
     ed_slots *list = ke_map_get(&self->hearers, event.id);
@@ -79,7 +71,7 @@ static void note_event(void *context, ke_name event, bool hears) {
 }
 
 void ed_find_links(ed_document *document, ed_links *links) {
-    volume_index self = {0};
+    link_index self = {0};
     for (; self.slot < document->slots.count; self.slot++) {
         const ke_actor *actor = ed_actor(document, self.slot);
         if (actor) {
@@ -90,7 +82,7 @@ void ed_find_links(ed_document *document, ed_links *links) {
     for (int i = 0; i < self.sent.count; i++) {
         ed_link link = self.sent.items[i];
         const ed_slots *list = ke_map_get(&self.hearers, link.event.id);
-        for (int k = 0; k < (list ? list->count : 1); k++) {
+        for (int k = 0; k < (list ? list->count : !link.is_guess); k++) {
             link.receiver = list ? list->items[k] : ED_NO_SLOT;
             ke_array_push(links, link);
         }
@@ -141,7 +133,7 @@ int ed_receiver_for(ed_document *document, int slot) {
     const ke_actor *body = ed_actor(document, slot);
     int found = slot;
     for (int i = 0; body && i < document->slots.count; i++) {
-        const ke_powered *joint = ed_powered_of(ed_actor(document, i));
+        const ke_powered *joint = ke_powered_of(ed_actor(document, i));
         if (joint && joint->constraint.actors[0] == body &&
             (found == slot || joint->type != KE_HT_NORMAL)) {
             found = i;
@@ -167,15 +159,24 @@ static bool set_name(ed_document *document, int slot, const char *path, const ch
     return done;
 }
 
-// The first of its outputs that is free.
-static char *dispatcher_output(const ke_actor *dispatcher) {
-    const ke_property *outputs = ke_class_find_property(dispatcher->object.cls, "OutEvents");
-    const ke_name *events = (const ke_name *)((const char *)dispatcher + outputs->offset);
-    int index = 0;
-    while (index < outputs->count - 1 && events[index].text) {
+// The path that a wire from it sets: of an array, the first element that is free. `taken` is the
+// event that this would replace.
+static char *free_output(const ke_actor *sender, ke_name *taken) {
+    const ke_object *object = &sender->object;
+    const char *name = ed_class_of(object->cls).output;
+    ke_handle output = ke_resolve(object->cls, name, KE_NAME, ke_level_log(sender->level));
+    const ke_property *row = ke_handle_property(object, output);
+    *taken = (ke_name){0};
+    if (!row || !ke_is_array(row)) {
+        *taken = row ? ke_get_name(object, output) : *taken;
+        return ke_copy_string(name);
+    }
+    int index = 0, last = ke_get_length(object, output) - !(row->flags & KE_DYNAMIC);
+    for (ke_name event = {0};
+         index < last && ke_get_value(object, output, KE_NAME, index, &event) && event.text;) {
         index++;
     }
-    return ke_format("OutEvents(%d)", index);
+    return ke_format("%s(%d)", name, index);
 }
 
 // Links that either actor already has are kept wherever one name can serve both.
@@ -183,13 +184,13 @@ static bool share_event(ed_document *document, int sender, int receiver) {
     ed_links links = {0};
     ed_find_links(document, &links);
     const ke_actor *from = ed_actor(document, sender), *to = ed_actor(document, receiver);
-    bool dispatches = ke_actor_is(from, "Dispatcher");
-    char *output = dispatches ? dispatcher_output(from) : ke_copy_string("Event");
+    ke_name taken;
+    char *output = free_output(from, &taken);
     bool done;
     if (to->tag.text && is_linked(&links, to->tag)) {
         done = set_name(document, sender, output, to->tag.text);
-    } else if (!dispatches && from->event.text && is_linked(&links, from->event)) {
-        done = set_name(document, receiver, "Tag", from->event.text);
+    } else if (taken.text && is_linked(&links, taken)) {
+        done = set_name(document, receiver, "Tag", taken.text);
     } else {
         ed_namer namer = ed_namer_for(document);
         char *wanted = ke_format("%sOn", ke_actor_name(to));
@@ -211,14 +212,10 @@ bool ed_wire(ed_document *document, int sender, int receiver) {
     }
     ed_begin(document, "Wire");
     bool done = share_event(document, sender, receiver);
-    // Only what also untriggers can hold something open.
-    bool holds = ke_actor_is(ed_actor(document, sender), "Trigger");
-    const ke_actor *target = ed_actor(document, receiver);
-    if (done && ed_powered_of(target)) {
-        ed_make_triggerable(document, receiver, holds);
-    } else if (done && ke_actor_is(target, "Mover") &&
-               !ke_field_is_set(&target->object, &target->initial_state)) {
-        ed_set(document, receiver, "InitialState", holds ? "TriggerControl" : "TriggerToggle");
+    bool holds = ed_class_of(ed_actor(document, sender)->object.cls).untriggers;
+    ed_class_def target = ed_class_of(ed_actor(document, receiver)->object.cls);
+    if (done && target.wired) {
+        target.wired(document, receiver, holds);
     }
     ed_commit(document);
     return done;

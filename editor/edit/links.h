@@ -3,13 +3,14 @@
 
 #include "document/document.h"
 
-// Visits the events that an object and its inline objects send, and those that they hear.
-typedef void ed_event_visitor(void *context, ke_name event, bool hears);
+// Visits the events that an object and its inline objects send, hear or may send.
+typedef void ed_event_visitor(void *context, ke_name event, ke_property_role role);
 void ed_visit_events(const ke_object *object, ed_event_visitor *visit, void *context);
 
 typedef struct ed_link {
     int sender, receiver; // slots
     ke_name event;
+    bool is_guess; // its name may be no event, so it is listed only if something hears it
 } ed_link;
 typedef KE_ARRAY(ed_link) ed_links;
 

@@ -1,9 +1,8 @@
 // Weighs a joint's load with the physics' own masses.
 #include "edit/joints.h"
 
-#include "object/model.h"
-
 #include <karmic/engine/skeleton.h>
+#include <karmic/physics.h>
 
 static void add_body(ed_load *load, const kp_world *world, kp_body_id body, kp_pose frame) {
     kp_mass mass;
@@ -50,12 +49,11 @@ static ed_load weigh(const ke_constraint *joint) {
         if (!has_parts) {
             add_body(&load, world, ke_actor_body(body), frame);
         }
-        for (int i = 0; i < 2 * body->karma->held_by.count; i++) {
-            const ke_actor_karma *other =
-                body->karma->held_by.items[i / 2]->constraint->ends[i % 2];
-            if (other && !contains(&seen, other->actor)) {
-                ke_map_put(&seen, ke_actor_serial(other->actor), other->actor);
-                ke_array_push(&queue, other->actor);
+        for (int i = 0; ke_constraint_on(body, i / 2); i++) {
+            ke_actor *other = ke_end_actor(ke_constraint_on(body, i / 2), i % 2);
+            if (other && !contains(&seen, other)) {
+                ke_map_put(&seen, ke_actor_serial(other), other);
+                ke_array_push(&queue, other);
             }
         }
     }

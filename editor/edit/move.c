@@ -1,6 +1,6 @@
 #include "edit/move.h"
 
-#include "classes/logic/mover.h"
+#include "classes/classes.h"
 #include "document/block.h"
 #include "edit/brushes.h"
 #include "edit/joints.h"
@@ -66,7 +66,7 @@ static bool *mark_what_moves(ed_document *document) {
 
 // NULL for an actor that has no shape to scale.
 static kp_vec3 *scale_field(ke_actor *actor) {
-    if (!actor->static_mesh.text && ke_brush_model(actor)) {
+    if (!actor->static_mesh.text && ke_has_polygons(actor)) {
         return &((ke_brush *)actor)->main_scale.scale;
     }
     return actor->static_mesh.text || actor->mesh.text ? &actor->draw_scale_3d : NULL;
@@ -126,21 +126,6 @@ static bool same_rotator(ke_rotator a, ke_rotator b) {
     return a.pitch == b.pitch && a.yaw == b.yaw && a.roll == b.roll;
 }
 
-// Where a map gives a mover's base, that and not Location says where it starts.
-static void write_mover_base(ed_block *block, const ke_mover *mover) {
-    const ke_actor *actor = &mover->brush.actor;
-    int key = mover->key_num < KE_MAX_KEYS ? mover->key_num : 0;
-    ke_rotator now = actor->rotation, turn = mover->key_rot[key];
-    if (ke_field_is_set(&actor->object, &mover->base_pos)) {
-        ed_write_vector(block, "BasePos", kp_sub(actor->location, mover->key_pos[key]));
-    }
-    if (ke_field_is_set(&actor->object, &mover->base_rot)) {
-        ed_write_rotator(
-            block, "BaseRot",
-            (ke_rotator){now.pitch - turn.pitch, now.yaw - turn.yaw, now.roll - turn.roll});
-    }
-}
-
 // Reads the actor as it stands, without bringing the level up to date.
 static void write_changes(ed_document *document, const ed_moved *moved) {
     ke_actor *actor = document->slots.items[moved->slot].actor;
@@ -162,8 +147,9 @@ static void write_changes(ed_document *document, const ed_moved *moved) {
         const char *key = scale == &actor->draw_scale_3d ? "DrawScale3D" : "MainScale.Scale";
         ed_write_vector(&block, key, *scale);
     }
-    if (ke_actor_is(actor, "Mover")) {
-        write_mover_base(&block, (const ke_mover *)actor);
+    ed_class_def def = ed_class_of(actor->object.cls);
+    if (def.moved) {
+        def.moved(&block, actor);
     }
     ed_store_block(&block, document, moved->slot);
 }
@@ -212,8 +198,9 @@ static void follow_pose(ed_document *document, int slot) {
     ed_ragdoll_restore_frames(document);
     ed_block block;
     const ke_actor *actor = ed_actor(document, slot);
-    if (ke_actor_is(actor, "Mover") && ed_read_block(&block, document, slot)) {
-        write_mover_base(&block, (const ke_mover *)actor);
+    ed_class_def def = ed_class_of(actor->object.cls);
+    if (def.moved && ed_read_block(&block, document, slot)) {
+        def.moved(&block, actor);
         ed_store_block(&block, document, slot);
     }
 }
@@ -224,7 +211,7 @@ bool ed_set_and_follow(ed_document *document, int slot, const char *path, const 
     free(label);
     const ke_actor *actor = ed_actor(document, slot);
     const ke_property *row = actor ? ke_path_property(&actor->object, path) : NULL;
-    if (row && ke_object_is(&actor->object, &ke_brush_class) &&
+    if (row && ke_brush_of(actor) &&
         row == ke_field_property(&actor->object, &((const ke_brush *)actor)->csg_oper)) {
         ed_settle_solidity(document);
     }
@@ -234,8 +221,7 @@ bool ed_set_and_follow(ed_document *document, int slot, const char *path, const 
     if (effects & (KE_AFFECTS_POSE | KE_AFFECTS_ENDS)) {
         follow_pose(document, slot);
     }
-    const ke_body_params *body = done ? ke_body_params_of(ed_actor(document, slot)) : NULL;
-    if (body && body->density > 0 && effects & KE_AFFECTS_MASS) {
+    if (effects & KE_AFFECTS_MASS && ed_has_density(ed_actor(document, slot))) {
         ed_set(document, slot, "KParams.KDensity", "0");
     }
     if (effects & KE_AFFECTS_DRIVE) {

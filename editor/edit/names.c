@@ -1,7 +1,6 @@
 #include "edit/names.h"
 
 #include "edit/links.h"
-#include "object/objects.h"
 
 static void take(ed_namer *namer, const char *name) {
     if (name) {
@@ -9,8 +8,8 @@ static void take(ed_namer *namer, const char *name) {
     }
 }
 
-static void take_event(void *namer, ke_name event, bool hears) {
-    (void)hears;
+static void take_event(void *namer, ke_name event, ke_property_role role) {
+    (void)role;
     take(namer, event.text);
 }
 

@@ -1,5 +1,6 @@
 #include "edit/palette.h"
 
+#include "classes/classes.h"
 #include "edit/move.h"
 #include "edit/names.h"
 #include "edit/shape.h"
@@ -24,18 +25,6 @@ static const ed_item props[] = {
      SHAPE("Box", 1.6, 1.6, 0.1) "    KeyPos(1)=(X=0,Y=0,Z=200)\n    bBlockKarma=True\n", 0},
 };
 
-// The first that a class descends from gives its group. Those with none are made by other tools,
-// or by other actors.
-static const char *const groups[][2] = {
-    {"KConstraint", NULL},  {"LevelInfo", NULL},      {"UnknownActor", NULL},
-    {"KKnot", NULL},        {"RagdollAsset", NULL},   {"RagdollPart", NULL},
-    {"RagdollShape", NULL}, {"PlayerPawn", NULL},     {"Mover", "Logic"},
-    {"Brush", NULL},        {"Triggers", "Logic"},    {"ScriptedTrigger", "Logic"},
-    {"Light", "Level"},     {"PlayerStart", "Level"}, {"Sign", "Level"},
-    {"KNetwork", "Bodies"}, {"Vehicle", "Bodies"},    {"KActor", "Bodies"},
-    {"Actor", "Other"},
-};
-
 static int by_name(const void *left, const void *right) {
     return ke_compare_text(ke_class_name(*(const ke_class *const *)left),
                            ke_class_name(*(const ke_class *const *)right));
@@ -57,14 +46,15 @@ ed_classes ed_subclasses(ke_registry *registry, const char *base) {
     return found;
 }
 
-// A mod's classes, and a host's, go under their package.
-static const char *group_of(ke_registry *registry, const ke_class *cls) {
-    int row = 0;
-    while (!ke_class_is(cls, ke_registry_find_class(registry, groups[row][0]))) {
-        row++;
-    }
+// NULL for none. A mod's classes, and a host's, go under their package unless they say otherwise.
+static const char *group_of(const ke_class *cls) {
+    const ed_class_def *own = ke_class_attachment(cls);
+    const char *group = ed_class_of(cls).group;
     bool is_built_in = ke_class_definition(cls) && ke_same_text(ke_class_package(cls), "Engine");
-    return groups[row][1] && !is_built_in ? ke_class_package(cls) : groups[row][1];
+    if (group && !*group) {
+        return NULL;
+    }
+    return group && (is_built_in || (own && own->group)) ? group : ke_class_package(cls);
 }
 
 static int rank_of(const char *group) {
@@ -98,7 +88,7 @@ void ed_list_items(ke_registry *registry, ed_items *items) {
     ed_classes classes = ed_subclasses(registry, "Actor");
     for (int i = 0; i < classes.count; i++) {
         const ke_class *cls = classes.items[i];
-        const char *group = group_of(registry, cls), *name = ke_class_name(cls);
+        const char *group = group_of(cls), *name = ke_class_name(cls);
         if (group) {
             ke_array_push(items, (ed_item){name, group, ed_class_help(cls), name, NULL, 0});
         }
@@ -117,31 +107,12 @@ void ed_add_body_lines(ke_text *text, float density) {
                    (double)density);
 }
 
-// What a class needs to be of use at once, unless its defaults have seen to that.
-static void add_missing_lines(ke_text *text, const ke_class *cls, const ed_item *item) {
-    const ke_actor *usual = (const ke_actor *)ke_class_defaults(cls);
-    ke_registry *registry = ke_class_registry(cls);
-    bool is_body = ke_class_is(cls, ke_registry_find_class(registry, "KActor")) &&
-                   usual->physics == KE_PHYS_KARMA;
-    bool needs_mesh = is_body || ke_class_is(cls, ke_registry_find_class(registry, "Mover")) ||
-                      ke_class_is(cls, ke_registry_find_class(registry, "StaticMeshActor"));
-    if (needs_mesh && !item->lines && !usual->static_mesh.text && !usual->use_cylinder_collision) {
-        ke_text_add(text, "    StaticMesh=StaticMesh'Shapes.Box'\n");
-    }
-    if (is_body && !usual->k_params) {
-        ed_add_body_lines(text, 30); // a crate of 30 kg, which a player can push
-        ke_text_add(text, "    KParams.KBuoyancy=1.6\n"); // it floats as wood does
-    }
-    if (ke_class_is(cls, ke_registry_find_class(registry, "Sign")) && ke_class_definition(cls)) {
-        ke_text_add(text, "    Text=\"Sign\"\n");
-    }
-}
-
 // How far its origin has to be from a surface for it to stand clear.
 static float clearance(const ke_actor *actor, kp_vec3 normal) {
     ed_box box;
-    if (ke_actor_is(actor, "KNetwork") || ke_actor_is(actor, "Light")) {
-        return normal.z > 0.7f ? 220 : 30;
+    ed_class_def def = ed_class_of(actor->object.cls);
+    if (def.hang > 0) {
+        return normal.z > 0.7f ? def.hang : 30;
     }
     if (!ed_box_of(actor, &box)) {
         return fabsf(normal.z) > 0.7f ? actor->collision_height : actor->collision_radius;
@@ -150,7 +121,7 @@ static float clearance(const ke_actor *actor, kp_vec3 normal) {
     for (int corner = 0; corner < 8; corner++) {
         most = kp_max(most, kp_dot(kp_sub(actor->location, ed_box_corner(&box, corner)), normal));
     }
-    return most + (ke_actor_is(actor, "Vehicle") ? 30.0f : 0);
+    return most + def.lift;
 }
 
 int ed_place(ed_document *document, const ed_item *item, kp_vec3 point, kp_vec3 normal) {
@@ -163,7 +134,10 @@ int ed_place(ed_document *document, const ed_item *item, kp_vec3 point, kp_vec3 
     const char *stem = strchr(item->name, '.') ? strchr(item->name, '.') + 1 : item->name;
     ke_text_printf(&text, "Begin Actor Class=%s Name=%s\n    Location=(X=0,Y=0,Z=0)\n%s",
                    item->class_name, ed_fresh_name(&namer, stem), item->lines ? item->lines : "");
-    add_missing_lines(&text, cls, item);
+    ed_class_def def = ed_class_of(cls);
+    if (def.furnish) {
+        def.furnish(cls, !item->lines, &text);
+    }
     ke_text_add(&text, "End Actor\n");
     ed_begin(document, "Place");
     int slot = ed_add(document, text.chars);

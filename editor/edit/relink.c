@@ -1,8 +1,8 @@
 // Finds the names of actors and events in a block's text, in classes that are unknown too.
 #include "edit/names.h"
 
-#include "level/level_info.h"
-#include "object/value.h"
+#include "classes/classes.h"
+#include <karmic/engine/reflect.h>
 
 typedef struct relinker {
     ke_registry *registry;
@@ -18,9 +18,10 @@ static const ke_property *property_of(const relinker *self, ke_span key) {
     do {
         ke_span word = ke_take_word(&key);
         const ke_struct *structure = property ? ke_struct_of(property) : NULL;
-        const ke_slot *slot =
-            cls && ke_class_defaults(cls) ? ke_find_slot(cls->layout, word) : NULL;
-        property = structure ? ke_find_member(structure, word) : slot ? slot->property : NULL;
+        const ke_object *usual = cls ? ke_class_defaults(cls) : NULL;
+        property = structure ? ke_find_member(structure, word)
+                   : usual   ? ke_object_property(usual, word)
+                             : NULL;
         const char *inner = !property             ? NULL
                             : property->new_class ? property->new_class
                                                   : property->class_name;
@@ -73,8 +74,10 @@ static bool may_be_actor_class(const relinker *self, ke_span type) {
             return false;
         }
     }
-    const ke_layout *layout = ke_find_layout(self->registry, type);
-    return !layout || ke_layout_is(layout, "Actor");
+    char *name = ke_copy_chars(type.chars, type.length);
+    const ke_class *cls = ke_registry_find_class(self->registry, name);
+    free(name);
+    return !cls || ed_is_actor_class(cls);
 }
 
 // Those that are spelt Class'Map.Name'.
@@ -117,13 +120,12 @@ static void relink_line(void *context, ke_span key, ke_span value) {
                          .cls = ke_registry_find_class(self->registry, "Actor")};
     const ke_property *known = property ? property : property_of(&as_actor, key);
     ke_property_role role = known ? known->role : KE_PLAIN_VALUE;
-    bool is_own_name =
-        ke_span_is(key, "Name") && (!self->cls || ke_class_extends(self->cls, &ke_actor_class));
+    bool is_own_name = ke_span_is(key, "Name") && (!self->cls || ed_is_actor_class(self->cls));
     if (is_own_name || (property && property->type == KE_ACTOR)) {
         swap_bare(self, value, &renaming->actors, NULL);
     } else if (role == KE_TAG_OR_NAME) {
         swap_bare(self, value, &renaming->tags, &renaming->actors);
-    } else if (role == KE_HEARD_EVENT || role == KE_SENT_EVENT) {
+    } else if (role == KE_HEARD_EVENT || role == KE_SENT_EVENT || role == KE_ANY_NAME) {
         swap_bare(self, value, &renaming->tags, NULL);
     } else if (!property || property->type == KE_STRUCT) {
         swap_references(self, value);

@@ -1,7 +1,8 @@
 #include "edit/shape.h"
 
+#include "classes/classes.h"
 #include "edit/brushes.h"
-#include "level/brush.h"
+#include <karmic/engine/brush.h>
 
 enum {
     MOST_SAMPLES = 64
@@ -21,6 +22,12 @@ float ed_float_of(const ke_actor *actor, const char *property) {
 kp_vec3 ed_vector_of(const ke_actor *actor, const char *property) {
     return ke_get_vector(&actor->object, ke_resolve(actor->object.cls, property, KE_VECTOR,
                                                     ke_level_log(actor->level)));
+}
+
+bool ed_has_density(const ke_actor *actor) {
+    const ke_object *params = actor->k_params;
+    ke_handle density = ke_resolve(params ? params->cls : NULL, "KDensity", KE_FLOAT, NULL);
+    return params && ke_has(params, density) && ke_get_float(params, density) > 0;
 }
 
 ke_placed_mesh ed_mesh_of(const ke_actor *actor) {
@@ -46,11 +53,9 @@ static kp_aabb parts_in_own_frame(const ke_actor *actor) {
     if (actor->physics == KE_PHYS_KARMA_RAGDOLL) {
         return (kp_aabb){{-10, -20, 0}, {10, 20, 90}};
     }
-    if (actor->k_params && ke_actor_is(actor, "KCloth")) {
-        kp_vec3 half = {ed_float_of(actor, "KLength") / 2, ed_float_of(actor, "KWidth") / 2, 1};
-        return (kp_aabb){kp_neg(half), half};
-    }
-    return nothing;
+    ed_class_def def = ed_class_of(actor->object.cls);
+    kp_aabb own;
+    return def.bounds && def.bounds(actor, &own) ? own : nothing;
 }
 
 bool ed_box_of(const ke_actor *actor, ed_box *box) {

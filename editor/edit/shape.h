@@ -9,25 +9,16 @@ typedef struct ed_ray {
     kp_vec3 origin, direction; // of length 1
 } ed_ray;
 
-// A box in an actor's frame.
-typedef struct ed_box {
-    kp_pose pose; // at its middle, in the world
-    kp_vec3 half;
-} ed_box;
-
 // What the actor is drawn as; no mesh for a brush that shapes the level, and for an icon.
 ke_placed_mesh ed_mesh_of(const ke_actor *actor);
-// Round its mesh, its brush, or the parts that it will build. False for a mere point.
-bool ed_box_of(const ke_actor *actor, ed_box *box);
 kp_vec3 ed_box_corner(const ed_box *box, int corner);
 kp_aabb ed_bounds_of(const ke_actor *actor);
 // Of nothing, it is inside out.
 kp_aabb ed_selection_bounds(ed_document *document);
 // A sample of its surface, with its extremes; for an icon, the foot of its collision cylinder.
 ed_points ed_outer_points(const ke_actor *actor);
-// A property that is a float or a vector in C, or zero if the class has none by that name.
-float ed_float_of(const ke_actor *actor, const char *property);
-kp_vec3 ed_vector_of(const ke_actor *actor, const char *property);
+// Whether its mass follows from KParams.KDensity.
+bool ed_has_density(const ke_actor *actor);
 
 typedef struct ed_hit {
     int slot; // ED_NO_SLOT for the level's walls

@@ -2,8 +2,6 @@
 #include "panels/rows.h"
 
 #include "edit/names.h"
-#include "level/level_info.h"
-#include "object/model.h"
 
 static const char *category_of(const ke_property *property) {
     return property->category && *property->category ? property->category : "Variables";
@@ -110,8 +108,8 @@ static void show_foreign_line(void *context, ke_span key, ke_span value) {
     foreign_lines *self = context;
     const ke_object *object = &self->rows->actor->object;
     ke_span rest = key;
-    bool is_unknown = ke_object_is(object, &ke_unknown_actor_class);
-    if (!is_unknown && ke_find_slot(object->hidden->layout, ke_take_word(&rest))) {
+    bool is_unknown = ke_missing_class(self->rows->actor);
+    if (!is_unknown && ke_object_property(object, ke_take_word(&rest))) {
         return;
     }
     if (!self->has_heading) {
@@ -233,7 +231,7 @@ void ed_inspector_panel(ed_editor *editor, ed_panels *panels) {
         ui_push_id(ke_class_name(cls));
         ui_begin_list("properties", 0);
         show_placement(&rows);
-        if (!ke_class_extends(cls, &ke_unknown_actor_class)) {
+        if (!ke_missing_class(rows.actor)) {
             show_categories(&rows, cls);
         }
         if (document->selection.count == 1 && !editor->simulation) {

@@ -1,8 +1,6 @@
 // The palette of what can be placed, and the list of what has been.
 #include "panels/panels.h"
 
-#include "level/level_info.h"
-
 #include <karmic/engine/platform.h>
 
 #include <stdio.h>
@@ -38,9 +36,7 @@ void ed_palette_panel(ed_editor *editor, ed_panels *panels) {
 }
 
 static const char *class_of(const ke_actor *actor) {
-    return ke_object_is(&actor->object, &ke_unknown_actor_class)
-               ? ke_name_text(((const ke_unknown_actor *)actor)->original_class)
-               : ke_class_name(actor->object.cls);
+    return ke_missing_class(actor) ? ke_missing_class(actor) : ke_class_name(actor->object.cls);
 }
 
 static void list_actors(ed_editor *editor, ed_panels *panels) {
@@ -104,7 +100,7 @@ void ed_outliner_panel(ed_editor *editor, ed_panels *panels) {
         for (; row < end; row++) {
             int slot = panels->listed.items[row];
             const ke_actor *actor = ed_actor(document, slot);
-            bool is_known = !ke_object_is(&actor->object, &ke_unknown_actor_class);
+            bool is_known = !ke_missing_class(actor);
             if (ui_row(slot, ke_actor_name(actor), is_known ? UI_PLAIN : UI_DIM, class_of(actor),
                        document->slots.items[slot].selected)) {
                 clicked = row;

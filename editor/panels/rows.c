@@ -1,11 +1,10 @@
 #include "panels/rows.h"
 
-#include "asset/shapes.h"
-#include "level/level_info.h"
-#include "object/value.h"
+#include <karmic/engine/reflect.h>
 
 #include <karmic/engine/platform.h>
 
+#include "classes/classes.h"
 #include <stdio.h>
 
 enum {
@@ -232,7 +231,7 @@ static void offer_classes(const row *r, const char *now) {
     offer(r, "None", now, NULL);
     for (int i = 0; i < classes.count; i++) {
         const ke_class *cls = classes.items[i];
-        if (r->property.type == KE_CLASS || !ke_class_extends(cls, &ke_actor_class)) {
+        if (r->property.type == KE_CLASS || !ed_is_actor_class(cls)) {
             offer(r, ke_class_name(cls), now, ed_class_help(cls));
         }
     }
@@ -452,14 +451,15 @@ static void value_row(const row *r) {
 }
 
 bool ed_row_shows(const ed_rows *rows, const ke_object *object, const ke_property *property) {
-    const ke_slot *slot = ke_find_slot(object->hidden->layout, ke_span_of(property->name));
     bool is_output = property->flags & KE_READ_ONLY || property->compute;
-    if (!slot || slot->property != property || property->flags & (KE_HIDDEN | KE_UNLISTED) ||
-        property->key_at || (property->compute && !rows->editor->simulation)) {
+    if (ke_object_property(object, ke_span_of(property->name)) != property ||
+        property->flags & (KE_HIDDEN | KE_UNLISTED) || property->key_at ||
+        (property->compute && !rows->editor->simulation)) {
         return false;
     }
-    const void *value =
-        property->type == KE_OBJECT && !ke_is_array(property) ? ke_slot_value(object, slot) : NULL;
+    const void *value = property->type == KE_OBJECT && !ke_is_array(property)
+                            ? ke_property_value(object, property)
+                            : NULL;
     const ke_object *inner = value ? *(ke_object *const *)value : NULL;
     for (int i = 0; inner && i < ke_class_property_count(inner->cls); i++) {
         if (ed_row_shows(rows, inner, ke_class_property(inner->cls, i))) {
@@ -470,19 +470,19 @@ bool ed_row_shows(const ed_rows *rows, const ke_object *object, const ke_propert
     bool is_idle = (is_output && !rows->editor->simulation) || property->flags & KE_NO_EFFECT;
     const char *search = rows->panels->property_search;
     return ed_matches(property->name, search) &&
-           (ke_slot_is_set(object, slot) || !(rows->panels->only_changed || (is_idle && !*search)));
+           (ke_object_is_set(object, property->name) ||
+            !(rows->panels->only_changed || (is_idle && !*search)));
 }
 
 void ed_property_row(ed_rows *rows, const ke_object *object, const char *prefix,
                      const ke_property *property) {
-    const ke_slot *slot = ke_find_slot(object->hidden->layout, ke_span_of(property->name));
     row r = {.rows = rows,
              .object = object,
              .property = *property,
-             .value = ke_slot_value(object, slot),
+             .value = ke_property_value(object, property),
              .label = property->name,
-             .is_default = !ke_slot_is_set(object, slot),
-             .is_changed = ke_slot_is_set(object, slot),
+             .is_default = !ke_object_is_set(object, property->name),
+             .is_changed = ke_object_is_set(object, property->name),
              .is_fixed = property->flags & KE_READ_ONLY || property->compute};
     r.property.unit = property->unit_in ? property->unit_in(object) : property->unit;
     ke_snprintf(r.path, sizeof r.path, "%s%s", prefix, property->name);

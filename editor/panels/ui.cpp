@@ -6,10 +6,8 @@
 #include <karmic/view/window.h>
 
 #include <backends/imgui_impl_opengl3.h>
-#include <glad/gl.h>
 #include <imgui.h>
 #include <imgui_internal.h>
-#include <stb_image_write.h>
 
 #include <string>
 #include <utility>
@@ -183,26 +181,8 @@ void ui_begin_frame(float seconds) {
 
 void ui_end_frame(void) {
     ImGui::Render();
-    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    kv_draw_to_window(state().window);
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
-}
-
-uint8_t *ui_encode_window(size_t *size) {
-    int width, height;
-    kv_window_size(state().window, &width, &height);
-    std::vector<uint8_t> pixels(static_cast<size_t>(width) * height * 3), file;
-    glBindFramebuffer(GL_FRAMEBUFFER, 0);
-    glPixelStorei(GL_PACK_ALIGNMENT, 1);
-    glReadPixels(0, 0, width, height, GL_RGB, GL_UNSIGNED_BYTE, pixels.data());
-    auto append = [](void *out, void *bytes, int count) {
-        auto *to = static_cast<std::vector<uint8_t> *>(out);
-        to->insert(to->end(), static_cast<uint8_t *>(bytes), static_cast<uint8_t *>(bytes) + count);
-    };
-    stbi_write_png_to_func(append, &file, width, height, 3, &pixels[pixels.size() - 3 * width],
-                           -3 * width);
-    *size = file.size();
-    auto *copy = static_cast<uint8_t *>(malloc(file.size() + 1));
-    return copy ? static_cast<uint8_t *>(memcpy(copy, file.data(), file.size())) : nullptr;
 }
 
 bool ui_is_typing(void) {

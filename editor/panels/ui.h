@@ -35,8 +35,6 @@ void ui_watch(ui_watcher *watcher, void *context);
 void ui_take_event(const struct kv_event *event);
 void ui_begin_frame(float seconds);
 void ui_end_frame(void);
-// The window as the bytes of a PNG file, for the caller to free.
-uint8_t *ui_encode_window(size_t *size);
 bool ui_is_typing(void);
 // A menu, a list or a dialog is open.
 bool ui_is_modal(void);

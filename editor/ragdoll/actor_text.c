@@ -2,8 +2,8 @@
 #include "ragdoll/figure.h"
 
 #include "document/block.h"
-#include "karma/constraint/constraint.h"
-#include "syntax/line.h"
+#include <karmic/engine/constraint.h>
+#include <karmic/engine/line.h>
 
 const char *ed_new_name(ed_figure *figure, const char *bone, const char *suffix) {
     ke_text name = {0};

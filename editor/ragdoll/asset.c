@@ -2,8 +2,6 @@
 // map says something else, so what was not edited keeps its bits.
 #include "ragdoll/figure.h"
 
-#include "asset/skeletal/ka_schema.h"
-
 static ke_ka_asset *asset_of(const ed_figure *figure) {
     return figure->source->assets.items;
 }
@@ -144,30 +142,6 @@ static bool gather_primitives(const ed_figure *figure, const ed_part *part,
     return changed;
 }
 
-// Spreads the mass evenly over the geometry.
-static void weigh(ke_ka_dynamics *dynamics, const ke_ka_geometry *geometry) {
-    kp_world *world;
-    kp_world_def def = kp_default_world_def();
-    def.threads = 1;
-    if (kp_create_world(&def, &world) != KP_OK) {
-        return;
-    }
-    ke_rig_part part = {0};
-    for (int i = 0; i < geometry->primitives.count; i++) {
-        ke_array_push(&part.shapes, ke_ka_shape(&geometry->primitives.items[i], 1));
-    }
-    kp_mass mass;
-    if (kp_get_shape_mass(world, ke_create_part_shape(world, &part), 1, &mass) == KP_OK &&
-        mass.mass > 0) {
-        kp_mat3 m = kp_mat3_scale(mass.inertia, dynamics->mass / mass.mass);
-        const float inertia[6] = {m.x.x, m.x.y, m.x.z, m.y.y, m.y.z, m.z.z};
-        memcpy(dynamics->inertia, inertia, sizeof inertia);
-        dynamics->center = mass.center;
-    }
-    ke_array_free(&part.shapes);
-    kp_destroy_world(world);
-}
-
 static void store_mass(ke_ka_model *model, float mass, const ke_ka_geometry *geometry,
                        bool reshaped) {
     if (model->dynamics.count == 0) {
@@ -177,7 +151,7 @@ static void store_mass(ke_ka_model *model, float mass, const ke_ka_geometry *geo
     float was = dynamics->mass;
     dynamics->mass = mass;
     if (reshaped || was == 0) {
-        weigh(dynamics, geometry);
+        ke_ka_weigh(dynamics, geometry);
         return;
     }
     for (int i = 0; i < KE_COUNT(dynamics->inertia); i++) {
@@ -317,7 +291,7 @@ static void store_joints(const ed_figure *figure) {
         const ed_ragdoll_joint *joint = &figure->joints.items[i];
         if (!ed_stored_joint(figure, joint)) {
             ke_ka_part *child = stored_part(figure, joint->parts[0]);
-            ke_ka_joint added = ke_ka_default_joint;
+            ke_ka_joint added = ke_ka_default_joint();
             added.id = NEW_ID(figure, asset->joints, child->id);
             added.parts[0] = child->id;
             added.parts[1] = child->parent = stored_part(figure, joint->parts[1])->id;

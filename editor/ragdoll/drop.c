@@ -1,7 +1,7 @@
 // The test drop: the map's scenery, with a real ragdoll in place of the actors that describe one.
 #include "ragdoll/figure.h"
 
-#include "karma/constraint/constraint.h"
+#include <karmic/engine/constraint.h>
 
 #define DROP_HEIGHT 50.0f // UU
 

@@ -1,7 +1,7 @@
 // Reads the figure from a map's actors, and says what keeps them from being a ragdoll.
 #include "ragdoll/figure.h"
 
-#include "karma/constraint/constraint.h"
+#include <karmic/engine/constraint.h>
 
 enum {
     MOST_SHAPES = 64 // that a part of an asset may have
@@ -66,11 +66,12 @@ static int part_of(const ed_figure *figure, const ke_actor *actor) {
 }
 
 bool ed_bone_frame(const ed_figure *figure, const char *bone, kp_pose *frame) {
-    int index = figure->mesh ? ke_find_bone(figure->mesh->skeleton, bone) : -1;
-    if (index >= 0) {
-        *frame = kp_pose_mul(figure->pose, figure->mesh->skeleton->bones.items[index].rest);
+    kp_pose rest;
+    bool found = figure->mesh && ke_bone_at_rest(figure->mesh, bone, &rest);
+    if (found) {
+        *frame = kp_pose_mul(figure->pose, rest);
     }
-    return index >= 0;
+    return found;
 }
 
 static bool refuse(const reading *r, const ke_actor *actor, const char *fault) {

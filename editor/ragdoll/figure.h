@@ -2,8 +2,9 @@
 // between the map's actors and the asset's records.
 #pragma once
 
-#include "karma/ragdoll/rig.h"
 #include "ragdoll/ragdoll.h"
+#include <karmic/engine/constraint.h>
+#include <karmic/engine/ka.h>
 
 // The classes' help describes the fields.
 typedef struct ed_asset_actor {

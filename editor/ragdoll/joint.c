@@ -1,7 +1,7 @@
 // A joint of the figure: from its constraint, and to its record in the asset.
 #include "ragdoll/figure.h"
 
-#include "karma/constraint/constraint.h"
+#include <karmic/engine/constraint.h>
 
 #define SAME_LIMIT 3e-4f
 
@@ -127,9 +127,9 @@ static const char *surplus_of(const kp_joint_def *def) {
 
 bool ed_read_joint(const ed_figure *figure, ed_ragdoll_joint *joint, ke_log *log) {
     const ke_actor *actor = joint->actor;
-    const ke_joint_kind *kind = ke_kind_of(ke_constraint_of(actor));
-    if (kind != &ke_hinge_kind && kind != &ke_ball_joint_kind &&
-        kind != &ke_configurable_joint_kind) {
+    kp_joint_type type;
+    if (!ke_constraint_type(ke_constraint_of(actor), &type) ||
+        (type != KP_JOINT_HINGE && type != KP_JOINT_BALL && type != KP_JOINT_SIX_AXIS)) {
         ke_error(log, actor->object.place,
                  "%s cannot be in a ragdoll; use a KHinge, a KBSJoint or a KConfigurableJoint",
                  joint->name);
@@ -138,9 +138,8 @@ bool ed_read_joint(const ed_figure *figure, ed_ragdoll_joint *joint, ke_log *log
     // A copy is placed as the level's start would place it.
     ke_constraint *copy = (ke_constraint *)ke_object_clone(&actor->object);
     copy->kactor.actor.level = actor->level;
-    ke_place_constraint(copy);
-    kp_joint_def def = kp_default_joint_def(kind->type);
-    kind->define(copy, &def);
+    kp_joint_def def = kp_default_joint_def(type);
+    ke_foresee_joint(copy, &def, &(int){0});
     if (surplus_of(&def)) {
         ke_warning(log, actor->object.place, "%s: a ragdoll's joint has no %s", joint->name,
                    surplus_of(&def));

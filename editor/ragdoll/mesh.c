@@ -1,9 +1,6 @@
 // Finds a skinned mesh, and gives a name to one that is in no package.
 #include "ragdoll/figure.h"
 
-#include "asset/sources.h"
-#include "object/objects.h"
-
 static bool can_have_skin(const char *path) {
     return ke_ends_with(path, ".psk") || ke_ends_with(path, ".glb") || ke_ends_with(path, ".gltf");
 }
@@ -19,9 +16,7 @@ static const char *file_name_of(const char *path) {
 }
 
 static const char *path_of_name(ke_registry *registry, const char *name, ke_arena *arena) {
-    ke_sources sources = {.registry = registry};
-    const ke_resource *file = ke_find_named_source(&sources, KE_MESH_RESOURCE, name, NULL);
-    ke_sources_clear(&sources);
+    const ke_resource *file = ke_registry_find_asset(registry, KE_MESH_RESOURCE, name);
     return file ? keep(arena, ke_real_path(file->path)) : NULL;
 }
 
@@ -55,8 +50,8 @@ static void lend_companions(ke_registry *registry, const char *path, const char 
         const char *name = beside.items[i] + strlen(folder);
         if (ke_ends_with(name, ".bin") || ke_ends_with(name, ".png") ||
             ke_ends_with(name, ".jpg")) {
-            ke_folders_add_file_as(ke_registry_folders(registry), beside.items[i],
-                                   keep(arena, ke_format("%s/Meshes/%s", package, name)));
+            ke_registry_add_file_as(registry, beside.items[i],
+                                    keep(arena, ke_format("%s/Meshes/%s", package, name)));
         }
     }
     ke_free_paths(&beside);
@@ -70,8 +65,8 @@ static const char *lend(ke_registry *registry, const char *path, ke_arena *arena
         hash = hash * 65599 + (unsigned char)*at;
     }
     const char *package = keep(arena, ke_format("File%08x", hash));
-    ke_folders_add_file_as(ke_registry_folders(registry), path,
-                           keep(arena, ke_format("%s/Meshes/Skin%s", package, strrchr(path, '.'))));
+    ke_registry_add_file_as(
+        registry, path, keep(arena, ke_format("%s/Meshes/Skin%s", package, strrchr(path, '.'))));
     if (ke_ends_with(path, ".gltf")) {
         lend_companions(registry, path, package, arena);
     }
@@ -113,13 +108,12 @@ const char *ed_path_of_graphic(ke_registry *registry, const char *graphic, const
             return path;
         }
     }
-    for (int i = ke_folders_file_count(ke_registry_folders(registry)) - 1; i >= 0; i--) {
-        const ke_resource *file = ke_folders_file(ke_registry_folders(registry), i);
-        if (!file->missing && ke_same_text(file_name_of(file->path), name)) {
-            return file->path;
-        }
+    const char *last = NULL;
+    const ke_resource *file;
+    for (int i = 0; (file = ke_registry_file(registry, i)) != NULL; i++) {
+        last = !file->missing && ke_same_text(file_name_of(file->path), name) ? file->path : last;
     }
-    return NULL;
+    return last;
 }
 
 void ed_ragdoll_recover(ed_document *document) {

@@ -1,10 +1,8 @@
 // From an asset or a mesh to the text of a map.
 #include "ragdoll/figure.h"
 
-#include "asset/skeletal/anatomy.h"
-#include "classes/builtin.h"
-#include "karma/ragdoll/ragdoll.h"
-#include "syntax/t3d.h"
+#include <karmic/engine/document.h>
+#include <karmic/engine/draft.h>
 
 static const char scenery[] =
     "Begin Actor Class=StaticMeshActor Name=Floor\n"
@@ -75,14 +73,11 @@ static void add_joint(ed_figure *figure, const ke_ka_joint *from) {
 }
 
 // The parts stand where a ragdoll's would.
-static void build_figure(ed_figure *figure, const ke_rig *rig) {
+static void build_figure(ed_figure *figure, const ke_rest_pose *rest) {
     const ke_ka_asset *asset = figure->source->assets.items;
-    kp_pose poses[KE_MAX_PARTS];
-    ke_animated_parts(&(ke_actor){.orientation = kp_quat_identity(), .draw_scale = 1}, rig, 0,
-                      poses);
-    for (int i = 0; i < rig->parts.count; i++) {
-        int index = ke_ka_find_part(asset, ke_name_text(rig->parts.items[i].name));
-        add_part(figure, &asset->parts.items[index], ke_pose_to_uu(poses[i]));
+    for (int i = 0; i < rest->count; i++) {
+        add_part(figure, &asset->parts.items[ke_ka_find_part(asset, rest->names[i])],
+                 rest->poses[i]);
     }
     for (int i = 0; i < asset->joints.count; i++) {
         add_joint(figure, &asset->joints.items[i]);
@@ -168,15 +163,16 @@ static char *map_of(opening *o, const ke_ka_asset *asset) {
     figure->source = ke_ka_parse(asset->id, ke_span_of(original), o->log);
     char *text = NULL;
     if (figure->source) {
-        const ke_rig *rig = ke_find_rig(o->level, figure->source->assets.items, figure->mesh, 1);
-        if (figure->mesh && rig->parts.items[0].bone < 0) {
+        ke_rest_pose rest;
+        ke_ka_rest_pose(o->level, figure->source->assets.items, figure->mesh, &rest);
+        if (figure->mesh && !rest.fits_mesh) {
             ke_warning(o->log, ke_at(o->path, asset->line),
                        "%s is shown without %s, which has no bone %s", asset->id, o->skin.file_name,
-                       ke_name_text(rig->parts.items[0].name));
+                       rest.names[0]);
             figure->mesh = NULL;
-            rig = ke_find_rig(o->level, figure->source->assets.items, NULL, 1);
+            ke_ka_rest_pose(o->level, figure->source->assets.items, NULL, &rest);
         }
-        if (rig->mirrored) {
+        if (rest.mirrored) {
             ke_ka_mirror(figure->source->assets.items);
         }
         figure->scale = figure->mesh ? 1 / asset->scale : KE_UU_PER_METRE;
@@ -184,9 +180,9 @@ static char *map_of(opening *o, const ke_ka_asset *asset) {
         for (int i = 0; i < KE_COUNT(taken); i++) {
             ed_new_name(figure, taken[i], "");
         }
-        build_figure(figure, rig);
+        build_figure(figure, &rest);
         stand_on_floor(figure);
-        text = write_map(o, original, rig->mirrored);
+        text = write_map(o, original, rest.mirrored);
     }
     free(original);
     return text;

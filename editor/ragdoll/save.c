@@ -1,7 +1,7 @@
 // Puts the edited asset into a .ka file.
 #include "ragdoll/figure.h"
 
-#include "syntax/line.h"
+#include <karmic/engine/line.h>
 
 const char *ed_ragdoll_file(ed_document *document) {
     const ed_asset_actor *root = ed_asset_actor_of(ed_level(document));

@@ -54,7 +54,10 @@ static void keep_lengths(ed_document *document, int slot, const ke_actor *twin) 
 // The constraint goes with its second actor. Its frames are written out where its first has turned
 // or slid, since they would otherwise be taken afresh, and its zero would move.
 static void keep_joint(ed_document *document, int slot, const ke_constraint *twin) {
-    kp_joint_type type = ke_kind_of(twin)->type;
+    kp_joint_type type;
+    if (!ke_constraint_type(twin, &type)) {
+        return;
+    }
     bool has_own_place =
         type != KP_JOINT_SPRING && type != KP_JOINT_LINEAR_DASHPOT && type != KP_JOINT_PULLEY;
     int carrier = type == KP_JOINT_WHEEL ? 0 : 1;

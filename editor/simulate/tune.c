@@ -18,7 +18,7 @@ static void fit_motor(ed_simulation *simulation, ed_document *document, const ke
     }
     ed_apply_tunings(simulation, copy, ke_actor_name(running));
     ed_drive_names names = ed_drive_names_of(running);
-    const char *const paths[] = {names.speed, names.strength, "KStiffness", "KDamping"};
+    const char *const paths[] = {names.speed, names.strength, names.stiffness, names.damping};
     float before[KE_COUNT(paths)];
     for (int i = 0; i < KE_COUNT(paths); i++) {
         before[i] = ed_float_of(ed_actor(copy, twin), paths[i]);
@@ -41,15 +41,14 @@ bool ed_tune_and_follow(ed_simulation *simulation, ed_document *document, int sl
         return false;
     }
     const ke_actor *running = ke_find_actor(ed_running_level(simulation), name);
-    const ke_body_params *body = running ? ke_body_params_of(running) : NULL;
     const ke_property *row = running ? ke_path_property(&running->object, path) : NULL;
     unsigned effects = row ? row->effects : 0;
     ke_property_role role = row ? row->role : KE_PLAIN_VALUE;
-    if (body && body->density > 0 && effects & KE_AFFECTS_MASS) {
+    if (effects & KE_AFFECTS_MASS && ed_has_density(running)) {
         ed_tune(simulation, name, "KParams.KDensity", "0");
         ed_tune(simulation, name, path, value); // the density has overruled the first
     }
-    if (ed_powered_of(running) && effects & KE_AFFECTS_DRIVE && role != KE_STATE_NAME) {
+    if (ke_powered_of(running) && effects & KE_AFFECTS_DRIVE && role != KE_STATE_NAME) {
         fit_motor(simulation, document, running);
     }
     return true;

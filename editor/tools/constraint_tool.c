@@ -1,6 +1,7 @@
 // Joins the body that is clicked first to what is clicked second.
 #include "tools/anchors.h"
 
+#include "classes/classes.h"
 #include "edit/joints.h"
 #include "panels/ui.h"
 
@@ -64,15 +65,15 @@ static void options(ed_editor *editor, void *state) {
         ke_array_free(&classes);
         ui_end_combo();
     }
-    bool is_powered =
-        ed_is_powered_class(ke_registry_find_class(editor->registry, self->class_name));
+    const ke_class *cls = ke_registry_find_class(editor->registry, self->class_name);
+    bool is_powered = ke_is_powered_class(cls);
     for (int drive = 0; drives[drive] && is_powered; drive++) {
         ui_same_line();
         if (ui_toggle(drives[drive], (int)self->drive == drive)) {
             self->drive = (ke_hinge_type)drive;
         }
     }
-    if (ke_same_text(self->class_name, "KCarWheelJoint")) {
+    if (ed_class_of(cls).has_motor) {
         bool drives_wheel = self->drive == KE_HT_MOTOR;
         ui_same_line();
         if (ui_checkbox("Motor", &drives_wheel)) {
@@ -82,16 +83,9 @@ static void options(ed_editor *editor, void *state) {
 }
 
 static const char *hint(const ed_editor *editor, const void *state) {
-    (void)editor;
     const joining *self = state;
-    if (ke_same_text(self->class_name, "KCarWheelJoint")) {
-        return self->anchors.has_first ? "Click the side of the wheel." : "Click the chassis.";
-    }
-    return self->anchors.has_first ? "Click what holds it: another actor, or the floor, a wall or "
-                                     "the sky for the world."
-                                   : "Click the body that moves, where the joint goes. The axis "
-                                     "follows an edge, or else "
-                                     "the normal.";
+    ed_class_def def = ed_class_of(ke_registry_find_class(editor->registry, self->class_name));
+    return def.prompts ? def.prompts[self->anchors.has_first] : "";
 }
 
 const ed_tool ed_constraint_tool = {

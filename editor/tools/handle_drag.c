@@ -2,8 +2,8 @@
 
 #include "document/block.h"
 #include "edit/brushes.h"
-#include "karma/constraint/constraint.h"
 #include "view/actor_figure.h"
+#include <karmic/engine/constraint.h>
 
 enum {
     MOST_JOINTS_DRAWN = 24

@@ -1,11 +1,12 @@
 // The mouse while the map runs: it selects, drags bodies on a spring, and fires triggers.
 #include "tools/handle_drag.h"
 
-#include "karma/layer.h"
 #include "view/actor_figure.h"
+#include <karmic/engine/karma.h>
 
 #include <karmic/engine/skeleton.h>
 
+#include <karmic/physics.h>
 #include <stdio.h>
 
 // The spring's natural frequency on the body alone, in rad/s. It is critically damped.

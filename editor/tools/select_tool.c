@@ -2,11 +2,11 @@
 #include "tools/select_tool.h"
 
 #include "document/block.h"
-#include "level/brush.h"
 #include "panels/ui.h"
 #include "tools/handle_drag.h"
 #include "view/actor_figure.h"
 #include "view/pick.h"
+#include <karmic/engine/brush.h>
 
 typedef struct selecting {
     ed_handle_drag handle;

@@ -1,9 +1,9 @@
 // Has the actor that is clicked first trigger the one that is clicked second.
 #include "editor.h"
 
-#include "level/brush.h"
 #include "view/actor_figure.h"
 #include "view/pick.h"
+#include <karmic/engine/brush.h>
 
 typedef struct wiring {
     bool has_sender;

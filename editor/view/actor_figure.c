@@ -1,12 +1,12 @@
 #include "view/actor_figure.h"
 
-#include "classes/logic/mover.h"
 #include "edit/brushes.h"
-#include "karma/constraint/constraint.h"
 #include "ragdoll/ragdoll.h"
+#include <karmic/engine/constraint.h>
 
 #include <karmic/engine/player.h>
 
+#include "classes/classes.h"
 #include <stdio.h>
 
 enum {
@@ -29,16 +29,15 @@ bool ed_icon_of(const ke_actor *actor, ed_icon *icon) {
     *icon = (ed_icon){{(char)((unsigned char)name[0] < 0x80 ? name[0] : '?')},
                       ED_GREY,
                       ke_constraint_of(actor) || actor->event.text || is_trigger(actor)};
-    if (ke_constraint_of(actor)) {
-        icon->color = ED_ORANGE;
+    uint32_t own = ed_class_of(actor->object.cls).color;
+    if (own) {
+        icon->color = own;
     } else if (actor->brush) {
         icon->color = ED_VIOLET;
     } else if (actor->event.text || is_trigger(actor)) {
         icon->color = ED_GREEN;
     } else if (ke_actor_glow(actor, &glow)) {
         icon->color = ED_YELLOW;
-    } else if (ke_ends_with(name, "PlayerStart")) {
-        icon->color = ED_BLUE;
     }
     return true;
 }
@@ -97,7 +96,7 @@ void ed_draw_selected(ed_sketch *sketch, const ke_actor *actor, uint32_t color) 
     ed_pen pen = {color, 1.5f, false};
     ke_primitive primitive;
     ed_box box;
-    if (ke_brush_model(actor) && !actor->static_mesh.text) {
+    if (ke_has_polygons(actor) && !actor->static_mesh.text) {
         ed_draw_brush(sketch, actor, pen);
     } else if (ed_ragdoll_primitive(actor, &primitive) && primitive.kind != KE_PRIMITIVE_BOX) {
         draw_primitive(sketch, pen, &primitive);
@@ -114,9 +113,8 @@ static ed_handle slider(kp_vec3 from, kp_vec3 axis, float value, uint32_t color,
                         unit);
 }
 
-// One each way along the axis, where the property is `unit` times the distance from the middle.
-static void offer_size(const ed_draw_context *drawing, kp_vec3 middle, kp_vec3 axis,
-                       const ke_actor *actor, const char *label, const char *path, float unit) {
+void ed_offer_size(const ed_draw_context *drawing, kp_vec3 middle, kp_vec3 axis,
+                   const ke_actor *actor, const char *label, const char *path, float unit) {
     for (int side = -1; side <= 1; side += 2) {
         ed_handle handle = slider(middle, kp_scale(axis, (float)side),
                                   ed_float_of(actor, path) / unit, ED_GREEN, label, path, unit);
@@ -125,58 +123,25 @@ static void offer_size(const ed_draw_context *drawing, kp_vec3 middle, kp_vec3 a
     }
 }
 
-// Three short arms, which move a vector property of the actor along the frame's axes.
-static void offer_point(const ed_draw_context *drawing, kp_pose frame, kp_vec3 value,
-                        const char *label, const char *property) {
+void ed_offer_point(const ed_draw_context *drawing, kp_pose frame, kp_vec3 value, const char *label,
+                    const char *path) {
     kp_vec3 at = kp_to_world(frame, value);
     float arm = 34 * ed_point_size(drawing->camera, at);
     for (int axis = 0; axis < 3; axis++) {
-        char path[48];
-        ke_snprintf(path, sizeof path, "%s.%c", property, "XYZ"[axis]);
+        char member[48];
+        ke_snprintf(member, sizeof member, "%s.%c", path, "XYZ"[axis]);
         kp_vec3 way = ed_axis(frame.rotation, axis), tip = kp_add_scaled(at, way, arm);
         float along = kp_dot(value, ed_axis(kp_quat_identity(), axis));
         ed_line(drawing->sketch, (ed_pen){ed_axis_color(axis), 2, false}, at, tip);
         ed_offer(drawing, slider(kp_add_scaled(tip, way, -along), way, along, ed_axis_color(axis),
-                                 label, path, 1));
+                                 label, member, 1));
     }
 }
 
-static void draw_keys(const ed_draw_context *drawing, const ke_mover *mover) {
-    const ke_actor *actor = &mover->brush.actor;
-    int first = mover->key_num < KE_MAX_KEYS ? mover->key_num : 0;
-    kp_vec3 base = ke_field_is_set(&actor->object, &mover->base_pos)
-                       ? mover->base_pos
-                       : kp_sub(actor->location, mover->key_pos[first]);
-    ed_box box;
-    ed_box_of(actor, &box);
-    kp_pose own = kp_pose_relative(ke_actor_pose(actor), box.pose);
-    for (int key = 0; key < mover->num_keys && key < KE_MAX_KEYS; key++) {
-        ke_rotator turn = mover->key_rot[key], from = mover->key_rot[first], now = actor->rotation;
-        ke_rotator rotation = {now.pitch + turn.pitch - from.pitch, now.yaw + turn.yaw - from.yaw,
-                               now.roll + turn.roll - from.roll};
-        kp_pose pose = {kp_add(base, mover->key_pos[key]), ke_rotator_to_quat(rotation)};
-        ed_pen pen = {ed_faded(ED_CYAN, 200), 1.5f, false};
-        if (key) {
-            ed_line(drawing->sketch, pen, kp_add(base, mover->key_pos[key - 1]), pose.position);
-        }
-        if (key == first) {
-            continue;
-        }
-        char label[16], path[24];
-        ke_snprintf(label, sizeof label, "Key %d", key);
-        ed_outline(drawing->sketch, pen, &(ed_box){kp_pose_mul(pose, own), box.half});
-        ed_text(drawing->sketch, ED_CYAN, pose.position, "%s", label);
-        ke_snprintf(path, sizeof path, "KeyPos(%d)", key);
-        offer_point(drawing, kp_pose_at(base), mover->key_pos[key], label, path);
-        ke_snprintf(path, sizeof path, "KeyRot(%d).Yaw", key);
-        ed_circle ring = {pose.position,
-                          {0, 0, 1},
-                          {-0.7071f, -0.7071f, 0},
-                          52 * ed_point_size(drawing->camera, pose.position)};
-        ed_ring(drawing->sketch, (ed_pen){ed_faded(ED_CYAN, 120), 1, false}, ring);
-        ed_offer(drawing, ed_handle_on((ed_rail){ring, true}, (float)turn.yaw * KE_RADIANS_PER_RU,
-                                       ED_CYAN, label, path, 1 / KE_RADIANS_PER_RU));
-    }
+void ed_offer_angle(const ed_draw_context *drawing, ed_circle circle, float value, uint32_t color,
+                    const char *label, const char *path) {
+    ed_offer(drawing, ed_handle_on((ed_rail){circle, true}, value * KE_RADIANS_PER_RU, color, label,
+                                   path, 1 / KE_RADIANS_PER_RU));
 }
 
 // Polygons that share a plane move together, and so share the first one's handle.
@@ -229,29 +194,20 @@ void ed_draw_details(const ed_draw_context *drawing, const ke_actor *actor, bool
     kp_pose pose = ke_actor_pose(actor);
     ke_glow glow;
     ed_box box;
-    if (ke_actor_is(actor, "Mover")) {
-        draw_keys(drawing, (const ke_mover *)actor);
+    ed_class_def def = ed_class_of(actor->object.cls);
+    if (def.draw) {
+        def.draw(drawing, actor);
     }
-    if (ke_brush_model(actor) && !actor->static_mesh.text) {
+    if (def.draw && !def.keeps_handles) {
+        return;
+    }
+    if (ke_has_polygons(actor) && !actor->static_mesh.text) {
         offer_faces(drawing, actor);
-    } else if (ke_actor_is(actor, "KCloth")) {
-        offer_size(drawing, pose.position, ed_axis(pose.rotation, 0), actor, "Half length",
-                   "KLength", 2);
-        offer_size(drawing, pose.position, ed_axis(pose.rotation, 1), actor, "Half width", "KWidth",
-                   2);
-    } else if (ke_actor_is(actor, "KRope")) {
-        kp_vec3 end = ed_vector_of(actor, "KEnd");
-        ed_line(drawing->sketch, (ed_pen){ED_WHITE, 1, false}, pose.position,
-                kp_to_world(pose, end));
-        offer_point(drawing, pose, end, "End", "KEnd");
-    } else if (ke_actor_is(actor, "KPulley")) {
-        offer_point(drawing, pose, ed_vector_of(actor, "KWheel1"), "Wheel 1", "KWheel1");
-        offer_point(drawing, pose, ed_vector_of(actor, "KWheel2"), "Wheel 2", "KWheel2");
     } else if (is_trigger(actor)) {
         for (int axis = 0; axis < 3; axis++) {
-            offer_size(drawing, pose.position, ed_axis(kp_quat_identity(), axis), actor,
-                       axis < 2 ? "Radius" : "Half height",
-                       axis < 2 ? "CollisionRadius" : "CollisionHeight", 1);
+            ed_offer_size(drawing, pose.position, ed_axis(kp_quat_identity(), axis), actor,
+                          axis < 2 ? "Radius" : "Half height",
+                          axis < 2 ? "CollisionRadius" : "CollisionHeight", 1);
         }
     } else if (ke_actor_glow(actor, &glow) && !glow.is_sun) {
         ed_ring(drawing->sketch, (ed_pen){ed_faded(ED_YELLOW, 160), 1, false},

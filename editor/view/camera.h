@@ -14,13 +14,13 @@ typedef struct ed_pixel {
     float x, y;
 } ed_pixel;
 
-typedef struct ed_camera {
+struct ed_camera {
     ed_view view;
     kp_vec3 focus; // what it looks at and orbits
     float yaw, pitch, distance;
     ed_pixel corner, size; // of the viewport
     float density;         // pixels to a point: 2 on a dense screen
-} ed_camera;
+};
 
 #define ED_FIELD_OF_VIEW 0.95f
 
@@ -29,8 +29,6 @@ kp_pose ed_camera_pose(const ed_camera *camera);
 kp_vec3 ed_gaze(const ed_camera *camera);
 // How many UU the viewport is high at the focus.
 float ed_view_height(const ed_camera *camera);
-// How many UU there look as long as one point on the screen: what keeps a handle its size.
-float ed_point_size(const ed_camera *camera, kp_vec3 at);
 ed_ray ed_ray_through(const ed_camera *camera, ed_pixel pixel);
 // False for a point behind the camera.
 bool ed_project(const ed_camera *camera, kp_vec3 point, ed_pixel *pixel);

@@ -32,14 +32,12 @@ typedef struct ed_handle {
     int part;           // the polygon, the side of the box, or the axis of the turn
     kp_vec3 turn;
 } ed_handle;
-typedef KE_ARRAY(ed_handle) ed_handles;
 
-// What a figure is drawn with. It gives the lines and the handles in one pass, so they agree.
-typedef struct ed_draw_context {
-    const ed_camera *camera;
-    ed_sketch *sketch;   // may be NULL
-    ed_handles *handles; // likewise
-} ed_draw_context;
+// A KE_ARRAY that has a name.
+typedef struct ed_handles {
+    ed_handle *items;
+    int count, capacity;
+} ed_handles;
 
 kp_vec3 ed_on_rail(ed_rail rail, float value);
 // The value under the pixel; of the angles that fit, the nearest to `near`. False if the rail is

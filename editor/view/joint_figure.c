@@ -2,7 +2,7 @@
 
 #include "view/joint_limits.h"
 
-#include "karma/constraint/constraint.h"
+#include <karmic/engine/constraint.h>
 
 static bool read_running(const ke_actor *actor, ed_joint *joint, int *end_of_a) {
     const kp_world *world = ke_level_world(actor->level);

@@ -188,7 +188,7 @@ static void offer_ghosts(const dial *d, bool is_rope) {
 }
 
 static void draw_powered(dial d, const ed_joint *joint, const kp_axis *axis) {
-    const ke_powered *own = ed_powered_of(joint->actor);
+    const ke_powered *own = ke_powered_of(joint->actor);
     bool is_rope = joint->def.type == KP_JOINT_ROPE, limited = own && own->limited;
     float size = d.rail.turns ? 1 : KE_UU_PER_METRE, unit = d.rail.turns ? RU : 1;
     if (limited || !is_rope) {
@@ -203,8 +203,7 @@ static void draw_powered(dial d, const ed_joint *joint, const kp_axis *axis) {
         offer_ghosts(&d, is_rope);
     }
     ed_drive_names names = ed_drive_names_of(joint->actor);
-    if (own->type == KE_HT_MOTOR ||
-        ke_ends_with(ke_name_text(joint->actor->initial_state), "Motor")) {
+    if (ke_powered_holds_speed(own)) {
         draw_motor(&d, own->speed);
     } else if (own->type != KE_HT_NORMAL) {
         float solver =

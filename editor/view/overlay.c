@@ -2,10 +2,10 @@
 #include "editor.h"
 
 #include "edit/brushes.h"
-#include "karma/constraint/constraint.h"
 #include "ragdoll/ragdoll.h"
 #include "view/actor_figure.h"
 #include "view/joint_figure.h"
+#include <karmic/engine/constraint.h>
 
 enum {
     GRID_LINES = 40, // each way from the middle
@@ -90,8 +90,14 @@ static void draw_links(ed_editor *editor, const ed_draw_context *drawing) {
 
 // Green to red, as a share of the force that breaks it, or else of the greatest in the level.
 static uint32_t load_color(const ke_constraint *joint, float greatest) {
-    float limit = joint->force_threshold > 0 ? joint->force_threshold
-                                             : ed_float_of(&joint->kactor.actor, "BreakForce");
+    const ke_actor *actor = &joint->kactor.actor;
+    float limit = joint->force_threshold;
+    kp_joint_def def;
+    if (limit <= 0 &&
+        kp_get_joint_def(ke_level_world(actor->level), ke_constraint_joint(actor), &def) == KP_OK &&
+        isfinite(def.break_force)) {
+        limit = def.break_force;
+    }
     float share = kp_clamp(joint->force / (limit > 0 ? limit : greatest), 0, 1);
     uint32_t red = (uint32_t)(255 * kp_min(2 * share, 1)),
              green = (uint32_t)(220 * kp_min(2 - 2 * share, 1));
@@ -193,7 +199,7 @@ static void draw_actors(ed_editor *editor, const ed_draw_context *drawing) {
         if (!actor) {
             continue;
         }
-        if (is_flat && actor->brush && ke_brush_model(actor)) {
+        if (is_flat && actor->brush && ke_has_polygons(actor)) {
             ed_draw_brush(drawing->sketch, actor, (ed_pen){ed_brush_color(actor), 1, false});
         } else if (actor->brush && ke_is_level_brush(actor) && !editor->is_lit &&
                    editor->shows_icons && ((const ke_brush *)actor)->csg_oper != KE_CSG_ACTIVE) {

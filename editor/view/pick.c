@@ -1,5 +1,6 @@
 #include "view/pick.h"
 
+#include "classes/classes.h"
 #include "edit/brushes.h"
 #include "view/actor_figure.h"
 
@@ -62,10 +63,9 @@ static int pick_edge(ed_document *document, const ed_camera *camera, ed_pixel pi
     return best;
 }
 
-// A ragdoll's shapes lie under its skin.
 static bool is_not_skin(void *document, int slot) {
     const ke_actor *actor = ed_actor(document, slot);
-    return !actor || !actor->mesh.text || !ke_actor_is(actor, "RagdollAsset");
+    return !actor || !actor->mesh.text || !ed_class_of(actor->object.cls).picks_through;
 }
 
 int ed_pick(ed_document *document, const ed_camera *camera, ed_pixel pixel) {

@@ -5,5 +5,3 @@
 
 // NULL if `name` is not one of them.
 ke_mesh *ke_make_shape(const char *name);
-// NULL past the last.
-const char *ke_shape_name(int index);

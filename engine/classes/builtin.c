@@ -1,10 +1,9 @@
 // Where the engine is put together: the registry gets its classes here, and a level its modules.
-#include "classes/builtin.h"
-
 #include "classes/logic/actions.h"
 #include "classes/logic/logic.h"
 #include "karma/backend.h"
 #include "karma/commands.h"
+#include "level/load.h"
 
 #define BUILTIN(def) extern const ke_class_def def;
 #include "classes/builtin_list.h"

@@ -110,3 +110,29 @@ bool ke_actor_brush_contains(const ke_actor *actor, kp_vec3 point) {
     return model &&
            ke_solid_contains(&model->solid, dvec_from(kp_to_local(ke_actor_pose(actor), point)));
 }
+
+ke_brush *ke_brush_of(const ke_actor *actor) {
+    return ke_object_is(&actor->object, &ke_brush_class) ? (ke_brush *)actor : NULL;
+}
+
+bool ke_has_polygons(const ke_actor *actor) {
+    return ke_brush_model(actor) != NULL;
+}
+
+bool ke_brush_polygon(const ke_actor *actor, int index, const kp_vec3 **corners, int *count) {
+    const ke_model *model = ke_brush_model(actor);
+    if (!model || index < 0 || index >= model->polygons.count) {
+        return false;
+    }
+    *corners = model->polygons.items[index].vertices.items;
+    *count = model->polygons.items[index].vertices.count;
+    return true;
+}
+
+void ke_brush_to_world(const ke_brush *brush, kp_vec3 *points, int count, bool as_offsets) {
+    ke_placement placement = ke_brush_in_world(brush);
+    placement.origin = as_offsets ? (dvec){0, 0, 0} : placement.origin;
+    for (int i = 0; i < count; i++) {
+        points[i] = dvec_round(ke_place_point(&placement, points[i]));
+    }
+}

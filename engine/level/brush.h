@@ -1,32 +1,12 @@
-// Brushes: actors whose shape is a list of polygons in the map itself.
+// What the level needs of brushes, beyond the public calls.
 #pragma once
 
 #include "asset/brush_model.h"
 #include "asset/sources.h"
 
 #include <karmic/engine/actor.h>
+#include <karmic/engine/brush.h>
 #include <karmic/engine/mesh.h>
-
-typedef enum ke_csg_oper {
-    KE_CSG_ACTIVE,
-    KE_CSG_ADD,
-    KE_CSG_SUBTRACT,
-    KE_CSG_INTERSECT,
-    KE_CSG_DEINTERSECT,
-} ke_csg_oper;
-
-typedef struct ke_brush_scale {
-    kp_vec3 scale;
-    float sheer_rate;
-    int32_t sheer_axis;
-} ke_brush_scale;
-
-typedef struct ke_brush {
-    ke_actor actor;
-    ke_csg_oper csg_oper;
-    ke_brush_scale main_scale, post_scale, temp_scale;
-    int32_t poly_flags;
-} ke_brush;
 
 extern const ke_class_def ke_brush_class;
 
@@ -35,8 +15,6 @@ void ke_brush_read(ke_actor *actor, const ke_block *block);
 
 // NULL unless the actor is a Brush, of any subclass, with polygons.
 ke_model *ke_brush_model(const ke_actor *actor);
-// Whether it is a plain Brush, which at most shapes the level, and no volume or mover.
-bool ke_is_level_brush(const ke_actor *actor);
 
 ke_placement ke_brush_in_world(const ke_brush *brush);
 ke_placement ke_brush_in_actor(const ke_brush *brush);

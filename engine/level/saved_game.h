@@ -4,10 +4,9 @@
 
 #include "syntax/t3d.h"
 
+#include <karmic/engine/draft.h>
 #include <karmic/engine/level.h>
 
-// The document's SavedGame block, or NULL for an ordinary map.
-const ke_block *ke_saved_game_header(const ke_t3d *document);
 // Reports an error for a version that this program does not know.
 bool ke_check_saved_version(ke_level *level, const ke_block *header);
 // Once the actors have their properties. Reports an error if they cannot be a level's, and warns if

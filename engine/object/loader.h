@@ -4,6 +4,7 @@
 #include "syntax/t3d.h"
 
 #include <karmic/engine/object.h>
+#include <karmic/engine/reflect.h>
 
 // One for each document loaded. It gathers what had to be left out, so that a map exported from
 // another game gets one line about it all, while a slip in a hand-written map gets its own.
@@ -28,10 +29,6 @@ bool ke_loader_fill_shared(ke_loader *loader);
 void ke_loader_omit(ke_loader *loader, const char *kind, const char *name);
 // Reports a slip in an actor: as a warning if it was written by hand, and else only to a check.
 void ke_loader_remark(ke_loader *loader, const ke_block *actor, const char *cause);
-
-// Appends, `depth` levels in, a line for each property that is set or differs from the class's
-// default, and the blocks of inline objects. The caller writes the Begin and End lines.
-void ke_object_write(const ke_object *object, ke_text *out, int depth, bool is_saved_game);
 
 // The objects of a saved game that have blocks of their own, since several references hold them or
 // they lie too deep. Starts zeroed.

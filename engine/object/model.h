@@ -104,6 +104,7 @@ struct ke_class {
     int index, objects;
     const ke_class_def *def;
     ke_layout *layout;
+    const void *attachment;
 };
 
 struct ke_registry {

@@ -64,8 +64,6 @@ bool ke_read_value(ke_reader *reader, const ke_target *target, ke_span text);
 // Changes nothing on failure.
 bool ke_assign(ke_reader *reader, ke_object *object, ke_span path, ke_span text);
 
-// Whether the text is all of an array and not one element.
-bool ke_is_list(const ke_property *property, ke_span text);
 ke_target ke_element_target(const ke_target *array, int index);
 // False if there is no such member.
 bool ke_member_target(ke_reader *reader, const ke_target *whole, ke_span name, ke_target *member);

@@ -251,10 +251,7 @@ static bool describe(site *at, const ke_uc_variable *variable, ke_property *prop
                        property->name, MOST_MEMBERS));
         return false;
     }
-    // A .uc file has no way to say so but this convention.
-    if (property->type == KE_NAME && strstr(property->name, "Event")) {
-        property->role = KE_SENT_EVENT;
-    }
+    property->role = property->type == KE_NAME ? KE_ANY_NAME : KE_PLAIN_VALUE;
     double count = variable->size.length ? array_size(at->layout, variable->size) : 0;
     if (variable->size.length && count < 1) {
         warn(at, variable->line,

@@ -1,4 +1,5 @@
 #include "play/display.h"
+#include "program.h"
 
 // Stretching has a cost of its own, so it pays only in a window larger than this.
 static const float most_software_pixels = 1280 * 800;
@@ -26,7 +27,21 @@ bool kg_open_display(kg_display *display, const kg_settings *settings, bool hidd
     return true;
 }
 
+bool kg_open_tool_display(kg_session *session, kg_display *display) {
+    kg_settings *settings = ke_alloc(1, sizeof *settings);
+    *settings = kg_read_settings(session->registry);
+    settings->fullscreen = false;
+    bool opened = kg_open_display(display, settings, false, &session->log);
+    display->settings = settings;
+    return opened;
+}
+
+kv_frame kg_start_tool_frame(const kg_display *display) {
+    return kg_start_frame(display, display->settings);
+}
+
 void kg_close_display(kg_display *display) {
+    free(display->settings);
     kv_destroy_renderer(display->renderer);
     kv_close_window(display->window);
 }

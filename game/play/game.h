@@ -6,8 +6,8 @@
 #include "play/input.h"
 #include "play/levels.h"
 #include "play/pages.h"
-#include "play/play.h"
 #include "play/view.h"
+#include "program.h"
 
 struct kg_game {
     kg_session *session;

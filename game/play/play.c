@@ -278,7 +278,9 @@ int kg_play(kg_session *session) {
 }
 
 kg_play_end kg_play_level(kg_session *session, const kg_display *display,
-                          const kg_level_source *source) {
+                          const kg_level_source *source, ke_log *log) {
+    ke_log terminal = session->log;
+    session->log = *log;
     kg_game game;
     kg_begin_game(&game, session, source);
     game.view.display = *display;
@@ -287,6 +289,7 @@ kg_play_end kg_play_level(kg_session *session, const kg_display *display,
         play_in_window(&game);
     }
     kg_end_game(&game);
+    session->log = terminal;
     return !opened || game.failed            ? KG_PLAY_FAILED
            : game.closed || ke_interrupted() ? KG_PLAY_CLOSED
                                              : KG_PLAY_LEFT;

@@ -182,7 +182,7 @@ static void write_line(kg_ini_file *file, const setting *row, const kg_settings 
     } else {
         ke_text_add(&value, field);
     }
-    kg_set_ini(file, row->section, row->key, ke_text_string(&value));
+    ke_ini_set(&file->text, row->section, row->key, ke_text_string(&value));
     ke_text_free(&value);
 }
 

@@ -5,7 +5,7 @@ target_include_directories(editor-inside INTERFACE ${PROJECT_SOURCE_DIR}/editor
   ${PROJECT_SOURCE_DIR}/engine ${PROJECT_SOURCE_DIR}/game ${PROJECT_SOURCE_DIR}/tests)
 target_compile_definitions(editor-inside INTERFACE KARMIC_CONTENT="${PROJECT_SOURCE_DIR}/content")
 
-foreach(name building document joint ragdoll session)
+foreach(name building class document joint ragdoll session)
   karmic_test(editor_${name} SOURCES ${name}_test.c LIBRARIES editor-inside LABELS editor)
 endforeach()
 

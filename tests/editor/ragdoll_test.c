@@ -4,7 +4,7 @@
 #include "asset/skeletal/anatomy.h"
 #include "karma/ragdoll/ragdoll.h"
 #include "ragdoll/figure.h"
-#include "tools/inspect/problems.h"
+#include <karmic/engine/inspect.h>
 
 #define DEGREE (KP_PI / 180)
 

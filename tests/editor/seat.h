@@ -6,6 +6,7 @@
 #include "game/children.h"
 
 #include "app/app.h"
+#include "program.h"
 
 enum {
     MOST_WIDGETS = 512

@@ -28,7 +28,7 @@ static void give_any_command(ed_app *app, uint32_t *seed) {
     bool crowds =
         !strcmp(command->label, "Duplicate") && app->editor->document->selection.count > 20;
     if (suits(command) && !crowds) {
-        ed_run_command(app, command->label);
+        ed_run_command(app, command);
     }
 }
 
@@ -59,14 +59,14 @@ static void do_anything(ed_app *app, uint32_t *seed) {
     editor->pointer.doubled = any_below(seed, 10) == 0;
     point_anywhere(editor, seed);
     if (kind == 0) {
-        ed_run_command(app, "Escape");
+        ed_run_command(app, ed_command_on_key("Escape"));
     } else if (editor->pointer.down) {
         ed_pointer_release(editor);
     } else if (kind < 4) {
         give_any_command(app, seed);
     } else if (kind < 6) {
         editor->item = any_below(seed, any_below(seed, 2) ? 9 : editor->items.count);
-        ed_run_command(app, keys[any_below(seed, KE_COUNT(keys))]);
+        ed_choose_tool_by_key(app, keys[any_below(seed, KE_COUNT(keys))]);
     } else {
         ed_pointer_press(editor);
         if (kind < 9) {

@@ -36,6 +36,8 @@ plays_from() {
     [[ -s frame.png ]]
     "$1/bin/karmic" check "$1/share/karmic/Maps"
     "$1/bin/karmic-editor" --version
+    [[ $(ldd "$1/bin/karmic") == *"libkarmic-engine.so"*" => $1/"* ]]
+    [[ $(ldd "$1/bin/karmic-editor") == *"libkarmic-engine.so"*" => $1/"* ]]
 }
 
 plays_when_installed_and_moved() {

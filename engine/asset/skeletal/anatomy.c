@@ -109,7 +109,7 @@ static kp_quat make_cone(ke_ka_joint *joint, const ke_limb *limb, const ke_limb 
 }
 
 static ke_ka_joint make_joint(const ke_limb *limb, const ke_limb *parent, kp_vec3 forward) {
-    ke_ka_joint joint = ke_ka_default_joint;
+    ke_ka_joint joint = ke_ka_default_joint();
     bool is_knee = limb->role == KE_ROLE_CALF && parent->role == KE_ROLE_THIGH;
     bool is_elbow = limb->role == KE_ROLE_FOREARM && parent->role == KE_ROLE_UPPER_ARM;
     kp_quat own, on_parent;

@@ -98,17 +98,16 @@ static const ke_ka_field joint_fields[] = {
     NUMBERS("ORTHOGONAL_AXIS2", orthogonal_axes[1], 3, NULL),
     {0},
 };
-const RECORD ke_ka_default_joint = {.low_stiffness = 1000,
-                                    .high_stiffness = 1000,
-                                    .cone_type = 2,
-                                    .cone_stiffness = 1000,
-                                    .cone_damping = 1,
-                                    .twist_stiffness = 1000,
-                                    .twist_damping = 1,
-                                    .primary_axes = {{1, 0, 0}, {1, 0, 0}},
-                                    .orthogonal_axes = {{0, 1, 0}, {0, 1, 0}}};
-static const ke_ka_element joint = {"JOINT", sizeof(RECORD), &ke_ka_default_joint, joint_fields,
-                                    none};
+static const RECORD default_joint = {.low_stiffness = 1000,
+                                     .high_stiffness = 1000,
+                                     .cone_type = 2,
+                                     .cone_stiffness = 1000,
+                                     .cone_damping = 1,
+                                     .twist_stiffness = 1000,
+                                     .twist_damping = 1,
+                                     .primary_axes = {{1, 0, 0}, {1, 0, 0}},
+                                     .orthogonal_axes = {{0, 1, 0}, {0, 1, 0}}};
+static const ke_ka_element joint = {"JOINT", sizeof(RECORD), &default_joint, joint_fields, none};
 #undef RECORD
 
 #define RECORD ke_ka_asset
@@ -151,4 +150,8 @@ void ke_ka_free(ke_ka_file *file) {
         ke_arena_free(&file->strings);
         free(file);
     }
+}
+
+ke_ka_joint ke_ka_default_joint(void) {
+    return default_joint;
 }

@@ -30,7 +30,6 @@ typedef struct ke_ka_list {
 } ke_ka_list;
 
 extern const ke_ka_element ke_ka_root;
-extern const ke_ka_joint ke_ka_default_joint;
 
 static inline bool ke_ka_is_attribute(const ke_ka_field *field) {
     return field->name[0] >= 'a';

@@ -100,3 +100,11 @@ void ke_settle_weights(ke_vertex_weights *weights) {
         shares[i] = total > 0 ? shares[i] / total : (float)(i == 0);
     }
 }
+
+bool ke_bone_at_rest(const ke_mesh *mesh, const char *bone, kp_pose *pose) {
+    int index = mesh->skeleton ? ke_find_bone(mesh->skeleton, bone) : -1;
+    if (index >= 0) {
+        *pose = mesh->skeleton->bones.items[index].rest;
+    }
+    return index >= 0;
+}

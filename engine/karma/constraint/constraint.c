@@ -19,6 +19,21 @@ const ke_joint_kind *ke_kind_of(const ke_constraint *constraint) {
     return NULL;
 }
 
+bool ke_constraint_type(const ke_constraint *constraint, kp_joint_type *type) {
+    const ke_joint_kind *kind = ke_kind_of(constraint);
+    if (kind) {
+        *type = kind->type;
+    }
+    return kind != NULL;
+}
+
+ke_constraint *ke_constraint_on(const ke_actor *actor, int index) {
+    const ke_actor_karma *record = actor->karma;
+    return record && index >= 0 && index < record->held_by.count
+               ? ke_constraint_of(record->held_by.items[index]->actor)
+               : NULL;
+}
+
 bool ke_has_wiki_rules(const ke_constraint *constraint) {
     const ke_level *level = constraint->kactor.actor.level;
     return level && ke_level_settings(level)->wiki_karma_rules;

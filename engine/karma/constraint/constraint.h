@@ -5,27 +5,6 @@
 #include "karma/kactor.h"
 #include "karma/layer.h"
 
-// Each array has the first actor's value and then the second's.
-typedef struct ke_constraint {
-    ke_kactor kactor;
-    ke_actor *actors[2];
-    ke_name bones[2];
-    kp_vec3 positions[2], primary_axes[2], secondary_axes[2];
-    bool force_frame_update, disable_collision, enabled, break_on_exceed;
-    float force_threshold;
-    float force, torque;
-    bool drawn;
-    float draw_radius;
-
-    bool placed; // the frames hold for the present pair of actors
-    bool ever_placed;
-    ke_name held_parts[2]; // of ragdolls; the frames are in theirs
-    bool frames_given;     // by the map or a command
-    bool severed;          // one of its actors was destroyed
-    bool exceeded;         // the force is above the threshold
-    kp_vec3 angles;        // with their whole turns, for when the joint is made again
-} ke_constraint;
-
 // When the second frame goes along with a constraint that is moved in play.
 typedef enum ke_following {
     KE_FOLLOWS_IN_WORLD, // when there is no second actor
@@ -62,28 +41,16 @@ extern const ke_class_def ke_constraint_class;
 #define KE_ANY_PLACE KE_BETWEEN(-KE_WORLD_LIMIT, KE_WORLD_LIMIT)
 
 // constraint.c
-// NULL for an actor of any other class.
-ke_constraint *ke_constraint_of(const ke_actor *actor);
 // NULL for a class that extends KConstraint directly.
 const ke_joint_kind *ke_kind_of(const ke_constraint *constraint);
 // Reports, as errors, the map's constraints that have a fault.
 bool ke_constraints_are_sound(ke_level *level);
 // Why the constraint does nothing, or NULL.
 const char *ke_why_idle(const ke_constraint *constraint);
-bool ke_has_wiki_rules(const ke_constraint *constraint);
 
 // frames.c; `end` is 0 for the first actor and 1 for the second, and lengths are in metres.
-// NULL for the world.
-ke_actor *ke_end_actor(const ke_constraint *constraint, int end);
-// Of the actor or, for a ragdoll, of the part that is held.
-kp_body_id ke_end_body(const ke_constraint *constraint, int end);
-kp_pose ke_end_pose(const ke_constraint *constraint, int end);
-// In the actor's own frame.
-kp_pose ke_end_frame(const ke_constraint *constraint, int end);
 // The origin of that frame, in the world.
 kp_vec3 ke_end_point(const ke_constraint *constraint, int end);
-// Whether a map or a command set any of the six frame properties.
-bool ke_frames_are_set(const ke_constraint *constraint);
 // Settles the frames for a new pair of actors.
 void ke_place_constraint(ke_constraint *constraint);
 // From where the constraint and its actors now stand, for the ends from `first_end` on.
@@ -127,9 +94,6 @@ void ke_constraint_changed(ke_karma *karma, ke_constraint *constraint, const ke_
 void ke_constraint_moved(ke_constraint *constraint, bool jumped);
 // Makes, changes or destroys the joint. With `wake`, a real change wakes both bodies.
 void ke_sync_joint(ke_constraint *constraint, bool wake);
-// In a level that has not started: the joint that the solver would get, but for its bodies, and
-// which end is its A. False if there would be none.
-bool ke_foresee_joint(ke_constraint *constraint, kp_joint_def *def, int *end_of_a);
 // After a step: writes the constraint's outputs, once however often it is called.
 void ke_read_joint(ke_karma *karma, ke_actor_karma *record);
 // Destroys the record's joint, if it has one, and wakes what that held.

@@ -38,9 +38,21 @@ static bool starts_in(const ke_powered *self, const char *state, const char *oth
     return ke_same_text(first, state) || ke_same_text(first, other_state);
 }
 
+bool ke_is_powered_class(const ke_class *cls) {
+    return ke_class_extends(cls, ke_hinge_kind.cls) || ke_class_extends(cls, ke_slider_kind.cls) ||
+           ke_class_extends(cls, ke_winch_kind.cls);
+}
+
+ke_powered *ke_powered_of(const ke_actor *actor) {
+    return actor && ke_is_powered_class(actor->object.cls) ? (ke_powered *)actor : NULL;
+}
+
+bool ke_powered_holds_speed(const ke_powered *self) {
+    return self->type == KE_HT_MOTOR || starts_in(self, "ToggleMotor", "ControlMotor");
+}
+
 bool ke_powered_has_motor(const ke_powered *self) {
-    return self->type == KE_HT_MOTOR || self->type == KE_HT_CONTROLLED ||
-           starts_in(self, "ToggleMotor", "ControlMotor");
+    return self->type == KE_HT_CONTROLLED || ke_powered_holds_speed(self);
 }
 
 void ke_powered_check(const ke_powered *self, const char *force_name, const char *speed_name,

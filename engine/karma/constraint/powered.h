@@ -4,25 +4,6 @@
 
 #include "karma/constraint/constraint.h"
 
-typedef enum ke_hinge_type {
-    KE_HT_NORMAL,
-    KE_HT_SPRINGY,
-    KE_HT_MOTOR,
-    KE_HT_CONTROLLED,
-} ke_hinge_type;
-
-typedef struct ke_powered {
-    ke_constraint constraint;
-    ke_hinge_type type;
-    float stiffness, damping;
-    float speed, max_force, slow_gap;
-    float desired, alt_desired;
-    bool use_alt_desired;
-    bool limited;
-    float low_limit, high_limit, friction;
-    float current;
-} ke_powered;
-
 extern const char *const ke_hinge_type_names[];
 extern const ke_state ke_powered_states[];
 
@@ -30,8 +11,6 @@ float ke_powered_target(const ke_powered *self);
 // The units are the sizes of the class's own, in metres or radians.
 kp_axis ke_powered_axis(const ke_powered *self, float unit, float speed_unit);
 const char *ke_powered_fault(const ke_constraint *constraint);
-// Whether its type or its state will run the motor.
-bool ke_powered_has_motor(const ke_powered *self);
 // Warns of likely mistakes. The names are the class's own for those two fields.
 void ke_powered_check(const ke_powered *self, const char *force_name, const char *speed_name,
                       ke_log *log);

@@ -7,8 +7,6 @@
 #include <karmic/engine/skeleton.h>
 #include <karmic/physics.h>
 
-#define KE_WIDEST_CONE 3.0f // radians each way
-
 typedef struct ke_rig_part {
     ke_name name;
     int parent;   // an earlier part, or -1
@@ -39,8 +37,6 @@ typedef struct ke_rig {
 // Made on first use, and kept until the level closes.
 const ke_rig *ke_find_rig(ke_level *level, const ke_ka_asset *asset, const ke_mesh *mesh,
                           float draw_scale);
-// Its B is the part at `end` of the asset's joint. It lacks the bodies.
-kp_joint_def ke_joint_of_asset(const ke_ka_joint *joint, int end, float scale);
 // Null for a part with no shape. The caller destroys it.
 kp_shape_id ke_create_part_shape(kp_world *world, const ke_rig_part *part);
 

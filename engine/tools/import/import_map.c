@@ -1,4 +1,4 @@
-#include "tools/import/import_map.h"
+#include <karmic/engine/import.h>
 
 #include "syntax/t3d.h"
 #include "tools/import/hke_scene.h"

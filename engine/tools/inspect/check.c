@@ -1,7 +1,7 @@
 // karmic check
 #include "asset/mesh_file.h"
 #include "object/mods.h"
-#include "tools/inspect/problems.h"
+#include <karmic/engine/inspect.h>
 
 #include <karmic/engine/inspect.h>
 #include <karmic/engine/level.h>

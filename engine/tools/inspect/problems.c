@@ -1,10 +1,10 @@
-#include "tools/inspect/problems.h"
+#include <karmic/engine/inspect.h>
 
-#include "classes/builtin.h"
 #include "level/saved_game.h"
 #include "object/model.h"
 #include "syntax/t3d.h"
 #include "tools/inspect/start_checks.h"
+#include <karmic/engine/draft.h>
 
 // The map is loaded twice, and an actor that starts repeats some of what its check says.
 typedef struct relay {

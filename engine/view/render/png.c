@@ -30,3 +30,27 @@ uint8_t *kv_encode_picture(kv_renderer *renderer, size_t *size) {
     *size = png.size;
     return png.bytes;
 }
+
+void kv_draw_to_window(kv_window *window) {
+    (void)window;
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+}
+
+uint8_t *kv_encode_window(kv_window *window, size_t *size) {
+    int width, height;
+    kv_window_size(window, &width, &height);
+    size_t row = (size_t)width * 3;
+    uint8_t *pixels = row && height > 0 ? malloc(row * (size_t)height) : NULL;
+    file png = {0};
+    if (pixels) {
+        kv_draw_to_window(window);
+        glPixelStorei(GL_PACK_ALIGNMENT, 1);
+        glReadPixels(0, 0, width, height, GL_RGB, GL_UNSIGNED_BYTE, pixels);
+        // OpenGL's rows run upward.
+        stbi_write_png_to_func(keep, &png, width, height, 3, pixels + row * (size_t)(height - 1),
+                               -(int)row);
+    }
+    free(pixels);
+    *size = png.size;
+    return png.bytes;
+}

@@ -131,6 +131,7 @@ typedef enum ke_property_role {
     KE_STATE_NAME,
     KE_COMMAND_LINE,
     KE_PROPERTY_PATH, // that starts with an actor's name
+    KE_ANY_NAME,      // as a .uc file's are: it counts as a sent event where something hears it
 } ke_property_role;
 
 typedef struct ke_bounds {

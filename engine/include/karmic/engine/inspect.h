@@ -2,7 +2,7 @@
 // registry's log.
 #pragma once
 
-#include <karmic/engine/registry.h>
+#include <karmic/engine/level.h>
 
 #include <stdio.h>
 
@@ -16,3 +16,9 @@ KE_API bool ke_check_paths(ke_registry *registry, const char *const *paths, int 
                            FILE *progress);
 // The class reference, as Markdown.
 KE_API void ke_print_class_reference(ke_registry *registry, FILE *out);
+
+// Reports a map's load messages and likely mistakes to `log`, each once and with the line of the
+// culprit actor or property, and returns the level, started but never ticked, or NULL if it does
+// not open. A map that does not open still gets the checks that need no physics.
+KE_API ke_level *ke_check_map_text(ke_registry *registry, const char *path, const char *text,
+                                   size_t size, ke_log *log);

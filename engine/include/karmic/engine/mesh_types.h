@@ -88,3 +88,8 @@ typedef struct ke_mesh {
     ke_vertex_weights *weights; // one for each vertex
     uint32_t bone_count;
 } ke_mesh;
+
+// The names of the built-in meshes, such as Shapes.Box. NULL past the last.
+KP_API const char *ke_shape_name(int index);
+// Where a skinned mesh's bone is at rest, in the mesh's frame. False if it has no such bone.
+KP_API bool ke_bone_at_rest(const ke_mesh *mesh, const char *bone, kp_pose *pose);

@@ -25,6 +25,17 @@ KE_API bool ke_registry_add_text(ke_registry *registry, const char *path, const 
                                  size_t size);
 // A source of assets other than the folders. It is copied. Add it before opening levels.
 KE_API bool ke_registry_add_provider(ke_registry *registry, const ke_provider *provider);
+// For a map's own folder: it is not searched in depth, but an asset that no other folder has is
+// looked for there. Opening a map from a file does this.
+KE_API void ke_registry_add_asset_folder(ke_registry *registry, const char *path);
+// Takes one file, which may be anywhere, for the asset at `key`, such as "Pkg/Meshes/Name.psk".
+// Does nothing if that key has a file.
+KE_API void ke_registry_add_file_as(ke_registry *registry, const char *path, const char *key);
+// The files of its folders, in folder order and then path order. NULL past the last.
+KE_API const ke_resource *ke_registry_file(const ke_registry *registry, int index);
+// What a name such as Pkg.Group.Name stands for, or NULL.
+KE_API const ke_resource *ke_registry_find_asset(ke_registry *registry, ke_resource_class cls,
+                                                 const char *name);
 // Builds the classes from what has been added, and reports their problems to `log`. Without this
 // call they are built on first use.
 KE_API void ke_registry_prepare(ke_registry *registry, ke_log *log);

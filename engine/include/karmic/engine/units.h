@@ -12,3 +12,43 @@
 KE_API kp_quat ke_rotator_to_quat(ke_rotator rotator);
 // Pitch is within a quarter turn of level; yaw and roll run from -32767 to 32768.
 KE_API ke_rotator ke_quat_to_rotator(kp_quat rotation);
+
+// To and from the units of the physics.
+
+static inline float ke_metres(float uu) {
+    return uu / KE_UU_PER_METRE;
+}
+
+static inline kp_vec3 ke_to_metres(kp_vec3 uu) {
+    return kp_v3(ke_metres(uu.x), ke_metres(uu.y), ke_metres(uu.z));
+}
+
+static inline kp_vec3 ke_to_uu(kp_vec3 metres) {
+    return kp_scale(metres, KE_UU_PER_METRE);
+}
+
+static inline kp_vec3 ke_to_radians(kp_vec3 ru) {
+    return kp_scale(ru, KE_RADIANS_PER_RU);
+}
+
+static inline kp_vec3 ke_to_ru(kp_vec3 radians) {
+    return kp_scale(radians, 1 / KE_RADIANS_PER_RU);
+}
+
+static inline kp_pose ke_pose_to_metres(kp_pose pose) {
+    pose.position = ke_to_metres(pose.position);
+    return pose;
+}
+
+static inline kp_pose ke_pose_to_uu(kp_pose pose) {
+    pose.position = ke_to_uu(pose.position);
+    return pose;
+}
+
+static inline bool ke_same_vector(kp_vec3 a, kp_vec3 b) {
+    return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
+static inline bool ke_is_zero(kp_vec3 v) {
+    return ke_same_vector(v, kp_v3(0, 0, 0));
+}

@@ -1,7 +1,7 @@
 // HKE files and models, imported into a temporary folder and then run.
 #include "support/check.h"
 #include "tools/import/hke_scene.h"
-#include "tools/import/import_map.h"
+#include <karmic/engine/import.h>
 
 #include <karmic/engine/file.h>
 #include <karmic/engine/karma.h>

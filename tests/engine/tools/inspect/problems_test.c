@@ -1,7 +1,7 @@
 // The problems of a map that only a started level shows.
 #include "engine/object/fixture.h"
 
-#include "tools/inspect/problems.h"
+#include <karmic/engine/inspect.h>
 
 #define ACTOR(class, name, lines)                                                                  \
     "Begin Actor Class=" #class " Name=" #name "\n" lines "\nEnd Actor\n"

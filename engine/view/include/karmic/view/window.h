@@ -2,6 +2,8 @@
 #pragma once
 
 #include <karmic/physics/math.h>
+#include <stddef.h>
+#include <stdint.h>
 
 #define KV_API KP_API
 
@@ -93,6 +95,10 @@ KV_API void kv_set_vsync(kv_window *window, bool vsync);
 KV_API void kv_set_fullscreen(kv_window *window, bool fullscreen);
 // A captured mouse is hidden and moves without bounds.
 KV_API void kv_capture_mouse(kv_window *window, bool captured);
+// Has OpenGL draw to the window itself, for a host's own widgets.
+KV_API void kv_draw_to_window(kv_window *window);
+// What has been drawn to it and not yet swapped, as a PNG file for the caller to free; or NULL.
+KV_API uint8_t *kv_encode_window(kv_window *window, size_t *size);
 KV_API void kv_swap_window(kv_window *window);
 
 // Turns KV_EVENT_TEXT on or off. It starts off, so that no input method takes a game's keys.

@@ -2,10 +2,12 @@
 #include "asset/mesh_builder.h"
 #include "asset/mesh_file.h"
 #include "asset/skeletal/anatomy.h"
-#include "program.h"
+
+#include <karmic/engine/import.h>
 
 // The asset is named after its file.
-static bool write_ragdoll(const ke_mesh *mesh, const char *from, const char *to, ke_log *log) {
+static bool write_ragdoll(const ke_mesh *mesh, const char *from, const char *to, FILE *out,
+                          ke_log *log) {
     ke_span name = ke_span_after_last(ke_span_of(to), '/');
     char *id = ke_copy_chars(name.chars, name.length - strlen(".ka"));
     ke_ka_file *file = ke_fit_ragdoll(id, mesh);
@@ -15,8 +17,8 @@ static bool write_ragdoll(const ke_mesh *mesh, const char *from, const char *to,
     ke_ka_write(file, &text);
     bool written = ke_write_file(to, text.chars, text.length, log);
     if (written) {
-        printf("%s: %d parts from %u bones; use it with KParams.KSkeleton=\"%s\"\n", to,
-               asset->parts.count, mesh->bone_count, id);
+        fprintf(out, "%s: %d parts from %u bones; use it with KParams.KSkeleton=\"%s\"\n", to,
+                asset->parts.count, mesh->bone_count, id);
     }
     ke_text_free(&text);
     ke_ka_free(file);
@@ -24,18 +26,20 @@ static bool write_ragdoll(const ke_mesh *mesh, const char *from, const char *to,
     return written;
 }
 
-int kg_import_ragdoll(kg_session *session) {
-    const char *from = session->options.operands.items[0];
+bool ke_import_ragdoll(const char *from, const char *to, FILE *out, ke_log *log) {
+    if (!ke_ends_with(to, ".ka")) {
+        ke_error(log, ke_at(to, 0), "a ragdoll's file must end in .ka");
+        return false;
+    }
     bool can_have_skin =
         ke_ends_with(from, ".psk") || ke_ends_with(from, ".gltf") || ke_ends_with(from, ".glb");
     ke_resource source = ke_loose_file(from);
-    ke_mesh *mesh = can_have_skin ? ke_read_mesh(&source, NULL, NULL, &session->log) : NULL;
+    ke_mesh *mesh = can_have_skin ? ke_read_mesh(&source, NULL, NULL, log) : NULL;
     if (!can_have_skin || (mesh && !mesh->skeleton)) {
-        ke_error(&session->log, ke_at(from, 0),
+        ke_error(log, ke_at(from, 0),
                  "it has no bones; a ragdoll is made from a skinned .psk, .gltf or .glb mesh");
     }
-    bool done = mesh && mesh->skeleton &&
-                write_ragdoll(mesh, from, session->options.ragdoll, &session->log);
+    bool done = mesh && mesh->skeleton && write_ragdoll(mesh, from, to, out, log);
     ke_mesh_free(mesh);
-    return done ? KG_EXIT_DONE : KG_EXIT_BAD_INPUT;
+    return done;
 }

@@ -1,0 +1,22 @@
+// A map's actors with nothing started, for a check or an editor. A draft may be looked at and
+// closed, but not ticked.
+#pragma once
+
+#include <karmic/engine/document.h>
+#include <karmic/engine/level.h>
+
+// It survives errors. `actors`, which may be NULL, receives one for each of the document's. `log`
+// is as in ke_level_def.
+KE_API ke_level *ke_level_load_draft(ke_registry *registry, const ke_t3d *document,
+                                     ke_actor **actors, ke_log *log);
+// Gives an actor, but not the LevelInfo, the properties of the document's one actor in place of
+// those that it has.
+KE_API void ke_redraft_actor(ke_actor *actor, const ke_t3d *document);
+// Does the CSG, which frees the last mesh of the brushes, and finds every actor's mesh. False after
+// an error.
+KE_API bool ke_build_draft(ke_level *level);
+
+// The class that the map gave an UnknownActor. NULL for an actor whose class is known.
+KE_API const char *ke_missing_class(const ke_actor *actor);
+// The document's SavedGame block, or NULL for an ordinary map.
+KE_API const ke_block *ke_saved_game_header(const ke_t3d *document);
