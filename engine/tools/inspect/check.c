@@ -3,7 +3,6 @@
 #include "object/mods.h"
 #include <karmic/engine/inspect.h>
 
-#include <karmic/engine/inspect.h>
 #include <karmic/engine/level.h>
 
 typedef struct checker {
