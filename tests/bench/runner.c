@@ -15,7 +15,7 @@ static const char usage[] =
     "  --threads N\n"
     "  --steps N      in place of the scene's own count\n"
     "  --hash         print a hash of the bodies' final poses and velocities\n"
-    "  --simd PATH    Karmic's: auto, scalar, sse2, avx2 or neon\n"
+    "  --simd PATH    Karmic's: auto, scalar, sse2, avx2, avx512 or neon\n"
     "  --allocations  count Karmic's in the last second\n";
 
 // getrusage would count what the parent process used before this one was started.
@@ -91,19 +91,19 @@ static bool read_number(const char *what, const char *text, int *number) {
 }
 
 static bool read_simd(const char *text, kp_simd *simd) {
-    static const char *const names[] = {[KP_SIMD_AUTO] = "auto",
-                                        [KP_SIMD_SCALAR] = "scalar",
-                                        [KP_SIMD_SSE2] = "sse2",
-                                        [KP_SIMD_AVX2] = "avx2",
-                                        [KP_SIMD_NEON] = "neon"};
+    static const char *const names[] = {
+        [KP_SIMD_AUTO] = "auto", [KP_SIMD_SCALAR] = "scalar", [KP_SIMD_SSE2] = "sse2",
+        [KP_SIMD_AVX2] = "avx2", [KP_SIMD_NEON] = "neon",     [KP_SIMD_AVX512] = "avx512"};
     for (size_t i = 0; text && i < sizeof names / sizeof names[0]; i++) {
         if (strcmp(text, names[i]) == 0 && kp_simd_is_available((kp_simd)i)) {
             *simd = (kp_simd)i;
             return true;
         }
     }
-    fputs("bench: --simd takes auto, scalar, or one of sse2, avx2 and neon that this machine has\n",
-          stderr);
+    fputs(
+        "bench: --simd takes auto, scalar, or one of sse2, avx2, avx512 and neon that this machine "
+        "has\n",
+        stderr);
     return false;
 }
 

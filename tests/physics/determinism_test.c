@@ -16,7 +16,8 @@ static uint64_t mixed_hash(kp_simd simd, int threads) {
 }
 
 TEST(every_simd_path_and_thread_count_gives_the_same_bits) {
-    const kp_simd paths[] = {KP_SIMD_SCALAR, KP_SIMD_SSE2, KP_SIMD_AVX2, KP_SIMD_NEON};
+    const kp_simd paths[] = {KP_SIMD_SCALAR, KP_SIMD_SSE2, KP_SIMD_AVX2, KP_SIMD_NEON,
+                             KP_SIMD_AVX512};
     uint64_t hash = mixed_hash(KP_SIMD_AUTO, 1);
     // Unoptimised and emulated builds are too slow for every count.
     const char *given = getenv("KARMIC_MOST_THREADS");

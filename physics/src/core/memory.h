@@ -25,6 +25,9 @@ bool kp_grow(const kp_allocator *allocator, void *items, int *capacity, int64_t 
 #define KP_RESERVE(allocator, array, wanted)                                                       \
     ((int64_t)(wanted) <= (array).capacity ||                                                      \
      kp_grow(allocator, &(array).items, &(array).capacity, wanted, sizeof(*(array).items)))
+// For what swings widely from step to step: when it has to grow, it takes twice what is wanted.
+#define KP_RESERVE_AMPLY(allocator, array, wanted)                                                 \
+    ((int64_t)(wanted) <= (array).capacity || KP_RESERVE(allocator, array, 2 * (int64_t)(wanted)))
 #define KP_RESIZE(allocator, array, wanted)                                                        \
     (KP_RESERVE(allocator, array, wanted) && ((array).count = (int)(wanted), true))
 #define KP_PUSH(allocator, array, item)                                                            \

@@ -203,6 +203,7 @@ static int build(kp_tree *tree, kp_tree_item *items, int count, int depth) {
     return node;
 }
 
+// Sorting again only the branches whose boxes grew is Box3D's scheme.
 static void rebuild(kp_tree *tree, bool wholly) {
     tree->scratch.count = 0;
     dismantle(tree, tree->root, wholly);

@@ -3,4 +3,4 @@ target_link_libraries(karmic-physics PRIVATE Qhull::qhull_r)
 target_sources(karmic-physics PRIVATE
   axes.c build.c build_compound.c build_hull.c build_polytope.c build_surface.c bvh.c
   cast.c collide.c composite.c convex.c crossing.c gather.c gjk.c impact.c mass.c outline.c parts.c
-  patch.c ray.c reduce.c seams.c separation.c simplex.c sound.c)
+  patch.c ray.c reduce.c seams.c separation.c simplex.c validate.c)

@@ -205,7 +205,7 @@ kp_result kp_shape_build(const kp_allocator *allocator, const kp_shape_def *def,
     kp_shape *built = NULL;
     kp_result result = build(allocator, def, children, &built);
     // Whatever has been scaled out of range fails here.
-    if (result == KP_OK && !kp_shape_is_sound(built, built->size)) {
+    if (result == KP_OK && !kp_shape_is_valid(built, built->size)) {
         kp_release(allocator, built);
         return KP_ERROR_VALUE;
     }

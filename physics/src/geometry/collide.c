@@ -12,7 +12,7 @@ static void collide_convex(const kp_placed *a, const kp_placed *b, float margin,
     collision->count = kp_separate(&convex_a, &convex_b, margin, cache, &separation);
     collision->clearance = kp_max(separation.distance, 0);
     if (collision->count) {
-        kp_patch patch;
+        kp_clip_polygon patch;
         kp_make_patch(&convex_a, &convex_b, &separation, margin, &patch);
         kp_reduce_patch(patch.normal, patch.points, patch.count, collision->manifolds);
     }

@@ -23,12 +23,12 @@ typedef struct pairing {
     kp_crossing crossing;
     kp_gather gather, extras;
     // The shallowest way out of an overlap that offered only ghost normals.
-    kp_patch last_resort;
+    kp_clip_polygon last_resort;
     float last_resort_depth;
     contact nearest_ghost; // of those that are apart
 } pairing;
 
-static void keep_as_last_resort(pairing *p, const kp_patch *patch, bool reversed) {
+static void keep_as_last_resort(pairing *p, const kp_clip_polygon *patch, bool reversed) {
     float depth = kp_patch_depth(patch);
     if (depth > 0 && depth < p->last_resort_depth) {
         p->last_resort_depth = depth;
@@ -57,7 +57,7 @@ static kp_separation separation_from_plane(const kp_convex *triangle, const kp_c
 }
 
 // Whether a patch on a triangle's face lies along one side of it, with the viewer beyond that side.
-static bool hugs_a_side(const kp_convex *triangle, const kp_patch *patch, kp_vec3 viewer,
+static bool hugs_a_side(const kp_convex *triangle, const kp_clip_polygon *patch, kp_vec3 viewer,
                         float depth) {
     kp_sides sides = kp_sides_of(triangle);
     unsigned hugged = kp_sides_passed(&sides, viewer, 0);
@@ -72,7 +72,7 @@ static bool hugs_a_side(const kp_convex *triangle, const kp_patch *patch, kp_vec
 
 // The patch's normal leads from A to B.
 static bool is_buried(const pairing *p, const kp_convex *own, const kp_convex *other,
-                      const kp_patch *patch, bool reversed) {
+                      const kp_clip_polygon *patch, bool reversed) {
     if (own->core != KP_CORE_TRIANGLE || other->core <= KP_CORE_SEGMENT || patch->count == 0 ||
         fabsf(kp_dot(own->normal, patch->normal)) < 0.99f) {
         return false;
@@ -90,7 +90,7 @@ static bool is_buried(const pairing *p, const kp_convex *own, const kp_convex *o
 }
 
 // Points that fill out a manifold with their normal, but do not justify one.
-static void gather_extras(pairing *p, kp_patch *patch, bool reversed) {
+static void gather_extras(pairing *p, kp_clip_polygon *patch, bool reversed) {
     patch->normal = reversed ? kp_neg(patch->normal) : patch->normal;
     if (!p->gather.single_points &&
         !kp_join_group(&p->gather, patch->normal, patch->points, patch->count)) {
@@ -108,7 +108,7 @@ static bool stands_on(const pairing *p, const kp_convex *triangle, const kp_sepa
 // Takes what lies over the piece's own face, in place of a contact with a ghost normal.
 static void meet_face_instead(pairing *p, const kp_convex *own, const kp_convex *other,
                               const kp_separation *s, bool reversed) {
-    kp_patch patch;
+    kp_clip_polygon patch;
     patch.count = 0;
     bool stands = false;
     if (own->core == KP_CORE_TRIANGLE) {
@@ -166,7 +166,7 @@ static bool is_replaced(pairing *p, const kp_convex *own, const kp_convex *other
     }
     // A tilted surface over a flat face is not nearest here, but soon may be.
     if (kp_snap_to_face(other, s->on_b, &inward)) {
-        kp_patch patch;
+        kp_clip_polygon patch;
         kp_make_patch(own, other, s, p->margin, &patch);
         gather_extras(p, &patch, reversed);
     }
@@ -178,7 +178,7 @@ static bool is_replaced(pairing *p, const kp_convex *own, const kp_convex *other
 
 static void gather_contact(pairing *p, const kp_convex *a, const kp_convex *b,
                            const kp_separation *s) {
-    kp_patch patch;
+    kp_clip_polygon patch;
     kp_make_patch(a, b, s, p->margin, &patch);
     if (!is_buried(p, a, b, &patch, false) && !is_buried(p, b, a, &patch, true)) {
         kp_gather_patch(&p->gather, &patch);

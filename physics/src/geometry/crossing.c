@@ -150,18 +150,18 @@ static bool is_covered(const kp_gather *gather, kp_vec3 normal, float depth) {
 static void gather_lens(const lens *l, float height_a, float height_b, float skin,
                         kp_gather *gather) {
     float depth = fabsf(height_a - height_b);
-    kp_patch patch;
+    kp_clip_polygon patch;
     patch.normal = height_a > height_b ? l->axis : kp_neg(l->axis);
     drop_groups_within(gather, l, patch.normal, depth);
     if (is_covered(gather, patch.normal, depth)) {
         return;
     }
-    patch.points[0] = (kp_patch_point){
+    patch.points[0] = (kp_clip_point){
         kp_add_scaled(l->center, l->axis, 0.5f * (height_a + height_b)), -depth - skin};
     patch.count = 1 + (l->count < KP_GROUP_POINTS ? l->count : KP_GROUP_POINTS);
     for (int i = 1; i < patch.count; i++) {
         patch.points[i] =
-            (kp_patch_point){l->cuts[(i - 1) * l->count / (patch.count - 1)].ends[0], -skin};
+            (kp_clip_point){l->cuts[(i - 1) * l->count / (patch.count - 1)].ends[0], -skin};
     }
     kp_gather_patch(gather, &patch);
 }

@@ -5,7 +5,7 @@
 // The square of the angle within which two normals are one: a quarter of a degree.
 #define SAME_NORMAL 2e-5f
 
-float kp_patch_depth(const kp_patch *patch) {
+float kp_patch_depth(const kp_clip_polygon *patch) {
     float deepest = INFINITY;
     for (int i = 0; i < patch->count; i++) {
         deepest = kp_min(deepest, patch->points[i].separation);
@@ -28,7 +28,7 @@ static void thin_out(kp_group *group) {
                                      {-1, 0}, {-1, -1}, {0, -1}, {1, -1}};
     kp_manifold chosen;
     kp_reduce_patch(group->normal, group->points, group->count, &chosen);
-    kp_patch_point kept[8 + KP_MANIFOLD_POINTS];
+    kp_clip_point kept[8 + KP_MANIFOLD_POINTS];
     kp_vec3 u = kp_perpendicular(group->normal), v = kp_cross(group->normal, u);
     for (int way = 0; way < 8; way++) {
         kp_vec3 direction = kp_add_scaled(kp_scale(u, ways[way][0]), v, ways[way][1]);
@@ -40,13 +40,13 @@ static void thin_out(kp_group *group) {
         }
     }
     for (int i = 0; i < chosen.count; i++) {
-        kept[8 + i] = (kp_patch_point){chosen.points[i], chosen.separations[i]};
+        kept[8 + i] = (kp_clip_point){chosen.points[i], chosen.separations[i]};
     }
     group->count = 8 + chosen.count;
     memcpy(group->points, kept, (size_t)group->count * sizeof kept[0]);
 }
 
-static void add_points(kp_group *group, const kp_patch_point *points, int count) {
+static void add_points(kp_group *group, const kp_clip_point *points, int count) {
     for (int i = 0; i < count; i++) {
         if (group->count == KP_GROUP_POINTS) {
             thin_out(group);
@@ -59,7 +59,7 @@ static bool has_normal(const kp_group *group, kp_vec3 normal) {
     return kp_length_squared(kp_sub(group->normal, normal)) < SAME_NORMAL;
 }
 
-bool kp_join_group(kp_gather *gather, kp_vec3 normal, const kp_patch_point *points, int count) {
+bool kp_join_group(kp_gather *gather, kp_vec3 normal, const kp_clip_point *points, int count) {
     for (int i = 0; i < gather->count; i++) {
         if (has_normal(&gather->groups[i], normal)) {
             add_points(&gather->groups[i], points, count);
@@ -89,7 +89,7 @@ static kp_group *group_for(kp_gather *gather, kp_vec3 normal, float separation) 
     return fresh;
 }
 
-void kp_gather_patch(kp_gather *gather, const kp_patch *patch) {
+void kp_gather_patch(kp_gather *gather, const kp_clip_polygon *patch) {
     float separation = -kp_patch_depth(patch);
     kp_group *group = separation < INFINITY ? group_for(gather, patch->normal, separation) : NULL;
     if (!group) {

@@ -11,7 +11,7 @@ typedef struct kp_group {
     kp_vec3 normal; // of the deepest patch
     float deepest;
     int count;
-    kp_patch_point points[KP_GROUP_POINTS];
+    kp_clip_point points[KP_GROUP_POINTS];
 } kp_group;
 
 typedef struct kp_gather {
@@ -20,12 +20,12 @@ typedef struct kp_gather {
     kp_group groups[KP_MAX_MANIFOLDS];
 } kp_gather;
 
-float kp_patch_depth(const kp_patch *patch);
+float kp_patch_depth(const kp_clip_polygon *patch);
 float kp_least_separation(const kp_gather *gather);
 // When there are too many normals, the furthest group makes way.
-void kp_gather_patch(kp_gather *gather, const kp_patch *patch);
+void kp_gather_patch(kp_gather *gather, const kp_clip_polygon *patch);
 // Adds the points to a group with their normal. False if there is none.
-bool kp_join_group(kp_gather *gather, kp_vec3 normal, const kp_patch_point *points, int count);
+bool kp_join_group(kp_gather *gather, kp_vec3 normal, const kp_clip_point *points, int count);
 // Drops what stands in the way of undoing a deeper overlap: a surface that has passed right
 // through another would otherwise be held there from behind. Of two as deep, the one that pushes B
 // toward its own centre stays.

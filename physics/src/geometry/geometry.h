@@ -20,7 +20,7 @@ typedef struct kp_shape {
 kp_result kp_shape_build(const kp_allocator *allocator, const kp_shape_def *def,
                          const kp_shape *const *children, kp_shape **shape);
 // Whether bytes from a file, aligned to 64, are safe to use as a shape.
-bool kp_shape_is_sound(const kp_shape *shape, size_t size);
+bool kp_shape_is_valid(const kp_shape *shape, size_t size);
 
 kp_mass kp_shape_mass(const kp_shape *shape, float density);
 kp_aabb kp_shape_bounds(const kp_shape *shape, kp_pose pose);

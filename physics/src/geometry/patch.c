@@ -9,7 +9,7 @@ typedef struct meeting {
     kp_vec3 normal;
     float reference_radius, incident_radius, margin;
     float slack; // so that rounding does not cut up faces whose sides line up
-    kp_patch *patch;
+    kp_clip_polygon *patch;
 } meeting;
 
 // Four corners from `first` on, going round.
@@ -32,10 +32,10 @@ static void add_points(const meeting *m, const kp_quad3 *points, kp_quad gaps, u
     kp_quad separations = gaps - m->reference_radius - m->incident_radius;
     kp_quad3 middles = kp_quad_along(points, m->normal, -m->incident_radius - 0.5f * separations);
     lanes &= kp_quad_bits(separations <= m->margin);
-    kp_patch_point *out = m->patch->points;
+    kp_clip_point *out = m->patch->points;
     int count = m->patch->count;
     for (int lane = 0; lane < 4; lane++) {
-        out[count] = (kp_patch_point){kp_quad_get(&middles, lane), separations[lane]};
+        out[count] = (kp_clip_point){kp_quad_get(&middles, lane), separations[lane]};
         count += (int)(lanes >> lane & 1);
     }
     m->patch->count = count;
@@ -146,7 +146,7 @@ static kp_vec3 lowest_near(const kp_convex *cylinder, kp_vec3 up, kp_vec3 point)
 }
 
 static void add_nearest(const kp_convex *a, const kp_convex *b, const kp_separation *separation,
-                        kp_patch *patch) {
+                        kp_clip_polygon *patch) {
     float least = INFINITY;
     for (int i = 0; i < patch->count; i++) {
         least = kp_min(least, patch->points[i].separation);
@@ -161,13 +161,13 @@ static void add_nearest(const kp_convex *a, const kp_convex *b, const kp_separat
                           ? lowest_near(b, separation->normal, separation->on_b)
                           : separation->on_b;
     float half = 0.5f * separation->distance;
-    patch->points[patch->count++] = (kp_patch_point){
+    patch->points[patch->count++] = (kp_clip_point){
         kp_add_scaled(witness, separation->normal, from_a ? a->radius + half : -b->radius - half),
         separation->distance};
 }
 
 void kp_make_patch(const kp_convex *a, const kp_convex *b, const kp_separation *separation,
-                   float margin, kp_patch *patch) {
+                   float margin, kp_clip_polygon *patch) {
     kp_vec3 normal = separation->normal;
     patch->normal = normal;
     patch->count = 0;
@@ -191,7 +191,7 @@ void kp_make_patch(const kp_convex *a, const kp_convex *b, const kp_separation *
 }
 
 void kp_make_face_patch(const kp_convex *a, const kp_convex *b, kp_vec3 normal, float margin,
-                        kp_patch *patch) {
+                        kp_clip_polygon *patch) {
     int index;
     kp_feature of_a, of_b;
     kp_support_feature(a, normal, kp_support(a, normal, &index), &of_a);

@@ -11,13 +11,13 @@
 
 typedef struct choice {
     kp_vec3 normal;
-    const kp_patch_point *points, *deepest;
+    const kp_clip_point *points, *deepest;
     int count;
     float width;
     kp_manifold *manifold;
 } choice;
 
-static void keep(kp_manifold *manifold, int place, const kp_patch_point *point) {
+static void keep(kp_manifold *manifold, int place, const kp_clip_point *point) {
     manifold->points[place] = point->position;
     manifold->separations[place] = point->separation;
     manifold->count += place == manifold->count;
@@ -27,7 +27,7 @@ static void keep_distinct(const choice *c) {
     float least = SAME_PLACE * c->width + 1e-5f;
     kp_manifold *manifold = c->manifold;
     for (int i = 0; i < c->count; i++) {
-        const kp_patch_point *point = &c->points[i];
+        const kp_clip_point *point = &c->points[i];
         int place = manifold->count;
         for (int j = 0; j < manifold->count; j++) {
             place = kp_length_squared(kp_sub(point->position, manifold->points[j])) > least * least
@@ -60,7 +60,7 @@ static float gain(const choice *c, kp_vec3 point) {
                                        sign * beyond(c, kept[2], kept[0], point)));
 }
 
-static void spread_from(const choice *c, const kp_patch_point *next, bool by_height) {
+static void spread_from(const choice *c, const kp_clip_point *next, bool by_height) {
     float least = (SAME_PLACE * c->width + 1e-5f) * c->width;
     c->manifold->count = 0;
     while (next) {
@@ -80,9 +80,9 @@ static void spread_from(const choice *c, const kp_patch_point *next, bool by_hei
 }
 
 // The point furthest in a fixed direction, which is square to no likely edge.
-static const kp_patch_point *first_corner(const choice *c) {
+static const kp_clip_point *first_corner(const choice *c) {
     const kp_vec3 direction = kp_reject(kp_v3(0.8017f, 0.5345f, 0.2673f), c->normal);
-    const kp_patch_point *best = c->points;
+    const kp_clip_point *best = c->points;
     for (int i = 1; i < c->count; i++) {
         if (kp_dot(kp_sub(c->points[i].position, best->position), direction) > 0) {
             best = &c->points[i];
@@ -134,7 +134,7 @@ static void admit_deepest(const choice *c) {
     keep(manifold, nearest, c->deepest);
 }
 
-void kp_reduce_patch(kp_vec3 normal, const kp_patch_point *points, int count,
+void kp_reduce_patch(kp_vec3 normal, const kp_clip_point *points, int count,
                      kp_manifold *manifold) {
     *manifold = (kp_manifold){.normal = normal};
     if (count == 1) {

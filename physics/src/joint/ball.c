@@ -2,13 +2,9 @@
 
 static const kp_field fields[] = {KP_CAP(kp_joint_def, ball.friction), {0}};
 
-static void write_rows(kp_row_writer *writer) {
+static void write_rows(kp_row_writer *writer, const kp_joint_def *def) {
     kp_write_shared_point(writer);
-    kp_write_ball_friction(writer, writer->joint->def.ball.friction);
-}
-
-static kp_plain_joint as_plain(const kp_joint_def *def) {
-    return (kp_plain_joint){.form = def->ball.friction == 0 ? KP_PLAIN_BALL : KP_NOT_PLAIN};
+    kp_write_ball_friction(writer, def->ball.friction);
 }
 
 static kp_pin pin(const kp_joint_def *def) {
@@ -16,5 +12,4 @@ static kp_pin pin(const kp_joint_def *def) {
     return KP_PIN_POINT;
 }
 
-const kp_joint_kind kp_ball_kind = {
-    .fields = fields, .write_rows = write_rows, .as_plain = as_plain, .pin = pin};
+const kp_joint_kind kp_ball_kind = {.fields = fields, .write_rows = write_rows, .pin = pin};

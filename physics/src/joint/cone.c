@@ -1,4 +1,3 @@
-#include "joint/angles.h"
 #include "joint/kind.h"
 
 static const kp_field fields[] = {
@@ -22,31 +21,18 @@ static bool settle(kp_joint_def *def, const kp_joint_view *view) {
     return kp_limit_is_ordered(&def->cone.twist);
 }
 
-static void write_rows(kp_row_writer *writer) {
-    const kp_cone_def *cone = &writer->joint->def.cone;
+static void write_rows(kp_row_writer *writer, const kp_joint_def *def) {
+    const kp_cone_def *cone = &def->cone;
     if (cone->shares_point) {
         kp_write_shared_point(writer);
     }
-    writer->main = kp_measure_twist(writer);
-    kp_write_limit(writer, &writer->main, &cone->twist);
+    writer->main = KP_TWIST;
+    kp_write_limit(writer, writer->main, &cone->twist);
     kp_write_swing(writer, (kp_swing_range){{KP_MOTION_LIMITED, KP_MOTION_LIMITED},
                                             {cone->swing_y, cone->swing_z},
                                             {cone->bounciness, cone->bounciness},
                                             cone->spring});
     kp_write_ball_friction(writer, cone->friction);
-}
-
-static kp_plain_joint as_plain(const kp_joint_def *def) {
-    const kp_cone_def *cone = &def->cone;
-    if (!cone->shares_point || cone->friction > 0 || cone->spring.stiffness > 0 ||
-        cone->bounciness > 0 || kp_min(cone->swing_y, cone->swing_z) < KP_NARROWEST_CONE) {
-        return (kp_plain_joint){0};
-    }
-    kp_plain_joint plain = kp_plain_with_twist(
-        cone->swing_y == cone->swing_z ? KP_PLAIN_CONE : KP_PLAIN_OVAL_CONE, &cone->twist);
-    plain.swing_y = cone->swing_y;
-    plain.swing_z = cone->swing_z;
-    return plain;
 }
 
 static kp_pin pin(const kp_joint_def *def) {
@@ -57,5 +43,4 @@ const kp_joint_kind kp_cone_kind = {.fields = fields,
                                     .write_rows = write_rows,
                                     .set_defaults = set_defaults,
                                     .settle = settle,
-                                    .as_plain = as_plain,
                                     .pin = pin};

@@ -10,9 +10,9 @@ static bool settle(kp_joint_def *def, const kp_joint_view *view) {
     return kp_settle_lengths(&def->distance.limit, view);
 }
 
-static void write_rows(kp_row_writer *writer) {
-    writer->main = kp_measure_distance(writer);
-    kp_write_axis(writer, &writer->main, &writer->joint->def.distance);
+static void write_rows(kp_row_writer *writer, const kp_joint_def *def) {
+    writer->main = KP_DISTANCE;
+    kp_write_axis(writer, writer->main, &def->distance);
 }
 
 const kp_joint_kind kp_distance_kind = {

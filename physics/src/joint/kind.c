@@ -1,6 +1,8 @@
 // The list of kinds, and the parts of their defs that they share.
 #include "joint/kind.h"
 
+#include <string.h>
+
 const kp_joint_kind *kp_kind_of(kp_joint_type type) {
 #define LIST_KIND(of_type, name) [of_type] = &(name),
     static const kp_joint_kind *const kinds[] = {KP_JOINT_KINDS(LIST_KIND)};
@@ -55,17 +57,6 @@ static const kp_field common_fields[] = {
 
 bool kp_limit_is_ordered(const kp_limit *limit) {
     return !limit->enabled || limit->low <= limit->high;
-}
-
-kp_plain_joint kp_plain_with_twist(kp_plain_form form, const kp_limit *twist) {
-    if (!twist->enabled) {
-        return (kp_plain_joint){.form = form};
-    }
-    bool plain = twist->low < twist->high && isfinite(twist->high - twist->low) &&
-                 twist->spring.stiffness == 0 && twist->bounciness == 0;
-    return (kp_plain_joint){.form = plain ? (int)form | KP_PLAIN_TWIST_LIMIT : KP_NOT_PLAIN,
-                            .low = twist->low,
-                            .high = twist->high};
 }
 
 bool kp_settle_lengths(kp_limit *limit, const kp_joint_view *view) {

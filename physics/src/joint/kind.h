@@ -2,7 +2,9 @@
 // list below, and its part of the public def.
 #pragma once
 
+#include "core/fields.h"
 #include "joint/rows.h"
+#include "joint/view.h"
 
 // What of its two frames a joint keeps together: their origins, or all of one axis.
 typedef enum kp_pin {
@@ -15,15 +17,11 @@ typedef enum kp_pin {
 
 typedef struct kp_joint_kind {
     const kp_field *fields; // of its part of kp_joint_def
-    void (*write_rows)(kp_row_writer *writer);
+    void (*write_rows)(kp_row_writer *writer, const kp_joint_def *def);
     // The rest may be NULL.
     void (*set_defaults)(kp_joint_def *def);
     // Measures what was left "as placed". False if the values do not fit together.
     bool (*settle)(kp_joint_def *def, const kp_joint_view *view);
-    // Moves on state of its own, once a substep.
-    void (*advance)(kp_joint *joint, float substep);
-    // Describes the same rows to the solver's SIMD lanes, if the def leaves it that simple.
-    kp_plain_joint (*as_plain)(const kp_joint_def *def);
     kp_pin (*pin)(const kp_joint_def *def);
 } kp_joint_kind;
 
@@ -52,8 +50,6 @@ const kp_joint_kind *kp_kind_of(kp_joint_type type);
 extern const kp_field kp_spring_fields[], kp_limit_fields[], kp_axis_fields[];
 
 bool kp_limit_is_ordered(const kp_limit *limit);
-// A plain joint of that form with the limit on its twist, if the limit is plain too.
-kp_plain_joint kp_plain_with_twist(kp_plain_form form, const kp_limit *twist);
 // Replaces the negative ends of a limit on length with the present length.
 bool kp_settle_lengths(kp_limit *limit, const kp_joint_view *view);
 // Copies the def with no stray bytes. False if a value is out of range.

@@ -12,59 +12,42 @@ static bool settle(kp_joint_def *def, const kp_joint_view *view) {
     return kp_settle_lengths(&def->rope.limit, view);
 }
 
-static float drum_speed(const kp_axis *rope, double length, float substep) {
-    float shortest = kp_max(rope->limit.enabled ? rope->limit.low : 0, 1e-3f);
-    float longest = rope->limit.enabled ? rope->limit.high : INFINITY;
-    return kp_clamp(kp_motor_speed(&rope->motor, length, substep),
-                    kp_min((float)(shortest - length) / substep, 0),
-                    kp_max((float)(longest - length) / substep, 0));
+// A winch winds in no further than this many metres, so that the rope keeps a direction.
+#define SHORTEST 1e-3f
+
+static void write_winch(kp_row_writer *writer, const kp_axis *rope) {
+    kp_row *row = kp_write_stop(writer, KP_DISTANCE, -INFINITY, 0, (kp_spring){0}, 0);
+    row->low = -rope->motor.max_force;
+    row->flags = KP_ROW_DRIVE | KP_ROW_WINCH;
+    writer->geometry.winch.speed = rope->motor.speed;
+    writer->geometry.winch.is_servo = rope->motor.servo;
+    writer->geometry.winch.target = rope->motor.target;
+    writer->geometry.winch.slow_gap = rope->motor.slow_gap;
+    writer->geometry.winch.shortest = kp_max(rope->limit.enabled ? rope->limit.low : 0, SHORTEST);
+    writer->geometry.winch.longest = rope->limit.enabled ? rope->limit.high : INFINITY;
 }
 
-static void advance(kp_joint *joint, float substep) {
-    if (joint->def.rope.motor.max_force > 0) {
-        joint->turns[0] += (double)drum_speed(&joint->def.rope, joint->turns[0], substep) * substep;
-    }
-}
-
-static void write_winch(kp_row_writer *writer, const kp_coordinate *shortening) {
-    const kp_joint *joint = writer->joint;
-    const kp_motor *motor = &joint->def.rope.motor;
-    bool slips = joint->rows[0].impulse >= 0.9999f * motor->max_force * writer->substep;
-    if (joint->turns[0] > 0 && !(slips && joint->turns[0] < writer->main.value)) {
-        writer->turns[0] = joint->turns[0];
-    }
-    kp_row *row = kp_write_row(writer, KP_ROW_STOP, shortening, -writer->turns[0]);
-    row->speed = -drum_speed(&joint->def.rope, writer->turns[0], writer->substep);
-    row->low = 0;
-    row->high = motor->max_force;
-    row->is_drive = true;
-}
-
-static void write_rows(kp_row_writer *writer) {
-    const kp_axis *rope = &writer->joint->def.rope;
-    writer->main = kp_measure_distance(writer);
-    writer->turns[0] = writer->main.value;
-    kp_coordinate shortening = kp_negated(writer->main);
+static void write_rows(kp_row_writer *writer, const kp_joint_def *def) {
+    const kp_axis *rope = &def->rope;
+    writer->main = KP_DISTANCE;
+    writer->forgets_turns = rope->motor.max_force == 0;
     if (rope->motor.max_force > 0) {
-        write_winch(writer, &shortening);
+        write_winch(writer, rope);
     }
     if (rope->limit.enabled && rope->limit.high < INFINITY) {
-        kp_write_stop(writer, &shortening, -rope->limit.high, rope->limit.spring,
+        kp_write_stop(writer, KP_DISTANCE, -INFINITY, rope->limit.high, rope->limit.spring,
                       rope->limit.bounciness);
     }
-    kp_row *friction = kp_write_friction(writer, &shortening, rope->friction);
+    kp_row *friction = kp_write_friction(writer, KP_DISTANCE, rope->friction);
     if (friction) {
-        friction->low = 0;
+        friction->high = 0;
     }
-    kp_row *reel = kp_write_spring(writer, &shortening, rope->spring, -rope->spring_target);
+    kp_row *reel = kp_write_spring(writer, KP_DISTANCE, rope->spring, rope->spring_target);
     if (reel) {
-        reel->low = 0;
-        reel->high = reel->error < 0 ? INFINITY : 0;
+        reel->law = KP_LAW_SOFT_STOP;
+        reel->lower = -INFINITY;
     }
 }
 
-const kp_joint_kind kp_rope_kind = {.fields = fields,
-                                    .write_rows = write_rows,
-                                    .set_defaults = set_defaults,
-                                    .settle = settle,
-                                    .advance = advance};
+const kp_joint_kind kp_rope_kind = {
+    .fields = fields, .write_rows = write_rows, .set_defaults = set_defaults, .settle = settle};

@@ -1,54 +1,45 @@
 #include "joint/rows.h"
 
+#include "core/valid.h"
+
 // A joint that is allowed to give settles in this time.
 #define COMPLIANT_SECONDS 0.02f
 
-kp_coordinate kp_measure_slide(kp_row_writer *writer, kp_vec3 direction) {
-    const kp_joint_view *view = &writer->view;
-    direction = kp_rotate(view->rotations[0], direction);
-    writer->levers[0] = kp_add(view->arms[0], view->apart);
-    return (kp_coordinate){kp_jacobian_along(direction, writer->levers[0], view->arms[1]),
-                           kp_dot(direction, view->apart), false};
+static bool is_compliant(const kp_row_writer *writer) {
+    return writer->compliance > 1 / KP_HUGE;
 }
 
-kp_coordinate kp_measure_offset(const kp_row_writer *writer, int axis) {
-    const kp_joint_view *view = &writer->view;
-    return (kp_coordinate){kp_jacobian_along(kp_unit_axis(axis), view->arms[0], view->arms[1]),
-                           kp_component(view->apart, axis), false};
+kp_row *kp_write_row(kp_row_writer *writer, kp_law law, kp_coordinate coordinate, float target) {
+    kp_row *row = &writer->rows[writer->count++];
+    *row = (kp_row){.target = target,
+                    .low = -INFINITY,
+                    .high = INFINITY,
+                    .coordinate = (uint8_t)coordinate,
+                    .law = (uint8_t)law};
+    return row;
 }
 
-kp_coordinate kp_measure_distance(kp_row_writer *writer) {
-    const kp_joint_view *view = &writer->view;
-    float length = kp_length(view->apart);
-    kp_vec3 direction = length > 1e-7f ? kp_scale(view->apart, 1 / length)
-                                       : kp_rotate(view->rotations[0], kp_unit_axis(0));
-    writer->inverse_length = 1 / kp_max(length, 1e-3f);
-    return (kp_coordinate){kp_jacobian_along(direction, view->arms[0], view->arms[1]), length,
-                           false};
-}
-
-void kp_write_lock(kp_row_writer *writer, const kp_coordinate *coordinate, double target) {
-    kp_row *row = kp_write_row(writer, KP_ROW_LOCK, coordinate, target);
-    if (writer->compliance > 1 / KP_HUGE) {
-        row->kind = KP_ROW_SPRING;
-        row->spring = (kp_spring){1 / writer->compliance, COMPLIANT_SECONDS / writer->compliance};
+kp_row *kp_write_lock(kp_row_writer *writer, kp_coordinate coordinate, float target) {
+    if (!is_compliant(writer)) {
+        return kp_write_row(writer, KP_LAW_LOCK, coordinate, target);
     }
+    kp_spring spring = {1 / writer->compliance, COMPLIANT_SECONDS / writer->compliance};
+    return kp_write_spring(writer, coordinate, spring, target);
 }
 
-void kp_write_stop(kp_row_writer *writer, const kp_coordinate *coordinate, double bound,
-                   kp_spring spring, float bounciness) {
-    kp_row *row = kp_write_row(writer, KP_ROW_STOP, coordinate, bound);
-    row->low = 0;
-    if (spring.stiffness > 0) {
-        row->kind = KP_ROW_SPRING;
-        row->spring = spring;
-        row->high = row->error < 0 ? INFINITY : 0;
-    } else {
-        row->bounciness = bounciness;
-    }
+kp_row *kp_write_stop(kp_row_writer *writer, kp_coordinate coordinate, float lower, float upper,
+                      kp_spring spring, float bounciness) {
+    bool soft = spring.stiffness > 0;
+    kp_row *row = kp_write_row(writer, soft ? KP_LAW_SOFT_STOP : KP_LAW_STOP, coordinate, 0);
+    row->lower = lower;
+    row->upper = upper;
+    row->stiffness = spring.stiffness;
+    row->damping = spring.damping;
+    row->bounciness[0] = row->bounciness[1] = soft ? 0 : bounciness;
+    return row;
 }
 
-bool kp_write_limit(kp_row_writer *writer, const kp_coordinate *coordinate, const kp_limit *limit) {
+bool kp_write_limit(kp_row_writer *writer, kp_coordinate coordinate, const kp_limit *limit) {
     if (!limit->enabled) {
         return false;
     }
@@ -56,75 +47,123 @@ bool kp_write_limit(kp_row_writer *writer, const kp_coordinate *coordinate, cons
         kp_write_lock(writer, coordinate, limit->low);
         return true;
     }
-    if (limit->low > -INFINITY) {
-        kp_write_stop(writer, coordinate, limit->low, limit->spring, limit->bounciness);
-    }
-    if (limit->high < INFINITY) {
-        kp_coordinate reversed = kp_negated(*coordinate);
-        kp_write_stop(writer, &reversed, -limit->high, limit->spring, limit->bounciness);
+    if (limit->low > -INFINITY || limit->high < INFINITY) {
+        kp_write_stop(writer, coordinate, limit->low, limit->high, limit->spring,
+                      limit->bounciness);
     }
     return false;
 }
 
-kp_row *kp_write_spring(kp_row_writer *writer, const kp_coordinate *coordinate, kp_spring spring,
-                        double target) {
+kp_row *kp_write_spring(kp_row_writer *writer, kp_coordinate coordinate, kp_spring spring,
+                        float target) {
     if (spring.stiffness == 0 && spring.damping == 0) {
         return NULL;
     }
-    kp_row *row = kp_write_row(writer, KP_ROW_SPRING, coordinate, target);
-    row->spring = spring;
+    kp_row *row = kp_write_row(writer, KP_LAW_SPRING, coordinate, target);
+    row->stiffness = spring.stiffness;
+    row->damping = spring.damping;
     return row;
 }
 
-kp_row *kp_write_friction(kp_row_writer *writer, const kp_coordinate *coordinate, float force) {
+kp_row *kp_write_friction(kp_row_writer *writer, kp_coordinate coordinate, float force) {
     if (force == 0) {
         return NULL;
     }
-    kp_row *row = kp_write_row(writer, KP_ROW_MOTOR, coordinate, coordinate->value);
+    kp_row *row = kp_write_row(writer, KP_LAW_MOTOR, coordinate, 0);
     row->low = -force;
     row->high = force;
     return row;
 }
 
-float kp_motor_speed(const kp_motor *motor, double position, float substep) {
-    if (!motor->servo) {
-        return motor->speed;
-    }
-    float top = fabsf(motor->speed), gap = kp_max(motor->slow_gap, kp_max(top * substep, 1e-9f));
-    return top * kp_clamp((float)(motor->target - position) / gap, -1, 1);
-}
-
-void kp_write_axis(kp_row_writer *writer, const kp_coordinate *coordinate, const kp_axis *axis) {
+void kp_write_axis(kp_row_writer *writer, kp_coordinate coordinate, const kp_axis *axis) {
     if (kp_write_limit(writer, coordinate, &axis->limit)) {
         return;
     }
     kp_row *motor = kp_write_friction(writer, coordinate, axis->motor.max_force);
     if (motor) {
-        motor->speed = kp_motor_speed(&axis->motor, coordinate->value, writer->substep);
-        motor->is_drive = true;
+        motor->speed = axis->motor.speed;
+        motor->flags = KP_ROW_DRIVE;
+    }
+    if (motor && axis->motor.servo) {
+        motor->law = KP_LAW_SERVO;
+        motor->target = axis->motor.target;
+        motor->slow_gap = axis->motor.slow_gap;
     }
     kp_write_friction(writer, coordinate, axis->friction);
     kp_write_spring(writer, coordinate, axis->spring, axis->spring_target);
 }
 
+void kp_group_rows(kp_row_writer *writer, int first) {
+    for (int i = first + 1; i < writer->count && writer->rows[i].high < INFINITY; i++) {
+        writer->rows[i].flags |= KP_ROW_GROUPED;
+    }
+}
+
 void kp_write_shared_point(kp_row_writer *writer) {
-    for (int axis = 0; axis < 3; axis++) {
-        kp_coordinate offset = kp_measure_offset(writer, axis);
-        kp_write_lock(writer, &offset, 0);
+    writer->shares_point = !is_compliant(writer);
+    for (int axis = 0; !writer->shares_point && axis < 3; axis++) {
+        kp_write_lock(writer, KP_OFFSET_X + axis, 0);
     }
 }
 
 void kp_write_rail(kp_row_writer *writer) {
-    writer->main = kp_measure_slide(writer, kp_unit_axis(0));
-    for (int axis = 1; axis < 3; axis++) {
-        kp_coordinate sideways = kp_measure_slide(writer, kp_unit_axis(axis));
-        kp_write_lock(writer, &sideways, 0);
+    writer->main = KP_SLIDE_X;
+    kp_write_lock(writer, KP_SLIDE_Y, 0);
+    kp_write_lock(writer, KP_SLIDE_Z, 0);
+}
+
+void kp_write_no_turn(kp_row_writer *writer) {
+    writer->geometry.target = kp_quat_identity();
+    for (int axis = 0; axis < 3; axis++) {
+        kp_write_lock(writer, KP_TURN_X + axis, 0);
     }
 }
 
+void kp_write_alignment(kp_row_writer *writer, int axis) {
+    kp_write_lock(writer, KP_TILT_X + 2 * axis, 0);
+    kp_write_lock(writer, KP_TILT_X + 2 * axis + 1, 0);
+}
+
 void kp_write_ball_friction(kp_row_writer *writer, float torque) {
-    for (int axis = 0; torque > 0 && axis < 3; axis++) {
-        kp_coordinate turn = {kp_jacobian_about(kp_unit_axis(axis)), 0, true};
-        kp_write_friction(writer, &turn, torque)->group = axis == 0 ? 3 : 0;
+    int first = writer->count;
+    for (int axis = 0; axis < 3; axis++) {
+        kp_write_friction(writer, KP_SPIN_X + axis, torque);
+    }
+    kp_group_rows(writer, first);
+}
+
+static void write_cone(kp_row_writer *writer, const kp_swing_range *range) {
+    for (int i = 0; i < 2; i++) {
+        writer->geometry.half_angles[i] = kp_max(range->half_angles[i], KP_NARROWEST_CONE);
+        writer->geometry.cone_bounciness[i] = range->bounciness[i];
+    }
+    kp_write_stop(writer, KP_CONE_ROOM, 0, INFINITY, range->spring,
+                  kp_max(range->bounciness[0], range->bounciness[1]));
+}
+
+void kp_write_swing(kp_row_writer *writer, kp_swing_range range) {
+    kp_motion *motions = range.motions;
+    for (int i = 0; i < 2; i++) {
+        if (motions[i] == KP_MOTION_LIMITED && range.half_angles[i] == 0 &&
+            range.spring.stiffness == 0) {
+            motions[i] = KP_MOTION_LOCKED;
+        }
+    }
+    if (motions[0] == KP_MOTION_LOCKED && motions[1] == KP_MOTION_LOCKED) {
+        kp_write_alignment(writer, 0);
+        return;
+    }
+    if (motions[0] == KP_MOTION_LIMITED && motions[1] == KP_MOTION_LIMITED) {
+        write_cone(writer, &range);
+        return;
+    }
+    for (int i = 0; i < 2; i++) {
+        kp_coordinate swing = (motions[!i] == KP_MOTION_LOCKED ? KP_HEADING_Y : KP_LATITUDE_Y) + i;
+        if (motions[i] == KP_MOTION_LOCKED) {
+            kp_write_lock(writer, swing, 0);
+        } else if (motions[i] == KP_MOTION_LIMITED) {
+            kp_write_stop(writer, swing, -range.half_angles[i], range.half_angles[i], range.spring,
+                          range.bounciness[i]);
+        }
     }
 }

@@ -1,132 +1,170 @@
-// The one scheme that every joint is written in. A joint measures coordinates, such as an angle
-// or a length, and says what acts along each. Given its def, it always writes the same rows in
-// the same order, so that a row is known by its number.
+// The one description of a joint: a list of rows. A row names a coordinate, such as an angle or a
+// length, and the law of the force along it. The list follows from the joint's def alone.
 #pragma once
 
-#include "world/state.h"
+#include <karmic/physics/joint.h>
 
-// A row's rate is the dot product of these with the two bodies' velocities and spins.
-typedef struct kp_jacobian {
-    kp_vec3 linear[2], angular[2];
-} kp_jacobian;
+enum {
+    KP_JOINT_ROWS = 18
+};
 
-typedef struct kp_coordinate {
-    kp_jacobian jacobian;
-    double value;
-    bool is_angle;
+// The narrowest that a soft cone gets, in radians, so that its ellipse has a direction everywhere.
+#define KP_NARROWEST_CONE 1e-4f
+
+// What can be measured of frame B from frame A. B's rotation is taken as a twist about X followed
+// by a swing about an axis in the YZ plane, which has no bad pose short of half a turn.
+typedef enum kp_coordinate {
+    KP_NO_COORDINATE,
+    KP_OFFSET_X, // B's origin along the world's axes
+    KP_OFFSET_Y,
+    KP_OFFSET_Z,
+    KP_SLIDE_X, // along A's axes
+    KP_SLIDE_Y,
+    KP_SLIDE_Z,
+    KP_RADIUS, // the length of the slide along the geometry's `round_axes`
+    KP_DISTANCE,
+    KP_ROPE_A, // from each origin to its pulley
+    KP_ROPE_B,
+    KP_ROPE_TOTAL,
+
+    KP_SPIN_X, // about the world's axes; these have a rate and no value
+    KP_SPIN_Y,
+    KP_SPIN_Z,
+    KP_TURN_X, // from the geometry's `target`, about A's axes
+    KP_TURN_Y,
+    KP_TURN_Z,
+    KP_CONE_ROOM, // how far B's X is inside the cone of the geometry's `half_angles`
+    KP_TILT_X,    // how far the two frames' X axes are out of line, as two coordinates
+    KP_TILT_Y = KP_TILT_X + 2,
+    KP_TILT_Z = KP_TILT_Y + 2,
+    KP_LATITUDE_Y = KP_TILT_Z + 2, // one swing, which the other does not change
+    KP_LATITUDE_Z,
+    KP_SWING_Y, // from the swing of `target`, about axes that follow the swing but not the twist
+    KP_SWING_Z,
+    KP_CAMBER, // of B's Y out of A's YZ plane
+
+    // These count whole turns: the first two in a joint's turns[0], and the rest in turns[1].
+    KP_TWIST,
+    KP_STEERING,  // of B's Y about A's X
+    KP_HEADING_Y, // one swing, where the other is locked
+    KP_HEADING_Z,
+    KP_ROLL, // about B's Y
+    KP_COORDINATES
 } kp_coordinate;
 
-typedef enum kp_row_kind {
-    KP_ROW_LOCK,     // error is 0
-    KP_ROW_STOP,     // error is 0 or more
-    KP_ROW_SPRING,   // force is stiffness * -error + damping * (speed - rate)
-    KP_ROW_MOTOR,    // rate is speed
-    KP_ROW_FRICTION, // rate is 0, or force / damping; `high` is a multiple of the contact's load
-} kp_row_kind;
+#define KP_COORDINATE_BIT(coordinate) ((uint64_t)1 << (coordinate))
 
+static inline bool kp_is_angle(kp_coordinate coordinate) {
+    return coordinate >= KP_SPIN_X;
+}
+
+// Which of a joint's `turns` counts this coordinate's, or -1.
+static inline int kp_turn_counter(kp_coordinate coordinate) {
+    return coordinate < KP_TWIST ? -1 : coordinate > KP_STEERING;
+}
+
+// The multiple of a whole turn that is nearest to the angle.
+static inline double kp_whole_turns(double angle) {
+    const double turn = 6.283185307179586;
+    return fabs(angle) < turn / 2 ? 0 : turn * floor(angle / turn + 0.5);
+}
+
+// In each, the error is the coordinate less the row's target. Rows are kept in this order.
+typedef enum kp_law {
+    KP_LAW_LOCK,      // the error is 0
+    KP_LAW_STOP,      // the error stays between `lower` and `upper`, which move at `speed`
+    KP_LAW_SOFT_STOP, // a spring that acts outside that range, and only pushes inward
+    KP_LAW_SPRING,    // force = stiffness * -error + damping * (speed - rate)
+    KP_LAW_MOTOR,     // the rate is `speed`
+    KP_LAW_SERVO,     // heads for the target at `speed`, slowing within `slow_gap`
+    // The rows of a contact that is solved with the joints.
+    KP_LAW_CONTACT,  // the error is 0 or more
+    KP_LAW_CUSHION,  // a spring that acts below 0
+    KP_LAW_FRICTION, // the rate is 0, or force / damping; `high` is a multiple of the load
+    KP_LAWS
+} kp_law;
+
+enum {
+    KP_ROW_DRIVE = 1,     // its force is reported as a drive's
+    KP_ROW_WRAPS = 2,     // its error is taken the shorter way round
+    KP_ROW_GROUPED = 4,   // `high` bounds the length of its force and the row before's together
+    KP_ROW_WHEN_TAUT = 8, // it acts only while the joint's first row is at its upper end
+    KP_ROW_WINCH = 16,    // the geometry's `winch` moves its target
+};
+
+// Two rows of eight floats, which the solver loads across SIMD lanes. A lock needs only the first.
 typedef struct kp_row {
-    kp_jacobian jacobian;
-    float error, speed;
+    float impulse; // in the last substep
+    // A stop: the speed at which it is about to bounce. A spring: the inverse of the mass it moves.
+    float note;
+    float target, lower, upper;
     float low, high; // bounds on the force
-    kp_spring spring;
-    float bounciness;
-    uint8_t kind;
-    uint8_t group; // above 1 on the first of so many rows whose joint length `high` bounds
-    bool is_angle;
-    bool is_drive;
+    float speed;
+
+    float stiffness, damping;
+    float bounciness[2]; // at the lower and the upper end
+    float slow_gap;
+    float unused;
+    int next_free;
+    uint8_t coordinate, law, flags;
 } kp_row;
 
-// A joint's two frames, in the world's axes.
-typedef struct kp_joint_view {
-    kp_quat rotations[2];
-    kp_vec3 arms[2]; // from each centre of mass to its frame's origin
-    kp_vec3 origin_a, apart;
-} kp_joint_view;
+// What some coordinates need besides the frames, as two rows of eight floats.
+typedef union kp_joint_geometry {
+    struct {
+        kp_quat target;
+        float half_angles[2], cone_bounciness[2]; // about Y and about Z
+        kp_vec3 target_spin, round_axes;
+    };
+    struct {
+        kp_vec3 pulleys[2];
+        float ratio;
+    };
+    struct {
+        float speed, is_servo, target, slow_gap, shortest, longest;
+    } winch;
+    float numbers[16];
+} kp_joint_geometry;
 
 typedef struct kp_row_writer {
-    const kp_joint *joint;
-    kp_joint_view view;
-    kp_vec3 turned; // B's turn less A's since the joint's angles were last stored
-    float substep, compliance;
-
-    kp_row *rows;
+    kp_row rows[KP_JOINT_ROWS];
     int count;
-    double turns[2];
-    bool tracks[2];
+    bool shares_point;  // stands for three locks on KP_OFFSET_X to Z, ahead of the rows
+    bool forgets_turns; // the joint's turns[0] starts afresh
     kp_coordinate main; // what kp_joint_state calls the main axis
-    // For the solver to judge how a load stiffens the joint against turning and swaying.
-    kp_vec3 levers[2];
-    float inverse_length;
+    uint64_t counted;   // other angles whose turns are counted, though no row may name them
+    kp_joint_geometry geometry;
+    float compliance;
 } kp_row_writer;
 
-static inline float kp_jacobian_rate(const kp_jacobian *jacobian, int side, kp_vec3 velocity,
-                                     kp_vec3 spin) {
-    return kp_dot(jacobian->linear[side], velocity) + kp_dot(jacobian->angular[side], spin);
-}
-
-static inline kp_jacobian kp_jacobian_along(kp_vec3 direction, kp_vec3 arm_a, kp_vec3 arm_b) {
-    return (kp_jacobian){{kp_neg(direction), direction},
-                         {kp_cross(direction, arm_a), kp_cross(arm_b, direction)}};
-}
-
-static inline kp_jacobian kp_jacobian_about(kp_vec3 axis) {
-    return (kp_jacobian){.angular = {kp_neg(axis), axis}};
-}
-
-static inline kp_vec3 kp_unit_axis(int axis) {
-    return kp_v3((float)(axis == 0), (float)(axis == 1), (float)(axis == 2));
-}
-
-static inline float kp_component(kp_vec3 v, int axis) {
-    return axis == 0 ? v.x : axis == 1 ? v.y : v.z;
-}
-
-static inline kp_coordinate kp_negated(kp_coordinate coordinate) {
-    for (int side = 0; side < 2; side++) {
-        coordinate.jacobian.linear[side] = kp_neg(coordinate.jacobian.linear[side]);
-        coordinate.jacobian.angular[side] = kp_neg(coordinate.jacobian.angular[side]);
-    }
-    coordinate.value = -coordinate.value;
-    return coordinate;
-}
-
-// B's origin along a direction given in A's frame, which turns with A.
-kp_coordinate kp_measure_slide(kp_row_writer *writer, kp_vec3 direction);
-// B's origin along a direction that is fixed in the world.
-kp_coordinate kp_measure_offset(const kp_row_writer *writer, int axis);
-kp_coordinate kp_measure_distance(kp_row_writer *writer);
-
-static inline kp_row *kp_write_row(kp_row_writer *writer, kp_row_kind kind,
-                                   const kp_coordinate *coordinate, double target) {
-    kp_row *row = &writer->rows[writer->count++];
-    *row = (kp_row){
-        .jacobian = coordinate->jacobian,
-        .error = (float)(coordinate->value - target),
-        .low = -INFINITY,
-        .high = INFINITY,
-        .kind = (uint8_t)kind,
-        .group = 1,
-        .is_angle = coordinate->is_angle,
-    };
-    return row;
-}
-
-void kp_write_lock(kp_row_writer *writer, const kp_coordinate *coordinate, double target);
-// Keeps the coordinate at `bound` or more.
-void kp_write_stop(kp_row_writer *writer, const kp_coordinate *coordinate, double bound,
-                   kp_spring spring, float bounciness);
+kp_row *kp_write_row(kp_row_writer *writer, kp_law law, kp_coordinate coordinate, float target);
+kp_row *kp_write_lock(kp_row_writer *writer, kp_coordinate coordinate, float target);
+// Keeps the coordinate between two bounds, of which one may be infinite.
+kp_row *kp_write_stop(kp_row_writer *writer, kp_coordinate coordinate, float lower, float upper,
+                      kp_spring spring, float bounciness);
 // Returns whether the limit leaves no freedom.
-bool kp_write_limit(kp_row_writer *writer, const kp_coordinate *coordinate, const kp_limit *limit);
+bool kp_write_limit(kp_row_writer *writer, kp_coordinate coordinate, const kp_limit *limit);
 // These two write nothing, and return NULL, if there is no force to give.
-kp_row *kp_write_spring(kp_row_writer *writer, const kp_coordinate *coordinate, kp_spring spring,
-                        double target);
-kp_row *kp_write_friction(kp_row_writer *writer, const kp_coordinate *coordinate, float force);
-void kp_write_axis(kp_row_writer *writer, const kp_coordinate *coordinate, const kp_axis *axis);
+kp_row *kp_write_spring(kp_row_writer *writer, kp_coordinate coordinate, kp_spring spring,
+                        float target);
+kp_row *kp_write_friction(kp_row_writer *writer, kp_coordinate coordinate, float force);
+void kp_write_axis(kp_row_writer *writer, kp_coordinate coordinate, const kp_axis *axis);
+// Has one bound hold for the rows from `first` on together.
+void kp_group_rows(kp_row_writer *writer, int first);
+
 void kp_write_shared_point(kp_row_writer *writer);
 // Keeps B's origin on A's X, and makes its travel there the main axis.
 void kp_write_rail(kp_row_writer *writer);
+void kp_write_no_turn(kp_row_writer *writer);
+// Keeps the frames' X, Y or Z axes in line, and leaves the turn about them free.
+void kp_write_alignment(kp_row_writer *writer, int axis);
 // Friction against turning about any axis.
 void kp_write_ball_friction(kp_row_writer *writer, float torque);
 
-// The speed that a motor wants at a position, never so much that it passes a target in a substep.
-float kp_motor_speed(const kp_motor *motor, double position, float substep);
+typedef struct kp_swing_range {
+    kp_motion motions[2]; // about Y and about Z
+    float half_angles[2], bounciness[2];
+    kp_spring spring;
+} kp_swing_range;
+
+void kp_write_swing(kp_row_writer *writer, kp_swing_range range);

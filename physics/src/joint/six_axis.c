@@ -1,5 +1,4 @@
 // The six-axis joint's locks, limits and drives.
-#include "joint/angles.h"
 #include "joint/kind.h"
 
 static const kp_field stop_fields[] = {
@@ -73,8 +72,8 @@ static bool settle(kp_joint_def *def, const kp_joint_view *view) {
            spans.z >= 0;
 }
 
-static kp_row *write_drive(kp_row_writer *writer, const kp_coordinate *coordinate, kp_drive drive,
-                           float target, float speed) {
+static void write_drive(kp_row_writer *writer, kp_coordinate coordinate, kp_drive drive,
+                        float target, float speed) {
     kp_row *row =
         drive.max_force > 0
             ? kp_write_spring(writer, coordinate, (kp_spring){drive.spring, drive.damper}, target)
@@ -83,100 +82,84 @@ static kp_row *write_drive(kp_row_writer *writer, const kp_coordinate *coordinat
         row->speed = drive.damper > 0 ? speed : 0;
         row->low = -drive.max_force;
         row->high = drive.max_force;
-        row->is_drive = true;
+        row->flags = KP_ROW_DRIVE | (kp_turn_counter(coordinate) < 0 ? 0 : KP_ROW_WRAPS);
     }
-    return row;
 }
 
-static void write_round_limit(kp_row_writer *writer, const kp_six_axis_def *six) {
-    kp_vec3 limited = {(float)(six->linear_motion[0] == KP_MOTION_LIMITED),
-                       (float)(six->linear_motion[1] == KP_MOTION_LIMITED),
-                       (float)(six->linear_motion[2] == KP_MOTION_LIMITED)};
-    kp_vec3 offset = kp_mul(kp_unrotate(writer->view.rotations[0], writer->view.apart), limited);
-    kp_vec3 outward = kp_normalize(kp_length(offset) > 1e-7f ? offset : limited);
-    kp_coordinate inward = kp_measure_slide(writer, kp_neg(outward));
-    writer->inverse_length = 1 / kp_max(kp_length(offset), 1e-3f);
-    kp_write_stop(writer, &inward, -six->linear_limit.limit, six->linear_limit_spring,
-                  six->linear_limit.bounciness);
+static int count_linear(const kp_six_axis_def *six, kp_motion motion) {
+    return (six->linear_motion[0] == motion) + (six->linear_motion[1] == motion) +
+           (six->linear_motion[2] == motion);
 }
 
 static void write_linear(kp_row_writer *writer, const kp_six_axis_def *six) {
-    int limited = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        limited += six->linear_motion[axis] == KP_MOTION_LIMITED;
+    if (count_linear(six, KP_MOTION_LOCKED) == 3) {
+        kp_write_shared_point(writer);
+        return;
     }
+    const kp_motion *motions = six->linear_motion;
     // With one axis, or no size, the round limit and the box are the same thing.
-    bool round =
-        six->linear_limit_shape == KP_LIMIT_ROUND && limited > 1 && six->linear_limit.limit > 0;
+    bool round = six->linear_limit_shape == KP_LIMIT_ROUND &&
+                 count_linear(six, KP_MOTION_LIMITED) > 1 && six->linear_limit.limit > 0;
     for (int axis = 0; axis < 3; axis++) {
-        kp_coordinate slide = kp_measure_slide(writer, kp_unit_axis(axis));
-        kp_limit limit = {six->linear_motion[axis] == KP_MOTION_LIMITED && !round,
-                          -six->linear_limit.limit, six->linear_limit.limit,
-                          six->linear_limit_spring, six->linear_limit.bounciness};
-        if (six->linear_motion[axis] == KP_MOTION_LOCKED) {
+        kp_limit limit = {motions[axis] == KP_MOTION_LIMITED && !round, -six->linear_limit.limit,
+                          six->linear_limit.limit, six->linear_limit_spring,
+                          six->linear_limit.bounciness};
+        if (motions[axis] == KP_MOTION_LOCKED) {
             limit = (kp_limit){.enabled = true};
         } else if (six->linear_limit_shape == KP_LIMIT_RANGES) {
             limit.low = kp_component(six->linear_low, axis);
             limit.high = kp_component(six->linear_high, axis);
         }
-        if (!kp_write_limit(writer, &slide, &limit)) {
-            write_drive(writer, &slide, six->linear_drive[axis],
+        if (!kp_write_limit(writer, KP_SLIDE_X + axis, &limit)) {
+            write_drive(writer, KP_SLIDE_X + axis, six->linear_drive[axis],
                         kp_component(six->target_position, axis),
                         kp_component(six->target_velocity, axis));
         }
     }
     if (round) {
-        write_round_limit(writer, six);
+        writer->geometry.round_axes =
+            kp_v3(motions[0] == KP_MOTION_LIMITED, motions[1] == KP_MOTION_LIMITED,
+                  motions[2] == KP_MOTION_LIMITED);
+        kp_write_stop(writer, KP_RADIUS, -INFINITY, six->linear_limit.limit,
+                      six->linear_limit_spring, six->linear_limit.bounciness);
     }
 }
 
 static void write_twist_limit(kp_row_writer *writer, const kp_six_axis_def *six) {
-    int first = writer->count;
-    kp_limit limit = {six->angular_motion[0] == KP_MOTION_LIMITED, six->low_twist.limit,
-                      six->high_twist.limit, six->twist_limit_spring, six->low_twist.bounciness};
     if (six->angular_motion[0] == KP_MOTION_LOCKED) {
         // A lock closes the shorter way, whatever turns were made while it was free.
-        writer->main.value = writer->turns[0] = kp_wrap_angle(writer->main.value);
-        limit = (kp_limit){.enabled = true};
+        kp_write_lock(writer, KP_TWIST, 0)->flags = KP_ROW_WRAPS;
+        writer->forgets_turns = true;
+        return;
     }
-    kp_write_limit(writer, &writer->main, &limit);
-    if (writer->count == first + 2) {
-        writer->rows[first + 1].bounciness = six->high_twist.bounciness;
+    kp_limit limit = {six->angular_motion[0] == KP_MOTION_LIMITED, six->low_twist.limit,
+                      six->high_twist.limit, six->twist_limit_spring, six->low_twist.bounciness};
+    kp_row *row = &writer->rows[writer->count];
+    if (!kp_write_limit(writer, KP_TWIST, &limit) && limit.enabled && row->law == KP_LAW_STOP) {
+        row->bounciness[1] = six->high_twist.bounciness;
     }
 }
 
 static void write_slerp(kp_row_writer *writer, const kp_six_axis_def *six) {
-    kp_coordinate parts[3];
-    kp_measure_turn(writer, six->target_rotation, parts);
     int first = writer->count;
     for (int axis = 0; axis < 3; axis++) {
         if (six->angular_motion[axis] != KP_MOTION_LOCKED) {
-            write_drive(writer, &parts[axis], six->slerp_drive, 0,
+            write_drive(writer, KP_TURN_X + axis, six->slerp_drive, 0,
                         kp_component(six->target_spin, axis));
         }
     }
-    for (int row = first; row < writer->count; row++) {
-        writer->rows[row].group = (uint8_t)(row == first ? writer->count - first : 0);
-    }
+    kp_group_rows(writer, first);
 }
 
-// The swing drive works about axes that follow the swing but not the twist, so that it holds
-// steady while B spins.
 static void write_twist_and_swing_drives(kp_row_writer *writer, const kp_six_axis_def *six) {
-    kp_vec3 spin = kp_rotate(writer->view.rotations[0], six->target_spin);
     if (six->angular_motion[0] != KP_MOTION_LOCKED) {
-        kp_coordinate twist = writer->main;
-        twist.value = kp_wrap_angle(twist.value - kp_twist_of(six->target_rotation));
-        write_drive(writer, &twist, six->twist_drive, 0, six->target_spin.x);
+        write_drive(writer, KP_TWIST, six->twist_drive, kp_twist_of(six->target_rotation),
+                    six->target_spin.x);
     }
-    kp_quat swing = kp_swing_of(kp_relative_rotation(&writer->view));
-    kp_vec3 to_target =
-        kp_quat_to_turn(kp_swing_of(kp_quat_mul(kp_conjugate(swing), six->target_rotation)));
-    for (int axis = 1; axis < 3; axis++) {
-        if (six->angular_motion[axis] != KP_MOTION_LOCKED) {
-            kp_coordinate part = kp_angle_about(writer, kp_rotate(swing, kp_unit_axis(axis)),
-                                                -kp_component(to_target, axis));
-            write_drive(writer, &part, six->swing_drive, 0, kp_dot(spin, part.jacobian.angular[1]));
+    writer->geometry.target_spin = kp_scale(six->target_spin, six->swing_drive.damper > 0);
+    for (int i = 0; i < 2; i++) {
+        if (six->angular_motion[1 + i] != KP_MOTION_LOCKED) {
+            write_drive(writer, KP_SWING_Y + i, six->swing_drive, 0, 0);
         }
     }
 }
@@ -189,18 +172,16 @@ static void write_hinge(kp_row_writer *writer, const kp_six_axis_def *six, int a
                       six->swing_limit_spring, stop.bounciness};
     kp_quat target = six->target_rotation;
     kp_write_alignment(writer, axis);
-    writer->main = kp_measure_level_swing(writer, axis);
-    if (!kp_write_limit(writer, &writer->main, &limit)) {
-        kp_coordinate error = writer->main;
-        error.value =
-            kp_wrap_angle(error.value - 2 * kp_atan2(axis == 1 ? target.y : target.z, target.w));
-        write_drive(writer, &error, six->slerp ? six->slerp_drive : six->swing_drive, 0,
+    writer->main = axis == 1 ? KP_HEADING_Y : KP_HEADING_Z;
+    if (!kp_write_limit(writer, writer->main, &limit)) {
+        write_drive(writer, writer->main, six->slerp ? six->slerp_drive : six->swing_drive,
+                    2 * kp_atan2(axis == 1 ? target.y : target.z, target.w),
                     kp_component(six->target_spin, axis));
     }
 }
 
-static void write_rows(kp_row_writer *writer) {
-    const kp_six_axis_def *six = &writer->joint->def.six_axis;
+static void write_rows(kp_row_writer *writer, const kp_joint_def *def) {
+    const kp_six_axis_def *six = &def->six_axis;
     write_linear(writer, six);
     const kp_motion *motions = six->angular_motion;
     if (motions[0] == KP_MOTION_LOCKED &&
@@ -208,7 +189,8 @@ static void write_rows(kp_row_writer *writer) {
         write_hinge(writer, six, motions[1] == KP_MOTION_LOCKED ? 2 : 1);
         return;
     }
-    writer->main = kp_measure_twist(writer);
+    writer->main = KP_TWIST;
+    writer->geometry.target = six->target_rotation;
     kp_write_swing(writer, (kp_swing_range){{six->angular_motion[1], six->angular_motion[2]},
                                             {six->swing_y.limit, six->swing_z.limit},
                                             {six->swing_y.bounciness, six->swing_z.bounciness},

@@ -20,13 +20,14 @@ static bool settle(kp_joint_def *def, const kp_joint_view *view) {
     return true;
 }
 
-static void write_rows(kp_row_writer *writer) {
-    const kp_spring_def *spring = &writer->joint->def.spring;
-    writer->main = kp_measure_distance(writer);
-    kp_row *row = kp_write_spring(writer, &writer->main, spring->spring, spring->rest_length);
+static void write_rows(kp_row_writer *writer, const kp_joint_def *def) {
+    const kp_spring_def *spring = &def->spring;
+    writer->main = KP_DISTANCE;
+    kp_row *row = kp_write_spring(writer, writer->main, spring->spring, spring->rest_length);
     if (row && !(spring->on_compression && spring->on_extension)) {
-        row->low = spring->on_extension && row->error > 0 ? -INFINITY : 0;
-        row->high = spring->on_compression && row->error < 0 ? INFINITY : 0;
+        row->law = KP_LAW_SOFT_STOP;
+        row->lower = spring->on_compression ? 0 : -INFINITY;
+        row->upper = spring->on_extension ? 0 : INFINITY;
     }
 }
 

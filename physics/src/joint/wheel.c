@@ -1,4 +1,3 @@
-#include "joint/angles.h"
 #include "joint/kind.h"
 
 static const kp_field fields[] = {
@@ -20,24 +19,14 @@ static bool settle(kp_joint_def *def, const kp_joint_view *view) {
 }
 
 // Only the spin is measured from what turns with the wheel, so it can spin at any speed.
-static void write_rows(kp_row_writer *writer) {
-    const kp_wheel_def *wheel = &writer->joint->def.wheel;
-    kp_mat3 axes = kp_mat3_from_quat(kp_relative_rotation(&writer->view));
-    kp_vec3 axle = axes.y, ahead = kp_cross(axle, kp_unit_axis(0));
-    float level = kp_length(ahead);
-    kp_coordinate camber =
-        kp_angle_about(writer, level > 1e-6f ? kp_scale(ahead, 1 / level) : kp_unit_axis(2),
-                       kp_atan2(axle.x, level));
-    kp_coordinate steering = kp_angle_about(writer, kp_unit_axis(0), kp_atan2(axle.z, axle.y));
-    kp_coordinate spin = kp_angle_about(writer, axle, kp_atan2(axes.z.x, axes.x.x));
-    kp_count_turns(writer, 0, &steering);
-    kp_count_turns(writer, 1, &spin);
-
+static void write_rows(kp_row_writer *writer, const kp_joint_def *def) {
+    const kp_wheel_def *wheel = &def->wheel;
+    writer->counted = KP_COORDINATE_BIT(KP_STEERING) | KP_COORDINATE_BIT(KP_ROLL);
     kp_write_rail(writer);
-    kp_write_lock(writer, &camber, 0);
-    kp_write_axis(writer, &steering, &wheel->steering);
-    kp_write_axis(writer, &spin, &wheel->spin);
-    kp_write_axis(writer, &writer->main, &wheel->suspension);
+    kp_write_lock(writer, KP_CAMBER, 0);
+    kp_write_axis(writer, KP_STEERING, &wheel->steering);
+    kp_write_axis(writer, KP_ROLL, &wheel->spin);
+    kp_write_axis(writer, writer->main, &wheel->suspension);
 }
 
 const kp_joint_kind kp_wheel_kind = {

@@ -1,14 +1,16 @@
-target_sources(karmic-physics PRIVATE
-  bodies.c colors.c impacts.c manifolds.c solver.c substep.c
-  active_set.c bonds.c closure.c contact_rows.c crowd.c energy.c equations.c factor.c mechanism.c
-  linkages.c ordering.c plan.c promote.c redundancy.c workspace.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+target_sources(karmic-physics PRIVATE ${sources})
 
-# The kernel is one source, compiled for each instruction set and chosen at run time.
+# A kernel is one source, compiled for each instruction set and chosen at run time. In doubles only
+# the direct solver is needed.
+file(GLOB kernel_sources CONFIGURE_DEPENDS kernel/*.c direct/*.c ../joint/coordinates.c)
 function(karmic_kernel name)
   set(target karmic-kernel-${name})
-  add_library(${target} OBJECT body_kernel.c contact_kernel.c kernel.c
-    squad/closure.c squad/energy.c squad/factor.c squad/measure.c squad/squad.c squad/transfer.c
-    squad/velocity.c)
+  set(sources ${kernel_sources})
+  if("-DKP_WIDE_DOUBLE" IN_LIST ARGN)
+    list(FILTER sources EXCLUDE REGEX "/kernel/(bodies|contacts|kernel|nets)\\.c$")
+  endif()
+  add_library(${target} OBJECT ${sources})
   karmic_target(${target})
   target_include_directories(${target} PRIVATE .. ../../include)
   target_compile_definitions(${target} PRIVATE KP_KERNEL=${name})
@@ -17,9 +19,13 @@ function(karmic_kernel name)
 endfunction()
 
 karmic_kernel(scalar)
+karmic_kernel(scalar_double -DKP_WIDE_DOUBLE)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   karmic_kernel(sse2 -DKP_WIDE_SSE2)
   karmic_kernel(avx2 -DKP_WIDE_AVX2 -mavx2)
+  karmic_kernel(avx2_double -DKP_WIDE_AVX2 -DKP_WIDE_DOUBLE -mavx2)
+  karmic_kernel(avx512 -DKP_WIDE_AVX512 -mavx512dq)
+  karmic_kernel(avx512_double -DKP_WIDE_AVX512 -DKP_WIDE_DOUBLE -mavx512dq)
   target_compile_definitions(karmic-physics PRIVATE KP_X86_KERNELS)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64|ARM64)$")
   karmic_kernel(neon -DKP_WIDE_NEON)

@@ -16,7 +16,10 @@ static void load_body(kp_solver_body *to, const kp_body *body, float substep) {
     to->angular_kept = 1 / (1 + substep * body->settings.angular_damping);
     to->moments = body->moments;
     to->mass = dynamic ? body->mass : 0;
-    to->mechanism = to->linkage = KP_NONE;
+    to->center = body->center;
+    to->radius = body->radius;
+    to->local_center = body->local_center;
+    to->mechanism = KP_NONE;
     to->capped = false;
 }
 
@@ -47,6 +50,9 @@ static void load_range(void *context, int begin, int end, int worker) {
         solver->inverse_masses.items[slot] =
             (kp_inverse_mass_row){inverse.x.x, inverse.x.y, inverse.x.z,  inverse.y.y,
                                   inverse.y.z, inverse.z.z, inverse_mass, 0};
+        solver->loads.items[slot] = (kp_body_load){
+            .had_ballast = dynamic && body->ballast.tilt_mass > 0,
+            .laden = dynamic && (body->ballast.tilt_mass > 0 || body->ballast.strained_steps)};
         load_body(&solver->bodies.items[slot], body, solver->substep);
         solver->bodies.items[slot].acceleration = kp_add_scaled(field, body->force, inverse_mass);
         solver->bodies.items[slot].angular_acceleration = kp_mat3_apply(inverse, body->torque);
@@ -63,12 +69,12 @@ bool kp_load_bodies(kp_solver *solver) {
         !KP_RESIZE(allocator, solver->velocities, slots) ||
         !KP_RESIZE(allocator, solver->offsets, slots) ||
         !KP_RESIZE(allocator, solver->inverse_masses, slots) ||
-        !KP_RESIZE(allocator, solver->joint_tallies, slots) ||
+        !KP_RESIZE(allocator, solver->loads, slots) ||
         !KP_RESIZE(allocator, solver->shock_counts, slots) ||
         !KP_RESIZE(allocator, solver->colors_used, slots)) {
         return false;
     }
-    solver->bodies.items[0].rotation = kp_quat_identity();
+    solver->bodies.items[0].rotation = solver->bodies.items[0].principal = kp_quat_identity();
     kp_parallel_for(&world->workers, world->awake.count, 128, load_range, solver);
     return true;
 }

@@ -1,16 +1,8 @@
 #include "solver/colors.h"
 
-// A manifold against something immovable takes a late colour, so that it has the last word and
-// nothing is pushed into the ground.
-static int take_color(uint64_t *used, const kp_solver_manifold *manifold) {
-    int a = manifold->dynamic[0] ? manifold->slots[0] : 0,
-        b = manifold->dynamic[1] ? manifold->slots[1] : 0;
+int kp_take_color(uint64_t *used, int a, int b) {
     uint64_t open = ~(used[a] | used[b]);
     if (!open) {
-        // A body with no colour counts as untouched.
-        used[a] |= !used[a];
-        used[b] |= !used[b];
-        used[0] = 0;
         return KP_OVERFLOW;
     }
     int color = a && b ? __builtin_ctzll(open) : 63 - __builtin_clzll(open);
@@ -34,12 +26,18 @@ bool kp_color_manifolds(kp_solver *solver) {
     for (int i = 0; i < solver->manifolds.count; i++) {
         kp_solver_manifold *manifold = &solver->manifolds.items[i];
         if (!manifold->direct) {
-            manifold->color = (uint8_t)take_color(solver->colors_used.items, manifold);
+            int a = manifold->dynamic[0] ? manifold->slots[0] : 0;
+            int b = manifold->dynamic[1] ? manifold->slots[1] : 0;
+            manifold->color = (uint8_t)kp_take_color(solver->colors_used.items, a, b);
+            solver->roles.items[a] |= KP_ROLE_TOUCHED;
+            solver->roles.items[b] |= KP_ROLE_TOUCHED;
             starts[bin_of(manifold) + 1]++;
             total++;
         }
     }
-    int overflow = starts[KP_OVERFLOW * KP_MANIFOLD_POINTS + 1], lanes = solver->kernel->lanes;
+    solver->roles.items[0] = 0;
+    int overflow = starts[KP_OVERFLOW * KP_MANIFOLD_POINTS + 1],
+        lanes = solver->path->kernel->lanes;
     if (!KP_RESIZE(allocator, solver->ordered, total) ||
         !KP_RESERVE(allocator, solver->spans, total / lanes + KP_COLORS + overflow)) {
         return false;
@@ -65,8 +63,8 @@ bool kp_color_manifolds(kp_solver *solver) {
             solver->ordered.items[starts[bin_of(&solver->manifolds.items[i])]++] = i;
         }
     }
-    return KP_RESERVE(allocator, solver->bundles,
-                      solver->spans.count * (int64_t)*solver->kernel->bundle_size);
+    return KP_RESERVE_AMPLY(allocator, solver->bundles,
+                            solver->spans.count * (int64_t)*solver->path->kernel->bundle_size);
 }
 
 typedef struct stage_run {
@@ -78,17 +76,24 @@ typedef struct stage_run {
 static void run_range(void *context, int begin, int end, int worker) {
     (void)worker;
     const stage_run *run = context;
-    run->solver->kernel->run_contacts(run->solver, run->stage, run->first + begin,
-                                      run->first + end);
+    run->solver->path->kernel->run_contacts(run->solver, run->stage, run->first + begin,
+                                            run->first + end);
+}
+
+void kp_run_color(kp_solver *solver, int color, int bundles, kp_loop_fn *loop, void *context) {
+    // Fewer lanes than this take less time than handing them to another thread.
+    enum {
+        LANES_PER_BLOCK = 96
+    };
+    if (bundles) {
+        int grain = color == KP_OVERFLOW ? bundles : LANES_PER_BLOCK / solver->path->kernel->lanes;
+        kp_parallel_for(&solver->world->workers, bundles, grain, loop, context);
+    }
 }
 
 void kp_run_contact_stage(kp_solver *solver, kp_contact_stage stage) {
     for (int color = 0; solver->spans.count && color <= KP_OVERFLOW; color++) {
         stage_run run = {solver, stage, solver->color_starts[color]};
-        int count = solver->color_starts[color + 1] - run.first;
-        if (count) {
-            int grain = color == KP_OVERFLOW ? count : 96 / solver->kernel->lanes;
-            kp_parallel_for(&solver->world->workers, count, grain, run_range, &run);
-        }
+        kp_run_color(solver, color, solver->color_starts[color + 1] - run.first, run_range, &run);
     }
 }

@@ -1,7 +1,7 @@
 #include "solver/impacts.h"
 
 #include "solver/bodies.h"
-#include "solver/contact_rows.h"
+#include "solver/manifolds.h"
 #include "world/contact.h"
 #include "world/events.h"
 
@@ -55,19 +55,26 @@ static impact measure(const kp_solver *solver, const kp_solver_manifold *manifol
     return found;
 }
 
+// How fast B's end of the point leaves A's, for a velocity or a move of each.
+static float parting_of(const kp_motion_row *table, const kp_solver_manifold *manifold,
+                        kp_placed_point point) {
+    const kp_motion_row *a = &table[manifold->slots[0]], *b = &table[manifold->slots[1]];
+    return kp_dot(point.normal, kp_sub(kp_point_velocity(b->linear, b->angular, point.arm_b),
+                                       kp_point_velocity(a->linear, a->angular, point.arm_a)));
+}
+
 // Returns the impulse that it added.
 static float bounce_point(kp_solver *solver, const kp_solver_manifold *manifold,
                           kp_placed_point point, float wanted, float given) {
-    kp_jacobian jacobian = kp_jacobian_along(point.normal, point.arm_a, point.arm_b);
     kp_vec3 linear[2], angular[2];
-    float parting = 0, response = 0;
+    float parting = parting_of(solver->velocities.items, manifold, point), response = 0;
     for (int side = 0; side < 2; side++) {
-        const kp_motion_row *velocity = &solver->velocities.items[manifold->slots[side]];
         const kp_inverse_mass_row *inverse = &solver->inverse_masses.items[manifold->slots[side]];
-        linear[side] = kp_scale(jacobian.linear[side], inverse->mass);
-        angular[side] = kp_spin_from(inverse, jacobian.angular[side]);
-        parting += kp_jacobian_rate(&jacobian, side, velocity->linear, velocity->angular);
-        response += kp_jacobian_rate(&jacobian, side, linear[side], angular[side]);
+        kp_vec3 push = side ? point.normal : kp_neg(point.normal);
+        kp_vec3 twist = kp_cross(side ? point.arm_b : point.arm_a, push);
+        linear[side] = kp_scale(push, inverse->mass);
+        angular[side] = kp_spin_from(inverse, twist);
+        response += inverse->mass + kp_dot(twist, angular[side]);
     }
     float change = kp_max((wanted - parting) / response, -given);
     for (int side = 0; side < 2; side++) {
@@ -118,7 +125,11 @@ bool kp_list_shock_carriers(kp_solver *solver) {
     for (int i = 0; i < listed; i++) {
         const int *slots = solver->manifolds.items[carriers->items[i]].slots;
         carriers->items[carriers->count] = carriers->items[i];
-        carriers->count += counts[slots[0]] > 1 || counts[slots[1]] > 1;
+        if (counts[slots[0]] > 1 || counts[slots[1]] > 1) {
+            solver->roles.items[slots[0]] |= KP_ROLE_SHOCKED;
+            solver->roles.items[slots[1]] |= KP_ROLE_SHOCKED;
+            carriers->count++;
+        }
     }
     return true;
 }
@@ -128,14 +139,8 @@ static bool pass_shock(kp_solver *solver, kp_solver_manifold *manifold) {
     const kp_patch *patch = &world->patches.items[manifold->patch];
     kp_placed_point point = kp_place_point(&world->bodies.items[manifold->bodies[0]],
                                            &world->bodies.items[manifold->bodies[1]], patch, 0);
-    kp_jacobian jacobian = kp_jacobian_along(point.normal, point.arm_a, point.arm_b);
-    float closing = 0, gap = point.gap;
-    for (int side = 0; side < 2; side++) {
-        const kp_motion_row *velocity = &solver->velocities.items[manifold->slots[side]];
-        const kp_motion_row *offset = &solver->offsets.items[manifold->slots[side]];
-        closing -= kp_jacobian_rate(&jacobian, side, velocity->linear, velocity->angular);
-        gap += kp_jacobian_rate(&jacobian, side, offset->linear, offset->angular);
-    }
+    float closing = -parting_of(solver->velocities.items, manifold, point);
+    float gap = point.gap + parting_of(solver->offsets.items, manifold, point);
     // Two substeps ahead, because the solver begins to brake a substep before the touch.
     if (closing <= world->settings.bounce_speed || gap > 2 * closing * solver->substep) {
         return false;

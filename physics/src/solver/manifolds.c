@@ -14,12 +14,23 @@ static void describe_patch(kp_solver_manifold *manifold, const kp_contact *conta
     manifold->lively = (contact->flags & KP_CONTACT_REPORTS) || patch->surface.restitution > 0;
     manifold->level = contact->flags & KP_CONTACT_LEVEL;
     manifold->pushed = kp_patch_pushed(patch);
-    manifold->direct = contact->flags & KP_CONTACT_JOINED;
+    manifold->radius = patch->surface.radius;
+    manifold->joined = contact->flags & KP_CONTACT_JOINED;
     manifold->was_direct = contact->flags & KP_CONTACT_DIRECT;
     manifold->loaded = 0;
     for (int i = 0; manifold->lively && i < manifold->point_count; i++) {
         manifold->loaded |= (uint8_t)((patch->load.normal[i] > 0) << i);
     }
+}
+
+const kp_body *kp_tire_of(const kp_world *world, const kp_solver_manifold *manifold) {
+    for (int side = 0; side < 2; side++) {
+        const kp_body *body = &world->bodies.items[manifold->bodies[side]];
+        if (kp_is_tire(&body->settings)) {
+            return body;
+        }
+    }
+    return NULL;
 }
 
 static kp_solver_manifold ends_of(const kp_solver *solver, int index) {
@@ -33,16 +44,45 @@ static kp_solver_manifold ends_of(const kp_solver *solver, int index) {
     return manifold;
 }
 
-// Leaves in `first_manifolds` twice each contact's count, plus 1 if it may raise events.
 static void count_range(void *context, int begin, int end, int worker) {
     (void)worker;
     kp_solver *solver = context;
     for (int i = begin; i < end; i++) {
-        const kp_contact *contact = &solver->world->contacts.items[solver->contacts.items[i]];
-        kp_solver_manifold ends = ends_of(solver, solver->contacts.items[i]);
+        int index = solver->contacts.items[i];
+        const kp_contact *contact = &solver->world->contacts.items[index];
+        kp_solver_manifold ends = ends_of(solver, index);
         bool reports = contact->flags & (KP_CONTACT_REPORTS | KP_CONTACT_SENSOR | KP_CONTACT_BEGUN);
-        solver->first_manifolds.items[i] =
-            (ends.dynamic[0] || ends.dynamic[1] ? 2 * contact->patch_count : 0) + reports;
+        int owner = ends.slots[1] != 0; // the smaller body has the fewer contacts
+        solver->listed.items[i] = (kp_listed_contact){
+            index, ends.slots[owner], ends.bodies[!owner],
+            (uint8_t)(ends.dynamic[0] || ends.dynamic[1] ? contact->patch_count : 0), reports};
+    }
+}
+
+// The order of the manifolds shows in the result. That of the contacts' own slots depends on all
+// that the world has held, so they are put in the order of their bodies.
+static void sort_contacts(kp_solver *solver, int count) {
+    const kp_listed_contact *listed = solver->listed.items;
+    int *starts = memset(solver->shock_counts.items, 0, solver->bodies.count * sizeof(int));
+    int *sorted = solver->contacts.items;
+    for (int i = 0; i < count; i++) {
+        starts[listed[i].owner]++;
+    }
+    for (int slot = 0, total = 0; slot < solver->bodies.count; slot++) {
+        total += starts[slot];
+        starts[slot] = total - starts[slot];
+    }
+    for (int i = 0; i < count; i++) {
+        sorted[starts[listed[i].owner]++] = i;
+    }
+    for (int i = 1; i < count; i++) {
+        int item = sorted[i], at = i;
+        for (; at > 0 && listed[sorted[at - 1]].owner == listed[item].owner &&
+               listed[sorted[at - 1]].other > listed[item].other;
+             at--) {
+            sorted[at] = sorted[at - 1];
+        }
+        sorted[at] = item;
     }
 }
 
@@ -67,6 +107,8 @@ static void describe_range(void *context, int begin, int end, int worker) {
             *manifold = ends_of(solver, solver->contacts.items[i]);
             manifold->patch = patch;
             describe_patch(manifold, contact, &world->patches.items[patch]);
+            manifold->direct =
+                manifold->joined || (world->tire_count && kp_tire_of(world, manifold));
             patch = world->patches.items[patch].next;
         }
     }
@@ -78,6 +120,7 @@ bool kp_list_manifolds(kp_solver *solver) {
     int awake = world->scratch.contacts.count, count = 0, total = 0;
     int most = world->patches.count - world->free_patch_count;
     if (!KP_RESERVE(allocator, solver->contacts, awake) ||
+        !KP_RESERVE(allocator, solver->listed, awake) ||
         !KP_RESERVE(allocator, solver->first_manifolds, awake + 1) ||
         !KP_RESERVE(allocator, solver->manifolds,
                     most < KP_MAX_MANIFOLDS * awake ? most : KP_MAX_MANIFOLDS * awake)) {
@@ -92,12 +135,14 @@ bool kp_list_manifolds(kp_solver *solver) {
     }
     solver->contacts.count = count;
     kp_parallel_for(&world->workers, count, GRAIN, count_range, solver);
+    sort_contacts(solver, count);
     solver->reporting = 0;
     for (int i = 0; i < count; i++) {
-        int counted = solver->first_manifolds.items[i];
+        const kp_listed_contact *listed = &solver->listed.items[solver->contacts.items[i]];
+        solver->contacts.items[i] = listed->contact;
         solver->first_manifolds.items[i] = total;
-        total += counted / 2;
-        solver->reporting += counted % 2;
+        total += listed->manifolds;
+        solver->reporting += listed->reports;
     }
     solver->manifolds.count = solver->first_manifolds.items[count] = total;
     kp_parallel_for(&world->workers, count, GRAIN, describe_range, solver);

@@ -4,3 +4,5 @@
 #include "solver/solver.h"
 
 bool kp_list_manifolds(kp_solver *solver);
+// The body whose tyre decides how the manifold grips, or NULL.
+const kp_body *kp_tire_of(const kp_world *world, const kp_solver_manifold *manifold);

@@ -1,16 +1,13 @@
-// Chooses the order in which a system's unknowns are eliminated, and lays out its factor.
+// Orders the nodes of a mechanism's core so that its factor stays sparse.
 #pragma once
 
 #include "solver/plan.h"
 
-typedef enum kp_order_result {
-    KP_ORDERED,
-    KP_TOO_COSTLY,
-    KP_ORDER_NO_MEMORY,
-} kp_order_result;
+typedef struct kp_core_cost {
+    float products; // multiplications in one factor
+    float rows;
+} kp_core_cost;
 
-// Adds a system of the listed bonds to the mechanism, which is the plan's last. `lists` is one
-// zero for each member, and is left so.
-kp_order_result kp_order_system(const kp_allocator *allocator, kp_plan *plan,
-                                kp_mechanism *mechanism, const int *bonds, int count, int *lists,
-                                bool capped);
+// Also sets each node's `earliest`. False when memory has run out.
+bool kp_order_core(const kp_allocator *allocator, kp_plan *plan, const kp_mechanism *mechanism,
+                   kp_core_cost *cost);

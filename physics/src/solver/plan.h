@@ -1,124 +1,161 @@
-// The layout of the direct solve. A mechanism is bodies held together by bonds: joints, and the
-// manifolds chosen to be solved with them. Its equations are one sparse system, or, past a cap on
-// cost, several that are solved in turn. The layout follows from the ties alone, so it is kept
-// for as long as they stay the same.
+// The layout of the direct solve.
+//
+// A constraint is a joint, or a manifold that is solved with the joints. A mechanism is a group of
+// bodies that constraints connect. All the constraints between two of its bodies make one node.
+// The bodies that lie on loops are its core, and the rest hang from the core in trees; with no
+// loop the core is one body. A node that ties a body to something immovable is an anchor.
+//
+// A batch is mechanisms side by side, one to each SIMD lane. They need not be alike: each node of
+// the batch has room for whatever any lane has in that place.
 #pragma once
 
-#include "joint/rows.h"
+#include "core/heap.h"
 
-// The matrix is stored and worked on in square tiles of this many rows.
+#include <karmic/physics/joint.h>
+
 enum {
-    KP_TILE = 3
+    KP_MOST_LANES = 16
 };
 
-static inline int kp_tiles_for(int rows) {
-    return (rows + KP_TILE - 1) / KP_TILE;
+enum {
+    KP_FORM_CONTACT = 1,
+    KP_FORM_POINT = 2,     // a joint that shares a point
+    KP_FORM_LOCKS = 4,     // or has any other lock
+    KP_FORM_AXES = 8,      // a joint with coordinates to measure
+    KP_FORM_SCALES = 16,   // a joint with mass scales
+    KP_FORM_PROJECTS = 32, // a joint with projection
+    KP_FORM_SLIDES = 64,   // a contact with friction
+    KP_FORM_ROLLS = 128,   // a contact with rolling resistance
+    KP_FORM_CARRIED = 256, // one end is an awake kinematic body
+};
+
+// What the layout needs to know of a constraint.
+typedef struct kp_constraint {
+    int slots[2]; // 0 unless dynamic
+    uint16_t form;
+    uint8_t size; // a joint's rows, apart from its point; a contact's points
+    uint8_t kind; // tells joints that are measured differently
+} kp_constraint;
+
+// With a joint's point counted as three.
+static inline int kp_row_count(int form, int size) {
+    if (!(form & KP_FORM_CONTACT)) {
+        return size + (form & KP_FORM_POINT ? 3 : 0);
+    }
+    return size + (form & KP_FORM_SLIDES ? 2 + (size > 1) : 0) + (form & KP_FORM_ROLLS ? 3 : 0);
 }
 
-// What the layout needs to know of a bond.
-typedef struct kp_tie {
-    int bodies[2]; // KP_NONE unless dynamic
-    int16_t rows;
-    uint8_t locks;
-    uint8_t form; // a kp_plain_form
-} kp_tie;
-
-// Indices are within the mechanism.
-typedef struct kp_bond {
-    int tie;
-    int members[2];
-    int first_row, row_count;
-    int outer; // the side that is reached through this bond, or KP_NONE if it closes a loop
-
-    // Set each step.
-    kp_joint *joint; // or else
-    const struct kp_solver_manifold *manifold;
-    kp_row_memory *memory;
-    int slots[2];
-    float gain; // the solver's impulses over the true ones, which mass scales make differ
-    union {
-        struct {
-            kp_vec3 centers[2], local_arms[2];
-            kp_quat local_frames[2];
-        };
-        float gaps[KP_MANIFOLD_POINTS];
-    };
-    // Set with its rows.
-    kp_vec3 levers[2], arm_b;
-    float inverse_length;
-    bool bounded; // some row is no lock
-} kp_bond;
-
 typedef struct kp_member {
-    int body, slot;
-    kp_tautness *tautness;
-    kp_vec3 stiff_moments; // what the joints' load asks for
-    float stiff_mass;
-    float lightness;                  // from mass scales
-    kp_vec3 warm_velocity, warm_spin; // lent to it while the coloured contacts are solved
+    int slot;
+    float lightness; // from mass scales
+    float arm;       // the furthest that a joint acts from its centre
 } kp_member;
 
-// A block of unknowns: a bond's impulses or, for a body with very many bonds, its change of
-// velocity. Without such hubs, every two of its bonds would be coupled (Baraff, "Linear-Time
-// Dynamics using Lagrange Multipliers", 1996).
+// A mechanism's nodes lie in this order.
+typedef enum kp_section {
+    KP_JOINT_ANCHORS,
+    KP_CONTACT_ANCHORS,
+    KP_TREE, // one for each member outside the core, which is the node's end 1
+    KP_CORE, // in the order of elimination
+    KP_SECTIONS
+} kp_section;
+
 typedef struct kp_node {
-    int bond, hub; // one of them is KP_NONE
-    int tiles;
-    int first_unknown; // in tiles
-    // Its rows of the upper triangle: `tiles` rows of `width` tiles, its own and then its edges'.
-    int first_tile, width;
-    int first_edge, edge_count;
-    uint8_t own_sides; // a bit for each side whose body is dynamic and no hub
+    int members[2];  // end 1 of an anchor is KP_NONE
+    int first_part;  // its joints, and then its contacts
+    int earliest[2]; // in the core: the first node that has the body at each end
+    uint8_t joint_count, contact_count;
+    bool closes; // a loop of locks, so that some of its locks may repeat others
 } kp_node;
 
-// To a node that is eliminated later, in their order.
-typedef struct kp_edge {
-    int node, column;
-    uint8_t shared; // bit 2 * i + j: this node's side i and that node's side j are one body
-} kp_edge;
-
-typedef struct kp_system {
-    int first_node, node_count; // in the order of elimination
-    bool has_hubs, has_loops;
-} kp_system;
-
 typedef struct kp_mechanism {
-    int first_member, member_count;
-    int first_bond, bond_count; // outward from where it is anchored
-    int first_row, row_count;
-    int first_system, system_count;
-    int first_node, node_count;
-    int tile_count, unknown_count;
-    bool anchored;
-    // Set each step.
-    bool touched;  // by a coloured contact or a kinematic body, which move before it does
-    bool surveyed; // its redundant rows are known
-    float energy_credit, rounding;
+    int first_member, member_count, core_members; // the core's first, and parents before children
+    int first_nodes[KP_SECTIONS + 1];
+    int form;       // of all its constraints together
+    uint16_t shape; // a hash, which brings like mechanisms together
+    bool closes;    // some node does
+    bool redundant; // rows of different nodes may repeat each other
+    bool holds_angles;
 } kp_mechanism;
 
+static inline int kp_section_size(const kp_mechanism *mechanism, kp_section section) {
+    return mechanism->first_nodes[section + 1] - mechanism->first_nodes[section];
+}
+
+// What any lane has as one joint or contact of a node.
+typedef struct kp_batch_part {
+    int form, size, row_count;
+} kp_batch_part;
+
+typedef struct kp_batch_node {
+    kp_section section;
+    int place; // in its section; in the tree, the member
+    int first_part, joint_count, contact_count, row_count;
+    int first_coupled, coupled_count; // in the core: the earlier nodes that its factor involves
+    bool carried;
+} kp_batch_node;
+
+// How many of each thing a batch's memory holds.
+typedef struct kp_batch_counts {
+    int members, bodies; // the second counts the anchors' too
+    int nodes, joints, axes, contacts, rows;
+    int core_nodes, factor_entries;
+} kp_batch_counts;
+
+typedef struct kp_batch {
+    const struct kp_batch_kernel *kernel;
+    int first, count; // in the plan's order of mechanisms
+    int first_node;
+    kp_batch_counts counts;
+    bool touched;  // by something else, so it takes its substeps in step with the world
+    size_t offset; // of its state: in the plan's states if touched, or else in a workspace
+} kp_batch;
+
 typedef struct kp_plan {
-    KP_ARRAY(kp_tie) ties, planned_ties;
-    kp_ints sources; // of each tie: a joint or, after the joints, a manifold
-    int joint_ties;
+    KP_ARRAY(kp_constraint) constraints, planned; // joints first; and those of the last plan
+    kp_ints sources;                              // of each: a joint or a manifold
+    KP_ARRAY(bool) iterated;                      // it is in no mechanism, for what that would cost
 
     KP_ARRAY(kp_mechanism) mechanisms;
     KP_ARRAY(kp_member) members;
-    KP_ARRAY(kp_bond) bonds;
-    KP_ARRAY(kp_system) systems;
     KP_ARRAY(kp_node) nodes;
-    KP_ARRAY(kp_edge) edges;
-    KP_ARRAY(kp_row) rows;
-    KP_ARRAY(kp_row_memory) contact_memory;
-    KP_ARRAY(bool) redundant;
-    size_t workspace_size;
-    KP_ARRAY(char) workspaces; // one for each worker
+    kp_ints parts; // constraints
 
-    // Used while planning.
-    kp_ints numbers, graph_numbers, neighbours;
+    kp_keys keys, batched_keys; // of each mechanism, now and at the last batching
+    kp_ints order;              // of the mechanisms
+    KP_ARRAY(kp_batch) batches;
+    KP_ARRAY(kp_batch_node) batch_nodes;
+    KP_ARRAY(kp_batch_part) batch_parts;
+    kp_ints coupled;
+    size_t workspace_size;
+    KP_ARRAY(char) states, workspaces; // one of the second for each worker
+
+    kp_ints numbers, core_numbers; // scratch
+    KP_ARRAY(kp_node) unordered;
     kp_keys queue;
-    kp_pair_set graph_edges;
 } kp_plan;
 
-struct kp_solver;
-bool kp_plan_mechanisms(struct kp_solver *solver);
-void kp_release_plan(const kp_allocator *allocator, kp_plan *plan);
+// Cuts a run of numbers off the front of some scratch.
+static inline int *kp_take_numbers(int **room, int count) {
+    *room += count;
+    return *room - count;
+}
+
+static inline float kp_mass_scale(const kp_joint_def *def, int side) {
+    return kp_min(side ? def->mass_scale_b : def->mass_scale_a, 1e6f);
+}
+
+// The mechanism's own node in that place of a batch, or NULL.
+static inline const kp_node *kp_node_in(const kp_plan *plan, const kp_mechanism *mechanism,
+                                        const kp_batch_node *place) {
+    int at = place->place - (place->section == KP_TREE ? mechanism->core_members : 0);
+    return at >= 0 && at < kp_section_size(mechanism, place->section)
+               ? &plan->nodes.items[mechanism->first_nodes[place->section] + at]
+               : NULL;
+}
+
+// A node's first joint has its point solved as a block, which is faster than three rows, unless
+// those might repeat others.
+static inline bool kp_has_point_block(const kp_node *node, kp_section section, int part) {
+    return part == 0 && !node->closes && section != KP_CORE;
+}

@@ -1,344 +1,273 @@
+// The rule: an island's contacts are promoted when soft ones would fail it, and it is thin and
+// calm.
+//
+// Soft contacts fail where a body would sink too far under its load or a coming blow, and where a
+// column could buckle. An island is thin when it is nearly a tree, and calm when nothing in it
+// tumbles; the direct solve then costs little more than soft contacts do. Anything else stays soft,
+// and has ballast. Ballast cannot see through a joint, so calm is not asked for where a jointed
+// body bounces or carries a far heavier one. An island that was promoted stays so until it is well
+// past a bound.
+//
+// Tyres, and contacts between two bodies that share a joint, are direct whatever the load.
 #include "solver/promote.h"
 
-#include "solver/contact_rows.h"
+#include "solver/ballast.h"
+#include "solver/loads.h"
 #include "world/contact.h"
 
-// A body so many times heavier than its neighbour is taken to press on it.
-#define HEAVY_RATIO 20.0f
-// From this one on, a body counts as heavy if it strikes at the speed, or bears down with the force
-// per kilogram of the lighter, that follow. Heaps of like bodies stay with the fast solver.
-#define HEAVIER_RATIO 2.5f
-#define STRIKING_SPEED 1.5f
-#define BEARING_DOWN 60.0f
-// Joints, kinematic bodies and the host can bring any force, whatever the masses that touch.
-#define FORCED 200.0f
-// A linkage has no motor, and one in a crowd costs several times as
-// much once a contact is solved with it. So that waits for this force, and never for its own
-// weight.
-#define FORCED_IN_A_CROWD 600.0f
-// How many bodies one heavy load is followed through, not counting those reached by joints
-// other than springs.
+// The sinking, in millimetres, that a load may cause, and that a blow may for its few steps.
+#define MOST_SAG 1.6f
+#define MOST_BLOW_SAG 3.2f
+// Ballast serves a jointed body well, and its contacts would add loops to its mechanism.
+#define MOST_JOINTED_SAG 3.2f
+// A point that closes at this speed, in m/s, is not at rest. While bodies tumble, the direct solver
+// spends many rounds on which points bear, and ballast does as well.
+#define TUMBLING_SPEED 0.5f
+// Through a joint between masses this uneven, any contact of the lighter bears the heavier.
+#define UNEVEN_RATIO 20.0f
+// A soft column buckles once mass * gravity * height^2 nears omega^2 times its least support
+// (Greenhill's formula). At this share of that its top sways by about a hundredth of its width.
+#define SAFE_SHARE_OF_BUCKLING 0.07f
+// A contact that bears less than this acceleration of its lighter body, in m/s^2, only grazes.
+#define GRAZING 0.5f
+#define HYSTERESIS 2
+
 enum {
-    FOLLOWED_BODIES = 24
+    MOST_LOOPS = 3,
+    MOST_JOINT_LOOPS = 8,
+    MOST_MANIFOLDS = 256,
+    // A figure's limbs give way under a landing, so only a load that lasts this long counts.
+    LASTING_STEPS = 8
 };
-#define SAFE_SHARE_OF_BUCKLING 0.25f
-enum {
-    SHORTEST_COLUMN = 3
-};
 
-// NULL when memory has run out.
-static int *cleared_numbers(kp_solver *solver, int count) {
-    kp_ints *room = &solver->plan.numbers;
-    return KP_RESIZE(&solver->world->allocator, *room, count)
-               ? memset(room->items, 0, count * sizeof(int))
-               : NULL;
+typedef struct chooser {
+    kp_solver *solver;
+    int *roots;
+    kp_island *islands; // at each root
+    float gravity;
+    kp_vec3 up;
+} chooser;
+
+static const kp_body *body_in(const kp_solver *solver, int slot) {
+    return &solver->world->bodies.items[solver->world->awake.items[slot - 1]];
 }
 
-static int dynamic_slot(const kp_solver *solver, int body) {
-    int slot = body == KP_NONE ? 0 : solver->slot_of.items[body];
-    return solver->inverse_masses.items[slot].mass > 0 ? slot : 0;
+static bool is_strained(const kp_solver *solver, int slot) {
+    const kp_body_load *load = &solver->loads.items[slot];
+    return load->squeeze * (load->was_exact ? HYSTERESIS : 1) >
+           (load->jointed ? MOST_JOINTED_SAG : MOST_SAG) * solver->load_per_millimetre *
+               solver->bodies.items[slot].mass;
 }
 
-// False if neither body is dynamic.
-static bool set_ends(const kp_solver *solver, kp_tie *tie, const int bodies[2]) {
-    for (int side = 0; side < 2; side++) {
-        tie->bodies[side] = dynamic_slot(solver, bodies[side]) ? bodies[side] : KP_NONE;
+// Returns the island of the two.
+static kp_island *unite(chooser *c, int a, int b, bool by_joint) {
+    a = kp_find_root(c->roots, a);
+    b = kp_find_root(c->roots, b);
+    kp_island *kept = &c->islands[a < b ? a : b];
+    const kp_island *gone = &c->islands[a < b ? b : a];
+    if (!kp_unite(c->roots, a, b)) {
+        kept->joint_loops += by_joint;
+        kept->loops += !by_joint;
+        return kept;
     }
-    return tie->bodies[0] != KP_NONE || tie->bodies[1] != KP_NONE;
+    kept->loops += gone->loops;
+    kept->joint_loops += gone->joint_loops;
+    kept->manifolds += gone->manifolds;
+    kept->mass += gone->mass;
+    kept->top = kp_max(kept->top, gone->top);
+    kept->bottom = kp_min(kept->bottom, gone->bottom);
+    kept->least_support = kp_min(kept->least_support, gone->least_support);
+    kept->tumbling |= gone->tumbling;
+    kept->urgent |= gone->urgent;
+    kept->uneven |= gone->uneven;
+    kept->overloaded |= gone->overloaded;
+    kept->was_exact |= gone->was_exact;
+    return kept;
 }
 
-static bool tie_manifold(kp_solver *solver, int index) {
-    const kp_solver_manifold *manifold = &solver->manifolds.items[index];
-    kp_tie tie = {
-        .rows = (int16_t)kp_contact_row_count(&solver->world->patches.items[manifold->patch])};
-    set_ends(solver, &tie, manifold->bodies);
-    return KP_PUSH(&solver->world->allocator, solver->plan.ties, tie) &&
-           KP_PUSH(&solver->world->allocator, solver->plan.sources, index);
+static void start_islands(chooser *c) {
+    const kp_solver *solver = c->solver;
+    for (int slot = 0; slot < solver->bodies.count; slot++) {
+        const kp_solver_body *body = &solver->bodies.items[slot];
+        float height = kp_dot(body->center, c->up);
+        c->roots[slot] = slot;
+        c->islands[slot] = (kp_island){.mass = body->mass,
+                                       .top = height,
+                                       .bottom = height,
+                                       .least_support = INFINITY,
+                                       .was_exact = solver->loads.items[slot].was_exact};
+    }
 }
 
-static bool tie_joints(kp_solver *solver) {
+static void unite_by_joints(chooser *c) {
+    const kp_solver *solver = c->solver;
+    const kp_constraint *joints = solver->plan.constraints.items;
+    for (int i = 0; i < solver->joints.count; i++) {
+        int a = joints[i].slots[0], b = joints[i].slots[1];
+        // Joints between the same two bodies make one node, and they are made one after another.
+        bool repeats = i && joints[i - 1].slots[0] == a && joints[i - 1].slots[1] == b;
+        kp_island *island = a && b && !repeats ? unite(c, a, b, true)
+                                               : &c->islands[kp_find_root(c->roots, a ? a : b)];
+        float one = solver->bodies.items[a].mass, other = solver->bodies.items[b].mass;
+        island->uneven |= a && b && kp_max(one, other) > UNEVEN_RATIO * kp_min(one, other);
+    }
+}
+
+// Needs the islands of the joints alone.
+static bool is_overloaded(chooser *c, int slot) {
+    const kp_solver *solver = c->solver;
+    const kp_body_load *load = &solver->loads.items[slot];
+    int root = kp_find_root(c->roots, slot);
+    const kp_island *joined = &c->islands[root];
+    if (!load->laden || !load->first_end) {
+        return joined->uneven && load->first_end;
+    }
+    bool backed = load->jointed || solver->next_ends.items[load->first_end];
+    bool struck =
+        backed &&
+        load->blow * (load->was_exact ? HYSTERESIS : 1) >
+            MOST_BLOW_SAG * solver->load_per_millimetre * solver->bodies.items[slot].mass &&
+        kp_find_root(c->roots, load->striker) != root;
+    bool yields = load->jointed && !load->pushed_by_mover;
+    return struck || load->bounces || joined->uneven ||
+           (load->strained &&
+            (!yields || body_in(solver, slot)->ballast.strained_steps >= LASTING_STEPS));
+}
+
+// With nothing immovable on either side.
+static bool is_between_bodies(const kp_solver_manifold *manifold) {
+    return manifold->dynamic[0] && manifold->dynamic[1];
+}
+
+static bool bears(const kp_solver *solver, const kp_solver_manifold *manifold) {
+    const int *slots = manifold->slots;
+    const kp_body_load *loads = solver->loads.items;
+    float lighter = kp_max(solver->inverse_masses.items[slots[0]].mass,
+                           solver->inverse_masses.items[slots[1]].mass);
+    return !is_between_bodies(manifold) || manifold->level ||
+           manifold->pushed * lighter > GRAZING * solver->world->seconds ||
+           loads[slots[0]].striker == slots[1] || loads[slots[1]].striker == slots[0];
+}
+
+static void add_manifold(chooser *c, const kp_solver_manifold *manifold) {
+    const kp_solver *solver = c->solver;
+    int a = manifold->slots[!manifold->dynamic[0]], b = manifold->slots[manifold->dynamic[1]];
+    bool repeats = manifold->joined || (manifold > solver->manifolds.items &&
+                                        manifold[-1].contact == manifold->contact);
+    kp_island *island =
+        a != b && !repeats ? unite(c, a, b, false) : &c->islands[kp_find_root(c->roots, a)];
+    island->manifolds++;
+    if (manifold->direct && !manifold->joined && a != b) { // a tyre brings all that it carries
+        island->overloaded = island->urgent = true;
+    }
+    if (!manifold->level && !island->tumbling && island->loops <= HYSTERESIS * MOST_LOOPS) {
+        float closing;
+        kp_measure_approach(solver->world, manifold, &closing);
+        island->tumbling = closing > TUMBLING_SPEED * (island->was_exact ? HYSTERESIS : 1);
+    }
+    if (manifold->level && a != b) {
+        const kp_solver_body *one = &solver->bodies.items[a], *other = &solver->bodies.items[b];
+        float support = kp_min(one->mass * one->radius, other->mass * other->radius) * 2 *
+                        manifold->radius * manifold->radius;
+        island->least_support = kp_min(island->least_support, support);
+    }
+}
+
+static bool deserves_promotion(const chooser *c, const kp_island *island) {
+    int slack = island->was_exact ? HYSTERESIS : 1;
+    float height = island->top - island->bottom,
+          omega_squared = c->solver->load_per_millimetre * 1e3f;
+    bool could_buckle = (float)slack * island->mass * c->gravity * height * height >
+                        SAFE_SHARE_OF_BUCKLING * omega_squared * island->least_support;
+    return (island->overloaded || could_buckle) && (!island->tumbling || island->urgent) &&
+           island->loops <= slack * MOST_LOOPS &&
+           island->joint_loops <= MOST_JOINT_LOOPS + island->manifolds &&
+           island->manifolds <= slack * MOST_MANIFOLDS;
+}
+
+// Adds to the islands either the manifolds that bear a load or the rest, and promotes those that
+// the islands then hold.
+static void promote_islands(chooser *c, bool bearing) {
+    kp_solver *solver = c->solver;
+    kp_solver_manifold *first = solver->manifolds.items, *end = first + solver->manifolds.count;
+    bool grew = false, any = false;
+    for (kp_solver_manifold *manifold = first; manifold < end; manifold++) {
+        manifold->bears = bearing ? bears(solver, manifold) : manifold->bears;
+        if (manifold->bears == bearing) {
+            add_manifold(c, manifold);
+            grew = true;
+        }
+    }
+    for (int slot = 1; grew && slot < solver->bodies.count; slot++) {
+        bool exact = deserves_promotion(c, &c->islands[kp_find_root(c->roots, slot)]);
+        solver->loads.items[slot].exact |= exact;
+        solver->loads.items[slot].chosen = exact;
+        any |= exact;
+    }
+    for (kp_solver_manifold *manifold = first; any && manifold < end; manifold++) {
+        manifold->direct |= (manifold->bears || !bearing) &&
+                            solver->loads.items[manifold->slots[manifold->dynamic[1]]].chosen;
+    }
+}
+
+bool kp_promote_contacts(kp_solver *solver) {
     const kp_world *world = solver->world;
-    kp_ints *joints = &solver->joints;
-    kp_plan *plan = &solver->plan;
-    if (!kp_bits_list(&world->allocator, &world->awake_joints, joints) ||
-        !KP_RESERVE(&world->allocator, plan->ties, joints->count) ||
-        !KP_RESERVE(&world->allocator, plan->sources, joints->count)) {
-        return false;
-    }
-    int listed = joints->count;
-    joints->count = 0;
-    for (int i = 0; i < listed; i++) {
-        const kp_joint_brief *joint = &world->joint_briefs.items[joints->items[i]];
-        kp_tie tie = {.rows = joint->row_count, .locks = joint->locks, .form = joint->form};
-        if (joint->enabled && set_ends(solver, &tie, joint->bodies)) {
-            plan->ties.items[joints->count] = tie;
-            plan->sources.items[joints->count] = joints->items[i];
-            joints->items[joints->count++] = joints->items[i];
-        }
-    }
-    plan->ties.count = plan->sources.count = joints->count;
-    return true;
-}
-
-// Joints and then manifolds, as the edges of one graph over the dynamic slots.
-typedef struct load_graph {
-    const kp_solver *solver;
-    int *first_end, *next_end; // lists of 2 * edge + side, plus 1 so that 0 ends them
-    int *queue;
-    int *pressed; // by slot
-} load_graph;
-
-static int slot_at(const kp_solver *solver, int edge, int side) {
-    if (edge < solver->joints.count) {
-        int body = solver->plan.ties.items[edge].bodies[side];
-        return body == KP_NONE ? 0 : solver->slot_of.items[body];
-    }
-    const kp_solver_manifold *manifold = &solver->manifolds.items[edge - solver->joints.count];
-    return manifold->dynamic[side] ? manifold->slots[side] : 0;
-}
-
-static bool is_spring(const kp_solver *solver, int edge) {
-    return solver->world->joint_briefs.items[solver->joints.items[edge]].is_spring;
-}
-
-// A body held by several springs and nothing else is part of a net, such as cloth. That gives way
-// to a contact, and solving all its contacts directly would cost several times as much.
-static bool has_firm_joint(const kp_solver *solver, int slot) {
-    return solver->joint_tallies.items[slot].others ||
-           solver->joint_tallies.items[slot].springs == 1;
-}
-
-static bool is_jointed(const kp_solver *solver, const kp_solver_manifold *manifold) {
-    return (manifold->dynamic[0] && has_firm_joint(solver, manifold->slots[0])) ||
-           (manifold->dynamic[1] && has_firm_joint(solver, manifold->slots[1]));
-}
-
-// The force per kilogram from which the manifold's lighter body counts as pressed.
-static float forcing_of(const kp_solver *solver, const kp_solver_manifold *manifold) {
-    float least = INFINITY;
-    for (int side = 0; side < 2; side++) {
-        int slot = manifold->slots[side];
-        if (manifold->dynamic[side]
-                ? kp_length(solver->bodies.items[slot].acceleration) > FORCED / 2
-                : slot != 0) {
-            return FORCED;
-        }
-        if (slot && has_firm_joint(solver, slot)) {
-            least =
-                kp_min(least, solver->joint_tallies.items[slot].crowded_linkage ? FORCED_IN_A_CROWD
-                                                                                : FORCED);
-        }
-    }
-    return least;
-}
-
-static bool is_within_crowded_linkage(const kp_solver *solver, const kp_solver_manifold *manifold) {
-    int linkage = solver->joint_tallies.items[manifold->slots[0]].crowded_linkage;
-    return linkage && linkage == solver->joint_tallies.items[manifold->slots[1]].crowded_linkage;
-}
-
-// The inverse mass above which a body is too light for the load that comes through an edge.
-static float lightness_pressed(const kp_solver *solver, int edge, float inverse_a,
-                               float inverse_b) {
-    float heavier = inverse_a > 0 && inverse_b > 0 ? kp_min(inverse_a, inverse_b) : INFINITY;
-    float least = HEAVY_RATIO * heavier;
-    if (edge < solver->joints.count) {
-        return least;
-    }
-    const kp_solver_manifold *manifold = &solver->manifolds.items[edge - solver->joints.count];
-    float force = manifold->pushed / solver->world->seconds, lighter = kp_max(inverse_a, inverse_b);
-    if (lighter > HEAVIER_RATIO * heavier && !is_within_crowded_linkage(solver, manifold)) {
-        const kp_motion_row *velocities = solver->velocities.items;
-        float speed = kp_distance(velocities[manifold->slots[0]].linear,
-                                  velocities[manifold->slots[1]].linear);
-        least = speed > STRIKING_SPEED || force * lighter > BEARING_DOWN ? HEAVIER_RATIO * heavier
-                                                                         : least;
-    }
-    float forcing = force * lighter > FORCED ? forcing_of(solver, manifold) : INFINITY;
-    return force * lighter > forcing ? kp_min(least, forcing / force) : least;
-}
-
-// INFINITY if neither of its bodies is pressed.
-static float load_through(const kp_solver *solver, int edge) {
-    float a = solver->inverse_masses.items[slot_at(solver, edge, 0)].mass;
-    float b = solver->inverse_masses.items[slot_at(solver, edge, 1)].mass;
-    float lightness = lightness_pressed(solver, edge, a, b);
-    return kp_max(a, b) > lightness ? lightness : INFINITY;
-}
-
-// A body with nothing on its other side cannot be squeezed.
-static bool press(load_graph *graph, int slot, float lightness) {
-    if (graph->pressed[slot] || graph->solver->inverse_masses.items[slot].mass <= lightness ||
-        !graph->next_end[graph->first_end[slot]]) {
-        return false;
-    }
-    graph->pressed[slot] = true;
-    return true;
-}
-
-static void follow_load(load_graph *graph, int light, float lightness) {
-    int count = 0, budget = FOLLOWED_BODIES;
-    if (press(graph, light, lightness)) {
-        graph->queue[count++] = light;
-    }
-    for (int at = 0; at < count; at++) {
-        for (int end = graph->first_end[graph->queue[at]]; end; end = graph->next_end[end]) {
-            int edge = (end - 1) / 2, other = slot_at(graph->solver, edge, end % 2);
-            bool by_joint = edge < graph->solver->joints.count && !is_spring(graph->solver, edge);
-            if ((by_joint || budget > 0) && press(graph, other, lightness)) {
-                graph->queue[count++] = other;
-                budget -= !by_joint;
-            }
-        }
-    }
-}
-
-// A bounce depends on all that is joined to the body, which only the direct solver knows.
-static void mark_jointed_bounces(kp_solver *solver) {
-    const kp_world *world = solver->world;
-    for (int i = 0; i < solver->manifolds.count; i++) {
-        kp_solver_manifold *manifold = &solver->manifolds.items[i];
-        const kp_patch *patch = &world->patches.items[manifold->patch];
-        if (!manifold->lively || patch->surface.restitution == 0 || !is_jointed(solver, manifold)) {
-            continue;
-        }
-        const kp_body *a = &world->bodies.items[manifold->bodies[0]],
-                      *b = &world->bodies.items[manifold->bodies[1]];
-        for (int point = 0; point < manifold->point_count; point++) {
-            manifold->direct |= -kp_parting_speed(a, b, kp_place_point(a, b, patch, point)) >
-                                world->settings.bounce_speed;
-        }
-    }
-}
-
-typedef struct load_search {
-    const kp_solver *solver;
-    atomic_bool found;
-} load_search;
-
-static void seek_load(void *context, int begin, int end, int worker) {
-    (void)worker;
-    load_search *search = context;
-    for (int edge = begin; edge < end; edge++) {
-        if (load_through(search->solver, edge) < INFINITY) {
-            atomic_store_explicit(&search->found, true, memory_order_relaxed);
-            return;
-        }
-    }
-}
-
-static bool has_heavy_load(const kp_solver *solver, int edges) {
-    load_search search = {.solver = solver};
-    kp_parallel_for(&solver->world->workers, edges, 512, seek_load, &search);
-    return atomic_load(&search.found);
-}
-
-static bool mark_pressed(kp_solver *solver) {
-    int edges = solver->joints.count + solver->manifolds.count, slots = solver->bodies.count;
-    memset(solver->joint_tallies.items, 0, slots * sizeof(kp_joint_tally));
-    for (int end = 0; end < 2 * solver->joints.count; end++) {
-        kp_joint_tally *tally = &solver->joint_tallies.items[slot_at(solver, end / 2, end % 2)];
-        ++*(is_spring(solver, end / 2) ? &tally->springs : &tally->others);
-    }
-    kp_tally_crowded_linkages(solver);
-    mark_jointed_bounces(solver);
-    if (!has_heavy_load(solver, edges)) {
+    int slots = solver->bodies.count;
+    if (!solver->manifolds.count) {
         return true;
     }
-    int *room = cleared_numbers(solver, 3 * slots + 2 * edges + 1);
-    if (!room) {
+    if (!KP_RESERVE(&world->allocator, solver->islands, slots)) {
         return false;
     }
-    load_graph graph = {solver, room, room + 3 * slots, room + slots, room + 2 * slots};
-    for (int end = 2 * edges; end > 0; end--) {
-        int slot = slot_at(solver, (end - 1) / 2, (end - 1) % 2);
-        graph.next_end[end] = graph.first_end[slot];
-        graph.first_end[slot] = end;
-    }
-    for (int edge = 0; edge < edges; edge++) {
-        float lightness = load_through(solver, edge);
-        for (int side = 0; lightness < INFINITY && side < 2; side++) {
-            follow_load(&graph, slot_at(solver, edge, side), lightness);
+    chooser c = {solver, solver->shock_counts.items, solver->islands.items,
+                 kp_length(world->settings.gravity), kp_neg(kp_normalize(world->settings.gravity))};
+    start_islands(&c);
+    unite_by_joints(&c);
+    for (int slot = 1; slot < slots; slot++) {
+        solver->loads.items[slot].strained = is_strained(solver, slot);
+        if (is_overloaded(&c, slot)) {
+            kp_island *island = &c.islands[kp_find_root(c.roots, slot)];
+            island->overloaded = true;
+            island->urgent |= solver->loads.items[slot].bounces || island->uneven;
         }
     }
-    for (int i = 0; i < solver->manifolds.count; i++) {
-        kp_solver_manifold *manifold = &solver->manifolds.items[i];
-        manifold->direct |= graph.pressed[manifold->slots[0]] || graph.pressed[manifold->slots[1]];
-    }
+    // A load path stays exact though it grazes a heap; and a blow may reach what bears nothing yet.
+    promote_islands(&c, true);
+    promote_islands(&c, false);
     return true;
 }
 
-// Soft contacts make a column elastic, and it buckles under its own weight once the cube of its
-// count of bodies passes about omega^2 * width / gravity (Greenhill's formula).
-static bool could_buckle(const kp_solver *solver, const kp_solver_manifold *manifold, int count) {
-    const kp_world *world = solver->world;
-    float width = world->patches.items[manifold->patch].surface.radius, height = (float)count;
-    return height * height * height * kp_length(world->settings.gravity) >
-           SAFE_SHARE_OF_BUCKLING * solver->omega * solver->omega * width;
+// An impulse that the direct solver balanced could throw a light body once the contact is soft.
+static void demote(const kp_solver *solver, const kp_solver_manifold *manifold) {
+    kp_patch *patch = &solver->world->patches.items[manifold->patch];
+    const float *normal = patch->load.normal;
+    float ease = kp_max(solver->inverse_masses.items[manifold->slots[0]].mass,
+                        solver->inverse_masses.items[manifold->slots[1]].mass);
+    float speed = (normal[0] + normal[1] + normal[2] + normal[3]) * ease;
+    float bearable = kp_bearable_load(solver) * solver->substep;
+    if (speed > bearable) {
+        kp_scale_impulses(patch, bearable / speed);
+    }
 }
 
-// A column is bodies that each lie flat on one and carry no more than one.
-static bool mark_columns(kp_solver *solver) {
-    int slots = solver->bodies.count, *faces = cleared_numbers(solver, 3 * slots);
-    if (!faces) {
-        return false;
-    }
-    int *columns = faces + slots, *counts = faces + 2 * slots;
-    kp_solver_manifold *first = solver->manifolds.items, *end = first + solver->manifolds.count;
-    for (const kp_solver_manifold *m = first; m < end; m++) {
-        faces[m->slots[0]] += m->level;
-        faces[m->slots[1]] += m->level;
-    }
-    bool any = false;
-    for (int slot = 0; slot < slots; slot++) {
-        bool counted = faces[slot] == 2 && solver->inverse_masses.items[slot].mass > 0;
-        columns[slot] = slot;
-        faces[slot] = counted;
-    }
-    for (const kp_solver_manifold *m = first; m < end; m++) {
-        if (m->level && faces[m->slots[0]] && faces[m->slots[1]]) {
-            any |= kp_unite(columns, m->slots[0], m->slots[1]);
-        }
-    }
-    for (int slot = 0; any && slot < slots; slot++) {
-        counts[kp_find_root(columns, slot)] += faces[slot];
-    }
-    for (kp_solver_manifold *m = first; any && m < end; m++) {
-        int count = counts[kp_find_root(columns, m->slots[faces[m->slots[1]]])];
-        m->direct |= m->level && count >= SHORTEST_COLUMN && could_buckle(solver, m, count + 1);
-    }
-    return true;
-}
-
-bool kp_choose_direct_ties(kp_solver *solver) {
-    if (!tie_joints(solver) || !kp_find_linkages(solver) ||
-        (solver->manifolds.count && !(mark_pressed(solver) && mark_columns(solver)))) {
-        return false;
-    }
-    for (int i = 0; i < solver->manifolds.count; i++) {
-        kp_solver_manifold *manifold = &solver->manifolds.items[i];
-        manifold->direct |= solver->world->tire_count && kp_tire_of(solver->world, manifold);
-        if (manifold->direct && !tie_manifold(solver, i)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-void kp_unload_demoted(kp_solver *solver) {
+void kp_note_promotions(kp_solver *solver) {
     kp_world *world = solver->world;
     const kp_solver_manifold *manifolds = solver->manifolds.items;
     for (int i = 0; i < solver->manifolds.count; i++) {
         if (manifolds[i].was_direct && !manifolds[i].direct) {
-            world->patches.items[manifolds[i].patch].load = (struct kp_patch_load){0};
-            world->patches.items[manifolds[i].patch].extra.roll = kp_v3(0, 0, 0);
+            demote(solver, &manifolds[i]);
         }
-        if (manifolds[i].was_direct) {
-            world->contacts.items[manifolds[i].contact].flags &= ~(uint32_t)KP_CONTACT_DIRECT;
+        if (manifolds[i].direct != manifolds[i].was_direct) {
+            uint32_t *flags = &world->contacts.items[manifolds[i].contact].flags;
+            *flags = (*flags & ~(uint32_t)KP_CONTACT_DIRECT) |
+                     (manifolds[i].direct ? KP_CONTACT_DIRECT : 0);
         }
     }
-    for (int tie = solver->plan.joint_ties; tie < solver->plan.ties.count; tie++) {
-        world->contacts.items[manifolds[solver->plan.sources.items[tie]].contact].flags |=
-            KP_CONTACT_DIRECT;
+    for (int slot = 1; slot < solver->bodies.count; slot++) {
+        const kp_body_load *load = &solver->loads.items[slot];
+        if (load->laden) {
+            int *steps = &world->bodies.items[world->awake.items[slot - 1]].ballast.strained_steps;
+            *steps = load->strained && load->jointed ? *steps + (*steps < LASTING_STEPS) : 0;
+        }
     }
 }

@@ -1,7 +1,6 @@
 // What one step's solve works on. Nothing here outlives the step except as a cache.
 #pragma once
 
-#include "solver/crowd.h"
 #include "solver/plan.h"
 #include "world/state.h"
 
@@ -43,9 +42,12 @@ typedef struct kp_solver_body {
     float linear_kept, angular_kept; // by damping, each substep
 
     kp_vec3 moments;
-    float mass; // 0 unless dynamic
-    // What it is part of, and is then moved by: one of these at most, or KP_NONE.
-    int mechanism, linkage;
+    float mass;     // 0 unless dynamic. This and the moments include its ballast
+    kp_vec3 center; // as the step began
+    float radius;
+
+    kp_vec3 local_center;
+    int mechanism; // that moves it, or KP_NONE
     bool capped;
 } kp_solver_body;
 
@@ -54,18 +56,31 @@ enum {
     KP_ROLE_DYNAMIC = 1,
     KP_ROLE_GYROSCOPIC = 2,
     KP_ROLE_HAS_CAP = 4,
-    KP_ROLE_WAKING = 8,    // its waking is still to be reported
-    KP_ROLE_JOINED = 16,   // a mechanism or a squad moves it
-    KP_ROLE_IN_SQUAD = 32, // which accelerates it too
-    KP_ROLE_LOST = 64,
+    KP_ROLE_WAKING = 8,   // its waking is still to be reported
+    KP_ROLE_JOINED = 16,  // a mechanism accelerates and moves it
+    KP_ROLE_TOUCHED = 32, // by a soft contact or a net
+    KP_ROLE_SHOCKED = 64, // a blow may be passed through it
+    KP_ROLE_LOST = 128,
 };
 
-// What holds a body in this step. It is counted only if there are manifolds.
-typedef struct kp_joint_tally {
-    int springs, others; // joints
-    int direct_contacts;
-    int crowded_linkage; // plus 1, if it is part of one that has many like it
-} kp_joint_tally;
+// What presses on a body. See loads.h.
+typedef struct kp_body_load {
+    int first_end;         // of a list of 2 * manifold + side, plus 1 so that 0 ends it
+    float sum;             // of the normal impulses on it in the last step
+    float squeeze;         // the force that presses it from both sides, or soon will
+    float blow;            // the largest that a much heavier body is about to deal it
+    float offer;           // the most mass that `lender` can spare it, in kg
+    int striker, lender;   // slots
+    float loan, tilt_loan; // its ballast in this step
+    float extra;           // the mass that it has borrowed less what it has lent
+    float shed;            // the share of its contacts' impulses that it can no longer bear
+    uint8_t faces;         // level manifolds
+    bool outweighed;       // it touches a much heavier body
+    bool jointed, pushed_by_mover, bounces, was_exact, had_ballast, strained;
+    bool laden;  // enough for the rest to have been worked out
+    bool chosen; // by the latest pass of promotion
+    bool exact;  // its contacts are promoted
+} kp_body_load;
 
 // A patch in this step.
 typedef struct kp_solver_manifold {
@@ -73,12 +88,15 @@ typedef struct kp_solver_manifold {
     int bodies[2], slots[2];
     float shock;  // the speed at which it passed a blow on
     float pushed; // in the last step
+    float radius;
     bool dynamic[2];
     uint8_t point_count;
     uint8_t color;
     uint8_t loaded; // a bit for each point that bore a load as the step began
     bool level;     // as KP_CONTACT_LEVEL
     bool was_direct;
+    bool bears;  // a load, or is about to
+    bool joined; // as KP_CONTACT_JOINED
     bool lively; // it may bounce, or be reported as a hit
     bool direct; // solved with a mechanism, and so in no colour
 } kp_solver_manifold;
@@ -97,50 +115,106 @@ typedef enum kp_contact_stage {
     KP_STAGE_LAST_RELAX, // which then stores them
 } kp_contact_stage;
 
-typedef enum kp_mechanism_stage {
-    KP_MECHANISM_LOAD,
-    // Lends the bodies the last substep's impulses, so that coloured contacts see the joints' load.
-    KP_MECHANISM_WARM_START,
-    KP_MECHANISM_SOLVE, // and move
-    KP_MECHANISM_STORE,
-} kp_mechanism_stage;
+typedef enum kp_net_stage {
+    KP_NET_LOAD,       // which also does what the next one does
+    KP_NET_WARM_START, // for the poses that the last substep left
+    KP_NET_PUSH,
+    KP_NET_RELAX,
+    KP_NET_LAST_RELAX, // which then stores the joints
+} kp_net_stage;
 
-// The code that is compiled once for each instruction set. See kernel.h.
+// As many of a net's joints as there are SIMD lanes, at most.
+typedef struct kp_net_bundle {
+    int first, count;
+    int form, row_count; // of them all together
+    size_t offset;       // of its state
+} kp_net_bundle;
+
+typedef struct kp_nets {
+    kp_ints joints; // constraints, by colour
+    KP_ARRAY(kp_net_bundle) bundles;
+    int color_starts[KP_OVERFLOW + 2];
+    KP_ARRAY(char) states;
+} kp_nets;
+
+typedef enum kp_batch_stage {
+    KP_BATCH_LOAD, // a batch that nothing touches goes on through the whole step, in the cache
+    // Lends the bodies the last substep's impulses, so that soft contacts see the joints' load.
+    KP_BATCH_ACCELERATE,
+    KP_BATCH_SOLVE, // and move
+} kp_batch_stage;
+
+typedef struct kp_batch_sizes {
+    size_t state, work; // in bytes: for a step, and for a substep
+} kp_batch_sizes;
+
+// The two kinds of code that are compiled once for each instruction set. See lanes/wide.h.
 typedef struct kp_kernel {
     int lanes;
     const size_t *bundle_size;
     void (*run_contacts)(kp_solver *solver, kp_contact_stage stage, int begin, int end);
     kp_loop_fn *accelerate_bodies, *move_free_bodies;
-    kp_squad_sizes (*size_squad)(const kp_crowd *crowd, const kp_linkage *linkage);
-    void (*run_squad)(kp_solver *solver, kp_mechanism_stage stage, int squad, int worker);
+    size_t (*size_net_bundle)(const kp_net_bundle *bundle);
+    void (*run_nets)(kp_solver *solver, kp_net_stage stage, int begin, int end);
 } kp_kernel;
 
-extern const kp_kernel kp_kernel_scalar, kp_kernel_sse2, kp_kernel_avx2, kp_kernel_neon;
+typedef struct kp_batch_kernel {
+    int lanes;
+    kp_batch_sizes (*size_batch)(const kp_batch_counts *counts);
+    void (*run_batch)(kp_solver *solver, const kp_batch *batch, kp_batch_stage stage, int worker);
+} kp_batch_kernel;
+
+// The kernels of one kp_simd.
+typedef struct kp_simd_path {
+    const kp_kernel *kernel;
+    const kp_batch_kernel *batch_kernels[2][4]; // in floats and in doubles: widest first, then NULL
+} kp_simd_path;
+
+// A contact and its place in the order of bodies.
+typedef struct kp_listed_contact {
+    int contact, owner, other; // the second is a slot, and the third a body
+    uint8_t manifolds;
+    bool reports;
+} kp_listed_contact;
+
+// What promotion knows of a group of bodies that touch or are joined.
+typedef struct kp_island {
+    int loops, joint_loops, manifolds;
+    float mass, top, bottom, least_support;
+    bool overloaded, tumbling, was_exact;
+    bool uneven; // a joint joins very different masses
+    bool urgent; // ballast could not help it
+} kp_island;
 
 struct kp_solver {
     kp_world *world;
-    const kp_kernel *kernel;
+    const kp_simd_path *path;
     float substep;
     int substeps_left; // after this one
     float warm_scale;  // this substep's length over the last step's
-    // Contacts as springs: their frequency, the speed at which they undo a metre of overlap, and
-    // how
-    // much they give, as a share of what their bodies do.
-    float omega, push_rate, softness;
+    // Contacts as springs: the speed at which they undo a metre of overlap, and
+    // how much they give, as a share of what their bodies do.
+    float push_rate, softness;
     float max_push_speed;
+    // In newtons for each kilogram of the lighter body: the load under which contacts sink 1 mm.
+    // Contacts that were asked to be softer than usual are meant to sink, and count as usual ones.
+    float load_per_millimetre;
 
     kp_ints slot_of; // by body
     KP_ARRAY(kp_solver_body) bodies;
     KP_ARRAY(uint8_t) roles;
     KP_ARRAY(kp_motion_row) velocities, offsets;
     KP_ARRAY(kp_inverse_mass_row) inverse_masses;
-    KP_ARRAY(kp_joint_tally) joint_tallies;
+    KP_ARRAY(kp_body_load) loads;
+    KP_ARRAY(kp_island) islands;
+    kp_ints next_ends;    // the lists of the loads
     kp_ints shock_counts; // how many of its manifolds could pass a blow on
     kp_keys colors_used;
 
     kp_ints contacts, joints; // awake, and with something to solve or report
     int reporting;            // contacts that may raise events
     KP_ARRAY(kp_solver_manifold) manifolds;
+    KP_ARRAY(kp_listed_contact) listed;
     kp_ints first_manifolds; // of each of those contacts
     kp_ints shock_carriers;  // manifolds
     kp_ints ordered;         // manifolds, by colour
@@ -154,7 +228,7 @@ struct kp_solver {
     bool any_roused;
 
     kp_plan plan;
-    kp_crowd crowd;
+    kp_nets nets;
 };
 
 kp_solver *kp_solver_create(kp_world *world, kp_simd simd);

@@ -1,7 +1,7 @@
 // Making and destroying bodies, and changing what they are.
 #include "world/body.h"
 
-#include "joint/joint.h"
+#include "world/joint.h"
 #include "world/broad_phase.h"
 #include "world/contact.h"
 #include "world/pins.h"

@@ -85,7 +85,7 @@ static bool is_parted_by_hint(const kp_world *world, int body, int other) {
         return false;
     }
     const kp_joint_brief *joint = &world->joint_briefs.items[world->joint_hints.items[body]];
-    return joint->parts_bodies &&
+    return (joint->flags & KP_JOINT_PARTS_BODIES) &&
            kp_pair_key(joint->bodies[0], joint->bodies[1]) == kp_pair_key(body, other);
 }
 

@@ -1,5 +1,6 @@
 #include "world/contact.h"
 
+#include "world/joint_rows.h"
 #include "world/broad_phase.h"
 #include "world/events.h"
 #include "world/pins.h"
@@ -184,7 +185,8 @@ void kp_review_pair(kp_world *world, int a, int b) {
 }
 
 void kp_forget_loads(kp_world *world, int body) {
-    world->bodies.items[body].tautness = (kp_tautness){0};
+    world->bodies.items[body].mean = (kp_mean_motion){0};
+    world->bodies.items[body].ballast = (kp_ballast){0};
     KP_FOR_LINKS(entry, world->bodies.items[body].first_contact, world->contacts) {
         kp_contact *contact = &world->contacts.items[entry / 2];
         contact->flags |= KP_CONTACT_STALE;
@@ -195,9 +197,9 @@ void kp_forget_loads(kp_world *world, int body) {
         }
     }
     KP_FOR_LINKS(entry, world->bodies.items[body].first_joint, world->joints) {
-        kp_joint *joint = &world->joints.items[entry / 2];
-        for (int row = 0; row < joint->row_count; row++) {
-            joint->rows[row].impulse = 0;
+        world->joints.items[entry / 2].point_impulse = kp_v3(0, 0, 0);
+        KP_FOR_ROWS(row, world, entry / 2) {
+            row->impulse = 0;
         }
     }
 }

@@ -51,6 +51,15 @@ static inline float kp_patch_pushed(const kp_patch *patch) {
     return pushed[0] + pushed[1] + pushed[2] + pushed[3];
 }
 
+static inline void kp_scale_impulses(kp_patch *patch, float scale) {
+    for (int i = 0; i < KP_MANIFOLD_POINTS; i++) {
+        patch->load.normal[i] *= scale;
+    }
+    patch->load.slide = kp_scale(patch->load.slide, scale);
+    patch->load.twist *= scale;
+    patch->extra.roll = kp_scale(patch->extra.roll, scale);
+}
+
 static inline kp_placed_point kp_place_point(const kp_body *a, const kp_body *b,
                                              const kp_patch *patch, int point) {
     kp_placed_point placed = {kp_rotate(a->rotation, patch->surface.normal),

@@ -1,5 +1,5 @@
 // Debug drawing, from the same data that the solver uses.
-#include "joint/joint.h"
+#include "world/joint.h"
 #include "world/contact.h"
 
 enum {

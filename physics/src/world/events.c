@@ -1,13 +1,8 @@
 #include "world/events.h"
 
-#include "solver/solver.h"
 #include "world/contact.h"
 
-bool kp_reserve_events(kp_world *world, int contacts, int joints) {
-    int waking = 0;
-    for (int i = 0; i < world->awake.count; i++) {
-        waking += !!(world->solver->roles.items[i + 1] & KP_ROLE_WAKING);
-    }
+bool kp_reserve_events(kp_world *world, int waking, int contacts, int joints) {
     // A contact can begin and hit; a body can sleep or be lost; a joint can break.
     int64_t most =
         (int64_t)world->pending.count + 2 * contacts + waking + world->awake.count + joints;
@@ -43,15 +38,6 @@ void kp_open_events(kp_world *world) {
     }
     world->pending.count = 0;
     sort_events(world->events.items, world->events.count);
-    for (int i = 0; i < world->awake.count; i++) {
-        if (world->solver->roles.items[i + 1] & KP_ROLE_WAKING) {
-            kp_body *body = &world->bodies.items[world->awake.items[i]];
-            if (body->type == KP_BODY_DYNAMIC) {
-                kp_add_event(world, &world->events, KP_EVENT_WAKE, world->awake.items[i], KP_NONE);
-            }
-            body->reported_awake = true;
-        }
-    }
 }
 
 kp_event *kp_add_event(const kp_world *world, kp_events *events, kp_event_type type, int a, int b) {

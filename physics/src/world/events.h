@@ -3,8 +3,8 @@
 
 #include "world/state.h"
 
-bool kp_reserve_events(kp_world *world, int contacts, int joints);
-// Opens the step's events with those from before it, and with the bodies that woke.
+bool kp_reserve_events(kp_world *world, int waking, int contacts, int joints);
+// Opens the step's events with those from before it.
 void kp_open_events(kp_world *world);
 // Either body may be KP_NONE.
 kp_event *kp_add_event(const kp_world *world, kp_events *events, kp_event_type type, int a, int b);

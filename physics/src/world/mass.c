@@ -116,7 +116,7 @@ kp_result kp_set_body_mass(kp_world *world, kp_body_id body, const kp_mass *mass
     kp_vec3 shift = kp_rotate(found->rotation, kp_sub(resolved.center, found->local_center));
     found->velocity = kp_point_velocity(found->velocity, found->spin, shift);
     kp_assign_mass(found, &resolved);
-    world->linkages_judged = false;
+    world->plan_is_current = false;
     kp_measure_body(found);
     kp_forget_loads(world, (int)body.index);
     kp_wake(world, (int)body.index);

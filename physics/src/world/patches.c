@@ -64,7 +64,8 @@ static float least_separation(const kp_manifold *manifold) {
     return least;
 }
 
-// Friction acts at the middle of the points that are down, or nearly so.
+// Friction acts at the middle of the points that are down, or nearly so. That, with a separate
+// twist about it, and the fading weights are Box3D's scheme.
 static void place_friction(kp_patch *patch, const kp_manifold *manifold) {
     float least = kp_max(least_separation(manifold), 0), total = 0;
     for (int i = 0; i < manifold->count; i++) {
@@ -181,7 +182,7 @@ static bool probe(const kp_encounter *pair, kp_patch_list *list, bool *trusted) 
     for (; suspect < list->count; suspect++) {
         const kp_patch *patch = &list->items[suspect];
         closing = -kp_dot(pair->travel, patch->surface.normal);
-        if (!trusted[suspect] && closing > 1e-5f && kp_patch_pushed(patch) == 0) {
+        if (!trusted[suspect] && closing > 1e-5f) {
             gap = present_gap(pair, patch);
             if (gap < closing * horizon && gap > -depth / 2) {
                 break;
@@ -282,6 +283,7 @@ void kp_find_patches(const kp_encounter *pair, kp_patch_list *patches) {
     kp_contact *contact = pair->contact;
     float speed = kp_length(pair->travel),
           allowance = kp_min(speed * horizon_of(pair) + pair->turning, MAX_ALLOWANCE);
+    bool was_stale = contact->flags & KP_CONTACT_STALE;
     kp_collision collision;
     collide(pair, pair->b_in_a, KP_SPECULATIVE_GAP + allowance, &contact->cache, &collision);
     contact->flags &= ~(uint32_t)(KP_CONTACT_STALE | KP_CONTACT_TOUCHING | KP_CONTACT_LEVEL);
@@ -300,7 +302,11 @@ void kp_find_patches(const kp_encounter *pair, kp_patch_list *patches) {
     // Loose bodies that barely move have no seams to catch on, and a pile has very many of them.
     bool both_loose = pair->a->type == KP_BODY_DYNAMIC && pair->b->type == KP_BODY_DYNAMIC;
     if (patches->count && (!both_loose || speed > KP_SPECULATIVE_GAP / 4)) {
+        // A load vouches for a patch, unless it was borne by one that stood in for a ghost.
         bool trusted[KP_MAX_MANIFOLDS] = {false};
+        for (int i = 0; !was_stale && i < patches->count; i++) {
+            trusted[i] = kp_patch_pushed(&patches->items[i]) > 0;
+        }
         for (int probes = 0; probes < MAX_PROBES && probe(pair, patches, trusted);) {
             probes++;
         }

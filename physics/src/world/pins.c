@@ -96,9 +96,12 @@ static bool differ(kp_pose a, kp_pose b) {
     return kp_distance(a.position, b.position) > 0 || p.x != q.x || p.y != q.y || p.z != q.z;
 }
 
+bool kp_moves_frames(const kp_joint_def *before, const kp_joint_def *after) {
+    return differ(before->frame_a, after->frame_a) || differ(before->frame_b, after->frame_b);
+}
+
 bool kp_moves_pin(const kp_joint_def *before, const kp_joint_def *after) {
-    return pin_of(before) != pin_of(after) || differ(before->frame_a, after->frame_a) ||
-           differ(before->frame_b, after->frame_b);
+    return pin_of(before) != pin_of(after) || kp_moves_frames(before, after);
 }
 
 void kp_review_pins(kp_world *world, const kp_joint *joint) {

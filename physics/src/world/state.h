@@ -10,12 +10,12 @@
 #include "core/tree.h"
 #include "core/workers.h"
 #include "geometry/geometry.h"
+#include "joint/rows.h"
 
 #include <karmic/physics.h>
 
 enum {
-    KP_NONE = -1,
-    KP_JOINT_ROWS = 18
+    KP_NONE = -1
 };
 
 // Points this near are handed to the solver, before any allowance for speed.
@@ -35,11 +35,21 @@ typedef struct kp_links {
     int next[2], previous[2];
 } kp_links;
 
-// What the direct solver remembers of a light body under a heavy load.
-typedef struct kp_tautness {
-    kp_vec3 mean_velocity, mean_spin; // over the last few substeps
-    uint32_t borrows;                 // it took more inertia than its own in the last one
-} kp_tautness;
+// The inertia that a taut link borrows moves at these: its mean speeds over the last few substeps.
+// It is a row of eight floats.
+typedef struct kp_mean_motion {
+    kp_vec3 velocity, spin;
+    float borrows; // 1 if it took more inertia than its own in the last substep
+    float unused;
+} kp_mean_motion;
+
+// The mass that a squeezed body has on loan. See solver/ballast.c.
+typedef struct kp_ballast {
+    float mass, tilt_mass; // the second scales its inertia
+    float load;            // the squeeze that they are for, in newtons
+    int lender;            // a body's index plus 1, or 0 for the world
+    int strained_steps;    // for which its load has been too much for soft contacts
+} kp_ballast;
 
 // A body's net motion, and for how long that has stayed within the settle distance.
 typedef struct kp_drift {
@@ -64,7 +74,8 @@ typedef struct kp_body {
     kp_vec3 moments; // of inertia, along the principal axes
     kp_quat principal;
     kp_vec3 force, torque;
-    kp_tautness tautness;
+    kp_mean_motion mean;
+    kp_ballast ballast;
     float still_seconds;
     kp_drift drift;
     uint32_t generation;
@@ -135,58 +146,42 @@ typedef struct kp_contact {
     kp_links links;
 } kp_contact;
 
-// What a joint's row carries from one substep to the next.
-typedef struct kp_row_memory {
-    float impulse;
-    // A stop: the speed at which it is about to bounce. A spring: the inverse of the mass it moves.
-    float note;
-} kp_row_memory;
-
 typedef struct kp_joint_load {
     kp_vec3 force, torque, drive_force, drive_torque;
 } kp_joint_load;
-
-// A plain joint shares a point, has nothing else but hard limits that do not bounce, and so can be
-// solved in SIMD lanes. Its form is one of the five after the first, and may have the last added.
-typedef enum kp_plain_form {
-    KP_NOT_PLAIN,
-    KP_PLAIN_BALL,
-    KP_PLAIN_WELD,
-    KP_PLAIN_HINGE,
-    KP_PLAIN_CONE,
-    KP_PLAIN_OVAL_CONE,
-    KP_PLAIN_TWIST_LIMIT = 8
-} kp_plain_form;
-
-typedef struct kp_plain_joint {
-    int form;
-    float low, high;        // of twist
-    float swing_y, swing_z; // half angles
-} kp_plain_joint;
 
 typedef struct kp_joint {
     uint32_t generation;
     bool broken;
     bool driving;    // a motor is turning it
     double turns[2]; // angles that count whole turns, or a winch's length of rope
-    float energy_credit;
     kp_joint_load load;
+    kp_vec3 point_impulse; // on B at the point that it shares, in the last substep
+    float energy_credit;   // of its mechanism, which one of the joints keeps
     kp_joint_def def;
-    kp_row_memory rows[KP_JOINT_ROWS];
 
     int bodies[2]; // KP_NONE for the world
-    int row_count;
-    bool locks; // some row is a lock
-    kp_plain_joint plain;
     kp_links links;
+    kp_joint_geometry geometry;
 } kp_joint;
+
+enum {
+    KP_JOINT_ENABLED = 1,
+    KP_JOINT_SHARES_POINT = 2,
+    KP_JOINT_LOCKS = 4,  // it shares a point, or some row is a lock
+    KP_JOINT_SCALES = 8, // the masses
+    KP_JOINT_PROJECTS = 16,
+    KP_JOINT_BREAKABLE = 32,
+    KP_JOINT_PARTS_BODIES = 64, // it is enabled, and they do not collide
+};
 
 // What every step asks of every joint, kept apart so that asking is quick. All zero in a free slot.
 typedef struct kp_joint_brief {
     int bodies[2];
-    uint8_t row_count, form;
-    bool locks, enabled, breakable, is_spring;
-    bool parts_bodies; // it is enabled, and they do not collide
+    int first_row; // in the world's rows
+    uint8_t row_count, flags;
+    uint8_t main;    // a kp_coordinate
+    uint8_t counted; // a bit for each coordinate from KP_TWIST on whose turns it counts
 } kp_joint_brief;
 
 typedef KP_ARRAY(kp_event) kp_events;
@@ -218,6 +213,8 @@ struct kp_world {
     KP_ARRAY(kp_contact) contacts;
     KP_ARRAY(kp_joint) joints;
     KP_ARRAY(kp_joint_brief) joint_briefs;
+    KP_ARRAY(kp_row) rows;
+    int free_rows[KP_JOINT_ROWS + 1]; // by length: the first of a list of free runs, plus 1
     kp_ints joint_hints; // by body: a joint that it once had, likely the one to its parent
     KP_ARRAY(kp_patch) patches;
     kp_slots shape_slots, body_slots, contact_slots, joint_slots;
@@ -228,7 +225,7 @@ struct kp_world {
     kp_pair_set pairs, excluded;
     kp_tree static_tree, moving_tree;
     int kinematic_count, tire_count;
-    bool linkages_judged; // by the solver, since a joint or a mass last changed
+    bool plan_is_current; // no joint or centre of mass has changed since the solver's plan
 
     kp_collision_scratch scratch;
     kp_ints awake; // the bodies of this step, in rising order
@@ -239,11 +236,7 @@ struct kp_world {
     kp_step_stats stats;
 };
 
-extern const kp_field kp_world_settings_fields[];
 extern const kp_field kp_body_settings_fields[];
-
-// Frees what the world holds, except its threads and solver.
-void kp_release_contents(kp_world *world);
 
 // While it is, whatever would change the step's bodies, contacts or joints is refused.
 static inline bool kp_is_busy(const kp_world *world) {

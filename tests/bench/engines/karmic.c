@@ -296,7 +296,6 @@ void engine_report(engine_world *world, figures *list) {
     add_figure(list, "step.colors", last.colors);
     add_figure(list, "step.direct_joints", last.direct_joints);
     add_figure(list, "step.direct_manifolds", last.direct_manifolds);
-    add_figure(list, "step.lane_joints", last.lane_joints);
     add_figure(list, "step.awake_bodies", last.awake_bodies);
     if (world->scene->counts_allocations) {
         add_figure(list, "step.late_allocations", world->late_allocations);

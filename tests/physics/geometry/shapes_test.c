@@ -301,8 +301,8 @@ TEST(damaged_bytes_are_refused_or_safe) {
         kp_shape *shape = random_model(&seed, (kp_shape_type)(i % SHAPE_TYPES)).shape;
         kp_shape *other = random_model(&seed, (kp_shape_type)(i / SHAPE_TYPES)).shape;
         size_t size = shape->size;
-        assert_true(kp_shape_is_sound(shape, size));
-        assert_false(kp_shape_is_sound(shape, size - 16));
+        assert_true(kp_shape_is_valid(shape, size));
+        assert_false(kp_shape_is_valid(shape, size - 16));
         for (int round = 0; round < 150; round++) {
             void *copy = NULL;
             require(posix_memalign(&copy, 64, size) == 0);
@@ -311,7 +311,7 @@ TEST(damaged_bytes_are_refused_or_safe) {
                 size_t place = (size_t)random_between(&seed, 0, (float)size - 0.5f);
                 ((uint8_t *)copy)[place] ^= (uint8_t)random_between(&seed, 1, 256);
             }
-            if (kp_shape_is_sound(copy, size)) {
+            if (kp_shape_is_valid(copy, size)) {
                 use_in_every_way(&seed, copy, other);
             } else {
                 refused++;

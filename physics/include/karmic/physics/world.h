@@ -10,6 +10,7 @@ typedef enum kp_simd {
     KP_SIMD_SSE2,
     KP_SIMD_AVX2,
     KP_SIMD_NEON,
+    KP_SIMD_AVX512,
 } kp_simd;
 
 // A host's job system, in place of the world's own threads. During a step, `start` is asked to
@@ -109,7 +110,6 @@ typedef struct kp_step_stats {
     int bodies, awake_bodies, pairs, manifolds, colors;
     int direct_joints, direct_manifolds; // solved exactly
     int iterated_joints;                 // in nets past the direct solver's cost cap
-    int lane_joints; // of the direct ones, those solved side by side in SIMD lanes
 } kp_step_stats;
 
 KP_API kp_step_stats kp_get_step_stats(const kp_world *world);

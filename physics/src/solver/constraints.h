@@ -1,0 +1,11 @@
+// Lists the step's constraints, and keeps the plan for as long as the list stays the same.
+#pragma once
+
+#include "solver/solver.h"
+
+// Lists the awake joints in `solver->joints`, as the first constraints.
+bool kp_list_joints(kp_solver *solver);
+// Adds the promoted manifolds, and plans afresh if the list is not that of the last step. A
+// manifold that would cost too much is soft again afterwards.
+bool kp_plan_mechanisms(kp_solver *solver, bool *changed);
+void kp_release_plan(const kp_allocator *allocator, kp_plan *plan);

@@ -1,0 +1,109 @@
+// Each mechanism's account of energy. Rigid joints do no work, so whatever work the solve has them
+// do is an error. A small debt is only ripple; a larger one first costs the centripetal impulse,
+// and then is taken back from the velocities.
+#include "solver/direct/batch.h"
+
+// The most that a loss, such as an impact's, entitles a mechanism to gain later, as a share of its
+// kinetic energy.
+#define MOST_CREDIT 0.005f
+
+// A loose mechanism's momentum is not its joints' doing.
+static wide3 mean_velocity(const batch *b) {
+    wide3 momentum = wide3_zero();
+    for (int i = 0; b->state->anchored != EVERY_LANE && i < b->members; i++) {
+        momentum = wide3_add_scaled(momentum, b->work[i].velocity.linear, b->bodies[i].mass);
+    }
+    return wide3_only(wide_not(mask_of(b->state->anchored)),
+                      wide3_scale(momentum, wide_inverse(b->state->total_mass)));
+}
+
+wide kp_kinetic_energy(const batch *b) {
+    wide3 mean = mean_velocity(b);
+    wide twice = wide_all(0);
+    for (int i = 0; i < b->members; i++) {
+        const wide_body *body = &b->bodies[i];
+        wide3 velocity = wide3_sub(b->work[i].velocity.linear, mean);
+        wide3 spin = wide3_along(&body->axes, b->work[i].velocity.angular);
+        twice += body->mass * wide3_dot(velocity, velocity) +
+                 wide3_dot(spin, wide3_mul(body->moments, spin));
+    }
+    return twice / 2.0f;
+}
+
+// Adds the shift's share to the impulses. An impulse works at the mean of the rates around it.
+static wide work_of_rows(const batch *b, wide share) {
+    wide twice = wide_all(0);
+    FOR_NODES(node, b) {
+        const node_work *work = work_of(b, node);
+        if (node->point) {
+            wide3 *impulse = &node->point->impulse;
+            *impulse = wide3_add_scaled(*impulse, work->value, share);
+            twice +=
+                wide3_dot(*impulse, wide3_add_scaled(work->start_rate, work->shift_rate, share));
+        }
+        FOR_EQUATIONS(e, b, node) {
+            wide_row *row = e->row;
+            row->impulse += share * e->value;
+            lane_set counted = rigid_lanes(row) & ~(row->laws[KP_LAW_CONTACT] | row->drives);
+            if (counted) {
+                twice +=
+                    wide_only(mask_of(counted) & e->held & (row->note == 0.0f),
+                              row->impulse * (e->start_rate + e->goal + share * e->shift_rate));
+            }
+        }
+    }
+    return twice / 2.0f;
+}
+
+// Of the borrowed inertia, and of lifting bodies by a shift that their velocities did not get.
+static wide work_on_bodies(const batch *b, wide share) {
+    wide done = wide_all(0), withheld = (1.0f - share) * b->substep;
+    for (int i = 0; i < b->members; i++) {
+        const wide_body *body = &b->bodies[i];
+        body_work *work = &b->work[i];
+        work->velocity = wide_motion_add_scaled(work->velocity, work->motion, share);
+        wide_motion ahead = wide_motion_sub(work->velocity, body->mean);
+        wide_motion sum = wide_motion_add(work->velocity, body->start);
+        if (wide_any(borrows_inertia(body))) {
+            done -= wide3_dot(wide3_sub(body->taken_moments, body->moments),
+                              wide3_mul(wide3_along(&body->axes, ahead.angular),
+                                        wide3_along(&body->axes, sum.angular))) /
+                    2.0f;
+        }
+        if (wide_any(borrows_mass(body))) {
+            done -= (body->taken_mass - body->mass) * wide3_dot(ahead.linear, sum.linear) / 2.0f;
+        }
+        done -= withheld * body->mass * wide3_dot(body->forces.motion.linear, work->motion.linear);
+    }
+    return done;
+}
+
+static void slow_down(const batch *b, wide_mask lanes, wide energy) {
+    wide kinetic = kp_kinetic_energy(b);
+    wide change =
+        wide_only(lanes, wide_only(energy < kinetic, wide_sqrt(1.0f - energy / kinetic)) - 1.0f);
+    wide3 mean = mean_velocity(b);
+    for (int i = 0; i < b->members; i++) {
+        wide_motion *velocity = &b->work[i].velocity;
+        velocity->linear =
+            wide3_add_scaled(velocity->linear, wide3_sub(velocity->linear, mean), change);
+        velocity->angular = wide3_add_scaled(velocity->angular, velocity->angular, change);
+        // Borrowed inertia would otherwise drive it back up to speed.
+        b->bodies[i].mean = wide_motion_select(lanes, *velocity, b->bodies[i].mean);
+    }
+}
+
+void kp_settle_energy(const batch *b, wide share, wide kinetic) {
+    batch_state *state = b->state;
+    wide work = work_of_rows(b, share);
+    // What others did to the bodies since the last solve passes for work of the joints, so for a
+    // touched mechanism only the rest is known to be a gain.
+    work = wide_only(wide_not(mask_of(state->touched) & (work > 0.0f)), work) +
+           work_on_bodies(b, share);
+    wide credit = state->energy_credit - work, least = -3 * KP_RIPPLE * kinetic;
+    if (wide_any(credit < least)) {
+        slow_down(b, credit < least, least - credit);
+    }
+    state->energy_credit =
+        wide_only(wide_abs(credit) < INFINITY, wide_between(credit, least, MOST_CREDIT * kinetic));
+}

@@ -1,0 +1,126 @@
+// Locks that repeat each other, as in a flat linkage of hinges or a door with two. They are left
+// out of the step, and afterwards given an even share of the load.
+#include "solver/direct/batch.h"
+
+// In a mechanism of more bodies than this, less of a lock need be new.
+#define SHORT_LOOP 32.0f
+// A lock's novelty is the share of it that repeats no other. Near a dead centre that vanishes, and
+// a rigid lock's force would have no limit. So one gives way by half at the first novelty here, and
+// below the second it is surveyed in every substep.
+#define HALF_HELD_NOVELTY 3e-5f
+#define WEAK_NOVELTY 2e-3f
+#define LEAST_NOVELTY 1e-7f
+
+// Whether a lock repeats others is a matter of geometry, so it is judged with even masses: with the
+// true ones, a heavy load would look the same. Each body has the inertia of the whole mechanism's
+// reach, so that no lever can magnify rounding.
+static void weigh_locks_evenly(const batch *b) {
+    const kp_solver_body *table = b->solver->bodies.items;
+    wide reach = wide_all(1e-6f), count = wide_all(0), row[8];
+    wide_load(&table->moments, sizeof *table, b->bodies->slots, row);
+    wide3 middle = wide3_at(row + 4);
+    FOR_BODIES(body, b) {
+        wide_load(&table->moments, sizeof *table, body->slots, row);
+        wide3 apart = wide3_sub(wide3_at(row + 4), middle);
+        reach = wide_max(reach, wide_only(body->mass > 0.0f, wide3_dot(apart, apart)));
+        count += wide_only(body->mass > 0.0f, wide_all(1));
+    }
+    for (const batch_joint *own = b->joints; own < b->joints + b->plan->counts.joints; own++) {
+        const wide3 *arms = own->joint.local_arms;
+        reach = wide_max(reach, wide_max(wide3_dot(arms[0], arms[0]), wide3_dot(arms[1], arms[1])));
+    }
+    b->state->spread = SHORT_LOOP / wide_max(count, wide_all(SHORT_LOOP));
+    wide spin = 1.0f / reach, zero = wide_all(0);
+    FOR_BODIES(body, b) {
+        body->inverse = (wide_inverse_mass){{spin, zero, zero, spin, zero, spin}, wide_all(1)};
+    }
+    FOR_NODES(node, b) {
+        FOR_EQUATIONS(e, b, node) {
+            e->row = &b->rows[e - b->equations];
+            e->held = mask_of(e->row->laws[KP_LAW_LOCK]);
+            e->give = zero;
+        }
+    }
+}
+
+// Returns the lanes in which one of the node's locks is weak.
+static lane_set loosen(const batch *b, const wide_node *node) {
+    lane_set weak = 0;
+    FOR_EQUATIONS(e, b, node) {
+        wide_row *row = e->row;
+        wide_mask kept = e->held & mask_of(node->closes);
+        wide novelty =
+            wide_max(e->response / (e->ease * b->state->spread), wide_all(LEAST_NOVELTY));
+        wide ratio = wide_only(kept, HALF_HELD_NOVELTY / novelty);
+        row->looseness = wide_in(b->state->surveyed, ratio * ratio, row->looseness);
+        row->impulse = wide_only(wide_not(mask_of(row->redundant)), row->impulse);
+        weak |= lanes_of(kept & (novelty < WEAK_NOVELTY));
+    }
+    return weak;
+}
+
+void kp_find_redundant_locks(const batch *b) {
+    if (!b->state->surveyed) {
+        return;
+    }
+    lane_set weak = 0;
+    weigh_locks_evenly(b);
+    kp_factor_batch(b, FOR_SURVEY);
+    FOR_NODES(node, b) {
+        weak |= node->closes ? loosen(b, node) : 0;
+    }
+    b->state->surveyed &= weak;
+}
+
+// Adds the solve's impulses to the load of each of the step's substeps.
+static void record_change(const batch *b) {
+    wide substeps = wide_all((float)b->solver->world->settings.substeps);
+    FOR_NODES(node, b) {
+        for (int i = 0; i < node->plan->joint_count; i++) {
+            wide_joint *joint = &node->joints[i].joint;
+            if (joint == node->point) {
+                joint->force = wide3_add_scaled(
+                    joint->force, unflipped(joint, work_of(b, node)->value), substeps);
+            }
+            if (!joint->row_count) {
+                continue;
+            }
+            wide_motion wrenches[2] = {wide_motion_zero(), wide_motion_zero()};
+            for (const wide_row *row = joint->rows; row < joint->rows + joint->row_count; row++) {
+                add_wrenches(wrenches, row, b->equations[row - b->rows].value * substeps);
+            }
+            wide_motion change = wrench_at_b(joint, wrenches);
+            joint->force = wide3_add(joint->force, change.linear);
+            joint->axes->torque = wide3_add(joint->axes->torque, change.angular);
+        }
+    }
+}
+
+// Soft locks that must give the same net impulses find the least impulses that do. A second solve
+// takes back what their softness let the bodies move.
+void kp_share_loads(const batch *b) {
+    lane_set lanes = 0;
+    for (int i = 0; b->state->closes && i < b->plan->counts.rows; i++) {
+        lanes |= b->rows[i].redundant;
+    }
+    if (!lanes) {
+        return;
+    }
+    weigh_locks_evenly(b);
+    kp_factor_batch(b, FOR_SHARING);
+    for (int i = 0; i < b->body_count; i++) {
+        b->work[i].motion = wide_motion_zero();
+    }
+    for (int pass = 0; pass < 2; pass++) {
+        FOR_NODES(node, b) {
+            node_work *work = work_of(b, node);
+            work->value = node->point && !pass ? wide3_scale(node->point->impulse, -work->padding)
+                                               : wide3_zero();
+            FOR_EQUATIONS(e, b, node) {
+                e->value = pass ? wide_all(0) : wide_only(e->held, -e->padding * e->row->impulse);
+            }
+        }
+        kp_solve_batch(b, mask_of(lanes));
+        record_change(b);
+    }
+}

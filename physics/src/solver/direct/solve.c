@@ -1,0 +1,144 @@
+// Solves with a batch's factor: inward along the order of elimination, and back outward.
+#include "solver/direct/batch.h"
+
+// Meets the node's goals as if nothing held end 0, and passes the effect on to it.
+WIDE_INLINE void solve_inward(const batch *b, const wide_node *node, wide_mask lanes) {
+    node_work *work = work_of(b, node);
+    wide_motion blend, moved = wide_motion_zero();
+    const wide_motion *inner = AT_END(node, 0, b->work, motion, &blend);
+    const wide_motion *outer = &b->work[node->ends[1].picks[0].which].motion;
+    wide3 lack = wide3_zero();
+    if (node->point) {
+        lack = wide3_sub(work->value, point_rate(node->point, inner, outer));
+        lack.y -= work->lower[0] * lack.x;
+        lack.z -= work->lower[1] * lack.x + work->lower[2] * lack.y;
+        work->value = wide3_only(lanes, wide3_mul(lack, wide3_at(work->inverse_pivots)));
+        UNROLLED(int k = 0; k < 3; k++) {
+            moved = wide_motion_add_scaled(moved, work->moves[k], -wide3_part(work->value, k));
+        }
+    }
+    equation *const *live = work->live;
+    for (int i = 0; i < work->live_count; i++) {
+        equation *e = live[i];
+        wide own = e->value - rate_of(e->row, inner, outer);
+        if (node->point) {
+            own -= wide3_dot(wide3_at(e->point_lower), lack);
+        }
+        for (int j = 0; j < i; j++) {
+            own -= e->own_lower[j] * live[j]->scratch;
+        }
+        e->scratch = own;
+        e->value = wide_only(lanes, own * e->inverse_pivot);
+        moved = wide_motion_add_scaled(moved, e->move, e->value);
+    }
+    ADD_TO_END(node, 0, b->work, motion, &moved);
+}
+
+// From here on each `motion` is the wrench on the body from the nodes that are already known.
+WIDE_INLINE void solve_outward(const batch *b, const wide_node *node) {
+    node_work *work = work_of(b, node);
+    wide_motion blend, wrenches[2] = {wide_motion_zero(), wide_motion_zero()};
+    const wide_motion known = *AT_END(node, 0, b->work, motion, &blend);
+    equation *const *live = work->live;
+    wide3 taken = wide3_zero();
+    for (int i = work->live_count - 1; i >= 0; i--) {
+        equation *e = live[i];
+        wide impulse = e->value - wide_motion_dot(e->move, known) * e->inverse_pivot;
+        for (int j = work->live_count - 1; j > i; j--) {
+            impulse -= live[j]->own_lower[i] * live[j]->value;
+        }
+        e->value = impulse;
+        add_wrenches(wrenches, e->row, impulse);
+        if (node->point) {
+            taken = wide3_add_scaled(taken, wide3_at(e->point_lower), impulse);
+        }
+    }
+    if (node->point) {
+        wide3 answered = {wide_motion_dot(work->moves[0], known),
+                          wide_motion_dot(work->moves[1], known),
+                          wide_motion_dot(work->moves[2], known)};
+        wide3 impulse = wide3_sub(
+            wide3_add(work->value, wide3_mul(answered, wide3_at(work->inverse_pivots))), taken);
+        impulse.y -= work->lower[2] * impulse.z;
+        impulse.x -= work->lower[0] * impulse.y + work->lower[1] * impulse.z;
+        work->value = impulse;
+        add_point_wrenches(wrenches, node->point, impulse);
+    }
+    ADD_WRENCHES(b, node, motion, wrenches);
+}
+
+#define FOR_COUPLED(earlier, b, node)                                                              \
+    for (const int *at_ = &(b)->solver->plan.coupled.items[(node)->plan->first_coupled],           \
+                   *last_ = at_ + (node)->plan->coupled_count;                                     \
+         at_ < last_ && ((earlier) = &(b)->node_work[(b)->first_core + *at_]); at_++)
+
+static void solve_core_forward(const batch *b, const wide_node *node, wide_mask lanes) {
+    const node_work *work = work_of(b, node), *earlier = NULL;
+    wide_motion blends[2];
+    const wide_motion *first = AT_END(node, 0, b->work, motion, &blends[0]);
+    const wide_motion *second = AT_END(node, 1, b->work, motion, &blends[1]);
+    for (int i = 0; i < work->live_count; i++) {
+        equation *e = work->live[i];
+        const wide *entries = e->lower;
+        wide lack = e->value - rate_of(e->row, first, second);
+        FOR_COUPLED(earlier, b, node) {
+            for (int k = 0; k < earlier->live_count; k++) {
+                lack -= *entries++ * earlier->live[k]->scratch;
+            }
+        }
+        for (int k = 0; k < i; k++) {
+            lack -= *entries++ * work->live[k]->scratch;
+        }
+        e->scratch = lack;
+        e->value = wide_only(lanes, lack * e->inverse_pivot);
+    }
+}
+
+static void solve_core_backward(const batch *b, const wide_node *node) {
+    const node_work *work = work_of(b, node), *earlier = NULL;
+    wide_motion wrenches[2] = {wide_motion_zero(), wide_motion_zero()};
+    for (int i = work->live_count - 1; i >= 0; i--) {
+        const equation *e = work->live[i];
+        const wide *entries = e->lower;
+        wide impulse = e->value;
+        FOR_COUPLED(earlier, b, node) {
+            for (int k = 0; k < earlier->live_count; k++) {
+                earlier->live[k]->value -= *entries++ * impulse;
+            }
+        }
+        for (int k = 0; k < i; k++) {
+            work->live[k]->value -= *entries++ * impulse;
+        }
+        add_wrenches(wrenches, e->row, impulse);
+    }
+    ADD_WRENCHES(b, node, motion, wrenches);
+}
+
+wide kp_solve_batch(const batch *b, wide_mask lanes) {
+    for (int i = 0; i < b->first_core; i++) {
+        solve_inward(b, &b->nodes[i], lanes);
+    }
+    for (int i = b->first_core; i < b->node_count; i++) {
+        solve_core_forward(b, &b->nodes[i], lanes);
+    }
+    for (int i = 0; i < b->body_count; i++) {
+        b->work[i].motion = wide_motion_zero();
+    }
+    for (int i = b->node_count - 1; i >= 0; i--) {
+        if (i >= b->first_core) {
+            solve_core_backward(b, &b->nodes[i]);
+        } else {
+            solve_outward(b, &b->nodes[i]);
+        }
+        for (int k = b->node_work[i].live_count; k < b->nodes[i].row_count; k++) {
+            b->node_work[i].live[k]->value = wide_all(0);
+        }
+    }
+    wide twice_energy = wide_all(0);
+    for (int i = 0; i < b->members; i++) {
+        wide_motion wrench = b->work[i].motion, moved = answer(&b->bodies[i].inverse, wrench);
+        b->work[i].motion = moved;
+        twice_energy += wide_motion_dot(wrench, moved);
+    }
+    return twice_energy;
+}

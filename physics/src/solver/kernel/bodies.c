@@ -1,0 +1,104 @@
+// Accelerates and moves bodies, one to each SIMD lane.
+#include "solver/kernel/kernel.h"
+
+static void accelerate(kp_solver *solver, const int slots[LANES]) {
+    kp_solver_body *bodies = solver->bodies.items;
+    lane_set gyroscopes = 0, touched = 0;
+    for (int lane = 0; lane < LANES; lane++) {
+        int roles = solver->roles.items[slots[lane]];
+        gyroscopes |= lane_bit(lane, roles & KP_ROLE_GYROSCOPIC);
+        touched |= lane_bit(lane, roles & KP_ROLE_TOUCHED);
+    }
+    wide_mask gyroscopic = mask_of(gyroscopes), held = mask_of(touched);
+    wide substep = wide_all(solver->substep), in_flight = wide_only(wide_not(held), wide_all(1));
+    wide_motion velocity = load_motion(solver->velocities.items, slots);
+    wide3 spin = velocity.angular;
+    if (wide_any(gyroscopic)) {
+        wide turns[8], weights[8];
+        wide_load(&bodies->rotation, sizeof *bodies, slots, turns);
+        wide_load(&bodies->moments, sizeof *bodies, slots, weights);
+        wide_quat axes = wide_quat_mul(wide_quat_at(turns), wide_quat_at(turns + 4));
+        wide3 change = precession_of(wide3_at(weights), wide3_rotate(wide_conjugate(axes), spin),
+                                     solver->substep);
+        spin = wide3_select(gyroscopic, wide3_add(spin, wide3_rotate(axes, change)), spin);
+    }
+    save_body_row(&bodies->start_velocity, slots, (wide_body_row){velocity, in_flight, in_flight});
+    wide_body_row own = load_body_row(&bodies->own_velocity, slots);
+    wide_body_row forces = load_body_row(&bodies->acceleration, slots);
+    // Damping what the forces add gives the true terminal speed, but would lighten a body at rest.
+    wide time = wide_select(held, substep, substep * forces.first);
+    save_motion(solver->velocities.items, slots,
+                accelerated(velocity, spin, &own.motion, &forces, time, solver->substep));
+    save_body_row(&bodies->own_velocity, slots, own);
+}
+
+static void move(kp_solver *solver, const int slots[LANES]) {
+    kp_solver_body *bodies = solver->bodies.items;
+    wide_motion velocity = load_motion(solver->velocities.items, slots);
+    wide_body_row start = load_body_row(&bodies->start_velocity, slots);
+    wide3 mean = wide3_add_scaled(start.motion.linear,
+                                  wide3_sub(velocity.linear, start.motion.linear), wide_all(0.5f));
+    velocity.linear = wide3_select(start.first > 0.0f, mean, velocity.linear);
+    wide_motion step = wide_motion_scale(velocity, wide_all(solver->substep));
+    save_motion(solver->offsets.items, slots,
+                wide_motion_add(load_motion(solver->offsets.items, slots), step));
+    wide turns[8];
+    wide_load(&bodies->rotation, sizeof *bodies, slots, turns);
+    save_rotation(solver, slots, wide_turned(wide_quat_at(turns), step.angular),
+                  wide_quat_at(turns + 4));
+}
+
+// Bodies wait here until there is one for each lane.
+typedef struct queue {
+    int slots[LANES];
+    int count;
+} queue;
+
+typedef void lanes_fn(kp_solver *solver, const int slots[LANES]);
+
+WIDE_INLINE void enqueue(kp_solver *solver, queue *waiting, int slot, lanes_fn *run) {
+    waiting->slots[waiting->count++] = slot;
+    if (waiting->count == LANES) {
+        run(solver, waiting->slots);
+        waiting->count = 0;
+    }
+}
+
+// Spare lanes repeat the first.
+WIDE_INLINE void flush(kp_solver *solver, queue *waiting, lanes_fn *run) {
+    if (waiting->count) {
+        for (int lane = 1; lane < LANES; lane++) {
+            waiting->slots[lane] = waiting->slots[lane < waiting->count ? lane : 0];
+        }
+        run(solver, waiting->slots);
+    }
+}
+
+void kp_accelerate_bodies(void *context, int begin, int end, int worker) {
+    (void)worker;
+    kp_solver *solver = context;
+    queue waiting = {.count = 0};
+    for (int slot = begin + 1; slot <= end; slot++) {
+        if ((solver->roles.items[slot] & (KP_ROLE_DYNAMIC | KP_ROLE_JOINED)) == KP_ROLE_DYNAMIC) {
+            enqueue(solver, &waiting, slot, accelerate);
+        }
+    }
+    flush(solver, &waiting, accelerate);
+}
+
+void kp_move_free_bodies(void *context, int begin, int end, int worker) {
+    (void)worker;
+    kp_solver *solver = context;
+    queue waiting = {.count = 0};
+    for (int slot = begin + 1; slot <= end; slot++) {
+        if (solver->roles.items[slot] & KP_ROLE_JOINED) {
+            continue;
+        }
+        if (solver->roles.items[slot] & KP_ROLE_HAS_CAP) {
+            kp_move_body(solver, slot);
+        } else {
+            enqueue(solver, &waiting, slot, move);
+        }
+    }
+    flush(solver, &waiting, move);
+}

@@ -1,0 +1,123 @@
+#include "solver/layout.h"
+
+typedef struct layout {
+    const kp_allocator *allocator;
+    kp_plan *plan;
+    kp_batch *batch;
+    const kp_mechanism *lanes[KP_MOST_LANES];
+} layout;
+
+static int larger(int a, int b) {
+    return a > b ? a : b;
+}
+
+static kp_batch_part widest_part(const layout *l, const kp_node *const *nodes, kp_section section,
+                                 int place, bool contact) {
+    kp_batch_part part = {0};
+    for (int lane = 0; lane < l->batch->count; lane++) {
+        const kp_node *node = nodes[lane];
+        if (!node || place >= (contact ? node->contact_count : node->joint_count)) {
+            continue;
+        }
+        int at = node->first_part + place + (contact ? node->joint_count : 0);
+        kp_constraint own = l->plan->constraints.items[l->plan->parts.items[at]];
+        bool spelt_out = (own.form & KP_FORM_POINT) && !kp_has_point_block(node, section, place);
+        part.form |= own.form | (spelt_out ? KP_FORM_AXES : 0);
+        part.size = larger(part.size, own.size + (spelt_out ? 3 : 0));
+    }
+    part.row_count = contact ? kp_row_count(part.form, part.size) : part.size;
+    return part;
+}
+
+static bool add_node(layout *l, kp_section section, int place) {
+    kp_plan *plan = l->plan;
+    kp_batch_counts *counts = &l->batch->counts;
+    kp_batch_node made = {
+        .section = section, .place = place, .first_part = plan->batch_parts.count};
+    const kp_node *nodes[KP_MOST_LANES];
+    for (int lane = 0; lane < l->batch->count; lane++) {
+        const kp_node *node = nodes[lane] = kp_node_in(plan, l->lanes[lane], &made);
+        made.joint_count = larger(made.joint_count, node ? node->joint_count : 0);
+        made.contact_count = larger(made.contact_count, node ? node->contact_count : 0);
+    }
+    for (int i = 0; i < made.joint_count + made.contact_count; i++) {
+        bool contact = i >= made.joint_count;
+        kp_batch_part part =
+            widest_part(l, nodes, section, contact ? i - made.joint_count : i, contact);
+        made.row_count += part.row_count;
+        made.carried |= part.form & KP_FORM_CARRIED;
+        counts->axes += !!(part.form & KP_FORM_AXES);
+        if (!KP_PUSH(l->allocator, plan->batch_parts, part)) {
+            return false;
+        }
+    }
+    if (!made.joint_count && !made.contact_count) {
+        return true;
+    }
+    counts->nodes++;
+    counts->bodies += made.carried;
+    counts->joints += made.joint_count;
+    counts->contacts += made.contact_count;
+    counts->rows += made.row_count;
+    counts->core_nodes += section == KP_CORE;
+    counts->factor_entries += made.row_count * (made.row_count - 1) / 2;
+    return KP_PUSH(l->allocator, plan->batch_nodes, made);
+}
+
+// A node's row of the factor involves what lies above its neighbours in the elimination tree.
+static bool couple_core(layout *l, int count) {
+    kp_plan *plan = l->plan;
+    if (!KP_RESERVE(l->allocator, plan->core_numbers, 2 * count)) {
+        return false;
+    }
+    kp_batch_node *core = &plan->batch_nodes.items[plan->batch_nodes.count - count];
+    int *parents = plan->core_numbers.items, *reached = parents + count;
+    for (int n = 0; n < count; n++) {
+        int lowest = n;
+        parents[n] = -1;
+        reached[n] = n;
+        for (int end = 0; end < 2 * l->batch->count; end++) {
+            const kp_node *node = kp_node_in(plan, l->lanes[end / 2], &core[n]);
+            for (int k = node ? node->earliest[end % 2] : n; reached[k] != n; k = parents[k]) {
+                parents[k] = parents[k] < 0 ? n : parents[k];
+                reached[k] = n;
+                lowest = k < lowest ? k : lowest;
+            }
+        }
+        core[n].first_coupled = plan->coupled.count;
+        for (int k = lowest; k < n; k++) {
+            if (reached[k] != n) {
+                continue;
+            }
+            if (!KP_PUSH(l->allocator, plan->coupled, k)) {
+                return false;
+            }
+            core[n].coupled_count++;
+            l->batch->counts.factor_entries += core[n].row_count * core[k].row_count;
+        }
+    }
+    return true;
+}
+
+bool kp_lay_out_batch(const kp_allocator *allocator, kp_plan *plan, kp_batch *batch) {
+    layout l = {.allocator = allocator, .plan = plan, .batch = batch};
+    int sizes[KP_SECTIONS] = {0};
+    for (int lane = 0; lane < batch->count; lane++) {
+        l.lanes[lane] = &plan->mechanisms.items[plan->order.items[batch->first + lane]];
+        batch->counts.members = larger(batch->counts.members, l.lanes[lane]->member_count);
+        for (int section = 0; section < KP_SECTIONS; section++) {
+            sizes[section] = larger(sizes[section], kp_section_size(l.lanes[lane], section));
+        }
+    }
+    sizes[KP_TREE] = batch->counts.members - 1;
+    batch->counts.bodies = batch->counts.members + 1;
+    batch->first_node = plan->batch_nodes.count;
+    for (int section = 0; section < KP_SECTIONS; section++) {
+        for (int i = 0; i < sizes[section]; i++) {
+            if (!add_node(&l, section, section == KP_TREE ? sizes[section] - i : i)) {
+                return false;
+            }
+        }
+    }
+    return couple_core(&l, sizes[KP_CORE]);
+}

@@ -1,0 +1,25 @@
+// What the library's own code asks of joints.
+#pragma once
+
+#include "world/joint_rows.h"
+#include "joint/kind.h"
+
+// The pose of a body, or of the world for a null id. False for a stale one.
+bool kp_pose_of_end(const kp_world *world, kp_body_id body, kp_pose *pose);
+// The frames as the bodies stand between steps. The def's ids must be good.
+kp_joint_view kp_view_joint(const kp_world *world, const kp_joint_def *def);
+
+// NULL for a bad id.
+kp_joint *kp_find_joint(const kp_world *world, kp_joint_id id);
+
+bool kp_reserve_joint(kp_world *world, int index);
+// Checks a def against the world, and makes the copy that a joint keeps.
+kp_result kp_accept_joint_def(const kp_world *world, const kp_joint_def *given, kp_joint_def *kept);
+// Enters a joint whose def is set in the tables.
+void kp_enter_joint(kp_world *world, int index);
+void kp_remove_joint(kp_world *world, int index);
+// Breaks it, with an event, if the last step's load was too much.
+void kp_test_joint_strength(kp_world *world, int index);
+
+// Cuts the locked axes' errors down to the def's tolerances. False if they were within them.
+bool kp_project_six_axis(const kp_six_axis_def *six, kp_pose *b_in_a);
