@@ -9,6 +9,7 @@ from pathlib import Path
 LAYERS = ["physics", "engine", "engine/view", "game", "editor"]
 # The folders within a layer, from the bottom up. Each may use only those before it.
 FOLDERS = {
+    "physics/src": "core lanes geometry joint world solver step query",
     "engine": "platform core syntax resource object asset level karma classes tools view",
 }
 # The folder that each public header counts as part of.
@@ -45,7 +46,7 @@ NOT_CODE = re.compile(r'//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'\\\n
 # A function or a constant that other files can link to.
 DEFINITION = re.compile(
     r"^(?!static|typedef|extern)\w[^\n(=]*?\b(k[pev]_\w+)(?:\([^;{]*\) \{|(?:\[\w*\])? =)", re.M)
-STRUCT = re.compile(r"\bstruct ((?:k[egv]|ed)_\w+) \{")
+STRUCT = re.compile(r"\bstruct ((?:k[pegv]|ed)_\w+) \{")
 
 
 def layer_of(path):

@@ -47,7 +47,7 @@ def are_short(paths):
 
 
 def compile_commands():
-    """For each file, the first build that compiles it and the ways in which that does."""
+    """For each file, the ways in which the first build that compiles it does so."""
     found = {}
     for build in BUILDS:
         database = build / "compile_commands.json"
@@ -55,7 +55,7 @@ def compile_commands():
         for entry in json.loads(database.read_text()) if database.exists() else []:
             entries[Path(entry["file"]).resolve()].append(entry)
         for path, ways in entries.items():
-            found.setdefault(path, (build, ways))
+            found.setdefault(path, ways)
     return found
 
 
@@ -80,12 +80,20 @@ def fingerprint(ways, tool):
     return digest.hexdigest()
 
 
-def is_tidy(path, build, ways, tool):
+def chosen_way(ways):
+    """A kernel is compiled once for each instruction set. Only its lanes' header differs."""
+    return next((way for way in ways if "-DKP_KERNEL=sse2" in way["command"]), ways[0])
+
+
+def is_tidy(path, ways, tool):
     stamp = PASSED / f"{path.relative_to(ROOT)}.passed"
     now = fingerprint(ways, tool)
     if stamp.exists() and stamp.read_text() == now:
         return True
-    run = subprocess.run([*TIDY, "-p", build, path], capture_output=True, text=True, check=False)
+    way = chosen_way(ways)
+    flags = [word for word in shlex.split(way["command"])[1:] if word != way["file"]]
+    run = subprocess.run([*TIDY, path, "--", *flags], cwd=way["directory"], capture_output=True,
+                         text=True, check=False)
     if run.returncode != 0:
         print(run.stdout or run.stderr, end="", flush=True)
         return False
@@ -103,7 +111,7 @@ def are_tidy(paths):
         print(f"lint: not built here, so checked for format only: {', '.join(unbuilt)}")
     built = sorted(set(paths) & set(commands), key=lambda path: -path.stat().st_size)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        return all(list(pool.map(lambda path: is_tidy(path, *commands[path], tool), built)))
+        return all(list(pool.map(lambda path: is_tidy(path, commands[path], tool), built)))
 
 
 def main():

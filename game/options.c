@@ -84,18 +84,16 @@ static const char *read_threads(void *field, char **values) {
 }
 
 static const char *read_simd(void *field, char **values) {
-    static const char *const names[] = {[KP_SIMD_AUTO] = "auto",
-                                        [KP_SIMD_SCALAR] = "scalar",
-                                        [KP_SIMD_SSE2] = "sse2",
-                                        [KP_SIMD_AVX2] = "avx2",
-                                        [KP_SIMD_NEON] = "neon"};
+    static const char *const names[] = {
+        [KP_SIMD_AUTO] = "auto", [KP_SIMD_SCALAR] = "scalar", [KP_SIMD_SSE2] = "sse2",
+        [KP_SIMD_AVX2] = "avx2", [KP_SIMD_NEON] = "neon",     [KP_SIMD_AVX512] = "avx512"};
     for (int i = 0; i < KE_COUNT(names); i++) {
         if (ke_same_text(values[0], names[i])) {
             *(int *)field = i;
             return kp_simd_is_available((kp_simd)i) ? NULL : "a path that this processor has";
         }
     }
-    return "auto, avx2, sse2, neon or scalar";
+    return "auto, avx512, avx2, sse2, neon or scalar";
 }
 
 static const option all_options[] = {
@@ -121,7 +119,7 @@ static const option all_options[] = {
     {"--threads", "N", 1, FOR_LEVELS | KG_FOR_EDITOR, read_threads, FIELD(threads),
      "threads for the physics; never changes the result"},
     {"--simd", "PATH", 1, FOR_LEVELS | KG_FOR_EDITOR, read_simd, FIELD(simd),
-     "auto, avx2, sse2, neon or scalar; never changes the result"},
+     "auto, avx512, avx2, sse2, neon or scalar; never changes the result"},
     {"--display", "MODEL", 1, KG_FOR_IMPORT, read_file_name, FIELD(display),
      "the model whose objects show the bodies of the same names"},
     {"--ragdoll", "OUT.ka", 1, KG_FOR_IMPORT, read_file_name, FIELD(ragdoll),

@@ -26,5 +26,4 @@ void kp_make_patch(const kp_convex *a, const kp_convex *b, const kp_separation *
 void kp_make_face_patch(const kp_convex *a, const kp_convex *b, kp_vec3 normal, float margin,
                         kp_clip_polygon *patch);
 // Keeps the deepest point and those that give the widest support.
-void kp_reduce_patch(kp_vec3 normal, const kp_clip_point *points, int count,
-                     kp_manifold *manifold);
+void kp_reduce_patch(kp_vec3 normal, const kp_clip_point *points, int count, kp_manifold *manifold);

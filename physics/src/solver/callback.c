@@ -106,8 +106,9 @@ kp_result kp_push_midstep(kp_world *world, int index, kp_vec3 linear, kp_vec3 an
 }
 
 void kp_set_velocity_midstep(kp_world *world, int index, kp_vec3 velocity, kp_vec3 spin) {
-    kp_body_state now;
-    kp_get_body_state(world, kp_body_id_of(world, index), &now);
+    const kp_body *body = &world->bodies.items[index];
+    kp_body_state now = {.velocity = body->velocity, .spin = body->spin};
+    kp_read_midstep(world, index, &now);
     change_velocity(world, index, kp_sub(velocity, now.velocity), kp_sub(spin, now.spin));
     if (!kp_is_bounded(velocity, 0) || !kp_is_bounded(spin, 0)) {
         kp_wake_midstep(world, index);

@@ -1,7 +1,7 @@
 #include "solver/projection.h"
 
-#include "world/joint.h"
 #include "solver/bodies.h"
+#include "world/joint.h"
 
 // As the solver has moved the bodies.
 static kp_joint_view view_now(const kp_solver *solver, const kp_joint *joint, int slots[2]) {

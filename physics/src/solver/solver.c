@@ -14,6 +14,7 @@
 #include "solver/paths.h"
 #include "solver/projection.h"
 #include "solver/promote.h"
+#include "solver/tuning.h"
 
 // A net's joints pass an impulse on by one or two joints in each of these sweeps.
 enum {
@@ -53,7 +54,7 @@ static void set_softness(kp_solver *solver) {
           omega = 2 * KP_PI * kp_min(settings->contact_hertz, fastest);
     float damping = 2 * settings->contact_damping_ratio + solver->substep * omega;
 
-    float usual = 2 * KP_PI * kp_min(kp_default_world_def().settings.contact_hertz, fastest);
+    float usual = 2 * KP_PI * kp_min(KP_CONTACT_HERTZ, fastest);
     solver->load_per_millimetre = kp_max(omega, usual) * kp_max(omega, usual) * 1e-3f;
     solver->push_rate = omega / damping;
     solver->softness = 1 / (solver->substep * omega * damping);

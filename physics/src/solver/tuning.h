@@ -1,5 +1,8 @@
-// The figures that more than one part of the direct solver needs. docs/solver.md explains them.
+// The figures that more than one part of the solver needs. docs/solver.md explains them.
 #pragma once
+
+// The default stiffness of a contact: the most that four substeps at 60 Hz can carry.
+#define KP_CONTACT_HERTZ 40.0f
 
 // Errors of a joint, in metres or radians: one that is only rounding, the most that is left open,
 // and one so large that the joint is still being drawn together.

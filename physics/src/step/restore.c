@@ -1,12 +1,12 @@
 // Reading a snapshot. It may come from a stranger's saved game, so every index and value is
 // checked, and it is built beside the world, which it replaces only once it is whole.
-#include "world/joint.h"
 #include "solver/solver.h"
-#include "world/broad_phase.h"
-#include "world/contact.h"
-#include "world/shapes.h"
 #include "step/snapshot.h"
 #include "step/world.h"
+#include "world/broad_phase.h"
+#include "world/contact.h"
+#include "world/joint.h"
+#include "world/shapes.h"
 
 #include <float.h>
 

@@ -1,8 +1,8 @@
 // Hashing a world, and writing its snapshot.
-#include "world/joint_rows.h"
-#include "world/contact.h"
 #include "step/snapshot.h"
 #include "step/world.h"
+#include "world/contact.h"
+#include "world/joint_rows.h"
 
 // Each round is a bijection, so no change to a single word goes unseen.
 uint64_t kp_hash_bytes(uint64_t hash, const void *bytes, size_t size) {

@@ -1,12 +1,12 @@
 // The order of a step, and handing its outcome to the bodies.
-#include "world/joint.h"
 #include "solver/callback.h"
 #include "solver/solver.h"
-#include "world/broad_phase.h"
-#include "world/contact.h"
 #include "step/continuous.h"
 #include "step/islands.h"
+#include "world/broad_phase.h"
+#include "world/contact.h"
 #include "world/events.h"
+#include "world/joint.h"
 #include "world/narrow_phase.h"
 #include "world/sleep.h"
 

@@ -1,9 +1,10 @@
 // Making a world, and its settings.
 #include "step/world.h"
 
-#include "world/joint_rows.h"
 #include "solver/solver.h"
+#include "solver/tuning.h"
 #include "world/body.h"
+#include "world/joint_rows.h"
 #include "world/sleep.h"
 
 const kp_field kp_world_settings_fields[] = {
@@ -31,7 +32,7 @@ kp_world_def kp_default_world_def(void) {
             {
                 .gravity = {0, 0, -9.81f},
                 .substeps = 4,
-                .contact_hertz = 40,
+                .contact_hertz = KP_CONTACT_HERTZ,
                 .contact_damping_ratio = 20,
                 .max_push_speed = 3,
                 .bounce_speed = 0.5f,

@@ -1,9 +1,9 @@
 // Making and destroying bodies, and changing what they are.
 #include "world/body.h"
 
-#include "world/joint.h"
 #include "world/broad_phase.h"
 #include "world/contact.h"
+#include "world/joint.h"
 #include "world/pins.h"
 #include "world/shapes.h"
 #include "world/sleep.h"

@@ -1,8 +1,8 @@
 #include "world/contact.h"
 
-#include "world/joint_rows.h"
 #include "world/broad_phase.h"
 #include "world/events.h"
+#include "world/joint_rows.h"
 #include "world/pins.h"
 #include "world/sleep.h"
 

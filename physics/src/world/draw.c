@@ -1,6 +1,6 @@
 // Debug drawing, from the same data that the solver uses.
-#include "world/joint.h"
 #include "world/contact.h"
+#include "world/joint.h"
 
 enum {
     STATIC_COLOR = 0x909090,

@@ -1,8 +1,8 @@
 // What the library's own code asks of joints.
 #pragma once
 
-#include "world/joint_rows.h"
 #include "joint/kind.h"
+#include "world/joint_rows.h"
 
 // The pose of a body, or of the world for a null id. False for a stale one.
 bool kp_pose_of_end(const kp_world *world, kp_body_id body, kp_pose *pose);

@@ -1,7 +1,7 @@
 // Reads a joint between steps, with the code that the solver measures it by.
 #include "joint/coordinates.h"
-#include "world/joint.h"
 #include "world/body.h"
+#include "world/joint.h"
 
 static wide3 widen(kp_vec3 v) {
     return (wide3){v.x, v.y, v.z};

@@ -1,6 +1,6 @@
 // Placing a six-axis joint as Unity does, aiming its drive, and its projection.
-#include "world/joint.h"
 #include "world/body.h"
+#include "world/joint.h"
 
 kp_six_axis_placement kp_default_six_axis_placement(void) {
     return (kp_six_axis_placement){
