@@ -1,7 +1,8 @@
 // karmic import: turns another tool's file into one of ours.
 #include "program.h"
-#include <karmic/engine/import.h>
 
+#include <karmic/engine/import.h>
+#include <karmic/engine/resource.h>
 #include <karmic/engine/text.h>
 
 static int refuse_usage(const char *mistake) {
@@ -19,8 +20,10 @@ static int import_map(kg_session *session) {
     if (display && !ke_ends_with(source, ".hke")) {
         return refuse_usage("--display goes with an .hke file");
     }
-    bool done = kg_check_writable(session, map) &&
-                ke_import_map(source, display, map, stdout, &session->log);
+    bool done =
+        kg_check_writable(session, map) &&
+        (ke_is_package_file(source) ? ke_import_binary_map(session->registry, source, map, stdout)
+                                    : ke_import_map(source, display, map, stdout, &session->log));
     return done ? KG_EXIT_DONE : KG_EXIT_BAD_INPUT;
 }
 

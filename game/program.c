@@ -40,7 +40,7 @@ static const kg_command subcommands[] = {
      "print one default, or all of them with where each came from"},
     {"info", "FILE", 1, 1, KG_FOR_OTHERS, info, "count what a file holds"},
     {"import", "FILE OUT", 1, 2, KG_FOR_IMPORT, kg_import,
-     "make a map from a Havok scene or a model, or a ragdoll"},
+     "make a map from a binary one, a Havok scene or a model, or a ragdoll"},
 };
 
 static void print_overview(FILE *out) {

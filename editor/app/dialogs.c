@@ -20,7 +20,7 @@ static bool can_open(const char *name) {
             return true;
         }
     }
-    return false;
+    return ke_is_binary_map(name);
 }
 
 typedef struct listing {

@@ -62,7 +62,7 @@ ed_document *ed_document_from_text(ke_registry *registry, const char *text, ke_l
 }
 
 ed_document *ed_document_open(ke_registry *registry, const char *path, ke_log *log) {
-    ke_t3d *file = ke_t3d_read(path, log);
+    ke_t3d *file = ke_read_map(registry, path, log);
     if (file && strlen(file->source.chars) != file->source.length) {
         ke_error(log, ke_at(path, 0),
                  "the file has a NUL byte, which a save would lose; take it out first");
@@ -70,7 +70,8 @@ ed_document *ed_document_open(ke_registry *registry, const char *path, ke_log *l
         return NULL;
     }
     ed_document *document = take_apart(registry, file, log);
-    if (document) {
+    // A package is never written, so its map has no file until it is saved as one.
+    if (document && !ke_is_package_file(path)) {
         ed_document_set_path(document, path);
     }
     return document;
@@ -124,6 +125,11 @@ char *ed_document_text(const ed_document *document) {
 }
 
 bool ed_document_write(const ed_document *document, const char *path) {
+    if (ke_is_package_file(path)) {
+        ke_error(document->log, ke_at(path, 0),
+                 "a package is never written; save it as a .t3d file");
+        return false;
+    }
     ke_text bytes = {.chars = ed_document_text(document)};
     bytes.length = strlen(bytes.chars);
     bytes.capacity = bytes.length + 1;

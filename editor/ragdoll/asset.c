@@ -340,8 +340,9 @@ static void store_pairs(const ed_figure *figure) {
 ke_ka_asset *ed_store_figure(ed_figure *figure) {
     ke_ka_asset *asset = asset_of(figure);
     asset->id = keep(figure, figure->root->id);
-    if (figure->mesh && fabsf(asset->scale * figure->scale - 1) > 1e-5f) {
-        asset->scale = 1 / figure->scale;
+    float unit = figure->mesh ? ke_skeleton_unit(figure->mesh->skeleton) : 0;
+    if (figure->mesh && fabsf(asset->scale * figure->scale / unit - 1) > 1e-5f) {
+        asset->scale = unit / figure->scale;
     }
     store_parts(figure);
     store_joints(figure);

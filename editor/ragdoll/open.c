@@ -175,7 +175,8 @@ static char *map_of(opening *o, const ke_ka_asset *asset) {
         if (rest.mirrored) {
             ke_ka_mirror(figure->source->assets.items);
         }
-        figure->scale = figure->mesh ? 1 / asset->scale : KE_UU_PER_METRE;
+        figure->scale = figure->mesh ? ke_skeleton_unit(figure->mesh->skeleton) / asset->scale
+                                     : KE_UU_PER_METRE;
         static const char *const taken[] = {"Ragdoll", "Floor", "Level", "LevelInfo", "LevelInfo0"};
         for (int i = 0; i < KE_COUNT(taken); i++) {
             ed_new_name(figure, taken[i], "");

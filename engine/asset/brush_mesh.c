@@ -121,8 +121,8 @@ static void add_result(ke_mesh_builder *builder, ke_csg_result result, const ke_
         if (i == 0 || by_section(&drawn.items[i - 1], &drawn.items[i]) != 0) {
             ke_mesh_section *section = ke_builder_section(builder, drawn.items[i].texture);
             section->flags = drawn.items[i].section_flags;
-            section->texture = ke_read_texture(sources, drawn.items[i].texture);
             section->color[3] = section->flags & KE_SECTION_TRANSLUCENT ? 0.5f : 1;
+            ke_dress_section(sources, section);
         }
         draw_triangle(builder, &drawn.items[i], all);
     }

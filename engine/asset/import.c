@@ -126,6 +126,14 @@ static void read_texture(converter *c, ke_mesh_section *section) {
     }
 }
 
+// An .mtl file says that a texture has holes by naming it for its opacity too.
+static bool has_own_mask(const struct aiMaterial *material) {
+    struct aiString color, mask;
+    return aiGetMaterialString(material, AI_MATKEY_TEXTURE_DIFFUSE(0), &color) == AI_SUCCESS &&
+           aiGetMaterialString(material, AI_MATKEY_TEXTURE_OPACITY(0), &mask) == AI_SUCCESS &&
+           strcmp(color.data, mask.data) == 0;
+}
+
 static bool material_says(const struct aiMaterial *material, const char *key, const char *text) {
     struct aiString value;
     return aiGetMaterialString(material, key, 0, 0, &value) == aiReturn_SUCCESS &&
@@ -158,7 +166,9 @@ static void start_section(converter *c, const struct aiMaterial *material) {
     }
     section->flags =
         (two_sided ? KE_SECTION_TWO_SIDED : 0) | (blends ? KE_SECTION_TRANSLUCENT : 0) |
-        (material_says(material, "$mat.gltf.alphaMode", "MASK") ? KE_SECTION_MASKED : 0);
+        (material_says(material, "$mat.gltf.alphaMode", "MASK") || has_own_mask(material)
+             ? KE_SECTION_MASKED
+             : 0);
 }
 
 // assimp gives an alpha of 0 to a glTF colour that has none.

@@ -101,13 +101,32 @@ ke_mesh *ke_builder_finish(ke_mesh_builder *builder) {
     return mesh;
 }
 
+void ke_smooth_normals(ke_mesh *mesh, const uint32_t *points, uint32_t point_count) {
+    kp_vec3 *sums = ke_alloc((size_t)point_count + 1, sizeof *sums);
+    for (uint32_t i = 0; i < mesh->index_count; i += 3) {
+        const uint32_t *corners = mesh->indices + i;
+        kp_vec3 a = mesh->vertices[corners[0]].position;
+        kp_vec3 normal = kp_cross(kp_sub(mesh->vertices[corners[1]].position, a),
+                                  kp_sub(mesh->vertices[corners[2]].position, a));
+        for (int k = 0; k < 3; k++) {
+            sums[points[corners[k]]] = kp_add(sums[points[corners[k]]], normal);
+        }
+    }
+    for (uint32_t i = 0; i < mesh->vertex_count; i++) {
+        if (kp_length_squared(sums[points[i]]) > 0) {
+            mesh->vertices[i].normal = kp_normalize(sums[points[i]]);
+        }
+    }
+    free(sums);
+}
+
 void ke_mesh_free(ke_mesh *mesh) {
     if (!mesh) {
         return;
     }
     for (uint32_t i = 0; i < mesh->section_count; i++) {
         free(mesh->sections[i].texture_name);
-        free(mesh->sections[i].texture.bytes);
+        free(mesh->sections[i].shares_texture ? NULL : mesh->sections[i].texture.bytes);
     }
     for (uint32_t i = 0; i < mesh->primitive_count; i++) {
         free(mesh->primitives[i].points);

@@ -25,4 +25,7 @@ void ke_builder_collide(ke_mesh_builder *builder, kp_vec3 a, kp_vec3 b, kp_vec3 
 void ke_builder_collide_with_drawn(ke_mesh_builder *builder);
 // Leaves the builder empty. The mesh has no id yet.
 ke_mesh *ke_builder_finish(ke_mesh_builder *builder);
+// `points` has a number for each vertex. Those of one number share a normal, so seams in the
+// texture do not show in the light.
+void ke_smooth_normals(ke_mesh *mesh, const uint32_t *points, uint32_t point_count);
 void ke_mesh_free(ke_mesh *mesh);

@@ -4,6 +4,7 @@
 #include "asset/brush_mesh.h"
 #include "asset/import.h"
 #include "asset/mesh_builder.h"
+#include "asset/package/meshes.h"
 #include "asset/skeletal/actorx.h"
 #include "asset/skeletal/ka.h"
 
@@ -48,7 +49,7 @@ static ke_mesh *mesh_of_triangles(ke_polygons polygons, ke_sources *sources) {
     for (int i = 0; i < sorted.count; i++) {
         const char *texture = sorted.items[i].texture;
         if (i == 0 || !ke_same_text(texture, sorted.items[i - 1].texture)) {
-            ke_builder_section(&builder, texture)->texture = ke_read_texture(sources, texture);
+            ke_dress_section(sources, ke_builder_section(&builder, texture));
         }
         add_triangle(&builder, &sorted.items[i]);
     }
@@ -145,6 +146,10 @@ static ke_mesh *read_psk(const ke_resource *resource, const char *stem, ke_sourc
 ke_mesh *ke_read_mesh(const ke_resource *resource, const char *stem, ke_sources *sources,
                       ke_log *log) {
     const char *path = resource->path;
+    const ke_packaged_resource *packaged = ke_as_packaged(resource);
+    if (packaged) {
+        return ke_read_packaged_mesh(packaged->library, packaged->object, sources, log);
+    }
     if (ke_ends_with(path, ".psk")) {
         return read_psk(resource, stem, sources, log);
     }

@@ -1,5 +1,11 @@
 #include "asset/sources.h"
 #include "object/objects.h"
+#include "resource/package/material.h"
+
+// The renderer only blends by opacity, so light that is added, such as a beam's, is drawn faint.
+#define GLOW_OPACITY 0.3f
+// For leaves and grilles whose pixels are not there to cut them out.
+#define STUB_OPACITY 0.5f
 
 static const ke_resource *look_up(ke_registry *registry, const ke_source *source,
                                   const char **found_as) {
@@ -105,6 +111,57 @@ ke_image_file ke_read_image(ke_sources *sources, const ke_resource *file) {
 
 ke_image_file ke_read_texture(ke_sources *sources, const char *name) {
     return ke_read_image(sources, ke_find_named_source(sources, KE_TEXTURE_RESOURCE, name, NULL));
+}
+
+void ke_free_texture_pool(ke_texture_pool *pool) {
+    for (int i = 0; i < pool->images.count; i++) {
+        free(pool->images.items[i]);
+    }
+    ke_array_free(&pool->images);
+    ke_map_free(&pool->by_export);
+}
+
+// The size is part of the key in case the file has been changed in place.
+static void share_texture(ke_texture_pool *pool, ke_packaged texture, ke_mesh_section *section) {
+    const uint64_t parts[] = {(uintptr_t)texture.entry, section->texture.size};
+    uint64_t key = ke_hash_bytes(parts, sizeof parts);
+    uint8_t *known = ke_map_get(&pool->by_export, key);
+    if (known) {
+        free(section->texture.bytes);
+        section->texture.bytes = known;
+    } else {
+        ke_map_put(&pool->by_export, key, section->texture.bytes);
+        ke_array_push(&pool->images, section->texture.bytes);
+    }
+    section->shares_texture = true;
+}
+
+void ke_dress_section(ke_sources *sources, ke_mesh_section *section) {
+    const char *name = section->texture_name ? section->texture_name : "";
+    const ke_resource *file = ke_find_named_source(sources, KE_TEXTURE_RESOURCE, name, NULL);
+    const ke_packaged_resource *packaged = ke_as_packaged(file);
+    if (!packaged) {
+        section->texture = ke_read_image(sources, file);
+        return;
+    }
+    ke_material material = ke_read_material(packaged->library, packaged->object, sources->log);
+    section->texture = (ke_image_file){(uint8_t *)material.image.chars, material.image.length};
+    if (sources->pool && section->texture.bytes) {
+        share_texture(sources->pool, material.texture, section);
+    }
+    memcpy(section->texels, material.texels, sizeof section->texels);
+    for (int i = 0; i < 3 && material.has_color && !section->texture.bytes; i++) {
+        section->color[i] = (float)material.rgb[i] / 255;
+    }
+    section->flags |= (material.two_sided ? KE_SECTION_TWO_SIDED : 0) |
+                      (material.masked ? KE_SECTION_MASKED : 0) |
+                      (material.blended || material.glows ? KE_SECTION_TRANSLUCENT : 0) |
+                      (material.glows ? KE_SECTION_UNLIT : 0);
+    if (material.invisible || material.glows) {
+        section->color[3] = material.invisible ? 0 : GLOW_OPACITY;
+    } else if (!section->texture.bytes && (material.masked || material.blended)) {
+        section->color[3] = STUB_OPACITY;
+    }
 }
 
 bool ke_sources_are_stale(const ke_sources *sources, ke_search_turns *turns) {

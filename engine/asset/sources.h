@@ -16,10 +16,19 @@ typedef struct ke_source {
     unsigned revision;
 } ke_source;
 
-// Starts zeroed but for `registry` and `log`.
+// One copy of each packaged texture, for all of a level's meshes. Starts zeroed.
+typedef struct ke_texture_pool {
+    KE_ARRAY(uint8_t *) images;
+    ke_map by_export;
+} ke_texture_pool;
+
+void ke_free_texture_pool(ke_texture_pool *pool);
+
+// Starts zeroed but for `registry`, `log` and, if there is one, `pool`.
 typedef struct ke_sources {
     ke_registry *registry;
     ke_log *log;
+    ke_texture_pool *pool;
     KE_ARRAY(ke_source) list;
 } ke_sources;
 
@@ -35,6 +44,8 @@ const ke_resource *ke_find_image_for(ke_sources *sources, const char *stem, cons
 // Each gives no bytes if there is no such file. `file` may be NULL.
 ke_image_file ke_read_image(ke_sources *sources, const ke_resource *file);
 ke_image_file ke_read_texture(ke_sources *sources, const char *name);
+// Gives the section the texture of its `texture_name`, and the look that a package's material adds.
+void ke_dress_section(ke_sources *sources, ke_mesh_section *section);
 
 // Searching folders is slow, and a foreign map lacks hundreds of files, so they take turns.
 typedef struct ke_search_turns {

@@ -10,6 +10,7 @@ BUILTIN(ke_zone_info_class)
 
 BUILTIN(ke_brush_class)
 BUILTIN(ke_model_class)
+BUILTIN(ke_terrain_info_class)
 
 BUILTIN(ke_triggers_class)
 BUILTIN(ke_trigger_class)

@@ -138,12 +138,26 @@ void ke_sync_surface_rules(ke_karma *karma) {
     }
 }
 
+// UnrealEngine2's rule for scenery with no Karma shapes, such as grass. A KProxy overrules it.
+static bool lets_bodies_through(const ke_actor_karma *record) {
+    const ke_shared_shape *shape = record->body.shape;
+    if (record->body.started || !shape || !shape->key.mesh || shape->key.proxy != KE_PROXY_AUTO) {
+        return false;
+    }
+    const ke_mesh *mesh = ke_actor_mesh(record->actor).mesh;
+    return mesh && mesh->scenery == KE_SCENERY_NO_KARMA;
+}
+
 kp_body_settings ke_body_settings(const ke_karma *karma, const ke_actor_karma *record) {
     const ke_actor *actor = record->actor;
     kp_body_settings settings = ke_fixed_body_settings();
     settings.user = ke_actor_serial(actor);
     settings.filter.category = ke_categories_of(actor);
     settings.filter.mask = actor->block_karma ? KE_BLOCKS_KARMA : 0;
+    if (lets_bodies_through(record)) {
+        settings.filter.category &= ~(uint32_t)KE_BLOCKS_KARMA;
+        settings.filter.mask = 0;
+    }
     settings.reports_contacts = record->body.hears_bumps;
     const ke_collision_params *params = ke_collision_params_of(actor);
     if (params) {

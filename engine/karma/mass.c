@@ -52,17 +52,35 @@ static bool is_positive_definite(kp_mat3 m) {
     return m.x.x > 0 && m.x.x * m.y.y > m.x.y * m.x.y && kp_dot(m.x, kp_cross(m.y, m.z)) > 0;
 }
 
+static kp_mass mass_of(kp_vec3 center, const float i[6]) {
+    return (kp_mass){1, center, {{i[0], i[1], i[2]}, {i[1], i[3], i[4]}, {i[2], i[4], i[5]}}};
+}
+
+// A package's mesh brings the centre and the inertia of its own shapes.
+static kp_mass stored_mass(const ke_actor_karma *record, kp_mass otherwise) {
+    const ke_shared_shape *shape = record->body.shape;
+    if (!shape || !shape->key.mesh || shape->key.proxy != KE_PROXY_AUTO) {
+        return otherwise;
+    }
+    const ke_mesh *mesh = ke_actor_mesh(record->actor).mesh;
+    if (!mesh || !mesh->has_mass) {
+        return otherwise;
+    }
+    kp_vec3 center = kp_sub(mesh->center_of_mass, ke_to_metres(shape->key.pivot));
+    kp_mass stored = ke_stretch_mass(mass_of(center, mesh->inertia), shape->key.scale);
+    return is_positive_definite(stored.inertia) ? stored : otherwise;
+}
+
 kp_mass ke_unit_mass(ke_karma *karma, const ke_actor_karma *record) {
     kp_mass own = shape_mass(karma, record->body.shape);
     own.inertia = kp_mat3_scale(own.inertia, 1 / own.mass);
     own.mass = 1;
     const ke_full_params *full = ke_full_params_of(record->actor);
     if (!full) {
-        return own;
+        return stored_mass(record, own);
     }
-    const float *i = full->inertia;
-    kp_mass given = {1, full->center, {{i[0], i[1], i[2]}, {i[1], i[3], i[4]}, {i[2], i[4], i[5]}}};
-    given = ke_stretch_mass(given, ke_actor_scale(record->actor));
+    kp_mass given =
+        ke_stretch_mass(mass_of(full->center, full->inertia), ke_actor_scale(record->actor));
     if (!is_positive_definite(given.inertia)) {
         ke_actor_warn(record->actor,
                       "no real body has its KInertiaTensor, so its shape's is used; "

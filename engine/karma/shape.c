@@ -12,6 +12,7 @@ enum {
     CYLINDER = 1 << 2,  // with no mesh: the key's scale is the radius, twice, and the half height
     CAPSULE = 1 << 3,
     WHEEL = 1 << 4, // a tyre's cylinder, fitted to its mesh
+    EXACT = 1 << 5, // scenery whose mesh keeps its primitives for when it is simulated
 };
 
 // In metres and about the pivot. The caller frees them.
@@ -159,7 +160,7 @@ static kp_result create_shape(kp_world *world, const ke_mesh *mesh, const ke_sha
         return create_bounding_shape(world, mesh, key, shape);
     }
     bool simulated = key->flags & SIMULATED;
-    if (key->proxy == KE_PROXY_AUTO &&
+    if (key->proxy == KE_PROXY_AUTO && !(key->flags & EXACT) &&
         (has_solid_primitives(mesh) || (simulated && mesh->primitive_count > 0))) {
         return create_primitives(world, mesh->primitives, (int)mesh->primitive_count, key, shape);
     }
@@ -191,6 +192,9 @@ static bool find_key(const ke_karma *karma, const ke_actor *actor, bool simulate
                               actor->static_mesh.id ? 0 : SOLID};
         if (simulated && key->proxy == KE_PROXY_AUTO && !has_solid_primitives(placed.mesh)) {
             key->flags |= SIMULATED;
+        }
+        if (!simulated && placed.mesh->scenery == KE_SCENERY_EXACT) {
+            key->flags |= EXACT;
         }
         if (key->proxy == KE_PROXY_AUTO && ke_needs_rounding(actor, placed.mesh)) {
             key->flags |= WHEEL;

@@ -1,6 +1,13 @@
 // The class Actor, and what a change of its properties does.
 #include "level/internal.h"
 
+static const ke_property corners[] = {
+    {KE_PROPERTY("Min", KE_VECTOR, kp_aabb, min), .help = "The lowest corner."},
+    {KE_PROPERTY("Max", KE_VECTOR, kp_aabb, max), .help = "The highest corner."},
+    {0},
+};
+static const ke_struct corners_struct = {"Corners", sizeof(kp_aabb), corners};
+
 #define ROW(name, type, field) KE_PROPERTY(name, type, ke_actor, field)
 #define RECORD(name, type, field) ROW(name, type, records.field), .flags = KE_HIDDEN
 #define IN_WORLD .unit = KE_UU, .range = KE_BETWEEN(-KE_WORLD_LIMIT, KE_WORLD_LIMIT)
@@ -116,6 +123,10 @@ static const ke_property properties[] = {
      .help = "How it is drawn."},
     {ROW("StaticMesh", KE_ASSET, static_mesh), .class_name = "StaticMesh", .category = "Display",
      .help = "Its rigid mesh, which gives its shape whatever the DrawType."},
+    {ROW("StandIn", KE_STRUCT, stand_in), .structure = &corners_struct, .unit = KE_UU,
+     .category = "Display",
+     .help = "The box that a body or a mover gets if its StaticMesh is missing, before DrawScale. "
+             "If it is empty, the level guesses one."},
     {ROW("Mesh", KE_ASSET, mesh), .class_name = "Mesh", .category = "Display",
      .help = "What DT_Mesh draws."},
     {ROW("Texture", KE_ASSET, texture), .class_name = "Texture", .category = "Display",

@@ -5,8 +5,12 @@
 #include "asset/mesh_file.h"
 #include "asset/shapes.h"
 #include "level/brush.h"
+#include "level/internal.h"
 #include "level/ka_library.h"
+#include "level/stand_in.h"
+#include "level/terrain_info.h"
 #include "object/objects.h"
+#include "resource/package/library.h"
 
 #include <karmic/engine/containers.h>
 #include <karmic/engine/level.h>
@@ -31,6 +35,7 @@ struct ke_assets {
     ke_map by_name;
     const ke_mesh *level_mesh;
     ke_sources brush_textures;
+    ke_texture_pool pool;
     ke_search_turns turns;
 };
 
@@ -51,6 +56,7 @@ ke_assets *ke_assets_create(ke_level *level, const char *map_folder) {
     ke_assets *assets = ke_alloc(1, sizeof *assets);
     assets->level = level;
     assets->registry = assets->brush_textures.registry = ke_level_registry(level);
+    assets->brush_textures.pool = &assets->pool;
     assets->level_mesh = keep(assets, ke_builder_finish(&(ke_mesh_builder){0}));
     if (map_folder) {
         ke_folders_add_asset_folder(ke_registry_folders(assets->registry), map_folder);
@@ -70,6 +76,7 @@ void ke_assets_destroy(ke_assets *assets) {
         free(assets->named.items[i]);
     }
     ke_sources_clear(&assets->brush_textures);
+    ke_free_texture_pool(&assets->pool);
     ke_array_free(&assets->meshes);
     ke_array_free(&assets->named);
     ke_array_free(&assets->missing);
@@ -92,14 +99,19 @@ static bool load(ke_assets *assets, named_mesh *entry) {
     return file != NULL;
 }
 
+// A package that is missing has had its one line.
+static bool is_excused(const ke_assets *assets, ke_name name) {
+    return ke_package_is_missed(ke_registry_library(assets->registry), name.text);
+}
+
 static named_mesh *find_named(ke_assets *assets, ke_name name) {
     named_mesh *entry = ke_map_get(&assets->by_name, name.id);
     if (!entry) {
         entry = ke_alloc(1, sizeof *entry);
         *entry = (named_mesh){.name = name,
                               .mesh = keep(assets, ke_make_shape(name.text)),
-                              .sources = {.registry = assets->registry}};
-        if (!entry->mesh && !load(assets, entry)) {
+                              .sources = {.registry = assets->registry, .pool = &assets->pool}};
+        if (!entry->mesh && !load(assets, entry) && !is_excused(assets, name)) {
             ke_array_push(&assets->missing, name.text);
         }
         ke_array_push(&assets->named, entry);
@@ -125,6 +137,9 @@ bool ke_assets_build(ke_assets *assets) {
             find_named(assets, actor->static_mesh);
         }
     }
+    if (!ke_level_is_restoring(assets->level)) {
+        ke_fit_stand_ins(assets->level);
+    }
     return !log || log->errors == errors;
 }
 
@@ -140,7 +155,8 @@ char *ke_advise_on_mesh(const ke_actor *actor) {
     const named_mesh *entry = actor->static_mesh.text
                                   ? find_named(ke_level_assets(actor->level), actor->static_mesh)
                                   : NULL;
-    if (!entry || entry->mesh || entry->has_file) {
+    if (!entry || entry->mesh || entry->has_file ||
+        is_excused(ke_level_assets(actor->level), entry->name)) {
         return NULL;
     }
     ke_nearest nearest = ke_nearest_to(ke_span_of(entry->name.text));
@@ -153,28 +169,43 @@ char *ke_advise_on_mesh(const ke_actor *actor) {
     return ke_format("; no mod has the file %s.*", entry->sources.list.items[0].stem);
 }
 
-// Scenery with no mesh is left out, but a body has to be there for the rest of the level to work.
-static const ke_mesh *static_mesh_of(ke_assets *assets, const ke_actor *actor) {
+static ke_placed_mesh static_mesh_of(ke_assets *assets, const ke_actor *actor) {
     named_mesh *entry = find_named(assets, actor->static_mesh);
-    if (entry->mesh || actor->physics != KE_PHYS_KARMA) {
-        return entry->mesh;
+    if (entry->mesh || !ke_needs_stand_in(actor)) {
+        return (ke_placed_mesh){entry->mesh, kp_scale(actor->draw_scale_3d, actor->draw_scale),
+                                actor->pre_pivot};
     }
-    if (!entry->has_stood_in) {
+    if (!entry->has_stood_in && !is_excused(assets, entry->name)) {
         entry->has_stood_in = true;
         char *advice = ke_advise_on_mesh(actor);
         ke_actor_warn(actor, "a box stands in for the missing mesh %s%s", entry->name.text,
                       advice ? advice : "");
         free(advice);
     }
-    return ke_find_mesh(assets->level, "Shapes.Box");
+    return ke_place_stand_in(actor, ke_find_mesh(assets->level, "Shapes.Box"));
+}
+
+static const ke_mesh *terrain_of(ke_assets *assets, ke_terrain_info *info) {
+    if (!info->is_built) {
+        const char *why = "";
+        info->is_built = true;
+        info->mesh = keep(assets, ke_build_terrain(&info->terrain, brush_sources(assets), &why));
+        if (!info->mesh && info->terrain.map.text && !is_excused(assets, info->terrain.map)) {
+            ke_actor_warn(&info->actor, "it is left out: its TerrainMap %s %s",
+                          info->terrain.map.text, why);
+        }
+    }
+    return info->mesh;
 }
 
 ke_placed_mesh ke_actor_mesh(const ke_actor *actor) {
     ke_assets *assets = ke_level_assets(actor->level);
     if (actor->static_mesh.text) {
-        return (ke_placed_mesh){static_mesh_of(assets, actor),
-                                kp_scale(actor->draw_scale_3d, actor->draw_scale),
-                                actor->pre_pivot};
+        return static_mesh_of(assets, actor);
+    }
+    if (!actor->brush && ke_object_is(&actor->object, &ke_terrain_info_class)) {
+        return (ke_placed_mesh){.mesh = terrain_of(assets, (ke_terrain_info *)actor),
+                                .scale = {1, 1, 1}};
     }
     ke_model *model = ke_own_brush(actor);
     if (model && !model->mesh) {

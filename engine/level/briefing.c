@@ -1,3 +1,4 @@
+#include "level/binary_map.h"
 #include "level/internal.h"
 
 #include "syntax/t3d.h"
@@ -52,7 +53,7 @@ static void fill(ke_object *info, const ke_block *block) {
 }
 
 ke_briefing *ke_read_briefing(ke_registry *registry, const char *path) {
-    ke_t3d *document = ke_t3d_read(path, NULL);
+    ke_t3d *document = ke_read_map(registry, path, NULL);
     if (!document) {
         return NULL;
     }

@@ -1,9 +1,11 @@
 // From a map or a saved game to a running level.
 #include "level/load.h"
 
+#include "level/binary_map.h"
 #include "level/brush.h"
 #include "level/internal.h"
 #include "level/saved_game.h"
+#include "level/stand_in.h"
 #include "object/loader.h"
 
 typedef struct loading {
@@ -139,8 +141,8 @@ static void report_missing_meshes(const loading *load) {
     }
     for (int i = 0; i < load->document->actor_count && ke_assets_missing_count(assets); i++) {
         const ke_actor *actor = load->actors[i];
-        // A body's stand-in has its own warning.
-        char *advice = actor->physics == KE_PHYS_KARMA ? NULL : ke_advise_on_mesh(actor);
+        // A stand-in has its own warning.
+        char *advice = ke_needs_stand_in(actor) ? NULL : ke_advise_on_mesh(actor);
         if (advice) {
             char *cause = ke_format("no mesh is called %s%s", actor->static_mesh.text, advice);
             ke_loader_remark(load->loader, load->document->actors[i], cause);
@@ -225,7 +227,7 @@ static ke_level *open_document(const ke_level_modules *modules, ke_registry *reg
 ke_level *ke_load_level(const ke_level_modules *modules, ke_registry *registry, const char *path,
                         const ke_level_def *def) {
     char *folder = ke_folder_of(path);
-    ke_t3d *document = ke_t3d_read(path, log_for(registry, def));
+    ke_t3d *document = ke_read_map(registry, path, log_for(registry, def));
     ke_level *level = open_document(modules, registry, document, folder, def);
     free(folder);
     return level;

@@ -116,6 +116,7 @@ struct ke_registry {
     KE_ARRAY(ke_class_file *) sources; // in the order that they apply
     ke_folders *folders;
     ke_providers providers;
+    struct ke_library *library;                    // which its provider owns
     KE_ARRAY(ke_watched_source *) watched_sources; // by ke_watched.index; some are NULL
     ke_generation *generation;
     uint32_t generations;

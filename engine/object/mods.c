@@ -1,6 +1,8 @@
 // Which folders are added and in what order, and reading their classes and settings.
 #include "object/mods.h"
 
+#include "object/package/object_text.h"
+
 #include <limits.h>
 
 enum {
@@ -45,6 +47,40 @@ ke_class_file *ke_read_source(ke_registry *registry, const ke_watched *watched, 
     return source;
 }
 
+typedef struct class_loading {
+    ke_registry *registry;
+    const ke_package *package;
+    int folder;
+} class_loading;
+
+static void add_stored_class(void *context, const char *name, ke_text source) {
+    const class_loading *loading = context;
+    char *path = ke_format("%s(%s)", loading->package->path, name);
+    ke_class_file *file =
+        ke_class_file_new(loading->registry, path, loading->package->name, loading->folder, source);
+    ke_registry_add_source(loading->registry, file);
+    free(path);
+}
+
+void ke_add_package_classes(ke_registry *registry, const ke_package *package, int folder,
+                            ke_log *log) {
+    if (ke_library_claim_classes(registry->library, package)) {
+        ke_export_classes(registry, package, add_stored_class,
+                          &(class_loading){registry, package, folder}, log);
+    }
+}
+
+// One bad package is no reason to refuse a game's whole folder.
+static void load_package(ke_registry *registry, const ke_watched *watched, ke_log *log) {
+    const ke_package *package =
+        !watched->is_folder && ke_ends_with(watched->file.path, ".u")
+            ? ke_library_open(registry->library, watched->file.path, KE_WARNING, log)
+            : NULL;
+    if (package) {
+        ke_add_package_classes(registry, package, watched->root->order, log);
+    }
+}
+
 static bool load_sources(ke_registry *registry, int first, ke_log *log) {
     bool ok = true;
     for (int i = first; i < registry->folders->watched.count; i++) {
@@ -54,6 +90,7 @@ static bool load_sources(ke_registry *registry, int first, ke_log *log) {
             ke_source_of(registry, watched)->source = source;
             ke_registry_add_source(registry, source);
         }
+        load_package(registry, watched, log);
         ok &= source || watched->is_folder || !is_source(watched->file.path);
         if (registry->progress && i % 64 == 0) {
             registry->progress(registry->progress_context, i - first,

@@ -10,6 +10,7 @@
 // With no class but Object.
 ke_registry *ke_registry_new_bare(ke_log *log);
 ke_folders *ke_registry_folders(const ke_registry *registry);
+struct ke_library *ke_registry_library(const ke_registry *registry);
 const ke_providers *ke_registry_providers(const ke_registry *registry);
 
 // Visits objects and all that they hold, but for other actors. One walk comes to a shared object

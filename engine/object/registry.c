@@ -1,4 +1,5 @@
 #include "object/value.h"
+#include "resource/package/library.h"
 
 enum {
     MOST_SHOWN = 10
@@ -80,6 +81,8 @@ ke_registry *ke_registry_new_bare(ke_log *log) {
     registry->log = log;
     registry->folders = ke_folders_new();
     ke_array_push(&registry->providers, ke_folder_provider(registry->folders));
+    registry->library = ke_library_new(registry->folders, log);
+    ke_array_push(&registry->providers, ke_library_provider(registry->library));
     ke_registry_add_class(registry, &root_class);
     ke_text text = {0};
     ke_text_add(&text, root_script);
@@ -120,6 +123,10 @@ ke_log *ke_registry_log(const ke_registry *registry) {
 
 ke_folders *ke_registry_folders(const ke_registry *registry) {
     return registry->folders;
+}
+
+ke_library *ke_registry_library(const ke_registry *registry) {
+    return registry->library;
 }
 
 const ke_providers *ke_registry_providers(const ke_registry *registry) {

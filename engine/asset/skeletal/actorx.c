@@ -218,24 +218,13 @@ static void read_faces(reader *r, ke_mesh_builder *builder, const char *stem, ke
     }
 }
 
-// The wedges of one point share its normal, so seams in the texture do not show in the light.
 static void smooth_normals(const reader *r, ke_mesh *mesh) {
-    kp_vec3 *sums = ke_alloc((size_t)r->chunks[POINTS].count + 1, sizeof *sums);
-    for (uint32_t i = 0; i < mesh->index_count; i += 3) {
-        const uint32_t *corners = mesh->indices + i;
-        kp_vec3 a = mesh->vertices[corners[0]].position;
-        kp_vec3 normal = kp_cross(kp_sub(mesh->vertices[corners[1]].position, a),
-                                  kp_sub(mesh->vertices[corners[2]].position, a));
-        for (int k = 0; k < 3; k++) {
-            sums[point_of(r, corners[k])] = kp_add(sums[point_of(r, corners[k])], normal);
-        }
-    }
+    uint32_t *points = ke_alloc((size_t)mesh->vertex_count + 1, sizeof *points);
     for (uint32_t i = 0; i < mesh->vertex_count; i++) {
-        if (kp_length_squared(sums[point_of(r, i)]) > 0) {
-            mesh->vertices[i].normal = kp_normalize(sums[point_of(r, i)]);
-        }
+        points[i] = point_of(r, i);
     }
-    free(sums);
+    ke_smooth_normals(mesh, points, r->chunks[POINTS].count);
+    free(points);
 }
 
 static void add_skin(reader *r, ke_mesh *mesh) {

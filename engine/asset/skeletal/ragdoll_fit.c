@@ -177,5 +177,7 @@ ke_ka_file *ke_fit_ragdoll(const char *id, const ke_mesh *mesh) {
                 .size = kp_max(diagonal(mesh->bounds), 1)};
     choose_limbs(&f);
     fit_shapes(&f);
-    return ke_ka_from_limbs(id, f.limbs, f.limb_count, facing(&f));
+    ke_ka_file *file = ke_ka_from_limbs(id, f.limbs, f.limb_count, facing(&f));
+    file->assets.items[0].scale *= ke_skeleton_unit(mesh->skeleton);
+    return file;
 }

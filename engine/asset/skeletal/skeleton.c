@@ -1,5 +1,9 @@
 #include "asset/skeletal/skeleton.h"
 
+float ke_skeleton_unit(const ke_skeleton *skeleton) {
+    return skeleton->unit > 0 ? skeleton->unit : 1;
+}
+
 void ke_add_bone(ke_skeleton *skeleton, const char *name, int parent, kp_pose local) {
     ke_bone bone = {ke_copy_string(name), parent, local, local};
     for (int suffix = skeleton->bones.count; !*bone.name || ke_find_bone(skeleton, bone.name) >= 0;

@@ -26,6 +26,11 @@ typedef struct ke_animation {
 struct ke_skeleton {
     KE_ARRAY(ke_bone) bones;
     KE_ARRAY(ke_animation) animations;
+    // A package's mesh is scaled and placed as it is read, but its animations and its .ka asset are
+    // in the file's own units. `unit` is 0 for any other mesh.
+    float unit;
+    kp_pose base;
+    int stored_points; // of such a mesh's skin, for `karmic info`
 };
 
 // Copies the name, and makes it differ from every other bone's.

@@ -224,9 +224,9 @@ static void excuse_overlaps(ke_rig *rig) {
 
 static void build(ke_rig *rig, ke_registry *registry) {
     const ke_ka_asset *asset = rig->asset;
-    // A mesh has one unit to the UU, whatever scale the asset was made for.
-    builder b = {rig, registry,
-                 .scale = rig->draw_scale * (rig->mesh ? ke_metres(1) / asset->scale : 1)};
+    // A mesh keeps its own size, whatever scale the asset was made for.
+    float fit = rig->mesh ? ke_metres(ke_skeleton_unit(rig->mesh->skeleton)) / asset->scale : 1;
+    builder b = {rig, registry, .scale = rig->draw_scale * fit};
     kp_joint_def none = kp_default_joint_def(KP_JOINT_BALL);
     for (int i = 0; i < asset->parts.count; i++) {
         if (!b.places[i] && is_root(asset, &asset->parts.items[i])) {

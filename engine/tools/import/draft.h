@@ -49,6 +49,9 @@ void ke_free_draft(ke_draft *draft);
 // An OBJ file. Starts zeroed but for `draft`.
 typedef struct ke_obj_writer {
     ke_draft *draft;
+    // May be NULL. Gives a new path to a texture that is not to be one of the draft's files.
+    char *(*locate_texture)(void *context, const ke_mesh_section *section);
+    void *context;
     ke_text objects, materials;
     uint32_t vertices;
     int object_count, material_count;

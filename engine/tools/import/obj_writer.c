@@ -15,6 +15,7 @@ static const char *image_ending(ke_image_file image) {
     return bytes[0] == 0x89   ? ".png"
            : bytes[0] == 0xFF ? ".jpg"
            : bytes[0] == 'B'  ? ".bmp"
+           : bytes[0] == 'D'  ? ".dds"
                               : ".tga";
 }
 
@@ -24,7 +25,14 @@ static void use_material(ke_obj_writer *writer, const ke_mesh_section *section) 
     ke_text_printf(&writer->materials, "newmtl Material%d\n", number);
     add_numbers(&writer->materials, "Kd", section->color, 3);
     add_numbers(&writer->materials, "d", section->color + 3, 1);
-    if (section->texture.bytes) {
+    if (section->texture.bytes && writer->locate_texture) {
+        char *path = writer->locate_texture(writer->context, section);
+        ke_text_printf(&writer->materials, "map_Kd %s\n", path);
+        if (section->flags & (KE_SECTION_MASKED | KE_SECTION_TRANSLUCENT)) {
+            ke_text_printf(&writer->materials, "map_d %s\n", path);
+        }
+        free(path);
+    } else if (section->texture.bytes) {
         ke_text image = {0};
         ke_text_add_span(&image,
                          (ke_span){(const char *)section->texture.bytes, section->texture.size});
@@ -55,11 +63,16 @@ void ke_obj_add(ke_obj_writer *writer, const char *prefix, const ke_mesh *mesh, 
     for (uint32_t s = 0; s < mesh->section_count; s++) {
         const ke_mesh_section *section = &mesh->sections[s];
         use_material(writer, section);
-        for (uint32_t i = 0; i < section->index_count; i += 3) {
+        // OBJ has no two-sided faces, so those are written once each way.
+        uint32_t sides = section->flags & KE_SECTION_TWO_SIDED && writer->locate_texture ? 2 : 1;
+        for (uint32_t i = 0; i < sides * section->index_count; i += 3) {
+            const uint32_t *corners =
+                mesh->indices + section->first_index + i % section->index_count;
             ke_text_add_char(text, 'f');
             // The mirror turns each triangle over.
             for (int k = 2; k >= 0; k--) {
-                uint32_t index = writer->vertices + mesh->indices[section->first_index + i + k] + 1;
+                uint32_t index =
+                    writer->vertices + corners[i < section->index_count ? k : 2 - k] + 1;
                 ke_text_printf(text, " %u/%u/%u", index, index, index);
             }
             ke_text_add_char(text, '\n');

@@ -1,8 +1,10 @@
 // karmic check
 #include "asset/mesh_file.h"
+#include "level/binary_map.h"
 #include "object/mods.h"
-#include <karmic/engine/inspect.h>
+#include "tools/inspect/package_info.h"
 
+#include <karmic/engine/inspect.h>
 #include <karmic/engine/level.h>
 
 typedef struct checker {
@@ -17,10 +19,14 @@ typedef struct checker {
 
 // Other mods and the game's own files are loaded too, but nobody asked about them.
 static bool is_checked(const checker *c, const char *file) {
+    // What a package holds is named as File.u(Name).
+    const char *bracket = ke_ends_with(file, ")") ? strrchr(file, '(') : NULL;
+    char *path = ke_copy_chars(file, bracket ? (size_t)(bracket - file) : strlen(file));
     bool inside = false;
     for (int i = 0; i < c->real_paths.count && !inside; i++) {
-        inside = ke_is_within(file, c->real_paths.items[i]);
+        inside = ke_is_within(path, c->real_paths.items[i]);
     }
+    free(path);
     return inside;
 }
 
@@ -75,7 +81,7 @@ static void add_path(checker *c, const char *path) {
     } else if (ke_ends_with(path, ".uc")) {
         add_neighbours(c, path);
         ke_registry_add_path(c->registry, path, c->log);
-    } else if (ke_ends_with(path, ".ini")) {
+    } else if (ke_ends_with(path, ".ini") || ke_ends_with(path, ".u")) {
         ke_registry_add_path(c->registry, path, c->log);
     } else {
         ke_array_push(&c->assets, path);
@@ -112,7 +118,7 @@ static void check_classes(checker *c) {
 
 static void check_map(checker *c, const char *path) {
     ke_text text = {0};
-    if (ke_read_file(path, &text, c->log)) {
+    if (ke_read_map_text(c->registry, path, &text, c->log)) {
         const char *slash = strrchr(path, '/');
         char *folder = slash ? ke_copy_chars(path, (size_t)(slash - path) + (slash == path))
                              : ke_copy_string(".");
@@ -131,8 +137,21 @@ static bool is_shape(const char *path) {
     return shape;
 }
 
+static void check_package(checker *c, const char *path) {
+    const ke_package *package = ke_library_open(c->registry->library, path, KE_ERROR, c->log);
+    ke_text ignored = {0};
+    if (package) {
+        ke_describe_package(c->registry, package, &ignored, c->log);
+    }
+    ke_text_free(&ignored);
+}
+
 static void check_asset(checker *c, const char *path) {
-    if (ke_is_model_file(path)) {
+    if (ke_is_binary_map(path)) {
+        check_map(c, path);
+    } else if (ke_is_package_file(path)) {
+        check_package(c, path);
+    } else if (ke_is_model_file(path)) {
         ke_text ignored = {0};
         ke_mesh_file_info(path, &ignored, c->log);
         ke_text_free(&ignored);
@@ -147,7 +166,8 @@ static void check_asset(checker *c, const char *path) {
 static void check_assets(checker *c) {
     for (int i = 0; i < ke_folders_file_count(ke_registry_folders(c->registry)); i++) {
         const char *path = ke_folders_file(ke_registry_folders(c->registry), i)->path;
-        if ((ke_ends_with(path, ".t3d") || ke_is_model_file(path)) && is_checked(c, path)) {
+        if ((ke_ends_with(path, ".t3d") || ke_is_model_file(path) || ke_is_package_file(path)) &&
+            is_checked(c, path)) {
             ke_array_push(&c->assets, path);
         }
     }

@@ -1,6 +1,7 @@
 // karmic info
 #include "asset/mesh_file.h"
 #include "object/model.h"
+#include "tools/inspect/package_info.h"
 
 #include <karmic/engine/inspect.h>
 
@@ -82,6 +83,10 @@ bool ke_print_info(ke_registry *registry, const char *path, FILE *out) {
     bool ok;
     if (ke_ends_with(path, ".uc") || ke_ends_with(path, ".ini")) {
         ok = describe_source(registry, path, &text);
+    } else if (ke_is_package_file(path)) {
+        const ke_package *package =
+            ke_library_open(registry->library, path, KE_ERROR, registry->log);
+        ok = package && ke_describe_package(registry, package, &text, registry->log);
     } else if (ke_is_model_file(path)) {
         ok = ke_mesh_file_info(path, &text, registry->log);
     } else {

@@ -14,7 +14,8 @@ static void enqueue(kv_renderer *renderer, const kv_instance *instance, bool fac
     kv_queued queued = {
         .instance = *instance,
         .faces_camera = faces_camera,
-        .blended = instance->color.a < 255 || (texture && texture->see_through),
+        .blended =
+            instance->overlay || instance->color.a < 255 || (texture && texture->see_through),
         .mirrored = scale.x * scale.y * scale.z < 0,
         .center = kp_to_world(instance->pose, kp_mul(mesh->center, scale)),
         .radius = kp_length(kp_mul(mesh->extent, scale)),
@@ -62,6 +63,11 @@ static bool is_backdrop(const kv_queued *queued) {
 static int compare_queued(const void *left, const void *right) {
     const kv_queued *a = left, *b = right;
     int order = COMPARE(a->blended, b->blended);
+    order = order ? order : COMPARE(b->instance.overlay, a->instance.overlay);
+    if (!order && a->instance.overlay) {
+        return COMPARE(a->order, b->order);
+    }
+    order = order || !a->blended ? order : COMPARE(b->instance.cut_out, a->instance.cut_out);
     if (!order && a->blended) {
         order = COMPARE(b->distance, a->distance);
     } else if (!order) {
@@ -134,6 +140,14 @@ static void flush(kv_renderer *renderer, const kv_queued *kind, unsigned feature
     if (features & KV_OUTLINE_PASS) {
         glUniform2fv(glGetUniformLocation(program, "outline_shift"), 1,
                      renderer->outline_shift.raw);
+    }
+    if (features & KV_BLENDED) {
+        // Water that fills a pit shares its sides with the pit's walls, which should win.
+        float away = kind->instance.overlay ? -1 : 1;
+        glPolygonOffset(away, 4 * away);
+        glDepthMask(kind->instance.cut_out);
+        glUniform1f(glGetUniformLocation(program, "least_alpha"),
+                    kind->instance.cut_out ? 0.4f : 0);
     }
     glFrontFace(kind->mirrored ? GL_CCW : GL_CW);
     glBindVertexArray(mesh->layout);

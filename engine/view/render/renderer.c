@@ -245,10 +245,9 @@ static void draw_blended(kv_renderer *renderer, unsigned features, mat4s world_t
     if (under_water) {
         glDisable(GL_CULL_FACE); // to see the surface from below
     }
-    // Water that fills a pit shares its sides with the pit's walls, which should win.
     glEnable(GL_POLYGON_OFFSET_FILL);
-    glPolygonOffset(1, 4);
     kv_draw_queue(renderer, features | KV_BLENDED, world_to_clip);
+    glDepthMask(GL_FALSE);
     glDisable(GL_POLYGON_OFFSET_FILL);
     glDisable(GL_CULL_FACE);
 }

@@ -50,7 +50,8 @@ static void add_side(builder *to, const ke_mesh *mesh, const ke_mesh_section *se
     const uint32_t *indices = mesh->indices + section->first_index;
     int count = (int)section->index_count;
     // The vertices of an opaque section may hold any alpha.
-    bool blends = section->flags & (KE_SECTION_TRANSLUCENT | KE_SECTION_MASKED);
+    bool blends =
+        section->flags & (KE_SECTION_TRANSLUCENT | KE_SECTION_MASKED | KE_SECTION_OVERLAY);
     ke_array_reserve(&to->vertices, to->vertices.count + count);
     ke_array_reserve(&to->indices, to->indices.count + count);
     for (int i = 0; i < count; i++) {
@@ -96,9 +97,13 @@ static void add_part(kv_models *models, kv_model *model, builder *from, kv_part 
 static void add_section(kv_models *models, kv_model *model, const ke_mesh *mesh,
                         const ke_mesh_section *section, builder *plain, uint32_t *places) {
     float opacity = kp_clamp(section->color[3], 0, 1);
+    if (opacity == 0) {
+        return;
+    }
     const int unit[2] = {1, 1};
     kv_image image = {0};
-    kv_part part = {.unlit = section->flags & KE_SECTION_UNLIT};
+    kv_part part = {.unlit = section->flags & KE_SECTION_UNLIT,
+                    .overlay = section->flags & KE_SECTION_OVERLAY};
     if (section->texture.bytes) {
         bool opaque = !(section->flags & (KE_SECTION_TRANSLUCENT | KE_SECTION_MASKED));
         image = kv_take_image(&models->images, models->renderer, ke_level_log(models->level),
@@ -109,12 +114,17 @@ static void add_section(kv_models *models, kv_model *model, const ke_mesh *mesh,
         opacity = 0.4f;
     }
     part.opacity = (uint8_t)(opacity * 255);
+    part.cut_out =
+        part.texture.value && opacity == 1 &&
+        (section->flags & (KE_SECTION_MASKED | KE_SECTION_TRANSLUCENT)) == KE_SECTION_MASKED;
     builder own = {0};
-    builder *to = part.texture.value || part.unlit || part.opacity < 255 ? &own : plain;
+    builder *to =
+        part.texture.value || part.unlit || part.overlay || part.opacity < 255 ? &own : plain;
     kp_vec3 color =
         section_color(section, part.texture.value, mesh == ke_level_mesh(models->level));
-    const int *texels =
-        part.texture.value && section->flags & KE_SECTION_TEXEL_UV ? image.size : unit;
+    const int *size =
+        section->texels[0] > 0 && section->texels[1] > 0 ? section->texels : image.size;
+    const int *texels = part.texture.value && section->flags & KE_SECTION_TEXEL_UV ? size : unit;
     add_side(to, mesh, section, color, texels, 1, places);
     if (section->flags & KE_SECTION_TWO_SIDED) {
         add_side(to, mesh, section, color, texels, -1, places);

@@ -11,7 +11,7 @@ typedef struct kv_part {
     kv_mesh_id mesh;
     kv_texture_id texture;
     uint8_t opacity;
-    bool unlit;
+    bool unlit, cut_out, overlay;
 } kv_part;
 
 typedef struct kv_model {

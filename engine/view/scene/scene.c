@@ -100,6 +100,8 @@ static void draw_model(kv_scene *scene, const kv_model *model, kv_instance whole
         instance.outline = scene->outline;
         instance.mesh = part->mesh;
         instance.texture = part->texture;
+        instance.cut_out = part->cut_out && whole.color.a == 255;
+        instance.overlay = part->overlay;
         instance.color.a = (uint8_t)(whole.color.a * part->opacity / 255);
         if (whole.surface != KV_SURFACE_WATER && (part->unlit || part->texture.value)) {
             instance.surface = part->unlit ? KV_SURFACE_UNLIT : KV_SURFACE_PLAIN;
@@ -127,7 +129,8 @@ static kv_surface usual_surface(const ke_actor *actor, const kv_model *model, bo
     if (model->colorless && model->is_curved && actor->physics == KE_PHYS_KARMA) {
         return KV_SURFACE_QUARTERED;
     }
-    return model->colorless && !model->is_curved ? KV_SURFACE_GRID : KV_SURFACE_PLAIN;
+    bool is_ruled = !model->is_curved || (actor->draw_type == KE_DT_BRUSH && !actor->brush);
+    return model->colorless && is_ruled ? KV_SURFACE_GRID : KV_SURFACE_PLAIN;
 }
 
 static kp_pose pose_of_mesh(kp_pose actor, ke_placed_mesh placed) {

@@ -1,18 +1,17 @@
 #include "scene/textures.h"
 
+#include <karmic/engine/resource.h>
+
 #include <limits.h>
 #include <stb_image.h>
-
-enum {
-    LARGEST_IMAGE = 8192
-};
 
 static kv_texture_id decode(kv_renderer *renderer, ke_image_file file, bool opaque, int size[2]) {
     int length = file.size > INT_MAX ? 0 : (int)file.size, channels;
     bool known = stbi_info_from_memory(file.bytes, length, &size[0], &size[1], &channels);
-    bool fits = known && size[0] <= LARGEST_IMAGE && size[1] <= LARGEST_IMAGE;
+    bool fits = known && size[0] <= KE_LARGEST_IMAGE && size[1] <= KE_LARGEST_IMAGE;
     uint8_t *rgba =
-        fits ? stbi_load_from_memory(file.bytes, length, &size[0], &size[1], &channels, 4) : NULL;
+        fits ? stbi_load_from_memory(file.bytes, length, &size[0], &size[1], &channels, 4)
+             : ke_decode_dds(file.bytes, file.size, size);
     if (!rgba) {
         return (kv_texture_id){0};
     }
@@ -20,7 +19,7 @@ static kv_texture_id decode(kv_renderer *renderer, ke_image_file file, bool opaq
         rgba[4 * i + 3] = 255;
     }
     kv_texture_id texture = kv_add_texture(renderer, rgba, size[0], size[1]);
-    stbi_image_free(rgba);
+    (fits ? stbi_image_free : free)(rgba);
     return texture;
 }
 
@@ -37,10 +36,11 @@ kv_image kv_take_image(kv_images *images, kv_renderer *renderer, ke_log *log, co
     if (image.texture.value) {
         ke_array_push(images, image);
     } else {
-        ke_warning(log, ke_at(NULL, 0),
-                   "the texture %s is left out: it must be a whole PNG, JPEG, TGA or BMP image of "
-                   "at most %d pixels a side",
-                   name ? name : "of a mesh", LARGEST_IMAGE);
+        ke_warning(
+            log, ke_at(NULL, 0),
+            "the texture %s is left out: it must be a whole PNG, JPEG, TGA, BMP or DDS image of "
+            "at most %d pixels a side",
+            name ? name : "of a mesh", KE_LARGEST_IMAGE);
     }
     return image;
 }

@@ -62,6 +62,8 @@ vec3 with_gloss(vec3 albedo, lighting light, vec3 n, vec3 to_eye) {
 }
 #endif
 
+uniform float least_alpha;
+
 void main() {
     vec3 flat_normal = normalize(world_normal), n = flat_normal;
     vec2 pixel = fwidth(ruled) + 1e-4;
@@ -69,6 +71,11 @@ void main() {
 #ifdef TEXTURED
     vec4 texel = texture(picture, uv);
     albedo *= vec4(texel.rgb * texel.rgb, texel.a);
+#ifdef BLENDED
+    if (texel.a < least_alpha) {
+        discard;
+    }
+#endif
 #endif
     float range = distance(eye.xyz, world), open = 1.0, sun = unshadowed(world, n);
     vec3 to_eye = (eye.xyz - world) / range;

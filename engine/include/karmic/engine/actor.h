@@ -97,6 +97,7 @@ struct ke_actor {
 
     ke_draw_type draw_type;
     ke_name static_mesh, mesh, texture;
+    kp_aabb stand_in;
     ke_object *brush;
     float draw_scale;
     kp_vec3 draw_scale_3d, pre_pivot;

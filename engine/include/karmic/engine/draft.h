@@ -20,3 +20,6 @@ KE_API bool ke_build_draft(ke_level *level);
 KE_API const char *ke_missing_class(const ke_actor *actor);
 // The document's SavedGame block, or NULL for an ordinary map.
 KE_API const ke_block *ke_saved_game_header(const ke_t3d *document);
+
+// As ke_t3d_read, but a binary map will do too: it gives the text that the map would export as.
+KE_API ke_t3d *ke_read_map(ke_registry *registry, const char *path, ke_log *log);

@@ -8,7 +8,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-// An image file's bytes (PNG, JPEG, TGA or BMP), which the engine does not decode.
+// An image file's bytes (PNG, JPEG, TGA, BMP or DDS), which the engine does not decode.
 typedef struct ke_image_file {
     uint8_t *bytes; // NULL when there is none
     size_t size;
@@ -26,6 +26,8 @@ enum {
     KE_SECTION_MASKED = 1 << 2, // the texture's clear parts are holes
     KE_SECTION_UNLIT = 1 << 3,
     KE_SECTION_TEXEL_UV = 1 << 4, // u and v count texels, as on brushes: divide by the image's size
+    KE_SECTION_OVERLAY =
+        1 << 5, // lies on an earlier section, and covers it by its vertices' opacity
 };
 
 // A run of triangles with one look.
@@ -35,6 +37,8 @@ typedef struct ke_mesh_section {
     float color[4];     // sRGB and opacity, 0 to 1; multiplies the texture
     char *texture_name; // as the file gave it, even if no image was found; may be NULL
     ke_image_file texture;
+    bool shares_texture; // its bytes are the level's, and not this mesh's own
+    int texels[2];       // for KE_SECTION_TEXEL_UV, in place of the image's size if above 0
 } ke_mesh_section;
 
 typedef enum ke_primitive_kind {
@@ -62,11 +66,21 @@ typedef struct ke_triangles {
 
 typedef struct ke_skeleton ke_skeleton;
 
+// The UU in one unit of its mesh's file and of its .ka asset: a package's mesh's Scale, or else 1.
+KE_API float ke_skeleton_unit(const ke_skeleton *skeleton);
+
 // The bones that move a vertex, heaviest first. The weights add up to 1.
 typedef struct ke_vertex_weights {
     uint16_t bones[4];
     float weights[4];
 } ke_vertex_weights;
+
+// How a mesh collides while it is not simulated.
+typedef enum ke_scenery {
+    KE_SCENERY_USUAL,    // as its primitives, or else as its surface
+    KE_SCENERY_EXACT,    // as its surface
+    KE_SCENERY_NO_KARMA, // the same, but bodies pass through it
+} ke_scenery;
 
 typedef struct ke_mesh {
     // Unique within a level, and never reused: the key under which to keep what is made from it.
@@ -82,6 +96,12 @@ typedef struct ke_mesh {
     ke_primitive *primitives;
     uint32_t primitive_count;
     ke_triangles surface;
+    ke_scenery scenery;
+
+    // Of the primitives, if the file gives them: in metres, and for 1 kg.
+    bool has_mass;
+    kp_vec3 center_of_mass;
+    float inertia[6]; // xx, xy, xz, yy, yz, zz
 
     // Only a skinned mesh has these; see skeleton.h.
     ke_skeleton *skeleton;

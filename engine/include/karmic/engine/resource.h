@@ -42,5 +42,15 @@ typedef struct ke_provider {
     void (*release)(void *context);
 } ke_provider;
 
+// By its ending: any of UnrealEngine2's binary packages, and one that is a map.
+KE_API bool ke_is_package_file(const char *path);
+KE_API bool ke_is_binary_map(const char *path);
+
+#define KE_LARGEST_IMAGE 8192 // pixels a side
+
+// A .dds file's largest mip as RGBA, which the caller frees, and its width and height. NULL unless
+// it is DXT1, DXT3, DXT5, 32-bit BGRA or 16-bit grey. A package's textures are read as such files.
+KE_API uint8_t *ke_decode_dds(const uint8_t *bytes, size_t size, int sides[2]);
+
 // Replaces `bytes`, which ends with a NUL on success. Refuses more than KE_MAX_FILE_SIZE.
 KE_API bool ke_read_resource(const ke_resource *resource, ke_text *bytes, ke_log *log);

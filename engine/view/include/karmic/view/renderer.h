@@ -67,6 +67,8 @@ typedef struct kv_instance {
     // pose, and are copied.
     const kp_pose *bones;
     int bone_count;
+    bool cut_out; // its texture's clear parts are holes, and the rest hides what is behind it
+    bool overlay; // blended onto a surface that it lies in, in the order that they are drawn
 } kv_instance;
 
 typedef struct kv_light {
