@@ -1,10 +1,10 @@
-// Mechanisms of one shape are solved side by side in SIMD lanes, and must act as one alone does.
+// Mechanisms are solved side by side in SIMD lanes, and each must act as it does alone.
 #include "physics/mixed_scene.h"
 
 #include <string.h>
 
 enum {
-    CROWD = 4
+    COPIES = 4
 };
 
 typedef enum mounting {
@@ -30,30 +30,22 @@ static figure add_copies(kp_world *world, int count, uint32_t seed, mounting mou
     return made;
 }
 
-// The motion is chaotic, and a limit may be met a substep sooner or later, so means are compared.
-TEST(a_figure_moves_and_reads_in_a_crowd_as_it_does_alone) {
-    const int joints = 20 * (FIGURE_LIMBS - 1);
-    double apart = 0, turned = 0, misread = 0;
+TEST(a_figure_moves_and_reads_among_copies_as_it_does_alone) {
     for (uint32_t seed = 1; seed <= 20; seed++) {
-        SCOPED_WORLD lonely = earth_world();
-        SCOPED_WORLD crowded = earth_world();
-        figure one = add_copies(lonely, 1, seed, case_of(state));
-        figure other = add_copies(crowded, CROWD, seed, case_of(state));
-        run(lonely, 0.25f);
-        run(crowded, 0.25f);
+        SCOPED_WORLD alone = earth_world();
+        SCOPED_WORLD among = earth_world();
+        figure one = add_copies(alone, 1, seed, case_of(state));
+        figure other = add_copies(among, COPIES, seed, case_of(state));
+        run(alone, 0.25f);
+        run(among, 0.25f);
         for (int i = 0; i < FIGURE_LIMBS - 1; i++) {
-            kp_joint_state seen = joint_state(crowded, other.joints[i]),
-                           want = joint_state(lonely, one.joints[i]);
-            apart += kp_distance(seen.frame_b.position, want.frame_b.position);
-            turned +=
-                kp_length(kp_quat_to_turn(kp_pose_relative(seen.frame_b, want.frame_b).rotation));
-            misread += kp_distance(seen.force, want.force) / (1 + kp_length(want.force));
-            assert_below(joint_gap(crowded, other.joints[i]), 1e-4);
+            kp_joint_state seen = joint_state(among, other.joints[i]),
+                           want = joint_state(alone, one.joints[i]);
+            assert_memory_equal(&seen.frame_b, &want.frame_b, sizeof want.frame_b);
+            assert_vector(seen.force, want.force, 0);
+            assert_below(joint_gap(among, other.joints[i]), 1e-4);
         }
     }
-    assert_below(apart / joints, 3e-4);
-    assert_below(turned / joints, 5e-3);
-    assert_below(misread / joints, 0.03);
 }
 
 static kp_world *landing_figures(kp_simd simd, int threads) {
@@ -107,7 +99,7 @@ typedef struct chain {
 // Level along X, of links of 1 kg but for the last. Returns the last chain.
 static chain add_chains(kp_world *world, kp_joint_type type, int links, float load) {
     chain made = {0};
-    for (int copy = 0; copy < CROWD; copy++) {
+    for (int copy = 0; copy < COPIES; copy++) {
         for (int i = 0; i < links; i++) {
             kp_vec3 end = {0.25f * (float)i, 0, 0};
             float mass = i == links - 1 ? load : 1;
@@ -120,7 +112,7 @@ static chain add_chains(kp_world *world, kp_joint_type type, int links, float lo
     return made;
 }
 
-// The heaviest load is past what single precision can hold, and the crowd is then solved singly.
+// The heaviest load is past what single precision can hold, and is solved in doubles.
 TEST(swinging_chains_stay_closed_and_gain_no_energy) {
     const float loads[] = {1, 30, 1000, 100000};
     for (int k = 0; k < COUNT_OF(loads); k++) {
@@ -150,8 +142,8 @@ TEST(welded_beams_stay_level_and_report_their_load) {
 
 TEST(hinges_count_whole_turns_up_to_a_far_limit) {
     SCOPED_WORLD world = weightless_world();
-    kp_joint_id hinges[CROWD];
-    for (int i = 0; i < CROWD; i++) {
+    kp_joint_id hinges[COPIES];
+    for (int i = 0; i < COPIES; i++) {
         kp_body_id wheel = add_mass(world, ZERO, 1, 1);
         hinges[i] = add_hinge(world, wheel, (kp_axis){.limit = hard_limit(-20, 30)});
         launch(world, wheel, ZERO, kp_v3(i % 2 ? 40 : -40, 0, 0));
@@ -163,10 +155,10 @@ TEST(hinges_count_whole_turns_up_to_a_far_limit) {
     assert_near(joint_state(world, hinges[1]).position, 30, 1e-3);
 }
 
-TEST(a_joint_that_gains_a_motor_leaves_the_lanes_and_obeys_it) {
+TEST(a_joint_that_gains_a_motor_obeys_it) {
     SCOPED_WORLD world = earth_world();
     forbid_sleep(world);
-    figure last = add_copies(world, CROWD + 1, 3, HUNG);
+    figure last = add_copies(world, COPIES + 1, 3, HUNG);
     step(world);
     CHANGE_JOINT(world, last.joints[2], hinge.motor, ((kp_motor){.max_force = 1000, .speed = 1}));
     run(world, 0.5f);
@@ -175,14 +167,14 @@ TEST(a_joint_that_gains_a_motor_leaves_the_lanes_and_obeys_it) {
 
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
-        CASE(a_figure_moves_and_reads_in_a_crowd_as_it_does_alone, "free", FREE),
-        CASE(a_figure_moves_and_reads_in_a_crowd_as_it_does_alone, "hung", HUNG),
-        CASE(a_figure_moves_and_reads_in_a_crowd_as_it_does_alone, "carried", CARRIED),
+        CASE(a_figure_moves_and_reads_among_copies_as_it_does_alone, "free", FREE),
+        CASE(a_figure_moves_and_reads_among_copies_as_it_does_alone, "hung", HUNG),
+        CASE(a_figure_moves_and_reads_among_copies_as_it_does_alone, "carried", CARRIED),
         cmocka_unit_test(no_lane_feels_its_neighbours),
         cmocka_unit_test(swinging_chains_stay_closed_and_gain_no_energy),
         cmocka_unit_test(welded_beams_stay_level_and_report_their_load),
         cmocka_unit_test(hinges_count_whole_turns_up_to_a_far_limit),
-        cmocka_unit_test(a_joint_that_gains_a_motor_leaves_the_lanes_and_obeys_it),
+        cmocka_unit_test(a_joint_that_gains_a_motor_obeys_it),
     };
     return RUN_TESTS(tests, argc, argv);
 }

@@ -83,8 +83,9 @@ static void make_scenery(kp_world *world, uint32_t *seed) {
     make_body(world, sensor);
 }
 
-static void make_crowd(kp_world *world, uint32_t *seed, const kp_shape_id *shapes, int crowd) {
-    for (int i = 0; i < crowd; i++) {
+static void make_loose_bodies(kp_world *world, uint32_t *seed, const kp_shape_id *shapes,
+                              int loose) {
+    for (int i = 0; i < loose; i++) {
         int column = i % 9, row = i / 9 % 9, layer = i / 81;
         kp_vec3 at = {(float)column - 4, (float)row - 4, 1.7f + (float)layer};
         kp_body_def def = body_def(shapes[i % LOOSE_SHAPES], at, random_between(seed, 1, 20));
@@ -114,7 +115,7 @@ static void make_shooting_range(kp_world *world, const kp_shape_id *shapes) {
     make_body(world, meteor);
 }
 
-static void fill_in_joint(kp_joint_def *def) {
+void fill_in_joint(kp_joint_def *def) {
     const kp_spring spring = {500, 10};
     if (def->type == KP_JOINT_HINGE) {
         def->hinge = (kp_axis){.limit = hard_limit(-1, 1), .motor = {.max_force = 20, .speed = 1}};
@@ -198,7 +199,7 @@ figure add_figure(kp_world *world, kp_vec3 at, uint32_t seed) {
     return made;
 }
 
-kp_world *mixed_world(const kp_world_def *def, int crowd) {
+kp_world *mixed_world(const kp_world_def *def, int loose) {
     kp_world *world = NULL;
     kp_result result = kp_create_world(def, &world);
     ok(result == KP_ERROR_MEMORY ? kp_create_world(def, &world) : result);
@@ -206,7 +207,7 @@ kp_world *mixed_world(const kp_world_def *def, int crowd) {
     kp_shape_id shapes[LOOSE_SHAPES];
     make_loose_shapes(world, &seed, shapes);
     make_scenery(world, &seed);
-    make_crowd(world, &seed, shapes, crowd);
+    make_loose_bodies(world, &seed, shapes, loose);
     make_shooting_range(world, shapes);
     for (int type = KP_JOINT_BALL; type <= KP_JOINT_SIX_AXIS; type++) {
         make_chain(world, shapes[type % 3 ? KP_SHAPE_BOX : KP_SHAPE_SPHERE], type);

@@ -8,16 +8,19 @@ enum {
     FIGURE_LIMBS = 8
 };
 
-// A random tree of spinning boxes, with every form of joint that SIMD lanes can solve.
+// A random tree of spinning boxes, with balls, welds, hinges and cones.
 typedef struct figure {
     kp_body_id limbs[FIGURE_LIMBS];
     kp_joint_id joints[FIGURE_LIMBS - 1];
 } figure;
 
+// Gives a joint the limits, motors or springs that its type can have.
+void fill_in_joint(kp_joint_def *def);
+
 figure add_figure(kp_world *world, kp_vec3 at, uint32_t seed);
 
-// `crowd` is the number of loose bodies.
-kp_world *mixed_world(const kp_world_def *def, int crowd);
+// `loose` is the number of loose bodies.
+kp_world *mixed_world(const kp_world_def *def, int loose);
 // Returns one bit for each type of event that was raised.
 uint32_t step_mixed(kp_world *world, int steps);
 

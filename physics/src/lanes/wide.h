@@ -59,9 +59,15 @@ WIDE_INLINE wide wide_in(lane_set lanes, wide then, wide otherwise) {
 // As it would come back from a table of floats.
 WIDE_INLINE wide wide_as_stored(wide value) {
 #if defined(KP_WIDE_DOUBLE)
-    for (int lane = 0; lane < LANES; lane++) {
-        LANE(value, lane) = (float)LANE(value, lane);
-    }
+    // Volatile, as gcc 12's vectoriser drops a conversion to float and back.
+#if LANES > 1
+    typedef float narrow __attribute__((vector_size(LANES * sizeof(float))));
+    volatile narrow stored = __builtin_convertvector(value, narrow);
+    value = __builtin_convertvector(stored, wide);
+#else
+    volatile float stored = (float)value;
+    value = stored;
+#endif
 #endif
     return value;
 }

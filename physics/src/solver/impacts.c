@@ -100,7 +100,7 @@ static void bounce(kp_solver *solver, const kp_solver_manifold *manifold, const 
 }
 
 static bool may_carry_shock(const kp_solver *solver, const kp_solver_manifold *manifold) {
-    return manifold->lively && manifold->point_count == 1 && !manifold->loaded &&
+    return manifold->needs_impact_pass && manifold->point_count == 1 && !manifold->loaded &&
            manifold->dynamic[0] && manifold->dynamic[1] &&
            solver->world->patches.items[manifold->patch].surface.restitution > 0;
 }
@@ -190,8 +190,9 @@ void kp_resolve_impacts(kp_solver *solver) {
     kp_event *event = NULL;
     for (int i = 0, last_contact = KP_NONE; i < solver->manifolds.count; i++) {
         const kp_solver_manifold *manifold = &solver->manifolds.items[i];
-        if (!manifold->lively || (manifold->shock == 0 &&
-                                  kp_patch_pushed(&world->patches.items[manifold->patch]) == 0)) {
+        if (!manifold->needs_impact_pass ||
+            (manifold->shock == 0 &&
+             kp_patch_pushed(&world->patches.items[manifold->patch]) == 0)) {
             continue;
         }
         event = manifold->contact == last_contact ? event : NULL;

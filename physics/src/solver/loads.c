@@ -25,7 +25,7 @@ static void tally_manifold(kp_solver *solver, int index) {
         load->faces = (uint8_t)(load->faces + (manifold->level && load->faces < UINT8_MAX));
         load->outweighed |=
             other > 0 && inverses[manifold->slots[side]].mass > STRIKER_RATIO * other;
-        load->bounces |= manifold->lively;
+        load->bounces |= manifold->needs_impact_pass;
         load->was_exact |= manifold->was_direct;
     }
 }

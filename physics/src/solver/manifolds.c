@@ -11,14 +11,15 @@ enum {
 static void describe_patch(kp_solver_manifold *manifold, const kp_contact *contact,
                            const kp_patch *patch) {
     manifold->point_count = (uint8_t)kp_point_count(patch);
-    manifold->lively = (contact->flags & KP_CONTACT_REPORTS) || patch->surface.restitution > 0;
+    manifold->needs_impact_pass =
+        (contact->flags & KP_CONTACT_REPORTS) || patch->surface.restitution > 0;
     manifold->level = contact->flags & KP_CONTACT_LEVEL;
     manifold->pushed = kp_patch_pushed(patch);
     manifold->radius = patch->surface.radius;
     manifold->joined = contact->flags & KP_CONTACT_JOINED;
     manifold->was_direct = contact->flags & KP_CONTACT_DIRECT;
     manifold->loaded = 0;
-    for (int i = 0; manifold->lively && i < manifold->point_count; i++) {
+    for (int i = 0; manifold->needs_impact_pass && i < manifold->point_count; i++) {
         manifold->loaded |= (uint8_t)((patch->load.normal[i] > 0) << i);
     }
 }

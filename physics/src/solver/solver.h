@@ -95,10 +95,10 @@ typedef struct kp_solver_manifold {
     uint8_t loaded; // a bit for each point that bore a load as the step began
     bool level;     // as KP_CONTACT_LEVEL
     bool was_direct;
-    bool bears;  // a load, or is about to
-    bool joined; // as KP_CONTACT_JOINED
-    bool lively; // it may bounce, or be reported as a hit
-    bool direct; // solved with a mechanism, and so in no colour
+    bool bears;             // a load, or is about to
+    bool joined;            // as KP_CONTACT_JOINED
+    bool needs_impact_pass; // it may bounce, or be reported as a hit
+    bool direct;            // solved with a mechanism, and so in no colour
 } kp_solver_manifold;
 
 // As many manifolds as there are SIMD lanes, at most.

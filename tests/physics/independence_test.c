@@ -1,0 +1,155 @@
+// A mechanism's bits depend on nothing that it does not touch, whoever shares its SIMD lanes.
+#include "physics/mixed_scene.h"
+
+enum {
+    MOST_PARTS = 160,
+    NET_SIDE = 12,
+    STEPS = 45
+};
+
+typedef enum build {
+    TREE,
+    LOOPS,
+    UNEVEN, // past what floats can hold
+    STACK,
+    NET,
+    BUILDS
+} build;
+
+typedef struct mechanism {
+    kp_body_id bodies[MOST_PARTS];
+    kp_joint_id joints[2 * MOST_PARTS];
+    int body_count, joint_count;
+} mechanism;
+
+static void link(kp_world *world, mechanism *made, kp_joint_type type, kp_body_id a, kp_body_id b,
+                 kp_vec3 axis) {
+    kp_vec3 at = kp_add_scaled(position_of(world, b), UNIT_X, -0.15f);
+    kp_joint_def def = joint_at(world, type, a, b, at, axis);
+    fill_in_joint(&def);
+    if (type == KP_JOINT_PULLEY) {
+        def.pulley.pulley_a = def.pulley.pulley_b = kp_add(at, UNIT_Z);
+    }
+    made->joints[made->joint_count++] = add_joint(world, &def);
+}
+
+static void add_linked(kp_world *world, mechanism *made, kp_vec3 at, build kind, uint32_t *seed) {
+    kp_shape_id shape = box_shape(world, kp_v3(0.2f, 0.15f, 0.1f));
+    int count = 2 + random_below(seed, 9);
+    for (int i = 0; i < count; i++) {
+        int row = i / 3;
+        kp_vec3 place = {0.35f * (float)(i % 3), 0.35f * (float)row, 0.3f};
+        float mass = kind == UNEVEN && i == count - 1 ? 1e5f : random_between(seed, 1, 8);
+        kp_body_def def = body_def(shape, kp_add(at, place), mass);
+        def.spin = random_vector(seed, 4);
+        kp_body_id body = made->bodies[made->body_count++] = add_body(world, &def);
+        kp_body_id parent = i ? made->bodies[random_below(seed, i)] : THE_WORLD;
+        kp_joint_type type = random_below(seed, KP_JOINT_SIX_AXIS + 1);
+        if (i || random_below(seed, 2)) {
+            link(world, made, type, parent, body, random_vector(seed, 1));
+        }
+        if (kind == LOOPS && i > 1 && i % 2 == 0) {
+            link(world, made, i % 4 ? KP_JOINT_BALL : KP_JOINT_HINGE, made->bodies[0], body,
+                 UNIT_Z);
+        }
+    }
+}
+
+static void add_stack(kp_world *world, mechanism *made, kp_vec3 at, uint32_t *seed) {
+    int count = 2 + random_below(seed, 6);
+    for (int i = 0; i < count; i++) {
+        kp_vec3 place = kp_add_scaled(at, UNIT_Z, 0.5f + (float)i);
+        made->bodies[made->body_count++] = add_cube(world, place, i == count - 1 ? 1000 : 1);
+    }
+}
+
+static void add_net(kp_world *world, mechanism *made, kp_vec3 at) {
+    for (int i = 0; i < NET_SIDE * NET_SIDE; i++) {
+        int row = i / NET_SIDE, column = i % NET_SIDE;
+        kp_vec3 place = kp_add(at, kp_v3(0.3f * (float)column, 0.3f * (float)row, 3));
+        kp_body_id knot = made->bodies[made->body_count++] = add_mass(world, place, 1, 0.01f);
+        link(world, made, KP_JOINT_BALL, column ? made->bodies[i - 1] : THE_WORLD, knot, UNIT_X);
+        if (row) {
+            link(world, made, KP_JOINT_BALL, made->bodies[i - NET_SIDE], knot, UNIT_X);
+        }
+    }
+}
+
+static void add_mechanism(kp_world *world, mechanism *made, kp_vec3 at, build kind, uint32_t seed) {
+    made->body_count = made->joint_count = 0;
+    if (kind == STACK) {
+        add_stack(world, made, at, &seed);
+    } else if (kind == NET) {
+        add_net(world, made, at);
+    } else {
+        add_linked(world, made, at, kind, &seed);
+    }
+}
+
+// Every third is a copy of the one under test. They stand in a row, from `first`.
+static void add_others(kp_world *world, int first, int count, build kind, uint32_t seed) {
+    mechanism other;
+    for (int i = first; i < first + count; i++) {
+        int row = i / 5;
+        kp_vec3 at = {12 * (float)(i % 5) - 24, 12 * (float)row - 40, 0};
+        bool alike = i % 3 == 0 && (kind != NET || i == 0);
+        add_mechanism(world, &other, at, alike ? kind : (build)(i % NET),
+                      alike ? seed : 1000 * seed + (uint32_t)i);
+    }
+}
+
+static void assert_same_bits(const kp_world *one, const mechanism *a, const kp_world *other,
+                             const mechanism *b) {
+    for (int i = 0; i < a->body_count; i++) {
+        kp_body_state want = body_state(one, a->bodies[i]), seen = body_state(other, b->bodies[i]);
+        assert_memory_equal(&seen.pose, &want.pose, sizeof want.pose);
+        assert_memory_equal(&seen.velocity, &want.velocity, sizeof want.velocity);
+        assert_memory_equal(&seen.spin, &want.spin, sizeof want.spin);
+    }
+    for (int i = 0; i < a->joint_count; i++) {
+        kp_joint_state want = joint_state(one, a->joints[i]),
+                       seen = joint_state(other, b->joints[i]);
+        assert_vector(seen.force, want.force, 0);
+        assert_vector(seen.torque, want.torque, 0);
+    }
+}
+
+TEST(others_far_away_change_no_bit) {
+    build kind = case_of(state);
+    const kp_vec3 home = {0, 30, 0};
+    for (uint32_t seed = 1; seed <= (kind == NET ? 1 : 8); seed++) {
+        SCOPED_WORLD alone = earth_world();
+        SCOPED_WORLD among = earth_world();
+        mechanism want, seen;
+        add_ground(alone);
+        add_ground(among);
+        add_mechanism(alone, &want, home, kind, seed);
+        int before = (int)seed % 4 * 2, after = 1 + (int)seed;
+        add_others(among, 0, before, kind, seed);
+        add_mechanism(among, &seen, home, kind, seed);
+        add_others(among, before, after, kind, seed);
+        int exact = 0;
+        for (int i = 0; i < STEPS; i++) {
+            if (i == STEPS / 2) {
+                add_others(among, before + after, 4, kind, seed);
+            }
+            step(alone);
+            step(among);
+            assert_same_bits(alone, &want, among, &seen);
+            exact += kp_get_step_stats(alone).direct_manifolds;
+        }
+        assert_true(kind != STACK || exact > 0);
+        assert_int_equal(kp_get_step_stats(alone).iterated_joints > 0, kind == NET);
+    }
+}
+
+int main(int argc, char **argv) {
+    const struct CMUnitTest tests[] = {
+        CASE(others_far_away_change_no_bit, "a tree of any joints", TREE),
+        CASE(others_far_away_change_no_bit, "loops", LOOPS),
+        CASE(others_far_away_change_no_bit, "in doubles", UNEVEN),
+        CASE(others_far_away_change_no_bit, "a tonne on a stack", STACK),
+        CASE(others_far_away_change_no_bit, "a net", NET),
+    };
+    return RUN_TESTS(tests, argc, argv);
+}
