@@ -2,23 +2,70 @@
 
 #include <karmic/engine/file.h>
 
-static const struct {
+typedef struct charset {
     const char *name; // iconv's; NULL needs no conversion
     const char *bom;
-} encodings[] = {
-    [KE_UTF8] = {NULL, ""},
-    [KE_UTF8_BOM] = {NULL, "\xef\xbb\xbf"},
-    [KE_WINDOWS_1252] = {"WINDOWS-1252", ""},
-    [KE_UTF16_LE] = {"UTF-16LE", "\xff\xfe"},
-    [KE_UTF16_BE] = {"UTF-16BE", "\xfe\xff"},
-    [KE_UTF16_LE_NO_BOM] = {"UTF-16LE", ""},
-    [KE_UTF16_BE_NO_BOM] = {"UTF-16BE", ""},
+    bool is_wide, is_big_endian;
+} charset;
+
+static const charset encodings[] = {
+    [KE_UTF8] = {NULL, "", false, false},
+    [KE_UTF8_BOM] = {NULL, "\xef\xbb\xbf", false, false},
+    [KE_WINDOWS_1252] = {"WINDOWS-1252", "", false, false},
+    [KE_UTF16_LE] = {"UTF-16LE", "\xff\xfe", true, false},
+    [KE_UTF16_BE] = {"UTF-16BE", "\xfe\xff", true, true},
+    [KE_UTF16_LE_NO_BOM] = {"UTF-16LE", "", true, false},
+    [KE_UTF16_BE_NO_BOM] = {"UTF-16BE", "", true, true},
 };
+
+// Windows writes two things that iconv refuses: five bytes that Windows-1252 leaves unassigned, as
+// in a Japanese or Russian comment, and half of a UTF-16 surrogate pair. Each stands for the code
+// point of its own number, so that the rest of the file is read and all of it is written back.
+
+static bool is_surrogate(const unsigned char *utf8, size_t size) {
+    return size >= 3 && utf8[0] == 0xed && (utf8[1] & 0xe0) == 0xa0 && (utf8[2] & 0xc0) == 0x80;
+}
+
+static size_t decode_stray(const void *context, const unsigned char *in, size_t size, char **out) {
+    const charset *from = context;
+    size_t width = from->is_wide ? 2 : 1;
+    if (size < width) {
+        return 0;
+    }
+    unsigned code = in[from->is_big_endian];
+    if (from->is_wide) {
+        code |= (unsigned)in[!from->is_big_endian] << 8;
+        *(*out)++ = (char)(0xe0 | code >> 12);
+    }
+    *(*out)++ = (char)((from->is_wide ? 0x80 : 0xc0) | (code >> 6 & 0x3f));
+    *(*out)++ = (char)(0x80 | (code & 0x3f));
+    return width;
+}
+
+static size_t encode_stray(const void *context, const unsigned char *in, size_t size, char **out) {
+    static const unsigned char unassigned[] = {0x81, 0x8d, 0x8f, 0x90, 0x9d};
+    const charset *to = context;
+    if (to->is_wide && is_surrogate(in, size)) {
+        unsigned code = 0xd000 | (in[1] & 0x3fu) << 6 | (in[2] & 0x3fu);
+        (*out)[to->is_big_endian] = (char)code;
+        (*out)[!to->is_big_endian] = (char)(code >> 8);
+        *out += 2;
+        return 3;
+    }
+    if (!to->is_wide && size >= 2 && in[0] == 0xc2 &&
+        memchr(unassigned, in[1], sizeof unassigned)) {
+        *(*out)++ = (char)in[1];
+        return 2;
+    }
+    return 0;
+}
 
 static bool is_utf8(const ke_text *text) {
     for (size_t at = 0; at < text->length; at++) {
-        if ((unsigned char)text->chars[at] >= 0x80) {
-            size_t length = ke_utf8_next(text->chars + at, NULL);
+        const unsigned char *bytes = (const unsigned char *)text->chars + at;
+        if (*bytes >= 0x80) {
+            size_t length =
+                is_surrogate(bytes, text->length - at) ? 3 : ke_utf8_next(text->chars + at, NULL);
             if (length == 1) {
                 return false;
             }
@@ -44,18 +91,23 @@ static ke_encoding encoding_of(const ke_text *text) {
     return is_utf8(text) ? KE_UTF8 : KE_WINDOWS_1252;
 }
 
-// Converts what follows the first `skip` bytes, and puts `bom` before it.
-static bool convert(ke_text *text, size_t skip, const char *from, const char *to, const char *bom) {
+// One of the two is UTF-8 with no BOM.
+static bool convert(ke_text *text, const charset *from, const charset *to) {
+    size_t skip = strlen(from->bom);
     ke_span rest = {ke_text_string(text) + skip, text->length - skip};
     char *converted = NULL;
-    if (from && to) {
-        rest.chars = converted = ke_transcode(from, to, rest.chars, rest.length, &rest.length);
+    if (from->name || to->name) {
+        rest.chars = converted = from->name
+                                     ? ke_transcode(from->name, "UTF-8", rest.chars, rest.length,
+                                                    decode_stray, from, &rest.length)
+                                     : ke_transcode("UTF-8", to->name, rest.chars, rest.length,
+                                                    encode_stray, to, &rest.length);
         if (!converted) {
             return false;
         }
     }
     ke_text out = {0};
-    ke_text_add(&out, bom);
+    ke_text_add(&out, to->bom);
     ke_text_add_span(&out, rest);
     free(converted);
     ke_text_free(text);
@@ -66,14 +118,12 @@ static bool convert(ke_text *text, size_t skip, const char *from, const char *to
 ke_encoding ke_decode(ke_text *text) {
     ke_text_add(text, "");
     ke_encoding found = encoding_of(text);
-    return found != KE_UTF8 &&
-                   convert(text, strlen(encodings[found].bom), encodings[found].name, "UTF-8", "")
-               ? found
-               : KE_UTF8;
+    return found != KE_UTF8 && convert(text, &encodings[found], &encodings[KE_UTF8]) ? found
+                                                                                     : KE_UTF8;
 }
 
 void ke_encode(ke_text *text, ke_encoding encoding) {
     if (encoding != KE_UTF8) {
-        convert(text, 0, "UTF-8", encodings[encoding].name, encodings[encoding].bom);
+        convert(text, &encodings[KE_UTF8], &encodings[encoding]);
     }
 }

@@ -100,7 +100,27 @@ TEST(a_few_accents_or_quotes_read_as_typed_and_are_written_back_unchanged) {
         "Text=\"It’s “10 €” – …\"");
     assert_reads_as("Title=\"Se\xf1or, voil\xe0\"", "Title=\"Señor, voilà\"");
     assert_reads_as("spawn Actor Café", "spawn Actor Café");
-    assert_reads_as("// \x81\xe9", "// \x81\xe9"); // valid in no encoding
+}
+
+TEST(a_byte_that_windows_1252_lacks_does_not_spoil_the_rest) {
+    assert_reads_as("Tag=T\xfcr // \x81\x9d", "Tag=Tür // \xc2\x81\xc2\x9d");
+}
+
+TEST(half_a_surrogate_pair_does_not_spoil_the_rest) {
+    const ke_span files[] = {{"\xff\xfe\x3d\xd8\xfc\0\x01\xdc", 8},
+                             {"\xfe\xff\xd8\x3d\0\xfc\xdc\x01", 8}};
+    const char *wanted = "\xed\xa0\xbdü\xed\xb0\x81";
+    for (int i = 0; i < KE_COUNT(files); i++) {
+        ke_text text = {0};
+        ke_text_add_span(&text, files[i]);
+        ke_encoding encoding = ke_decode(&text);
+        assert_string_equal(text.chars, wanted);
+        ke_encode(&text, encoding);
+        assert_int_equal(text.length, files[i].length);
+        assert_memory_equal(text.chars, files[i].chars, text.length);
+        ke_text_free(&text);
+    }
+    assert_reads_as(wanted, wanted); // as a saved game then holds it
 }
 
 TEST(text_that_its_encoding_cannot_hold_stays_utf8) {
@@ -184,6 +204,8 @@ int main(void) {
         cmocka_unit_test(the_nearest_name_is_near_or_absent),
         cmocka_unit_test(every_encoding_decodes_to_the_same_text_and_back),
         cmocka_unit_test(a_few_accents_or_quotes_read_as_typed_and_are_written_back_unchanged),
+        cmocka_unit_test(a_byte_that_windows_1252_lacks_does_not_spoil_the_rest),
+        cmocka_unit_test(half_a_surrogate_pair_does_not_spoil_the_rest),
         cmocka_unit_test(text_that_its_encoding_cannot_hold_stays_utf8),
         cmocka_unit_test(utf8_steps_by_characters_and_over_bad_bytes_singly),
         cmocka_unit_test(fixed_numbers_have_no_needless_zeros_or_signs),

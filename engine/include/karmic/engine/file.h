@@ -23,7 +23,7 @@ KE_API bool ke_read_text_file(const char *path, ke_text *text, ke_encoding *enco
 KE_API bool ke_write_file(const char *path, const void *bytes, size_t size, ke_log *log);
 
 // Turns a file's bytes into UTF-8 with no BOM, in place, and says what they were. Bytes that are
-// valid in no encoding stay as they are, and count as KE_UTF8.
+// not Unicode count as KE_WINDOWS_1252.
 KE_API ke_encoding ke_decode(ke_text *text);
 // The reverse. Text that the encoding cannot hold stays UTF-8.
 KE_API void ke_encode(ke_text *text, ke_encoding encoding);
