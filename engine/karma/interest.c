@@ -177,7 +177,8 @@ const ke_collision *ke_k_get_collisions(const ke_level *level, int *count) {
 ke_actor *ke_k_register_interest(ke_actor *actor, ke_actor *other, float threshold, float frequency,
                                  ke_actor *listener) {
     if (!ke_is_alive(actor) || actor == other || (other && !ke_is_alive(other)) ||
-        !(threshold >= 0 && frequency >= 0 && isfinite(threshold + frequency))) {
+        !ke_k_accepts(actor, threshold >= 0 && frequency >= 0 && isfinite(threshold + frequency),
+                      __func__, "the threshold and the frequency must be finite and at least 0")) {
         return NULL;
     }
     const ke_class *cls =

@@ -2,6 +2,7 @@
 #include "core/assert.h"
 #include "karma/layer.h"
 #include "level/volume.h"
+#include "object/value.h"
 
 enum {
     MOST_STEPS_IN_A_TICK = 256,
@@ -78,9 +79,10 @@ void ke_k_set_sim_params(ke_level *level, const ke_sim_params *params) {
     for (const ke_property *member = row->structure->members; member->name; member++) {
         KE_ASSERT(member->type == KE_FLOAT);
         float value = *(const float *)((const char *)params + member->offset);
-        if (!isfinite(value) || value < 0) {
-            ke_actor_warn(actor, "%s changed nothing: %s must be finite and at least 0", __func__,
-                          member->name);
+        if (!isfinite(value) || !ke_is_in_range(value, member->range)) {
+            ke_actor_warn(actor, "%s changed nothing: %s must be finite and %s %g", __func__,
+                          member->name, member->range.above ? "above" : "at least",
+                          member->range.low);
             return;
         }
     }

@@ -190,12 +190,19 @@ static void remove_lifters(ke_actor *actor, int part) {
     params_changed(actor, &params->lifters);
 }
 
+static bool is_finite_curve(ke_curve curve) {
+    for (int i = 0; i < curve.count; i++) {
+        if (!isfinite(curve.points[i].time) || !isfinite(curve.points[i].value)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static ke_curve_points copy_curve(ke_curve curve) {
     ke_curve_points copy = {0};
     for (int i = 0; i < curve.count; i++) {
-        if (isfinite(curve.points[i].time) && isfinite(curve.points[i].value)) {
-            ke_array_push(&copy, curve.points[i]);
-        }
+        ke_array_push(&copy, curve.points[i]);
     }
     return copy;
 }
@@ -203,8 +210,11 @@ static ke_curve_points copy_curve(ke_curve curve) {
 bool ke_k_add_bone_lifter(ke_actor *actor, const char *bone, ke_curve lift_velocity,
                           float lateral_friction, ke_curve softness) {
     int part = ke_find_part(actor, bone);
-    if (part < 0 || !ke_k_accepts(actor, is_amount(lateral_friction, 1e30f), __func__,
-                                  "the lateral friction must be finite and at least 0")) {
+    if (part < 0 ||
+        !ke_k_accepts(actor, is_amount(lateral_friction, 1e30f), __func__,
+                      "the lateral friction must be finite and at least 0") ||
+        !ke_k_accepts(actor, is_finite_curve(lift_velocity) && is_finite_curve(softness), __func__,
+                      "the points of both curves must be finite")) {
         return false;
     }
     remove_lifters(actor, part);

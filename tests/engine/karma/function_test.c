@@ -261,6 +261,10 @@ TEST(a_bad_value_changes_nothing_and_is_named) {
     params.epsilon = -1;
     ke_k_set_sim_params(s->level, &params);
     assert_true(said(s, "Epsilon must be finite and at least 0"));
+    ke_k_set_sim_params(s->level, &(ke_sim_params){.gamma_per_sec = 1});
+    assert_true(said(s, "MaxTimeStep must be finite and above 0"));
+    assert_null(ke_k_register_interest(a, NULL, -1, 0, NULL));
+    assert_true(said(s, "the threshold and the frequency must be"));
     assert_true(ke_level_hash(s->level) == hash);
     close_scene(s);
 }

@@ -124,6 +124,9 @@ TEST(the_oldest_that_is_not_important_freezes_to_make_room) {
 TEST(a_lifter_floats_a_bone_until_it_is_removed) {
     scene *s = open_scene("", DOLL);
     const ke_curve_point speeds[] = {{0, 0}, {1, 40}};
+    const ke_curve bad = {&(const ke_curve_point){0, NAN}, 1};
+    assert_false(ke_k_add_bone_lifter(actor(s, "Doll"), "Chest", bad, 1, (ke_curve){0}));
+    assert_true(said(s, "the points of both curves must be finite"));
     assert_true(
         ke_k_add_bone_lifter(actor(s, "Doll"), "Chest", (ke_curve){speeds, 2}, 1, (ke_curve){0}));
     run(s, 2);

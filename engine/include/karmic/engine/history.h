@@ -19,9 +19,9 @@ KE_API void ke_history_note_change(ke_history *history);
 
 // False for a tick that is too long ago, or has not been run.
 KE_API bool ke_history_has(const ke_history *history, uint64_t tick);
-// The level as it was when that tick began, or NULL. `latest` is the one that has the stream; to go
-// on from the past, hand that over with ke_level_take_recording. The host hears the ticks that are
-// run on the way, but the log does not. `def` may be NULL.
+// The level as it was when that tick began, after its commands, or NULL. `latest` is the one that
+// has the stream; to go on from the past, hand that over with ke_level_take_recording. The host
+// hears the ticks that are run on the way, but the log does not. `def` may be NULL.
 KE_API ke_level *ke_history_reopen(const ke_history *history, uint64_t tick, const ke_level *latest,
                                    const ke_level_def *def);
 // How many ticks that would have to run.
