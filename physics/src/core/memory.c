@@ -13,7 +13,7 @@
 
 enum {
     ALIGNMENT = 64,
-    SMALLEST_MAPPED = 32 << 10
+    MIN_MAPPED_BYTES = 32 << 10
 };
 
 // Without a host's allocator, this lies ALIGNMENT bytes before each block. A large array has pages
@@ -64,7 +64,7 @@ void kp_release(const kp_allocator *allocator, void *memory) {
 static void *enlarge(const kp_allocator *allocator, void *old, size_t kept, size_t size) {
     char *fresh = NULL;
 #if defined(__linux__) && !defined(KP_SANITIZED) // a sanitizer can watch only the heap
-    if (!allocator->allocate && size >= SMALLEST_MAPPED) {
+    if (!allocator->allocate && size >= MIN_MAPPED_BYTES) {
         size_t before = old ? header_of(old)->mapped : 0, mapped = ALIGNMENT + size;
         void *pages =
             before ? mremap(header_of(old), before, mapped, MREMAP_MAYMOVE)

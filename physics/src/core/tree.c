@@ -2,7 +2,7 @@
 
 // Past this height the whole tree is rebuilt, which leaves a wide margin to KP_TREE_DEPTH.
 enum {
-    TALL = 80
+    MAX_HEIGHT = 80
 };
 
 bool kp_tree_reserve(const kp_allocator *allocator, kp_tree *tree) {
@@ -93,7 +93,7 @@ int kp_tree_insert(kp_tree *tree, kp_aabb box, kp_filter filter, int item) {
     replace_child(tree, nodes[sibling].parent, sibling, parent);
     adopt(nodes, parent, sibling, leaf);
     repair_upward(tree, parent);
-    if (nodes[tree->root].height > TALL) {
+    if (nodes[tree->root].height > MAX_HEIGHT) {
         kp_tree_rebuild(tree);
     }
     return leaf;
@@ -191,7 +191,7 @@ static int build(kp_tree *tree, kp_tree_item *items, int count, int depth) {
         return items[0].node;
     }
     // Halving by count from some depth on bounds the height, however the boxes lie.
-    int first = count > 2 && depth < TALL / 2 ? partition(items, count) : 0;
+    int first = count > 2 && depth < MAX_HEIGHT / 2 ? partition(items, count) : 0;
     if (first == 0 || first == count) {
         first = count / 2;
     }
@@ -216,7 +216,7 @@ void kp_tree_rebuild(kp_tree *tree) {
         return;
     }
     rebuild(tree, false);
-    if (tree->nodes.items[tree->root].height > TALL) {
+    if (tree->nodes.items[tree->root].height > MAX_HEIGHT) {
         rebuild(tree, true);
     }
 }

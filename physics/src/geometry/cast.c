@@ -10,9 +10,9 @@ enum {
 };
 
 // Travel at a smaller sine than this to a surface that is touched slides along it.
-#define SLIDING 1e-4f
+#define SLIDING_SINE 1e-4f
 // The same at a triangle's edge, whose normal may lean a little and still be taken for real.
-#define SLIDING_OVER_EDGE 3e-3f
+#define EDGE_SLIDING_SINE 3e-3f
 
 typedef struct cast {
     kp_placed target;
@@ -44,7 +44,7 @@ static bool settle_normal(const cast *c, const kp_convex *part, const kp_convex 
         }
     }
     float facing = triangle ? fabsf(kp_dot(*normal, part->normal)) : 1;
-    float sliding = facing < 0.99999f ? SLIDING_OVER_EDGE : SLIDING;
+    float sliding = facing < 0.99999f ? EDGE_SLIDING_SINE : SLIDING_SINE;
     return kp_dot(c->region.travel, *normal) < -sliding * c->length &&
            !(triangle && facing > 0.99f &&
              kp_is_buried_face(&c->target, part, point, *normal, moved->center,

@@ -1,11 +1,11 @@
 #include "geometry/convex.h"
 
 // A face that leans further than this from a direction meets it only with an edge.
-#define STEEPEST_FACE 0.5f
+#define MIN_FACE_COSINE 0.5f
 // The square of the angle within which a normal is a face's.
-#define ON_FACE 1e-5f
+#define FACE_ANGLE_SQUARED 1e-5f
 // A cylinder's cap that is tilted less than this keeps the same corners from step to step.
-#define LEVEL_CAP 0.002f
+#define LEVEL_CAP_SINE 0.002f
 
 void kp_move_convex(const kp_convex *convex, const kp_frame *frame, kp_convex *moved) {
     *moved = *convex;
@@ -182,7 +182,7 @@ static void cylinder_feature(const kp_convex *cylinder, kp_vec3 direction, kp_fe
         -1, -0.92387953f, -0.70710678f, -0.38268343f, 0, 0.38268343f,  0.70710678f,  0.92387953f};
     const kp_frame *frame = &cylinder->frame;
     kp_vec3 local = kp_frame_unturn(frame, direction), half = cylinder->half_extents;
-    bool level = local.x * local.x + local.y * local.y < LEVEL_CAP * LEVEL_CAP;
+    bool level = local.x * local.x + local.y * local.y < LEVEL_CAP_SINE * LEVEL_CAP_SINE;
     kp_vec3 out = level ? frame->axes.x : kp_frame_turn(frame, radial_direction(local));
     out = kp_scale(out, half.x);
     feature->normal = kp_scale(frame->axes.z, copysignf(1, local.z));
@@ -232,7 +232,7 @@ void kp_support_feature(const kp_convex *convex, kp_vec3 direction, kp_vec3 witn
         feature->corners[1] = convex->corners[1];
         return;
     }
-    if (feature->count > 2 && kp_dot(feature->normal, direction) < STEEPEST_FACE) {
+    if (feature->count > 2 && kp_dot(feature->normal, direction) < MIN_FACE_COSINE) {
         keep_furthest_edge(direction, feature);
     }
 }
@@ -247,7 +247,7 @@ bool kp_snap_to_face(const kp_convex *convex, kp_vec3 point, kp_vec3 *normal) {
     } else {
         return false;
     }
-    bool near = kp_length_squared(kp_sub(face, *normal)) < ON_FACE;
+    bool near = kp_length_squared(kp_sub(face, *normal)) < FACE_ANGLE_SQUARED;
     *normal = near ? face : *normal;
     return near;
 }

@@ -3,7 +3,7 @@
 #include "geometry/cast.h"
 
 // A lens is at most this many of its radii deep.
-#define DEEPEST_LENS 3
+#define MAX_LENS_RADII 3
 
 typedef struct lens {
     const kp_cut *cuts;
@@ -110,7 +110,7 @@ static bool surrounds_center(const lens *l, const kp_crossing *crossing) {
 static float surface_height(const kp_placed *placed, const lens *l, float overlap) {
     kp_vec3 center = kp_frame_unplace(&placed->frame, l->center);
     kp_vec3 axis = kp_frame_unturn(&placed->frame, l->axis);
-    float nearest = INFINITY, length = DEEPEST_LENS * l->radius + overlap;
+    float nearest = INFINITY, length = MAX_LENS_RADII * l->radius + overlap;
     for (int way = -1; way <= 1; way += 2) {
         kp_vec3 along = kp_scale(axis, (float)way);
         kp_shape_hit hit;

@@ -3,7 +3,7 @@
 #include <string.h>
 
 // The square of the angle within which two normals are one: a quarter of a degree.
-#define SAME_NORMAL 2e-5f
+#define SAME_NORMAL_ANGLE_SQUARED 2e-5f
 
 float kp_patch_depth(const kp_clip_polygon *patch) {
     float deepest = INFINITY;
@@ -56,7 +56,7 @@ static void add_points(kp_group *group, const kp_clip_point *points, int count) 
 }
 
 static bool has_normal(const kp_group *group, kp_vec3 normal) {
-    return kp_length_squared(kp_sub(group->normal, normal)) < SAME_NORMAL;
+    return kp_length_squared(kp_sub(group->normal, normal)) < SAME_NORMAL_ANGLE_SQUARED;
 }
 
 bool kp_join_group(kp_gather *gather, kp_vec3 normal, const kp_clip_point *points, int count) {

@@ -15,7 +15,7 @@ enum {
 };
 
 // An overlap deeper than this share of the thinner piece may have a shorter way out elsewhere.
-#define SHALLOW 0.1f
+#define SHALLOW_DEPTH_SHARE 0.1f
 
 typedef struct corner {
     kp_vec3 a, b;
@@ -225,9 +225,10 @@ static float shallow_depth(const kp_convex *a, const kp_convex *b) {
     if (a->core <= KP_CORE_SEGMENT || b->core <= KP_CORE_SEGMENT) {
         return 0;
     }
-    return SHALLOW * (a->core == KP_CORE_TRIANGLE   ? b->inner_radius
-                      : b->core == KP_CORE_TRIANGLE ? a->inner_radius
-                                                    : kp_min(a->inner_radius, b->inner_radius));
+    return SHALLOW_DEPTH_SHARE * (a->core == KP_CORE_TRIANGLE ? b->inner_radius
+                                  : b->core == KP_CORE_TRIANGLE
+                                      ? a->inner_radius
+                                      : kp_min(a->inner_radius, b->inner_radius));
 }
 
 // A hull's point can reach under a triangle's edge without touching it.

@@ -4,7 +4,7 @@
 
 #define SHELL_THICKNESS 0.01
 // The share of a closed surface that may be missing.
-#define LEAK 2e-3
+#define MAX_OPEN_SHARE 2e-3
 
 // Adds weight times v vT.
 static void add_outer(kp_dvec rows[3], kp_dvec u, kp_dvec v, double weight) {
@@ -96,10 +96,10 @@ static bool is_closed(const surface *s, double size) {
     kp_dvec errors[3] = {kp_dsub(s->moment_flux[0], (kp_dvec){volume, 0, 0}),
                          kp_dsub(s->moment_flux[1], (kp_dvec){0, volume, 0}),
                          kp_dsub(s->moment_flux[2], (kp_dvec){0, 0, volume})};
-    bool closed =
-        fabs(volume) > 1e-6 * area * size && sqrt(kp_ddot(s->flux, s->flux)) < LEAK * area;
+    bool closed = fabs(volume) > 1e-6 * area * size &&
+                  sqrt(kp_ddot(s->flux, s->flux)) < MAX_OPEN_SHARE * area;
     for (int i = 0; i < 3; i++) {
-        closed &= sqrt(kp_ddot(errors[i], errors[i])) < 10 * LEAK * fabs(volume);
+        closed &= sqrt(kp_ddot(errors[i], errors[i])) < 10 * MAX_OPEN_SHARE * fabs(volume);
     }
     return closed;
 }

@@ -1,7 +1,7 @@
 #include "geometry/patch.h"
 
 // Edges that cross at a smaller sine than this lie along each other.
-#define PARALLEL 0.1f
+#define PARALLEL_SINE 0.1f
 
 // Two features that face each other. `normal` leads from the reference to the incident one.
 typedef struct meeting {
@@ -109,7 +109,8 @@ static void meet_edge(const meeting *m) {
     kp_vec3 flat_u = kp_reject(u, m->normal);
     float uu = kp_dot(flat_u, flat_u), uv = kp_dot(flat_u, v);
     float twist = kp_dot(kp_cross(u, v), m->normal);
-    if (!(fabsf(twist) < PARALLEL * fabsf(uv) && uv * uv > 0.5f * kp_dot(u, u) * kp_dot(v, v))) {
+    if (!(fabsf(twist) < PARALLEL_SINE * fabsf(uv) &&
+          uv * uv > 0.5f * kp_dot(u, u) * kp_dot(v, v))) {
         return;
     }
     float start = kp_dot(kp_sub(other[0], own[0]), flat_u);

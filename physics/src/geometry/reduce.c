@@ -2,10 +2,10 @@
 // to the earlier point: a swaying stack whose points changed would sway the more.
 #include "geometry/patch.h"
 
-#define CLEARLY_MORE 1.0005f
+#define BETTER_SCORE_RATIO 1.0005f
 // These are shares of the patch's width.
-#define SAME_PLACE 1e-3f
-#define LEVEL 2e-3f              // heights that differ by less are alike
+#define SAME_POINT_SHARE 1e-3f
+#define SAME_HEIGHT_SHARE 2e-3f  // heights that differ by less are alike
 #define HALF_WEIGHT_HEIGHT 0.01f // a point this far above the deepest counts half as much
 #define MISSED_DEPTH 1.5e-4f     // some point kept is this near to the deepest
 
@@ -24,7 +24,7 @@ static void keep(kp_manifold *manifold, int place, const kp_clip_point *point) {
 }
 
 static void keep_distinct(const choice *c) {
-    float least = SAME_PLACE * c->width + 1e-5f;
+    float least = SAME_POINT_SHARE * c->width + 1e-5f;
     kp_manifold *manifold = c->manifold;
     for (int i = 0; i < c->count; i++) {
         const kp_clip_point *point = &c->points[i];
@@ -61,7 +61,7 @@ static float gain(const choice *c, kp_vec3 point) {
 }
 
 static void spread_from(const choice *c, const kp_clip_point *next, bool by_height) {
-    float least = (SAME_PLACE * c->width + 1e-5f) * c->width;
+    float least = (SAME_POINT_SHARE * c->width + 1e-5f) * c->width;
     c->manifold->count = 0;
     while (next) {
         keep(c->manifold, c->manifold->count, next);
@@ -71,7 +71,7 @@ static void spread_from(const choice *c, const kp_clip_point *next, bool by_heig
             float area = gain(c, c->points[i].position);
             float height = c->points[i].separation - c->deepest->separation;
             float score = by_height ? area / (HALF_WEIGHT_HEIGHT * c->width + height) : area;
-            if (area > least && score > CLEARLY_MORE * best) {
+            if (area > least && score > BETTER_SCORE_RATIO * best) {
                 next = &c->points[i];
                 best = score;
             }
@@ -101,8 +101,8 @@ static bool holds_every_point(const choice *c) {
     kp_vec3 across = kp_normalize(kp_cross(kp_sub(kept[1], kept[0]), kp_sub(kept[2], kept[0])));
     bool holds = true;
     for (int i = 0; i < c->count; i++) {
-        holds &=
-            fabsf(kp_dot(kp_sub(c->points[i].position, kept[0]), across)) < LEVEL * c->width / 2;
+        holds &= fabsf(kp_dot(kp_sub(c->points[i].position, kept[0]), across)) <
+                 SAME_HEIGHT_SHARE * c->width / 2;
     }
     float slack = 0.01f * c->width * c->width;
     for (int side = 0; holds && side < count * count; side++) {
@@ -154,7 +154,7 @@ void kp_reduce_patch(kp_vec3 normal, const kp_clip_point *points, int count,
         return;
     }
     spread_from(&c, first_corner(&c), false);
-    if (highest - c.deepest->separation > LEVEL * c.width && !holds_every_point(&c)) {
+    if (highest - c.deepest->separation > SAME_HEIGHT_SHARE * c.width && !holds_every_point(&c)) {
         spread_from(&c, c.deepest, true);
     }
     admit_deepest(&c);

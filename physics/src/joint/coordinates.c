@@ -1,7 +1,7 @@
 #include "joint/coordinates.h"
 
 // A length shorter than this many metres, or a sine smaller, has no direction.
-#define NO_DIRECTION 1e-7f
+#define MIN_DIRECTION_LENGTH 1e-7f
 
 WIDE_INLINE bool wants(uint64_t wanted, kp_coordinate first, int count) {
     return wanted >> first & ((1u << count) - 1);
@@ -21,7 +21,7 @@ static void measure_slides(const wide_view *view, bool radius, reading *readings
         wide3 counted = wide3_at(view->geometry + GEOMETRY_AT(round_axes));
         wide3 offset = wide3_mul(slide, counted);
         wide length = wide3_length(offset);
-        wide3 outward = wide3_direction(offset, length, NO_DIRECTION,
+        wide3 outward = wide3_direction(offset, length, MIN_DIRECTION_LENGTH,
                                         wide3_scale(counted, 1.0f / wide3_length(counted)));
         readings[KP_RADIUS] = (reading){.value = length, .axis = wide3_from(&axes, outward)};
     }
@@ -30,7 +30,7 @@ static void measure_slides(const wide_view *view, bool radius, reading *readings
 WIDE_INLINE reading length_of(wide3 line, wide3 fallback) {
     wide length = wide3_length(line);
     return (reading){.value = length,
-                     .axis = wide3_direction(line, length, NO_DIRECTION, fallback)};
+                     .axis = wide3_direction(line, length, MIN_DIRECTION_LENGTH, fallback)};
 }
 
 static void measure_ropes(const wide_view *view, reading *readings) {
@@ -85,7 +85,7 @@ WIDE_INLINE void measure_cone(const wide_view *view, wide_quat relative, reading
     wide_quat swing = wide_swing_of(relative);
     wide zero = wide_all(0), sine = wide_sqrt(swing.y * swing.y + swing.z * swing.z);
     wide angle = 2.0f * wide_atan2(sine, swing.w);
-    wide3 axis = wide3_direction((wide3){zero, swing.y, swing.z}, sine, NO_DIRECTION,
+    wide3 axis = wide3_direction((wide3){zero, swing.y, swing.z}, sine, MIN_DIRECTION_LENGTH,
                                  wide3_select(halves[0] < halves[1], wide3_unit(1), wide3_unit(2)));
     wide3 normal = axis, gradient = axis;
     room->value = halves[0] - angle;

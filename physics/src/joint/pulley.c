@@ -10,7 +10,7 @@ static const kp_field fields[] = {
 };
 
 // An end cannot be drawn through its pulley, where the rope would have no direction.
-#define SHORTEST 0.01f
+#define MIN_ROPE_METRES 0.01f
 
 static void set_defaults(kp_joint_def *def) {
     def->pulley.ratio = 1;
@@ -34,8 +34,8 @@ static void write_rows(kp_row_writer *writer, const kp_joint_def *def) {
     writer->geometry.pulleys[1] = pulley->pulley_b;
     writer->geometry.ratio = pulley->ratio;
     kp_write_stop(writer, KP_ROPE_TOTAL, -INFINITY, pulley->length, (kp_spring){0}, 0);
-    kp_write_stop(writer, KP_ROPE_A, SHORTEST, INFINITY, (kp_spring){0}, 0);
-    kp_write_stop(writer, KP_ROPE_B, SHORTEST, INFINITY, (kp_spring){0}, 0);
+    kp_write_stop(writer, KP_ROPE_A, MIN_ROPE_METRES, INFINITY, (kp_spring){0}, 0);
+    kp_write_stop(writer, KP_ROPE_B, MIN_ROPE_METRES, INFINITY, (kp_spring){0}, 0);
     kp_row *friction = kp_write_friction(writer, KP_ROPE_B, pulley->friction);
     if (friction) {
         friction->flags = KP_ROW_WHEN_TAUT;

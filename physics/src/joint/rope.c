@@ -13,7 +13,7 @@ static bool settle(kp_joint_def *def, const kp_joint_view *view) {
 }
 
 // A winch winds in no further than this many metres, so that the rope keeps a direction.
-#define SHORTEST 1e-3f
+#define MIN_ROPE_METRES 1e-3f
 
 static void write_winch(kp_row_writer *writer, const kp_axis *rope) {
     kp_row *row = kp_write_stop(writer, KP_DISTANCE, -INFINITY, 0, (kp_spring){0}, 0);
@@ -23,7 +23,8 @@ static void write_winch(kp_row_writer *writer, const kp_axis *rope) {
     writer->geometry.winch.is_servo = rope->motor.servo;
     writer->geometry.winch.target = rope->motor.target;
     writer->geometry.winch.slow_gap = rope->motor.slow_gap;
-    writer->geometry.winch.shortest = kp_max(rope->limit.enabled ? rope->limit.low : 0, SHORTEST);
+    writer->geometry.winch.shortest =
+        kp_max(rope->limit.enabled ? rope->limit.low : 0, MIN_ROPE_METRES);
     writer->geometry.winch.longest = rope->limit.enabled ? rope->limit.high : INFINITY;
 }
 

@@ -96,7 +96,7 @@ enum {
 typedef struct kp_row {
     float impulse; // in the last substep
     // A stop: the speed at which it is about to bounce. A spring: the inverse of the mass it moves.
-    float note;
+    float law_state;
     float target, lower, upper;
     float low, high; // bounds on the force
     float speed;

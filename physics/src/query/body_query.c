@@ -29,7 +29,7 @@ static bool is_obstacle(const trial *t, const kp_candidate *other) {
 }
 
 // Bodies are visited in no fixed order, so equals are ranked by id.
-static void note(trial *t, const kp_candidate *other, float fraction) {
+static void record_obstacle(trial *t, const kp_candidate *other, float fraction) {
     if (fraction < t->fraction ||
         (fraction == t->fraction && other->id.index < t->obstacle.index)) {
         t->fraction = fraction;
@@ -47,7 +47,7 @@ static float visit_place(void *context, const kp_candidate *other) {
     for (int i = 0; i < collision.count; i++) {
         for (int k = 0; k < collision.manifolds[i].count; k++) {
             if (collision.manifolds[i].separations[k] < -t->depth) {
-                note(t, other, 0);
+                record_obstacle(t, other, 0);
             }
         }
     }
@@ -62,12 +62,12 @@ static float visit_path(void *context, const kp_candidate *other) {
     kp_shape_hit hit;
     if (!kp_is_bounded(t->sweep.turn, 1e-6f)) {
         kp_sweep still = {.start = other->pose};
-        note(t, other,
-             kp_time_of_impact(other->shape, &still, t->body->shape, &t->sweep, t->depth));
+        record_obstacle(
+            t, other, kp_time_of_impact(other->shape, &still, t->body->shape, &t->sweep, t->depth));
     } else if (kp_shape_cast(other->shape, t->body->shape,
                              kp_pose_relative(other->pose, t->sweep.start),
                              kp_unrotate(other->pose.rotation, t->sweep.travel), &hit)) {
-        note(t, other, hit.fraction);
+        record_obstacle(t, other, hit.fraction);
     }
     return 1;
 }

@@ -31,7 +31,7 @@ void kp_forget_impulses(kp_world *world, int index) {
     world->joints.items[index].point_impulse = kp_v3(0, 0, 0);
     world->joints.items[index].driving = false;
     KP_FOR_ROWS(row, world, index) {
-        row->impulse = row->note = 0;
+        row->impulse = row->law_state = 0;
     }
 }
 
@@ -75,9 +75,9 @@ static kp_joint_brief brief_of(const kp_joint *joint, const kp_row_writer *write
 static void pass_on_memory(const kp_row *old, kp_row_writer *writer) {
     for (kp_row *row = writer->rows; row < writer->rows + writer->count; row++) {
         if (row->coordinate == old->coordinate && row->law == old->law &&
-            row->flags == old->flags && row->impulse == 0 && row->note == 0) {
+            row->flags == old->flags && row->impulse == 0 && row->law_state == 0) {
             row->impulse = old->impulse;
-            row->note = old->note;
+            row->law_state = old->law_state;
             return;
         }
     }

@@ -3,10 +3,10 @@
 #include "world/contact.h"
 #include "world/sleep.h"
 
-#define LIGHTEST 1e-12f
-#define HEAVIEST 1e15f
+#define MIN_MASS_KG 1e-12f
+#define MAX_MASS_KG 1e15f
 // No moment is less than this share of the largest, so that a needle can still be solved.
-#define THINNEST 1e-5f
+#define MIN_MOMENT_SHARE 1e-5f
 
 // Jacobi's method: each turn removes the largest product of inertia.
 static kp_quat principal_axes(kp_mat3 inertia, kp_vec3 *moments) {
@@ -39,7 +39,7 @@ static bool is_within_bound(kp_mat3 m, float bound) {
 }
 
 bool kp_resolve_mass(const kp_shape *shape, kp_mass given, float density, kp_mass *mass) {
-    if (!kp_is_within(given.mass, 0, HEAVIEST) || !kp_is_amount(density)) {
+    if (!kp_is_within(given.mass, 0, MAX_MASS_KG) || !kp_is_amount(density)) {
         return false;
     }
     float ball = KP_PI / 6, moment = ball / 10;
@@ -49,13 +49,13 @@ bool kp_resolve_mass(const kp_shape *shape, kp_mass given, float density, kp_mas
     }
     *mass = given;
     if (given.mass == 0) {
-        mass->mass = density > 0 ? kp_clamp(unit.mass * density, LIGHTEST, HEAVIEST) : 0;
+        mass->mass = density > 0 ? kp_clamp(unit.mass * density, MIN_MASS_KG, MAX_MASS_KG) : 0;
     }
     if (is_within_bound(given.inertia, 0)) {
         mass->center = unit.center;
         mass->inertia = kp_mat3_scale(unit.inertia, mass->mass / unit.mass);
     }
-    if (mass->mass < LIGHTEST || !kp_is_bounded(mass->center, KP_MAX_EXTENT) ||
+    if (mass->mass < MIN_MASS_KG || !kp_is_bounded(mass->center, KP_MAX_EXTENT) ||
         !is_within_bound(mass->inertia, 1e30f)) {
         return false;
     }
@@ -68,7 +68,7 @@ void kp_assign_mass(kp_body *body, const kp_mass *mass) {
     body->mass = mass->mass;
     body->local_center = mass->center;
     body->principal = principal_axes(mass->inertia, &body->moments);
-    float top = largest(body->moments), least = top * THINNEST;
+    float top = largest(body->moments), least = top * MIN_MOMENT_SHARE;
     body->moments = kp_vmax(body->moments, kp_v3(least, least, least));
     // Equal but for rounding, as a cube's are: such a body needs no gyroscopic work.
     if (-largest(kp_neg(body->moments)) > top * (1 - 1e-5f)) {

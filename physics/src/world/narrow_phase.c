@@ -5,13 +5,13 @@
 #include "world/sleep.h"
 
 // What a worker leaves for the leader, which alone may change the tables. A number from 0 up is
-// a new count of patches, plus PLACE times where they lie in the spill.
+// a new count of patches, plus SPILL_STRIDE times where they lie in the spill.
 enum {
     NOTHING = -1,
     APART = -2,
     NO_ROOM = -3,
     SAME_COUNT = -4,
-    PLACE = KP_MAX_MANIFOLDS + 1
+    SPILL_STRIDE = KP_MAX_MANIFOLDS + 1
 };
 
 typedef struct contact_pass {
@@ -185,7 +185,7 @@ static int update(contact_pass *pass, kp_contact *contact) {
     for (int i = 0; i < patches.count; i++) {
         world->scratch.spill.items[at + i] = patches.items[i];
     }
-    return at * PLACE + patches.count;
+    return at * SPILL_STRIDE + patches.count;
 }
 
 // In two stages, since a contact must have arrived before it can say what else is needed.
@@ -237,8 +237,8 @@ static bool apply_outcomes(kp_world *world) {
             again = true;
         } else if (outcome != NOTHING) {
             if (outcome >= 0) {
-                kp_set_patches(world, contact, &scratch->spill.items[outcome / PLACE],
-                               outcome % PLACE);
+                kp_set_patches(world, contact, &scratch->spill.items[outcome / SPILL_STRIDE],
+                               outcome % SPILL_STRIDE);
             }
             kp_note_interest(world, index);
         }

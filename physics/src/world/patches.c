@@ -3,9 +3,9 @@
 #include "world/pins.h"
 
 // The most that speed adds to the margin. A pair that closes faster is swept instead.
-#define MAX_ALLOWANCE 0.25f
-#define SAME_NORMAL 0.999f
-#define LIKE_NORMAL 0.9f
+#define MAX_ALLOWANCE_METRES 0.25f
+#define SAME_NORMAL_COSINE 0.999f
+#define LIKE_NORMAL_COSINE 0.9f
 
 enum {
     MAX_PROBES = 4
@@ -151,7 +151,7 @@ static void inherit_loads(const kp_encounter *pair, kp_patch_list *list) {
         if (rolls) {
             normal = kp_unrotate(kp_quat_from_turn(turn), normal);
         }
-        int heir = most_alike(list, normal, LIKE_NORMAL);
+        int heir = most_alike(list, normal, LIKE_NORMAL_COSINE);
         if (heir != KP_NONE) {
             carry_over(&list->items[heir], old);
         }
@@ -200,7 +200,8 @@ static bool probe(const kp_encounter *pair, kp_patch_list *list, bool *trusted) 
     kp_collision there;
     collide(pair, ahead, KP_SPECULATIVE_GAP, &cache, &there);
     for (int i = 0; i < there.count; i++) {
-        if (kp_dot(there.manifolds[i].normal, list->items[suspect].surface.normal) > SAME_NORMAL &&
+        if (kp_dot(there.manifolds[i].normal, list->items[suspect].surface.normal) >
+                SAME_NORMAL_COSINE &&
             least_separation(&there.manifolds[i]) < expected / 2) {
             trusted[suspect] = true;
             return true;
@@ -210,7 +211,7 @@ static bool probe(const kp_encounter *pair, kp_patch_list *list, bool *trusted) 
     list->items[suspect] = list->items[list->count];
     trusted[suspect] = trusted[list->count];
     for (int i = 0; i < there.count && list->count < KP_MAX_MANIFOLDS; i++) {
-        if (most_alike(list, there.manifolds[i].normal, SAME_NORMAL) == KP_NONE) {
+        if (most_alike(list, there.manifolds[i].normal, SAME_NORMAL_COSINE) == KP_NONE) {
             trusted[list->count] = least_separation(&there.manifolds[i]) < expected / 2;
             add_patch(pair, list, &there.manifolds[i], ahead);
         }
@@ -282,7 +283,7 @@ static bool is_level(const kp_encounter *pair, const kp_patch_list *list) {
 void kp_find_patches(const kp_encounter *pair, kp_patch_list *patches) {
     kp_contact *contact = pair->contact;
     float speed = kp_length(pair->travel),
-          allowance = kp_min(speed * horizon_of(pair) + pair->turning, MAX_ALLOWANCE);
+          allowance = kp_min(speed * horizon_of(pair) + pair->turning, MAX_ALLOWANCE_METRES);
     bool was_stale = contact->flags & KP_CONTACT_STALE;
     kp_collision collision;
     collide(pair, pair->b_in_a, KP_SPECULATIVE_GAP + allowance, &contact->cache, &collision);
@@ -311,7 +312,7 @@ void kp_find_patches(const kp_encounter *pair, kp_patch_list *patches) {
             probes++;
         }
     }
-    if (allowance == MAX_ALLOWANCE && kp_is_continuous(pair->a, pair->b)) {
+    if (allowance == MAX_ALLOWANCE_METRES && kp_is_continuous(pair->a, pair->b)) {
         sweep_ahead(pair, patches);
     }
     contact->flags |= is_touching(pair, patches) ? KP_CONTACT_TOUCHING : 0;

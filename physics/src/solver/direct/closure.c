@@ -84,7 +84,7 @@ static drift aim_at_drift(const batch *b) {
                 e->value = e->shift_rate =
                     rate_for(wide_only(mask_of(rigid), e->violation), violation_of(row),
                              wide_in(row->angles, wide_all(ANGLE_ROUNDING), rounding),
-                             mask_of(rigid) & e->held & (row->note == 0.0f), &found);
+                             mask_of(rigid) & e->held & (row->law_state == 0.0f), &found);
             }
         }
     }

@@ -47,7 +47,7 @@ static wide work_of_rows(const batch *b, wide share) {
             lane_set counted = rigid_lanes(row) & ~(row->laws[KP_LAW_CONTACT] | row->drives);
             if (counted) {
                 twice +=
-                    wide_only(mask_of(counted) & e->held & (row->note == 0.0f),
+                    wide_only(mask_of(counted) & e->held & (row->law_state == 0.0f),
                               row->impulse * (e->start_rate + e->goal + share * e->shift_rate));
             }
         }

@@ -7,7 +7,7 @@ static wide start_bounded(const batch *b, const wide_node *node, equation *e, wi
     const wide_row *row = e->row;
     row_setting setting = {e->start_rate, wide_all(0), load, b->substep,
                            b->solver->world->settings.bounce_speed};
-    if (springs_of(row) && (springs_of(row) & lanes_of(row->note == 0.0f))) {
+    if (springs_of(row) && (springs_of(row) & lanes_of(row->law_state == 0.0f))) {
         wide_inverse_mass blends[2];
         setting.response = response_of(row, AT_END(node, 0, b->bodies, inverse, &blends[0]),
                                        AT_END(node, 1, b->bodies, inverse, &blends[1]));
@@ -103,8 +103,8 @@ static void note_node(const batch *b, const wide_node *node) {
             joint++;
         }
         if (springs_of(row)) {
-            row->note = wide_select(mask_of(springs_of(row)) & e->held,
-                                    wide_max(e->response, wide_all(1e-30f)), row->note);
+            row->law_state = wide_select(mask_of(springs_of(row)) & e->held,
+                                         wide_max(e->response, wide_all(1e-30f)), row->law_state);
         }
         note_row(&joint->joint, row, e->held, e->start_rate, e->terms.least,
                  b->solver->world->settings.bounce_speed);

@@ -80,7 +80,7 @@ static void load_numbers(wide_row *row, const void *const records[LANES], wide g
     row->target = numbers[2];
     row->lower = numbers[3];
     row->upper = numbers[4];
-    row->note = numbers[1];
+    row->law_state = numbers[1];
     row->low = numbers[5] * gain;
     row->high = numbers[6] * gain;
     row->speed = numbers[7];
@@ -243,7 +243,7 @@ static void store_lane(const kp_world *world, const wide_joint *joint, int lane)
     for (int i = list.spelt; i < list.count; i++) {
         kp_row *own = (kp_row *)&list.rows[i - list.spelt];
         own->impulse = stored(&joint->rows[i].impulse, lane) * scale;
-        own->note = stored(&joint->rows[i].note, lane);
+        own->law_state = stored(&joint->rows[i].law_state, lane);
     }
     for (unsigned counted = world->joint_briefs.items[joint->indices[lane]].counted; counted;
          counted &= counted - 1) {

@@ -109,10 +109,10 @@ WIDE_INLINE void note_row(wide_joint *joint, wide_row *row, wide_mask held, wide
     const float least_wanted = 5e-4f, least_made = 1e-4f;
     if (row->laws[KP_LAW_STOP]) {
         wide_mask at_upper = row->impulse < 0.0f;
-        wide_mask struck = held & (row->note == 0.0f) & (row->impulse != 0.0f) &
+        wide_mask struck = held & (row->law_state == 0.0f) & (row->impulse != 0.0f) &
                            (wide_select(at_upper, start_rate, -start_rate) > bounce_speed);
         wide bounce = -start_rate * wide_select(at_upper, row->bounciness[1], row->bounciness[0]);
-        row->note = wide_in(row->laws[KP_LAW_STOP], wide_only(struck, bounce), row->note);
+        row->law_state = wide_in(row->laws[KP_LAW_STOP], wide_only(struck, bounce), row->law_state);
     }
     if (row->drives) {
         wide speed = wide_in(row->laws[KP_LAW_SERVO], wanted_rate, row->speed);

@@ -9,7 +9,7 @@ WIDE_INLINE void set_goal(row_terms *terms, wide_mask lanes, wide goal) {
     terms->most = wide_select(lanes, goal, terms->most);
 }
 
-// It may close what room it has, and no more. A note is a bounce that is due.
+// It may close what room it has, and no more. Its state is a bounce that is due.
 WIDE_INLINE void set_stop(const wide_row *row, const row_setting *setting, row_terms *terms) {
     wide_mask stops = mask_of(row->laws[KP_LAW_STOP]),
               contacts = mask_of(row->laws[KP_LAW_CONTACT]);
@@ -20,17 +20,18 @@ WIDE_INLINE void set_stop(const wide_row *row, const row_setting *setting, row_t
     most = wide_min(most, wide_all(KP_UNBOUNDED));
     wide slack = wide_max(KP_STOP_SLACK - wide_abs(violation_of(row)), zero) * rate;
     terms->tolerance += wide_only(stops | contacts, slack);
-    terms->least =
-        wide_select(stops,
-                    wide_if_above(row->note, zero, row->note,
-                                  wide_select(row->note < 0.0f, wide_min(least, row->note), least)),
-                    terms->least);
+    terms->least = wide_select(
+        stops,
+        wide_if_above(row->law_state, zero, row->law_state,
+                      wide_select(row->law_state < 0.0f, wide_min(least, row->law_state), least)),
+        terms->least);
     terms->most = wide_select(
-        stops, wide_select(row->note < 0.0f, row->note, wide_max(most, terms->least)), terms->most);
+        stops, wide_select(row->law_state < 0.0f, row->law_state, wide_max(most, terms->least)),
+        terms->most);
     if (row->laws[KP_LAW_CONTACT]) {
         // Corners that all but touch must agree, or the load would jump between them.
         least = wide_only(row->error > KP_STOP_SLACK, least);
-        // A contact remembers no note, so it bounces in the substep in which it would land.
+        // A contact keeps no state, so it bounces in the substep in which it would land.
         wide_mask bounces = (row->bounciness[0] > 0.0f) & (setting->start_rate < least) &
                             (setting->start_rate < -setting->bounce_speed);
         set_goal(terms, contacts,
@@ -55,8 +56,9 @@ WIDE_INLINE void set_spring(const wide_row *row, const row_setting *setting, row
         // Across a gap it resists only the speed that would pass the surface in this substep.
         speed = wide_in(row->laws[KP_LAW_CUSHION], wide_max(row->error, zero) * (-1 / h), speed);
     }
-    wide_mask is_new = row->note == 0.0f;
-    wide phase = h * wide_sqrt(row->stiffness * wide_select(is_new, setting->response, row->note));
+    wide_mask is_new = row->law_state == 0.0f;
+    wide phase =
+        h * wide_sqrt(row->stiffness * wide_select(is_new, setting->response, row->law_state));
     wide resolved = wide_clamp((2.0f - phase) * (1 / 1.5f), 0, 1);
     wide inertia = resolved * (h * h / 4) * row->stiffness;
     wide_mask kicks =

@@ -96,7 +96,7 @@ static void set_row(const kp_solver *solver, bundle *n, int index, const wide_mo
         }
         kp_set_terms(row, &setting, &own->terms);
         own->start_rate = setting.start_rate;
-        row->note = wide_in(springs_of(row), response, row->note);
+        row->law_state = wide_in(springs_of(row), response, row->law_state);
     }
     wide violation = wide_only(rigid, violation_of(row));
     own->push = wide_clamp(violation * (-KP_PI / (h * DAMPING)), -solver->max_push_speed,

@@ -18,7 +18,7 @@ typedef struct wide_row {
     wide error, impulse;
     wide looseness; // of a lock that nearly repeats others: its softness over its pivot
     wide target, lower, upper;
-    wide note, low, high, speed;
+    wide law_state, low, high, speed;
     wide stiffness, damping, bounciness[2], slow_gap;
     lane_choice coordinates;
 } wide_row;
@@ -33,7 +33,7 @@ typedef struct row_terms {
 // What the terms depend on besides the row.
 typedef struct row_setting {
     wide start_rate;
-    wide response; // the rate that a unit impulse gives free bodies; for a spring with no note
+    wide response; // the rate that a unit impulse gives free bodies; for a spring with no state
     wide load;     // the normal impulse of a friction row's contact
     float substep, bounce_speed;
 } row_setting;
