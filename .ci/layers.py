@@ -10,7 +10,7 @@ LAYERS = ["physics", "engine", "engine/view", "game", "editor"]
 # The folders within a layer, from the bottom up. Each may use only those before it.
 FOLDERS = {
     "physics/src": "core lanes geometry joint world solver step query",
-    "engine": "platform core syntax resource object asset level karma classes tools view",
+    "engine": "platform core syntax resource object asset level karma script classes tools view",
 }
 # The folder that each public header counts as part of.
 PUBLIC_HEADERS = {
@@ -23,6 +23,7 @@ PUBLIC_HEADERS = {
         "asset": "ka mesh_types",
         "level": "actor brush draft goal history level mesh stream",
         "karma": "constraint karma skeleton trace",
+        "script": "script",
         "classes": "player vehicle",
         "tools": "import inspect",
     },
@@ -33,7 +34,7 @@ GRAPHICS = re.compile(r"SDL|glad/|GL/|GLES|EGL/|imgui|backends/")
 # Outside PLATFORM and the physics, a header is ours, the C library's, or one of these libraries'.
 PLATFORM = "engine/platform"
 PORTABLE_HEADER = re.compile(
-    r"(assert|ctype|errno|float|inttypes|limits|math|std\w+|string)\.h$|(string|utility|vector)$"
+    r"(assert|ctype|errno|float|inttypes|limits|math|setjmp|std\w+|string)\.h$|(string|utility|vector)$"
     r"|assimp/|cglm/|expat\.h|stb_|xxhash\.h|shader_text\.h|" + GRAPHICS.pattern)
 # What the C library's headers declare beyond ISO C, its own calls that differ between systems, and
 # tests for a system. Everything else of POSIX needs a header that is not portable.

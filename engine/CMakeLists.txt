@@ -7,7 +7,7 @@ target_include_directories(karmic-engine
 target_link_libraries(karmic-engine PUBLIC karmic::physics)
 
 # From the bottom up; .ci/layers.py holds them to this order.
-foreach(folder platform core syntax resource object asset level karma classes tools)
+foreach(folder platform core syntax resource object asset level karma script classes tools)
   file(GLOB_RECURSE found CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${folder}/*.c)
   list(APPEND sources ${found})
 endforeach()
@@ -42,3 +42,6 @@ endif()
 target_sources(karmic-engine PRIVATE ${sources})
 # Exported functions may still be inlined within their own file.
 target_compile_options(karmic-engine PRIVATE -fno-semantic-interposition)
+# GCC would merge the interpreter's jumps into one, which the processor cannot predict.
+set_source_files_properties(script/interpreter.c PROPERTIES
+  COMPILE_OPTIONS "$<$<C_COMPILER_ID:GNU>:-fno-gcse;-fno-crossjumping;-fno-tree-slp-vectorize>")

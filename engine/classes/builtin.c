@@ -4,6 +4,7 @@
 #include "karma/backend.h"
 #include "karma/commands.h"
 #include "level/load.h"
+#include "script/script.h"
 
 #define BUILTIN(def) extern const ke_class_def def;
 #include "classes/builtin_list.h"
@@ -18,11 +19,13 @@ ke_registry *ke_registry_new(ke_log *log) {
     for (int i = 0; i < KE_COUNT(builtin_classes); i++) {
         ke_registry_add_class(registry, builtin_classes[i]);
     }
+    ke_add_script_language(registry);
     return registry;
 }
 
 static const ke_command *command_at(int index) {
-    static const ke_command *const tables[] = {ke_level_commands, ke_karma_commands};
+    static const ke_command *const tables[] = {ke_level_commands, ke_karma_commands,
+                                               ke_script_commands};
     for (int i = 0; i < KE_COUNT(tables); i++) {
         for (const ke_command *command = tables[i]; command->run; command++) {
             if (index-- == 0) {
@@ -41,6 +44,9 @@ const ke_command_info *ke_command_at(int index) {
 static const ke_level_modules modules = {
     .physics = &ke_karma_backend,
     .command_at = command_at,
+    .prepare_script = ke_prepare_script,
+    .apply_written_defaults = ke_apply_written_defaults,
+    .run_state_code = ke_run_state_code,
     .is_pawn = ke_is_pawn,
     .is_player_pawn = ke_is_player_pawn,
     .is_mover = ke_is_mover,

@@ -60,6 +60,22 @@ static void first_bone(const ke_object *object, void *value) {
     bone_at(object, 0, value);
 }
 
+#define SCRIPT(name, type, field)                                                                  \
+    { KE_PROPERTY(name, type, ke_script_records, field) }
+static const ke_property script_members[] = {SCRIPT("TimerDueTime", KE_DOUBLE, timer_due),
+                                             SCRIPT("TimerPeriod", KE_FLOAT, timer_period),
+                                             SCRIPT("bTimerRunning", KE_BOOL, timer_running),
+                                             SCRIPT("Disabled", KE_INT64, disabled),
+                                             SCRIPT("Stopped", KE_INT64, stopped),
+                                             SCRIPT("Label", KE_NAME, label),
+                                             SCRIPT("State", KE_NAME, code_state),
+                                             SCRIPT("Class", KE_CLASS, code_class),
+                                             SCRIPT("LatentCalls", KE_INT, latent_calls),
+                                             SCRIPT("CodeHash", KE_INT, code_hash),
+                                             SCRIPT("WakeTime", KE_DOUBLE, wake_time),
+                                             {0}};
+static const ke_struct script_struct = {"ScriptRecords", sizeof(ke_script_records), script_members};
+
 static const ke_property properties[] = {
     {ROW("Location", KE_VECTOR, location), .effects = KE_AFFECTS_POSE | KE_AFFECTS_WALLS, IN_WORLD,
      .category = "Movement", .help = "Where it is."},
@@ -199,6 +215,8 @@ static const ke_property properties[] = {
     {RECORD("SpinRemainder", KE_VECTOR, spin_remainder)},
     {RECORD("TouchOrigin", KE_VECTOR, touch_origin), IN_WORLD},
     {ROW("TouchingActors", KE_ACTOR, records.touching), .flags = KE_HIDDEN | KE_DYNAMIC},
+    {ROW("ScriptRecords", KE_STRUCT, records.script), .structure = &script_struct,
+     .flags = KE_HIDDEN | KE_OF_SCRIPT},
     {0}};
 
 static void follow_change(ke_actor *actor, size_t offset) {
@@ -274,6 +292,8 @@ static void reloaded(ke_object *object) {
     }
     uint64_t handled = actor->link->tables->ever_handled;
     ke_resume_state(actor);
+    actor->records.script.stopped = 0;
+    actor->level->earliest_wake = 0; // its state code may have changed
     ke_enlist(actor);
     if (actor->link->tables->ever_handled != handled) {
         ke_field_changed(object, &actor->physics); // its body may have new events to report

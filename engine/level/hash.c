@@ -110,12 +110,18 @@ static uint64_t hash_field(hasher *h, uint64_t hash, const ke_property *property
     return mix(hash, (uint64_t)count);
 }
 
+static bool is_unused(const ke_object *object, const ke_slot *slot) {
+    static const ke_script_records zero; // as large as any such property
+    return ke_value_equal(slot->property, ke_slot_value(object, slot), &zero);
+}
+
 static uint64_t hash_object(hasher *h, uint64_t hash, const ke_object *object) {
     const ke_layout *layout = object->hidden->layout;
     hash = ke_hash_text(hash, ke_class_name(object->cls));
     for (int i = 0; i < layout->first_slot + layout->slot_count; i++) {
         const ke_slot *slot = ke_slot_at(layout, i);
-        if (slot->property->compute) {
+        if (slot->property->compute ||
+            (slot->property->flags & KE_OF_SCRIPT && is_unused(object, slot))) {
             continue;
         }
         // A variable that nothing has set has no storage, and counts as zero.

@@ -21,6 +21,7 @@ typedef enum ke_stage {
     KE_STAGE_BEGUN,
     KE_STAGE_EMBODIED, // known to the Karma layer
     KE_STAGE_POST_BEGUN,
+    KE_STAGE_NET_BEGUN,
     KE_STAGE_PLAYING,
 } ke_stage;
 
@@ -28,6 +29,7 @@ typedef enum ke_stage {
 typedef enum ke_duty {
     KE_DUTY_TIMER,
     KE_DUTY_TICK,
+    KE_DUTY_STATE_CODE,
     KE_DUTY_MOVE,
     KE_DUTY_POST_TICK,
     KE_DUTY_AGE,
@@ -63,6 +65,8 @@ typedef struct ke_actor_link {
     ke_actor *next;
     const ke_dispatch_tables *tables; // its class's
     const ke_dispatch *dispatch;      // the one for its state
+    ke_name next_label;               // for the change of state that is under way
+    unsigned restarts;                // of its state code
     int events_under_way;
     uint64_t stopped_cascade; // the last in which it may receive no more
 } ke_actor_link;
@@ -126,9 +130,12 @@ struct ke_level {
     ke_cascade cascade;
 
     ke_roster duties[KE_DUTY_COUNT];
-    double earliest_timer;
-    uint64_t frame;          // counts the ticks begun since the level was opened, from 1
-    ke_tick_accumulator due; // for ke_level_advance
+    double earliest_timer, earliest_wake;
+    bool is_export;           // of a game whose own script is loaded, and has much to miss here
+    struct ke_loader *loader; // of such a map, while it starts
+    struct ke_vm *vm;         // NULL until script runs
+    uint64_t frame;           // counts the ticks begun since the level was opened, from 1
+    ke_tick_accumulator due;  // for ke_level_advance
 
     ke_roster unsettled;  // moved or changed since touches were last found
     uint64_t touch_round; // counts the times that touches are found, from 1
@@ -165,12 +172,23 @@ void ke_free_actors(ke_level *level);
 
 // states.c
 void ke_enter_first_state(ke_actor *actor);
+// Its state code goes on from the label, or from Begin for None.
+void ke_restart_state_code(ke_actor *actor, ke_name label);
 void ke_check_initial_state(const ke_actor *actor);
 // Finds the functions of its class, in the state that its records name, and runs none.
 void ke_resume_state(ke_actor *actor);
 
 // send.c
 extern const ke_function ke_actor_events[];
+
+// As ke_send, for an event that C and script each ask for by themselves: Timer and Tick.
+void ke_send_to(ke_actor *actor, ke_event event, ke_arguments *arguments, bool native, bool script);
+// Calls a function with no parameters that only script declares. False if there is none.
+bool ke_call_script(ke_actor *actor, const char *name);
+
+static inline bool ke_is_silenced(const ke_actor *actor, ke_event event) {
+    return (uint64_t)(actor->records.script.disabled | actor->records.script.stopped) >> event & 1;
+}
 
 static inline bool ke_handles(const ke_actor *actor, ke_event event) {
     return actor->link->dispatch->handled >> event & 1;
@@ -184,6 +202,9 @@ void ke_file_under_tag(ke_actor *actor);
 void ke_tidy_tags(ke_level *level);
 
 // tick.c
+// Times come from floats, so one meant to fall on a tick may be a little late for it.
+#define KE_TIME_SLACK 1e-4
+void ke_set_script_timer(ke_actor *actor, float seconds, bool repeat);
 // Puts the actor on the rosters of the duties that it now has.
 void ke_enlist(ke_actor *actor);
 void ke_tidy_duties(ke_level *level);

@@ -62,6 +62,14 @@ static const char *const rule_names[] = {
 static const char *const kind_names[] = {"LK_Sandbox", "LK_Puzzle", NULL};
 static const char *const detail_names[] = {"PDL_Low", "PDL_Medium", "PDL_High", NULL};
 
+static const ke_property written_members[] = {
+    {KE_PROPERTY("Class", KE_CLASS, ke_written_default, cls)},
+    {KE_PROPERTY("Property", KE_NAME, ke_written_default, property)},
+    {KE_PROPERTY("Value", KE_STRING, ke_written_default, value)},
+    {0}};
+static const ke_struct written_struct = {"WrittenDefault", sizeof(ke_written_default),
+                                         written_members};
+
 static const ke_property properties[] = {
     {ROW("Title", KE_STRING, title), .category = "Level", .help = "The level's name, for players."},
     {ROW("Author", KE_STRING, author), .category = "Level", .help = "Who made it."},
@@ -136,6 +144,8 @@ static const ke_property properties[] = {
     {ROW("GameTicks", KE_DOUBLE, game_ticks), COUNTER},
     {ROW("LastActorSerial", KE_INT64, next_serial), COUNTER},
     {ROW("RandomDraws", KE_INT64, random_state), COUNTER},
+    {ROW("WrittenDefaults", KE_STRUCT, written_defaults), .structure = &written_struct,
+     .flags = KE_HIDDEN | KE_DYNAMIC | KE_OF_SCRIPT},
     {0}};
 
 static void changed(ke_object *object, const ke_property *property) {

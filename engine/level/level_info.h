@@ -23,6 +23,13 @@ typedef struct ke_drag {
     float linear, angular;
 } ke_drag;
 
+// A default that script has assigned, as text.
+typedef struct ke_written_default {
+    const ke_class *cls;
+    ke_name property;
+    char *value;
+} ke_written_default;
+
 typedef struct ke_level_info {
     ke_zone_info zone;
     char *title, *author, *description, *goal;
@@ -47,6 +54,7 @@ typedef struct ke_level_info {
     char *next_map;
     double time_seconds, game_ticks;
     int64_t ticks, next_serial, random_state;
+    KE_ARRAY(ke_written_default) written_defaults;
 } ke_level_info;
 
 extern const ke_class_def ke_actor_class, ke_info_class, ke_zone_info_class, ke_level_info_class,

@@ -127,6 +127,7 @@ static void take_next_stage(ke_actor *actor) {
     switch (++link->stage) {
     case KE_STAGE_PLACED:
         place(actor);
+        actor->level->modules->prepare_script(actor);
         break;
     case KE_STAGE_PRE_BEGUN:
         call(KE_EVENT_PRE_BEGIN_PLAY, actor);
@@ -148,8 +149,13 @@ static void take_next_stage(ke_actor *actor) {
         attach(actor);
         call(KE_EVENT_POST_BEGIN_PLAY, actor);
         break;
-    default:
+    case KE_STAGE_NET_BEGUN:
         if (!actor->level->restoring) {
+            ke_call_script(actor, "PostNetBeginPlay");
+        }
+        break;
+    default:
+        if (!actor->level->restoring && !ke_call_script(actor, "SetInitialState")) {
             ke_enter_first_state(actor);
         }
         ke_check_physics_mode(actor);
@@ -220,6 +226,7 @@ ke_actor *ke_spawn_begin(ke_level *level, const ke_class *cls, const char *name)
     ke_actor *actor = ke_add_actor(level, cls, ke_intern(level->registry, name));
     ke_name_actor(actor);
     actor->records.has_moved = true;
+    level->modules->apply_written_defaults(level, &actor->object);
     return actor;
 }
 

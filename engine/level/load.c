@@ -7,6 +7,7 @@
 #include "level/saved_game.h"
 #include "level/stand_in.h"
 #include "object/loader.h"
+#include "object/model.h"
 
 typedef struct loading {
     ke_level *level;
@@ -186,6 +187,15 @@ static bool load_actors(ke_level *level, const ke_t3d *document, const char *fol
     load.failed = load.failed || (header && !ke_check_saved_actors(level, header)) ||
                   !ke_assets_build(level->assets);
     report_missing_meshes(&load);
+    level->is_export = !header && !load.failed &&
+                       ke_find_layout(level->registry, ke_span_of("Actor"))->has_twin &&
+                       ke_loader_is_sound_export(load.loader);
+    if (level->is_export) {
+        level->loader = load.loader; // its summary waits for what script will miss
+        free(load.classes);
+        free(load.actors);
+        return true;
+    }
     return finish_loading(&load);
 }
 
@@ -216,7 +226,12 @@ static ke_level *open_document(const ke_level_modules *modules, ke_registry *reg
         return NULL;
     }
     ke_level *level = ke_level_new(modules, registry, document->path, def);
-    if (!load_actors(level, document, folder) || !start(level, document)) {
+    bool ok = load_actors(level, document, folder) && start(level, document);
+    if (level->loader) {
+        ke_loader_finish(level->loader);
+        level->loader = NULL;
+    }
+    if (!ok) {
         ke_level_close(level);
         level = NULL;
     }

@@ -7,7 +7,8 @@
 // Opening a saved game: start, actor_begins for each actor, actors_begun, restore, [restored].
 //                       ke_level_is_restoring is true throughout, and the properties already hold
 //                       the saved values, so start velocities and the like must not be applied.
-// A tick:               [timers, tick, simple physics], step, [bases, post_tick, touches, KillZ].
+// A tick:               [timers, tick, state code, simple physics], step,
+//                       [bases, post_tick, touches, KillZ].
 #pragma once
 
 #include <karmic/engine/actor.h>
@@ -71,6 +72,12 @@ typedef struct ke_level_modules {
     const ke_physics_backend *physics;
     // The commands that the level knows. NULL past the last.
     const struct ke_command *(*command_at)(int index);
+
+    // Before an actor's first event: compiles its class.
+    void (*prepare_script)(ke_actor *actor);
+    // Gives a spawned actor the defaults that script has written.
+    void (*apply_written_defaults)(ke_level *level, ke_object *object);
+    void (*run_state_code)(ke_actor *actor);
 
     bool (*is_pawn)(const ke_actor *actor);
     bool (*is_player_pawn)(const ke_actor *actor);

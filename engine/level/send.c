@@ -1,6 +1,8 @@
 // The events as functions of Actor, and sending one.
 #include "level/internal.h"
 
+#include "object/model.h"
+
 // The functions below find an entry of ke_handlers by its event's number.
 #define IN_ORDER(id, name, handler, shape, flags)                                                  \
     _Static_assert(offsetof(ke_handlers, handler) == (KE_EVENT_##id - 1) * sizeof(ke_any_handler), \
@@ -108,9 +110,34 @@ bool ke_send(ke_actor *actor, ke_event event, ke_arguments *arguments) {
     const ke_dispatch *dispatch = actor->link->dispatch;
     run(dispatch->events[event].before, actor, arguments);
     // If the handler went to another state, that one has had its BeginState.
-    if (event != KE_EVENT_BEGIN_STATE || actor->link->dispatch == dispatch) {
+    if ((event != KE_EVENT_BEGIN_STATE || actor->link->dispatch == dispatch) &&
+        !ke_is_silenced(actor, event)) {
         run(actor->link->dispatch->events[event].function, actor, arguments);
     }
     run(dispatch->events[event].after, actor, arguments);
+    return true;
+}
+
+void ke_send_to(ke_actor *actor, ke_event event, ke_arguments *arguments, bool native,
+                bool script) {
+    if (native) {
+        run(actor->link->dispatch->events[event].before, actor, arguments);
+    }
+    const ke_dispatch *dispatch = actor->link->dispatch;
+    if (dispatch->scripted >> event & 1 ? script && !ke_is_silenced(actor, event) : native) {
+        run(dispatch->events[event].function, actor, arguments);
+    }
+}
+
+bool ke_call_script(ke_actor *actor, const char *name) {
+    if (!actor->object.hidden->layout->runs_script) {
+        return false;
+    }
+    const ke_function *function =
+        ke_actor_function(actor, ke_find_name(actor->level->registry, name));
+    if (!ke_routine_of(function) || function->parameters) {
+        return false;
+    }
+    ke_call(function, &actor->object, NULL);
     return true;
 }

@@ -38,10 +38,28 @@ static void adopt_state(ke_actor *actor, const ke_dispatch *state) {
     actor->link->dispatch = state ? state : &actor->link->tables->stateless;
 }
 
+void ke_restart_state_code(ke_actor *actor, ke_name label) {
+    ke_script_records *script = &actor->records.script;
+    bool has_code = actor->records.state.id && actor->object.hidden->layout->has_state_code;
+    script->label = !has_code  ? (ke_name){0}
+                    : label.id ? label
+                               : ke_intern(actor->level->registry, "Begin");
+    script->code_state = (ke_name){0};
+    script->code_class = NULL;
+    script->latent_calls = script->code_hash = 0;
+    script->wake_time = 0;
+    actor->link->restarts++;
+    if (has_code) {
+        actor->level->earliest_wake = 0;
+        ke_enlist(actor);
+    }
+}
+
 // Going to the state that it is in does nothing, as in UnrealScript.
 static void change_state(ke_actor *actor, const ke_dispatch *state) {
     ke_actor_link *link = actor->link;
-    ke_name old = actor->records.state;
+    ke_name old = actor->records.state, label = link->next_label;
+    link->next_label = (ke_name){0};
     if (ke_name_equal(old, state ? state->state : (ke_name){0})) {
         return;
     }
@@ -55,6 +73,8 @@ static void change_state(ke_actor *actor, const ke_dispatch *state) {
     }
     adopt_state(actor, state);
     link->changing_state = false;
+    actor->records.script.disabled = 0;
+    ke_restart_state_code(actor, label);
     ke_enlist(actor);
     if (state) {
         ke_send(actor, KE_EVENT_BEGIN_STATE, NULL);

@@ -2,15 +2,16 @@
 #include "core/assert.h"
 #include "level/internal.h"
 
-// Times come from floats, so one meant to fall on a tick may be a little late for it.
-#define TIME_SLACK 1e-4
-
 static bool has_duty(const ke_actor *actor, ke_duty duty) {
     switch (duty) {
     case KE_DUTY_TIMER:
-        return actor->records.timer_running;
+        return actor->records.timer_running || actor->records.script.timer_running;
     case KE_DUTY_TICK:
-        return !actor->records.idle && ke_handles(actor, KE_EVENT_TICK);
+        return (!actor->records.idle && actor->link->dispatch->native >> KE_EVENT_TICK & 1) ||
+               (actor->link->dispatch->scripted >> KE_EVENT_TICK & 1 &&
+                !ke_is_silenced(actor, KE_EVENT_TICK));
+    case KE_DUTY_STATE_CODE:
+        return actor->records.script.label.id != 0;
     case KE_DUTY_MOVE:
         return ke_has_simple_physics(actor);
     case KE_DUTY_POST_TICK:
@@ -63,36 +64,66 @@ void ke_set_ticking(ke_actor *actor, bool ticking) {
     ke_enlist(actor);
 }
 
-void ke_set_timer(ke_actor *actor, float seconds, bool repeat) {
-    ke_actor_records *records = &actor->records;
+// The C class and its script each have a timer, so that neither upsets the other's.
+typedef struct ke_timer {
+    bool *running;
+    double *due;
+    float *period;
+} ke_timer;
+
+#define TIMER_OF(records)                                                                          \
+    ((ke_timer){&(records).timer_running, &(records).timer_due, &(records).timer_period})
+
+static void set_timer(ke_actor *actor, ke_timer timer, float seconds, bool repeat) {
     ke_level *level = actor->level;
-    records->timer_running = seconds > 0 && isfinite(seconds);
-    records->timer_due = records->timer_running ? ke_level_time(level) + seconds : 0;
-    records->timer_period = records->timer_running && repeat ? seconds : 0;
-    if (records->timer_running) {
-        level->earliest_timer = fmin(level->earliest_timer, records->timer_due);
+    *timer.running = seconds > 0 && isfinite(seconds);
+    *timer.due = *timer.running ? ke_level_time(level) + seconds : 0;
+    *timer.period = *timer.running && repeat ? seconds : 0;
+    if (*timer.running) {
+        level->earliest_timer = fmin(level->earliest_timer, *timer.due);
         ke_enlist(actor);
+    }
+}
+
+void ke_set_timer(ke_actor *actor, float seconds, bool repeat) {
+    set_timer(actor, TIMER_OF(actor->records), seconds, repeat);
+}
+
+void ke_set_script_timer(ke_actor *actor, float seconds, bool repeat) {
+    set_timer(actor, TIMER_OF(actor->records.script), seconds, repeat);
+}
+
+static void fire_if_due(ke_actor *actor, ke_timer timer, bool of_script) {
+    ke_level *level = actor->level;
+    double now = ke_level_time(level);
+    if (*timer.running && *timer.due <= now + KE_TIME_SLACK) {
+        *timer.running = *timer.period > 0;
+        *timer.due = *timer.running ? fmax(*timer.due + *timer.period, now) : 0;
+        ke_send_to(actor, KE_EVENT_TIMER, NULL, !of_script, of_script);
+    }
+    if (*timer.running) {
+        level->earliest_timer = fmin(level->earliest_timer, *timer.due);
     }
 }
 
 static void run_timer(ke_actor *actor, float seconds) {
     (void)seconds;
-    ke_actor_records *records = &actor->records;
-    ke_level *level = actor->level;
-    double now = ke_level_time(level);
-    if (records->timer_due <= now + TIME_SLACK) {
-        records->timer_running = records->timer_period > 0;
-        records->timer_due =
-            records->timer_running ? fmax(records->timer_due + records->timer_period, now) : 0;
-        ke_send(actor, KE_EVENT_TIMER, NULL);
-    }
-    if (records->timer_running) {
-        level->earliest_timer = fmin(level->earliest_timer, records->timer_due);
-    }
+    fire_if_due(actor, TIMER_OF(actor->records), false);
+    fire_if_due(actor, TIMER_OF(actor->records.script), true);
 }
 
 static void run_tick(ke_actor *actor, float seconds) {
-    ke_send(actor, KE_EVENT_TICK, &(ke_arguments){.seconds = seconds});
+    ke_send_to(actor, KE_EVENT_TICK, &(ke_arguments){.seconds = seconds}, !actor->records.idle,
+               true);
+}
+
+static void run_state_code(ke_actor *actor, float seconds) {
+    (void)seconds;
+    ke_level *level = actor->level;
+    level->modules->run_state_code(actor);
+    if (actor->records.script.label.id) {
+        level->earliest_wake = fmin(level->earliest_wake, actor->records.script.wake_time);
+    }
 }
 
 static void run_post_tick(ke_actor *actor, float seconds) {
@@ -109,7 +140,7 @@ static void age(ke_actor *actor, float seconds) {
         actor->records.expiry = ke_level_time(actor->level) - seconds + actor->life_span;
     }
     double left = actor->records.expiry - ke_level_time(actor->level);
-    actor->life_span = left > TIME_SLACK ? (float)left : 0;
+    actor->life_span = left > KE_TIME_SLACK ? (float)left : 0;
     if (actor->life_span == 0) {
         ke_destroy(actor);
     }
@@ -164,11 +195,15 @@ void ke_level_tick(ke_level *level) {
     ke_level_info *info = level->info;
     float dilation = info->time_dilation, seconds = dilation / KE_TICKS_PER_SECOND;
 
-    if (level->earliest_timer <= info->time_seconds + TIME_SLACK) {
+    if (level->earliest_timer <= info->time_seconds + KE_TIME_SLACK) {
         level->earliest_timer = INFINITY;
         carry_out(level, KE_DUTY_TIMER, run_timer, seconds);
     }
     carry_out(level, KE_DUTY_TICK, run_tick, seconds);
+    if (level->earliest_wake <= info->time_seconds + KE_TIME_SLACK) {
+        level->earliest_wake = INFINITY;
+        carry_out(level, KE_DUTY_STATE_CODE, run_state_code, seconds);
+    }
     carry_out(level, KE_DUTY_MOVE, ke_step_simple_physics, seconds);
 
     // What the physics causes happens at the tick's end.

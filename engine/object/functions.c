@@ -91,6 +91,15 @@ const ke_function *ke_find_function(const ke_object *object, ke_name state, ke_n
     return find_in_state(layout, layout, state, (query){.name = name});
 }
 
+const ke_function *ke_function_in(const ke_layout *layout, const ke_layout *from, ke_name state,
+                                  ke_name name) {
+    return find_in_state(layout, from, state, (query){.name = name});
+}
+
+ke_name ke_parent_state(const ke_layout *layout, ke_name state) {
+    return ke_intern(layout->cls->registry, state.id ? parent_state(layout, state.text) : NULL);
+}
+
 const ke_function *ke_super_function(const ke_function *function) {
     const ke_linked_function *own = linked(function);
     return find_in_state(own->layout, own->layout->parent, own->state,
@@ -115,8 +124,8 @@ static ke_linked_function *new_function(ke_layout *layout, ke_name state,
                                         const ke_function *function) {
     KE_ASSERT(layout->cls->registry->linking && !layout->dispatch);
     ke_linked_function *added = ke_arena_alloc(&layout->generation->arena, sizeof *added);
-    *added = (ke_linked_function){*function, layout, state,
-                                  ke_intern(layout->cls->registry, function->name), NULL};
+    *added = (ke_linked_function){
+        *function, layout, state, ke_intern(layout->cls->registry, function->name), NULL, NULL};
     return added;
 }
 
@@ -209,9 +218,12 @@ static void fill_dispatch(const ke_layout *layout, ke_name state, ke_dispatch *d
         dispatch->events[event].before = flags & KE_HANDLER_FIRST ? handler : NULL;
         dispatch->events[event].function = function && function->run ? function : NULL;
         dispatch->events[event].after = flags & KE_HANDLER_LAST ? handler : NULL;
-        if (dispatch->events[event].function || (handler && !(flags & KE_RESPONSE))) {
-            dispatch->handled |= (uint64_t)1 << event;
-        }
+        bool runs = dispatch->events[event].function != NULL,
+             is_script = runs && ke_routine_of(function);
+        dispatch->scripted |= (uint64_t)is_script << event;
+        dispatch->native |= (uint64_t)((runs && !is_script) || (handler && !(flags & KE_RESPONSE)))
+                            << event;
+        dispatch->handled = dispatch->scripted | dispatch->native;
     }
 }
 

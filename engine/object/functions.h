@@ -12,13 +12,16 @@ typedef struct ke_linked_function {
     ke_function function;
     const struct ke_layout *layout;
     ke_name state, name;
-    ke_any_handler handler; // if it stands for an entry of ke_handlers
+    struct ke_routine *routine; // if a .uc file declares it
+    ke_any_handler handler;     // if it stands for an entry of ke_handlers
 } ke_linked_function;
 
 // What each event runs in one state. Any entry may be NULL.
 typedef struct ke_dispatch {
     ke_name state;
-    uint64_t handled; // a bit for each event that runs anything
+    uint64_t handled;  // a bit for each event that runs anything
+    uint64_t scripted; // and for each whose `function` is script
+    uint64_t native;   // and for each that runs C
     struct {
         const ke_function *before, *function, *after;
     } events[KE_EVENT_COUNT];
@@ -40,6 +43,16 @@ const ke_function *ke_add_function(struct ke_layout *layout, ke_name state,
 // Adds those of the layout's C definition and its states: their `functions` and `handlers`.
 // An event's declaration has as its `code` the ke_function_body that calls such a handler.
 void ke_add_native_functions(struct ke_layout *layout);
+
+// As ke_find_function. `from` is the layout itself, or for Super its parent.
+const ke_function *ke_function_in(const struct ke_layout *layout, const struct ke_layout *from,
+                                  ke_name state, ke_name name);
+// The state that one extends, or None.
+ke_name ke_parent_state(const struct ke_layout *layout, ke_name state);
+
+static inline struct ke_routine *ke_routine_of(const ke_function *function) {
+    return function ? ((const ke_linked_function *)function)->routine : NULL;
+}
 
 // Built on first use, and good for as long as the layout.
 const ke_dispatch_tables *ke_dispatch_of(const struct ke_layout *layout);

@@ -245,6 +245,8 @@ static void add_properties(ke_layout *layout) {
     const ke_class_def *def = layout->cls->def;
     if (parent) {
         layout->size = parent->size;
+        layout->runs_script = parent->runs_script;
+        layout->has_state_code = parent->has_state_code;
         layout->fields = parent->fields;
         layout->field_numbers = parent->field_numbers;
         layout->field_count = parent->field_count;
@@ -269,7 +271,7 @@ static void add_properties(ke_layout *layout) {
 }
 
 // A game's script for a state that is built in would only hide the handlers that do its work.
-static bool is_native_state(const ke_layout *layout, ke_span name) {
+bool ke_is_native_state(const ke_layout *layout, ke_span name) {
     for (; layout; layout = layout->parent) {
         const ke_state *state = layout->cls->def ? layout->cls->def->states : NULL;
         for (; state && state->name; state++) {
@@ -293,7 +295,7 @@ static void add_states(ke_layout *layout) {
         for (int j = 0; j < script->states.count; j++) {
             ke_uc_state state = script->states.items[j];
             const char *parent = state.parent.length ? ke_keep_span(registry, state.parent) : NULL;
-            if (!def || !is_native_state(layout, state.name)) {
+            if (!def || !ke_is_native_state(layout, state.name)) {
                 ke_array_push(&states, (ke_state){.name = ke_keep_span(registry, state.name),
                                                   .parent = parent,
                                                   .is_auto = state.is_auto && !def});
@@ -331,10 +333,7 @@ static void forget_sources(ke_generation *generation) {
     for (int i = 0; i < generation->layouts.count; i++) {
         ke_layout *layout = generation->layouts.items[i];
         ke_array_free(&layout->scripts);
-        ke_dictionary_free(&layout->types);
-        ke_dictionary_free(&layout->constants);
     }
-    ke_dictionary_free(&generation->types);
 }
 
 void ke_link(ke_registry *registry) {
@@ -359,12 +358,21 @@ void ke_link(ke_registry *registry) {
     ke_array_push(&order, root);
     order_classes(generation, &order);
     for (int i = 0; i < order.count; i++) {
+        ke_declare_native_types(order.items[i]);
+    }
+    for (int i = 0; i < order.count; i++) {
         ke_declare_types(order.items[i]);
+        for (ke_layout *at = order.items[i]; at && order.items[i]->cls->def; at = at->parent) {
+            at->is_built_in = true;
+        }
     }
     for (int i = 0; i < order.count; i++) {
         add_properties(order.items[i]);
         add_states(order.items[i]);
         ke_add_native_functions(order.items[i]);
+        for (int j = 0; j < order.items[i]->scripts.count; j++) {
+            ke_add_routines(order.items[i], order.items[i]->scripts.items[j]);
+        }
     }
     for (int i = 0; i < order.count; i++) {
         ke_layout_defaults(order.items[i]);
@@ -385,7 +393,15 @@ static void free_generation(ke_generation *generation) {
         free(layout->states);
         ke_array_free(&layout->functions);
         ke_map_free(&layout->functions_by_key);
+        ke_array_free(&layout->routines);
+        ke_map_free(&layout->routines_by_key);
+        ke_dictionary_free(&layout->types);
+        ke_dictionary_free(&layout->constants);
+        ke_dictionary_free(&layout->enum_values);
     }
+    ke_dictionary_free(&generation->types);
+    ke_dictionary_free(&generation->enum_values);
+    ke_dictionary_free(&generation->native_enum_values);
     ke_array_free(&generation->layouts);
     ke_dictionary_free(&generation->class_sections);
     ke_dictionary_free(&generation->object_sections);

@@ -52,6 +52,12 @@ static bool is_exported(ke_loader *loader) {
     return block && loader->judged_exported;
 }
 
+bool ke_loader_is_sound_export(ke_loader *loader) {
+    const ke_t3d *document = loader->applier.document;
+    loader->actor = document->actor_count ? document->actors[0] : NULL;
+    return !loader->problems.errors && is_exported(loader);
+}
+
 static omissions *omissions_of(ke_loader *loader, const char *kind) {
     int at = 0;
     while (at < loader->omitted.count && strcmp(loader->omitted.items[at].kind, kind) != 0) {

@@ -25,6 +25,8 @@ bool ke_loader_apply(ke_loader *loader, const ke_block *block, ke_object *object
 // For a saved game, around the filling of its actors: makes its shared objects, and fills them.
 void ke_loader_make_shared(ke_loader *loader);
 bool ke_loader_fill_shared(ke_loader *loader);
+// Whether an editor exported the document, and no error has been found in it.
+bool ke_loader_is_sound_export(ke_loader *loader);
 // Counts something for the summary. `kind` is a plural that outlives the loader: "missing meshes".
 void ke_loader_omit(ke_loader *loader, const char *kind, const char *name);
 // Reports a slip in an actor: as a warning if it was written by hand, and else only to a check.

@@ -12,6 +12,7 @@
 #include "core/message_buffer.h"
 #include "object/functions.h"
 #include "object/objects.h"
+#include "object/routines.h"
 #include "resource/folders.h"
 #include "syntax/ini.h"
 #include "syntax/uc.h"
@@ -25,6 +26,7 @@ typedef struct ke_class_file {
     int folder;                 // which decides who wins
     ke_text text;
     bool is_ini;
+    const struct ke_class_face *face; // if it is what script knows of a built-in class
     ke_uc script;
     ke_ini ini;
     ke_message_buffer problems;
@@ -68,6 +70,14 @@ typedef struct ke_layout {
     ke_map functions_by_key;
     const ke_dispatch_tables *dispatch; // see ke_dispatch_of
 
+    KE_ARRAY(ke_routine *) routines;
+    ke_map routines_by_key;
+    bool is_built_in; // or above a class that is, so that its files only add names
+    bool has_twin;    // a game's file for a built-in class
+    int twin_folder;
+    bool runs_script, has_state_code; // its own or an ancestor's
+    ke_dictionary types, constants, enum_values;
+
     ke_object *defaults;
     size_t weight;     // the bytes that a copy of them takes
     const char *fault; // why it cannot be used
@@ -75,7 +85,6 @@ typedef struct ke_layout {
 
     // Only while the generation is being built.
     KE_ARRAY(const ke_class_file *) scripts;
-    ke_dictionary types, constants;
     bool visiting, building;
 } ke_layout;
 
@@ -87,7 +96,7 @@ typedef struct ke_section_list {
 typedef struct ke_generation {
     KE_ARRAY(ke_layout *) layouts;                 // by class index
     ke_dictionary class_sections, object_sections; // good only while it is the newest
-    ke_dictionary types;
+    ke_dictionary types, enum_values, native_enum_values;
     const ke_function *events[KE_EVENT_COUNT]; // their declarations
     ke_message_buffer problems;
     uint32_t number; // never used again in this registry
@@ -124,6 +133,7 @@ struct ke_registry {
     int shared_survivors;                       // of the last search for circles
     KE_ARRAY(ke_object *) unfreed, unrefreshed; // too deep to reach by recursion
     int free_depth, refresh_depth;
+    const ke_language *language; // NULL runs no script
     bool stale, linking;
     bool thorough; // report every message, for `karmic check`
     size_t spent;  // bytes of objects and values ever made; readers watch it grow
@@ -142,6 +152,7 @@ typedef struct ke_variable {
 typedef struct ke_variables {
     KE_ARRAY(ke_variable *) list;
     ke_map by_index;
+
 } ke_variables;
 
 struct ke_object_private {
@@ -149,6 +160,7 @@ struct ke_object_private {
     const ke_object *archetype; // has the variables that this lacks
     const ke_property *holder;  // the owner's property that holds this inline object
     ke_variables *variables;
+    ke_variable **dense;    // by slot, those that script has used; NULL until it uses one
     ke_place *origins;      // by field; defaults only
     int references;         // an actor's level holds one
     int shared_number;      // from 1, in the registry's `shared`
@@ -194,8 +206,13 @@ void ke_free_generations(ke_registry *registry, bool all);
 void ke_fault(ke_layout *layout, ke_place place, const char *format, ...) KE_PRINTF(3);
 
 // variables.c
+void ke_declare_native_types(ke_layout *layout);
 void ke_declare_types(ke_layout *layout);
 void ke_add_variables(ke_layout *layout, const ke_class_file *source);
+// For a declaration in the class's code. It reports nothing, and takes an unknown type for a class.
+bool ke_describe_local(ke_layout *layout, const ke_uc_variable *variable, ke_property *property);
+// The number of an enum's value, or -1.
+int ke_find_enum_value(const ke_layout *layout, ke_span name);
 
 // defaults.c
 // Builds them if need be. NULL if the ancestry is broken or they are being built.

@@ -104,6 +104,7 @@ void ke_free_variables(ke_variables *variables) {
     }
     ke_array_free(&variables->list);
     ke_map_free(&variables->by_index);
+
     free(variables);
 }
 
@@ -115,6 +116,8 @@ static void clear_properties(ke_object *object) {
     }
     ke_free_variables(object->hidden->variables);
     object->hidden->variables = NULL;
+    free(object->hidden->dense);
+    object->hidden->dense = NULL;
 }
 
 void ke_object_revert(ke_object *object) {

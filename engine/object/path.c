@@ -319,7 +319,25 @@ static bool get_named(ke_reader *reader, const ke_object *object, const ke_targe
                                      ke_name_text(object->name), KE_SHOW(key), property->name);
 }
 
+// Every object has these two without storing them, whatever a game's Object.uc declares.
+static bool get_identity(const ke_object *object, ke_span path, ke_text *out) {
+    const ke_layout *layout = object->hidden->layout;
+    const ke_slot *slot = ke_find_slot(layout, path);
+    bool is_class = ke_span_is(path, "Class");
+    if ((!is_class && !ke_span_is(path, "Name")) ||
+        (slot && slot != ke_find_slot(layout->generation->layouts.items[0], path))) {
+        return false;
+    }
+    ke_value_format((ke_formatter){.out = out, .bare = true},
+                    &(ke_property){.type = is_class ? KE_CLASS : KE_NAME},
+                    is_class ? (const void *)&object->cls : &object->name);
+    return true;
+}
+
 static bool get_property(ke_reader *reader, const ke_object *object, ke_span path, ke_text *out) {
+    if (get_identity(object, path, out)) {
+        return true;
+    }
     const ke_slot *slot = take_slot(reader, object->hidden->layout, &path);
     if (!slot) {
         return false;

@@ -90,6 +90,8 @@ static void refresh_variables(ke_object *object, const ke_object *now) {
     const ke_variables *given =
         now == now->hidden->layout->defaults ? NULL : now->hidden->variables;
     object->hidden->variables = NULL;
+    free(object->hidden->dense);
+    object->hidden->dense = NULL;
     for (int i = 0; given && i < given->list.count; i++) {
         ke_add_variable(object, given->list.items[i]->slot, given->list.items[i]->value);
     }

@@ -16,6 +16,7 @@ static const ke_class_def root_class = {
 // The structs that class files use without declaring them.
 static const char root_script[] =
     "class Object;"
+    "struct DelegateTarget { var Object Object; var bool bBound; };"
     "struct Range { var float Min, Max; };"
     "struct RangeVector { var Range X, Y, Z; };"
     "struct Plane { var float X, Y, Z, W; };"

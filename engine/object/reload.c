@@ -80,11 +80,22 @@ static bool report_lost_classes(const ke_generation *generation, ke_log *log) {
     return any;
 }
 
+static bool report_bad_code(ke_registry *registry, ke_watched_source **changed, int count,
+                            ke_log *log) {
+    bool any = false;
+    for (int i = 0; registry->language && i < count; i++) {
+        any |= changed[i]->source &&
+               !registry->language->compile_file(registry, changed[i]->source, log);
+    }
+    return any;
+}
+
 static bool take_up(ke_registry *registry, ke_watched_source **changed, int count, ke_log *log) {
     swap_sources(registry, changed, count);
     ke_link(registry);
     if (report_new_problems(registry->generation, log) ||
-        report_lost_classes(registry->generation, log)) {
+        report_lost_classes(registry->generation, log) ||
+        report_bad_code(registry, changed, count, log)) {
         ke_unlink(registry);
         swap_sources(registry, changed, count);
         return false;

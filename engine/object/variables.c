@@ -11,7 +11,7 @@ typedef struct declared_type {
     const ke_uc_type *declaration;
     ke_layout *owner;
     const char *path;
-    bool resolving;
+    bool resolving, is_built_in;
     int depth;         // of the structs within it
     ke_property shape; // no type until it is resolved
 } declared_type;
@@ -22,6 +22,7 @@ typedef struct site {
     const char *path;
     int depth;   // of the structs around it
     int deepest; // of the structs that it has been found to hold
+    bool is_quiet;
 } site;
 
 static const struct {
@@ -37,8 +38,29 @@ static const struct {
     {"Font", KE_ASSET},    {"MeshAnimation", KE_ASSET},
 };
 
+static void declare_value(ke_generation *generation, ke_dictionary *values, ke_span name,
+                          int value) {
+    int *kept = ke_arena_alloc(&generation->arena, sizeof *kept);
+    *kept = value;
+    ke_dictionary_put(values, name, kept);
+}
+
+int ke_find_enum_value(const ke_layout *layout, ke_span name) {
+    const ke_generation *generation = layout->generation;
+    const int *value = NULL;
+    for (; layout && !value && !layout->is_built_in; layout = layout->parent) {
+        value = ke_dictionary_get(&layout->enum_values, name);
+    }
+    value = value ? value : ke_dictionary_get(&generation->native_enum_values, name);
+    for (; layout && !value; layout = layout->parent) {
+        value = ke_dictionary_get(&layout->enum_values, name);
+    }
+    value = value ? value : ke_dictionary_get(&generation->enum_values, name);
+    return value ? *value : -1;
+}
+
 // The enums and structs of built-in classes can be named too: `EPhysics`, `KSimParams`.
-static void declare_native_types(ke_layout *layout) {
+void ke_declare_native_types(ke_layout *layout) {
     ke_generation *generation = layout->generation;
     const ke_property *row = layout->cls->def ? layout->cls->def->properties : NULL;
     for (; row && row->name; row++) {
@@ -46,6 +68,11 @@ static void declare_native_types(ke_layout *layout) {
             continue;
         }
         declared_type *type = ke_arena_alloc(&generation->arena, sizeof *type);
+        type->is_built_in = true;
+        for (int i = 0; row->type == KE_ENUM && row->values[i]; i++) {
+            declare_value(generation, &generation->native_enum_values, ke_span_of(row->values[i]),
+                          i);
+        }
         type->shape =
             (ke_property){.type = row->type, .values = row->values, .structure = row->structure};
         char *name = row->type == KE_ENUM ? ke_format("E%s", row->name + (row->name[0] == 'K'))
@@ -58,7 +85,7 @@ static void declare_native_types(ke_layout *layout) {
 
 void ke_declare_types(ke_layout *layout) {
     ke_generation *generation = layout->generation;
-    declare_native_types(layout);
+
     for (int i = 0; i < layout->scripts.count; i++) {
         const ke_class_file *source = layout->scripts.items[i];
         const ke_uc *script = &source->script;
@@ -67,7 +94,18 @@ void ke_declare_types(ke_layout *layout) {
             *type = (declared_type){
                 .declaration = script->types.items[j], .owner = layout, .path = source->path};
             ke_span name = type->declaration->name;
-            if (name.length) {
+            const declared_type *earlier = ke_dictionary_get(&generation->types, name);
+            bool is_enum = type->declaration->is_enum;
+            type->is_built_in = source->face != NULL;
+            int number = 0;
+            for (const ke_uc_variable *value = type->declaration->members; value && is_enum;
+                 value = value->next) {
+                declare_value(generation, &layout->enum_values, value->name, number);
+                declare_value(generation, &generation->enum_values, value->name, number++);
+            }
+            // Natives depend on the members of a built-in struct.
+            bool is_twin = layout->cls->def && !is_enum && earlier && earlier->is_built_in;
+            if (name.length && !is_twin) {
                 ke_dictionary_put(&layout->types, name, type);
                 ke_dictionary_put(&generation->types, name, type);
             }
@@ -88,8 +126,11 @@ static declared_type *find_inherited_type(const ke_layout *layout, ke_span name)
 }
 
 static void warn(const site *at, int line, char *cause) {
-    ke_message_buffer_add(&at->layout->generation->problems,
-                          (ke_buffered_message){KE_WARNING, ke_at(at->path, line), cause, "", 1});
+    if (!at->is_quiet) {
+        ke_message_buffer_add(
+            &at->layout->generation->problems,
+            (ke_buffered_message){KE_WARNING, ke_at(at->path, line), cause, "", 1});
+    }
     free(cause);
 }
 
@@ -161,7 +202,7 @@ static bool resolve_struct(declared_type *type, site *at) {
 
 static bool resolve(declared_type *type, site *from) {
     if (!type->shape.type && !type->resolving && from->depth < KE_MAX_NESTING) {
-        site at = {type->owner, type->path, from->depth + 1, 0};
+        site at = {type->owner, type->path, from->depth + 1, 0, from->is_quiet};
         type->resolving = true; // for good if it fails, so that it is tried once
         if (!type->declaration->is_enum) {
             resolve_struct(type, &at);
@@ -205,7 +246,7 @@ static bool describe_type(site *at, const ke_uc_variable *variable, ke_property 
     property->type = cls && ke_layout_is(cls, "Actor") ? KE_ACTOR : KE_OBJECT;
     property->flags |= property->type == KE_OBJECT ? KE_SHARED : 0;
     property->class_name = ke_keep_span(registry, variable->type);
-    if (!cls) {
+    if (!cls && !at->is_quiet) {
         ke_nearest nearest = ke_nearest_to(variable->type);
         for (int i = 0; i < KE_COUNT(simple_types); i++) {
             ke_nearest_offer(&nearest, simple_types[i].name);
@@ -244,6 +285,10 @@ static bool describe(site *at, const ke_uc_variable *variable, ke_property *prop
     *property = (ke_property){.name = ke_keep_span(registry, variable->name),
                               .category = ke_keep_span(registry, variable->category),
                               .flags = variable->is_dynamic ? KE_DYNAMIC : 0};
+    property->flags |= (variable->modifiers & KE_UC_CONST ? KE_CONST : 0) |
+                       (variable->modifiers & KE_UC_PRIVATE ? KE_PRIVATE : 0) |
+                       (variable->modifiers & KE_UC_PROTECTED ? KE_PROTECTED : 0) |
+                       (variable->modifiers & KE_UC_HIDDEN ? KE_HIDDEN : 0);
     if (!describe_type(at, variable, property)) {
         warn(at, variable->line,
              ke_format("%s is left out: its type holds itself, or is past the limit of 64 levels "
@@ -259,21 +304,29 @@ static bool describe(site *at, const ke_uc_variable *variable, ke_property *prop
                        property->name, KE_SHOW(variable->size)));
         property->flags |= KE_DYNAMIC;
     } else if (count > KE_MAX_INDEX + 1) {
-        ke_fault(at->layout, place, "%s is past the limit of 65,536 elements", property->name);
+        if (!at->is_quiet) {
+            ke_fault(at->layout, place, "%s is past the limit of 65,536 elements", property->name);
+        }
         return false;
     } else if (!variable->is_dynamic) {
         property->count = (int)count;
     }
     property->size = ke_value_size(property);
     if (property->size > LARGEST_VALUE || ke_element_size(property) > LARGEST_VALUE) {
-        ke_fault(at->layout, place, "%s is past the limit of 16 MB", property->name);
+        if (!at->is_quiet) {
+            ke_fault(at->layout, place, "%s is past the limit of 16 MB", property->name);
+        }
         return false;
     }
     return true;
 }
 
+bool ke_describe_local(ke_layout *layout, const ke_uc_variable *variable, ke_property *property) {
+    return describe(&(site){.layout = layout, .is_quiet = true}, variable, property);
+}
+
 void ke_add_variables(ke_layout *layout, const ke_class_file *source) {
-    site at = {layout, source->path, 0, 0};
+    site at = {layout, source->path, 0, 0, false};
     for (const ke_uc_variable *variable = source->script.variables; variable;
          variable = variable->next) {
         // A game's own declaration of a built-in property leaves ours in place.

@@ -1,8 +1,8 @@
-// The declarations of a class file. Code is passed over by counting braces.
+// The declarations of a class file. Code is only marked out, by counting braces.
 #include "syntax/uc.h"
 
 #include "syntax/blocks.h"
-#include "syntax/uc_tokens.h"
+#include "syntax/uc_head.h"
 
 typedef struct parser {
     ke_tokens tokens;
@@ -185,16 +185,17 @@ static ke_span parse_struct(parser *p) {
     return type->name;
 }
 
-static void skip_modifiers(parser *p) {
+static void parse_modifiers(parser *p, ke_uc_variable *variable) {
     for (int i = 0; i < KE_COUNT(variable_modifiers); i++) {
-        if (accept_word(p, variable_modifiers[i])) {
+        if (at_word(p, variable_modifiers[i])) {
+            variable->modifiers |= ke_uc_modifier(take_word(p)) & ~(unsigned)KE_UC_NATIVE;
             i = -1;
         }
     }
 }
 
 static void parse_type(parser *p, ke_uc_variable *variable) {
-    skip_modifiers(p);
+    parse_modifiers(p, variable);
     if (accept_word(p, "enum")) {
         variable->type = parse_enum(p);
         return;
@@ -252,14 +253,15 @@ static void parse_constant(parser *p) {
     ke_uc_constant constant = {.name = take_word(p)};
     accept_mark(p, '=');
     constant.value = p->tokens.token;
-    ke_array_push(&p->script->constants, constant);
     while (!at_end(p) && !at_mark(p, ';') && !at_declaration(p)) {
         ke_next_token(&p->tokens);
     }
+    constant.text = ke_span_between(constant.value.chars, p->tokens.token.chars);
+    ke_array_push(&p->script->constants, constant);
     end_declaration(p);
 }
 
-static void parse_header(parser *p) {
+static void parse_header(parser *p, variable_list *variables) {
     ke_uc *script = p->script;
     script->line = p->tokens.token_line;
     if (accept_word(p, "class")) {
@@ -278,12 +280,20 @@ static void parse_header(parser *p) {
     }
     while (!at_end(p) && !at_mark(p, ';') && !at_declaration(p)) {
         script->is_abstract |= at_word(p, "abstract");
-        ke_next_token(&p->tokens);
+        if (accept_word(p, "within")) {
+            add_variable(p, variables,
+                         (ke_uc_variable){.name = ke_span_of(KE_WITHIN),
+                                          .type = take_qualified(p, NULL),
+                                          .modifiers = KE_UC_HIDDEN,
+                                          .line = script->line});
+        } else {
+            ke_next_token(&p->tokens);
+        }
     }
     end_declaration(p);
 }
 
-static void parse_state(parser *p, bool is_auto) {
+static ke_span parse_state(parser *p, bool is_auto) {
     if (accept_mark(p, '(')) {
         accept_mark(p, ')');
     }
@@ -294,22 +304,86 @@ static void parse_state(parser *p, bool is_auto) {
     if (state.name.length) {
         ke_array_push(&p->script->states, state);
     }
+    return state.name;
 }
 
-static bool at_function(const parser *p) {
-    return at_word(p, "function") || at_word(p, "event") || at_word(p, "operator") ||
-           at_word(p, "preoperator") || at_word(p, "postoperator");
+// A delegate is two variables. The first holds a function's name, which defaults may set.
+static void add_delegate(parser *p, variable_list *variables, const ke_uc_function *function) {
+    char *target = ke_format("%.*s" KE_DELEGATE_TARGET, KE_SHOW(function->name));
+    add_variable(p, variables,
+                 (ke_uc_variable){
+                     .name = function->name, .type = ke_span_of("name"), .line = function->line});
+    add_variable(p, variables,
+                 (ke_uc_variable){.name = ke_span_of(ke_arena_string(&p->script->arena, target)),
+                                  .type = ke_span_of("DelegateTarget"),
+                                  .modifiers = KE_UC_HIDDEN,
+                                  .line = function->line});
+    free(target);
 }
 
-// Defaults may point a delegate at a function, so it is kept as a variable that holds a name.
-static void parse_delegate(parser *p, variable_list *variables) {
-    ke_uc_variable variable = {.type = ke_span_of("name"), .line = p->tokens.token_line};
-    while (!at_end(p) && !at_mark(p, '(') && !at_mark(p, ';') && !at_declaration(p)) {
-        variable.name = ke_token_is_word(&p->tokens) ? p->tokens.token : variable.name;
+static bool parse_function(parser *p, variable_list *variables, ke_span state) {
+    ke_uc_function function = {.state = state};
+    if (!ke_uc_read_head(&p->tokens, &function)) {
+        return false;
+    }
+    while (!at_end(p) && !at_mark(p, ';') && !at_mark(p, '{') && !at_declaration(p)) {
         ke_next_token(&p->tokens);
     }
-    if (variable.name.length) {
-        add_variable(p, variables, variable);
+    if (at_mark(p, '{')) {
+        function.modifiers |= KE_UC_HAS_BODY;
+        p->script->function_count += !state.length;
+        skip_braces(p);
+    } else if (!at_mark(p, ';')) {
+        expected(p, "{ or a semicolon");
+    }
+    function.text = ke_span_between(function.text.chars, p->tokens.token.chars);
+    if (function.name.length) {
+        ke_array_push(&p->script->functions, function);
+    }
+    if (function.name.length && function.modifiers & KE_UC_DELEGATE && !state.length) {
+        add_delegate(p, variables, &function);
+    }
+    return true;
+}
+
+static void parse_ignores(parser *p, ke_span state) {
+    do {
+        ke_uc_function ignored = {
+            .state = state, .line = p->tokens.token_line, .modifiers = KE_UC_IGNORED};
+        ignored.name = ignored.text = take_word(p);
+        if (ignored.name.length) {
+            ke_array_push(&p->script->functions, ignored);
+        }
+    } while (accept_mark(p, ','));
+}
+
+// Its functions come first, and all that follows them is its code.
+static void parse_state_body(parser *p, variable_list *variables, ke_span state) {
+    int line = p->tokens.token_line;
+    ke_next_token(&p->tokens);
+    while (!at_end(p)) {
+        if (accept_word(p, "ignores")) {
+            parse_ignores(p, state);
+        } else if (!accept_mark(p, ';') && !parse_function(p, variables, state)) {
+            break;
+        }
+    }
+    ke_uc_function code = {.state = state,
+                           .text = p->tokens.token,
+                           .line = p->tokens.token_line,
+                           .modifiers = KE_UC_STATE_CODE | KE_UC_HAS_BODY};
+    while (!at_end(p) && !at_mark(p, '}')) {
+        if (at_mark(p, '{')) {
+            skip_braces(p);
+        } else {
+            ke_next_token(&p->tokens);
+        }
+    }
+    code.text = ke_span_between(code.text.chars, p->tokens.token.chars);
+    if (!accept_mark(p, '}')) {
+        stop(p, line, "the file is cut short: this { has no }");
+    } else if (code.text.length) {
+        ke_array_push(&p->script->functions, code);
     }
 }
 
@@ -317,18 +391,18 @@ static void parse_delegate(parser *p, variable_list *variables) {
 static void parse_code(parser *p, variable_list *variables) {
     ke_span first = p->tokens.token;
     int line = p->tokens.token_line;
+    if (parse_function(p, variables, ke_span_of(""))) {
+        return;
+    }
+    ke_span state = ke_span_of("");
     bool is_auto = false, is_code = false;
     bool known = at_word(p, "replication") || at_word(p, "cpptext");
     while (!at_end(p) && !at_mark(p, ';') && !at_mark(p, '{') && !at_declaration(p)) {
         is_auto |= at_word(p, "auto");
         if (!is_code && accept_word(p, "state")) {
-            parse_state(p, is_auto);
-            is_code = true;
-        } else if (!is_code && accept_word(p, "delegate")) {
-            parse_delegate(p, variables);
+            state = parse_state(p, is_auto);
             is_code = true;
         } else {
-            is_code |= at_function(p);
             ke_next_token(&p->tokens);
         }
     }
@@ -341,10 +415,10 @@ static void parse_code(parser *p, variable_list *variables) {
         ke_warning(p->log, ke_at(p->path, line), "`%.*s` starts no declaration%s", KE_SHOW(first),
                    nearest.hint);
     }
-    if (at_mark(p, '{')) {
-        if (is_code && !p->script->function_count++) {
-            p->script->first_function_line = line;
-        }
+    if (at_mark(p, '{') && state.length) {
+        p->script->function_count++;
+        parse_state_body(p, variables, state);
+    } else if (at_mark(p, '{')) {
         skip_braces(p);
     }
 }
@@ -402,7 +476,7 @@ void ke_uc_parse(ke_uc *script, const char *path, ke_span text, ke_log *log) {
     variable_list variables = {&script->variables, &script->variable_count};
     script->defaults.path = path;
     ke_next_token(&p.tokens);
-    parse_header(&p);
+    parse_header(&p, &variables);
     while (!at_end(&p)) {
         if (accept_word(&p, "var")) {
             parse_variables(&p, &variables);
@@ -427,6 +501,7 @@ void ke_uc_free(ke_uc *script) {
     ke_array_free(&script->types);
     ke_array_free(&script->constants);
     ke_array_free(&script->states);
+    ke_array_free(&script->functions);
     ke_t3d_clear(&script->defaults);
     ke_arena_free(&script->arena);
 }

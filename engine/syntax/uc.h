@@ -5,12 +5,38 @@
 
 #include <karmic/engine/containers.h>
 
+enum {
+    KE_UC_CONST = 1 << 0,
+    KE_UC_PRIVATE = 1 << 1,
+    KE_UC_PROTECTED = 1 << 2,
+    KE_UC_STATIC = 1 << 3,
+    KE_UC_FINAL = 1 << 4,
+    KE_UC_SINGULAR = 1 << 5,
+    KE_UC_NATIVE = 1 << 6,
+    KE_UC_LATENT = 1 << 7,
+    KE_UC_ITERATOR = 1 << 8,
+    KE_UC_DELEGATE = 1 << 9,
+    KE_UC_OPERATOR = 1 << 10,
+    KE_UC_PREFIX = 1 << 11,
+    KE_UC_POSTFIX = 1 << 12,
+    KE_UC_IGNORED = 1 << 13, // named by a state's `ignores`
+    KE_UC_STATE_CODE = 1 << 14,
+    KE_UC_HAS_BODY = 1 << 15,
+    KE_UC_HIDDEN = 1 << 16,
+};
+
+// After a delegate's name, it names the variable that holds the delegate's object.
+#define KE_DELEGATE_TARGET "_DelegateTarget"
+// The variable that holds the Outer of a class that is `within` another.
+#define KE_WITHIN "WithinObject"
+
 typedef struct ke_uc_variable {
     ke_span name, category;
     ke_span type, type_owner; // `Owner.Type`
     ke_span limiter;          // `class<Limiter>`
     ke_span size;             // of a fixed array: a number, a const, or another array
     bool is_dynamic;
+    unsigned modifiers; // KE_UC_ bits
     int line;
     struct ke_uc_variable *next;
 } ke_uc_variable;
@@ -24,8 +50,18 @@ typedef struct ke_uc_type {
 } ke_uc_type;
 
 typedef struct ke_uc_constant {
-    ke_span name, value;
+    ke_span name, value; // the first token of `text`
+    ke_span text;
 } ke_uc_constant;
+
+// A function, or a state's code, which has no name.
+typedef struct ke_uc_function {
+    ke_span name, state;
+    ke_span text; // from the type of the result to the end of the body
+    int line;     // where that starts
+    unsigned modifiers;
+    int precedence;
+} ke_uc_function;
 
 typedef struct ke_uc_state {
     ke_span name, parent;
@@ -41,7 +77,8 @@ typedef struct ke_uc {
     KE_ARRAY(ke_uc_type *) types;
     KE_ARRAY(ke_uc_constant) constants;
     KE_ARRAY(ke_uc_state) states;
-    int function_count, first_function_line; // of those with a body
+    KE_ARRAY(ke_uc_function) functions;
+    int function_count; // of the functions and states that have a body
     ke_t3d defaults;
     ke_arena arena;
 } ke_uc;

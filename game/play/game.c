@@ -140,6 +140,9 @@ static void run_ticks(kg_game *game, float seconds) {
         double before = time;
         time = ke_clock();
         kg_note_tick(&game->view.timings, game->playing.level, time - before);
+        if (game->view.overlays[KG_TIMINGS]) {
+            kg_note_script(&game->view.timings, game->playing.level);
+        }
         kg_forget_taps(&game->input.controls);
     }
 }

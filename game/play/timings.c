@@ -90,6 +90,32 @@ static void write_row(const kg_canvas *on, kg_box *row, kv_color color, const ch
     row->y += row->height;
 }
 
+void kg_note_script(kg_timings *timings, ke_level *level) {
+    if (++timings->ticks_since_script >= KE_TICKS_PER_SECOND / 4) {
+        ke_take_script_costs(level, timings->script, KG_FUNCTIONS_TIMED);
+        timings->script_ticks = timings->ticks_since_script;
+        timings->ticks_since_script = 0;
+    }
+}
+
+static void draw_script(const kg_timings *timings, const kg_canvas *on, kg_box above) {
+    int count = 0;
+    while (count < KG_FUNCTIONS_TIMED && timings->script[count].name[0]) {
+        count++;
+    }
+    kg_box panel = {above.x, above.y + above.height + 8, above.width, 20 + 18 * (float)count},
+           row = {panel.x + 14, panel.y + 10, 240, 18};
+    if (count) {
+        kg_fill(on, panel, kg_faded(kg_ink, 0.92f), 8);
+    }
+    for (int i = 0; i < count; i++) {
+        char name[26]; // what fits beside the time
+        ke_snprintf(name, sizeof name, "%.25s", timings->script[i].name);
+        write_row(on, &row, kg_grey, name, "%.3f ms",
+                  1000 * timings->script[i].seconds / timings->script_ticks);
+    }
+}
+
 void kg_draw_timings(const kg_timings *timings, const kg_canvas *on) {
     kg_box panel = {on->width - 16 - 268, 16, 268, 336}, row = {panel.x + 14, 100, 240, 18};
     kg_fill(on, panel, kg_faded(kg_ink, 0.92f), 8);
@@ -113,4 +139,5 @@ void kg_draw_timings(const kg_timings *timings, const kg_canvas *on) {
     write_row(on, &row, kg_grey, "Joints iterated", "%d", last->iterated_joints);
     write_row(on, &row, kg_grey, "Frame", "%.1f ms", (double)timings->frame_ms);
     write_row(on, &row, kg_grey, "Draw calls", "%d", timings->drawn.draw_calls);
+    draw_script(timings, on, panel);
 }

@@ -5,7 +5,7 @@ function(karmic_engine_test name)
   target_compile_definitions(test_${name} PRIVATE KARMIC_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 endfunction()
 
-foreach(folder platform core syntax resource object asset level karma classes/logic
+foreach(folder platform core syntax resource object asset level karma script classes/logic
                classes/player classes/vehicle tools/import tools/inspect)
   add_subdirectory(${folder})
 endforeach()

@@ -105,14 +105,7 @@ static void check_classes(checker *c) {
             continue;
         }
         c->files++;
-        if (source->script.function_count) {
-            ke_message_buffer_add(
-                &c->found, (ke_buffered_message){
-                               KE_NOTE, ke_at(source->path, source->script.first_function_line),
-                               "function and state bodies are passed over: only "
-                               "declarations and defaults take effect",
-                               "", 1});
-        }
+        registry->language->compile_file(registry, source, c->log);
     }
 }
 

@@ -126,6 +126,28 @@ static void add_states(ke_text *out, const ke_layout *layout) {
     ke_text_add(out, layout->state_count ? "\n" : "");
 }
 
+static void add_functions(ke_text *out, const ke_layout *layout) {
+    const char *header = "Its functions and events, for [script](scripting.md):\n\n";
+    for (int i = 0; i < layout->routines.count; i++) {
+        const ke_routine *routine = layout->routines.items[i];
+        unsigned modifiers = routine->modifiers;
+        ke_span head = routine->declaration->text;
+        const char *end = routine->is_face ? memchr(head.chars, ')', head.length) : NULL;
+        if (end && !(modifiers & KE_UC_PRIVATE)) {
+            bool is_event = !(modifiers & (KE_UC_NATIVE | KE_UC_HAS_BODY | KE_UC_FINAL));
+            const char *kind = is_event                     ? "event "
+                               : modifiers & KE_UC_STATIC   ? "static "
+                               : modifiers & KE_UC_LATENT   ? "latent "
+                               : modifiers & KE_UC_ITERATOR ? "iterator "
+                                                            : "";
+            ke_text_printf(out, "%s- `%s%.*s`\n", header, kind, (int)(end + 1 - head.chars),
+                           head.chars);
+            header = "";
+        }
+    }
+    ke_text_add(out, *header ? "" : "\n");
+}
+
 static void add_class(ke_text *out, const ke_layout *layout) {
     const char *help = layout->cls->def->help;
     ke_text_printf(out, "## %s\n\n%s", layout->cls->name, help ? help : "");
@@ -138,6 +160,7 @@ static void add_class(ke_text *out, const ke_layout *layout) {
     add_changed_defaults(out, layout);
     add_properties(out, layout);
     add_states(out, layout);
+    add_functions(out, layout);
 }
 
 static void add_tree(const layout_list *all, const ke_layout *layout, ke_text *index,

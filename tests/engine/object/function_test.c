@@ -165,7 +165,10 @@ FIXTURE_TEST(actor_declares_every_event) {
         assert_int_equal(function->event, event);
         assert_string_equal(function->name, ke_event_name(event));
     }
-    assert_null(ke_class_function(cls, KE_EVENT_COUNT - 1));
+    int count = KE_EVENT_COUNT - 1;
+    for (; ke_class_function(cls, count); count++) { // those for script
+        assert_int_equal(ke_class_function(cls, count)->event, KE_NO_EVENT);
+    }
 }
 
 FIXTURE_TEST(states_and_functions_reload_with_their_class) {

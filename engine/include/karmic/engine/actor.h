@@ -54,6 +54,20 @@ typedef enum ke_draw_type {
     KE_DT_FLUID_SURFACE,
 } ke_draw_type;
 
+// What running script leaves between ticks.
+typedef struct ke_script_records {
+    double timer_due;
+    float timer_period;
+    bool timer_running;
+    int64_t disabled, stopped; // a bit for each event: by Disable, and for running away
+    // State code goes on at `wake_time`, after so many latent calls from the label. Until the label
+    // has been found, the class and the state that hold it are None.
+    ke_name label, code_state;
+    const ke_class *code_class;
+    int32_t latent_calls, code_hash;
+    double wake_time;
+} ke_script_records;
+
 // The part of the level's records that a saved game holds. Only the level uses it.
 typedef struct ke_actor_records {
     int64_t serial;
@@ -64,6 +78,7 @@ typedef struct ke_actor_records {
     kp_pose on_base;
     kp_vec3 touch_origin, spin_remainder;
     ke_actor_list touching;
+    ke_script_records script;
 } ke_actor_records;
 
 // The class reference describes each field under its property's name. Read them freely. After

@@ -84,15 +84,19 @@ typedef enum ke_unit {
 } ke_unit;
 
 enum {
-    KE_DYNAMIC = 1 << 0,   // a KE_ARRAY of the type
-    KE_READ_ONLY = 1 << 1, // an output: saved games hold it, commands cannot set it, maps need not
-    KE_HIDDEN = 1 << 2,    // run-time state: as KE_READ_ONLY, and left out of every listing
-    KE_NO_EFFECT = 1 << 3, // accepted for the sake of existing files; the reference says so
-    KE_MAP_ONLY = 1 << 4,  // a game's own Engine package and .ini files leave it alone
-    KE_SHARED = 1 << 5,    // a KE_OBJECT that others may hold too; see object.h
-    KE_UNLISTED = 1 << 6,  // the inspector leaves it out
-    KE_OUT = 1 << 7,       // a parameter that the function may change
-    KE_RESULT = 1 << 8,    // the parameter that holds what the function returns
+    KE_DYNAMIC = 1 << 0,    // a KE_ARRAY of the type
+    KE_READ_ONLY = 1 << 1,  // an output: saved games hold it, commands cannot set it, maps need not
+    KE_HIDDEN = 1 << 2,     // run-time state: as KE_READ_ONLY, and left out of every listing
+    KE_NO_EFFECT = 1 << 3,  // accepted for the sake of existing files; the reference says so
+    KE_MAP_ONLY = 1 << 4,   // a game's own Engine package and .ini files leave it alone
+    KE_SHARED = 1 << 5,     // a KE_OBJECT that others may hold too; see object.h
+    KE_UNLISTED = 1 << 6,   // the inspector leaves it out
+    KE_OUT = 1 << 7,        // a parameter that the function may change
+    KE_RESULT = 1 << 8,     // the parameter that holds what the function returns
+    KE_CONST = 1 << 9,      // script may not assign it
+    KE_PRIVATE = 1 << 10,   // only its class's script may name it
+    KE_PROTECTED = 1 << 11, // and that of subclasses
+    KE_OF_SCRIPT = 1 << 12, // the hash of a level leaves it out while it is zero
 };
 
 // What a change of a property affects. After any change an actor's shape, mass, surface and joint

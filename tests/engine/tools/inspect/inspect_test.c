@@ -73,11 +73,16 @@ FIXTURE_TEST(check_sums_up_repeats_and_runs_the_hooks_of_classes) {
     write_file(f, "Mod/B.uc", "class B extends A; function F() {}\ndefaultproperties { Sped=1 }");
     write_file(f, "Mod/map.t3d", "Begin Actor Class=Trigger Name=T\nEvent=Nobody\nEnd Actor\n");
     assert_true(run(f, check, path_to(f, "Mod")));
-    assert_said(f,
-                "bodies are passed over: only declarations and defaults take effect (and 1 more");
+
     assert_said(f, "B.uc:2: warning: B has no property Sped; did you mean Speed?");
     assert_said(f, "no actor's Tag");
     assert_said(f, "3 files: 0 errors, 2 warnings");
+    write_file(f, "Bad/C.uc",
+               "class C extends Gadget; function F() { Nope(); }\nfunction G() { Nope(); }");
+    write_file(f, "Bad/D.uc", "class D extends Gadget; var Nothing A;\nvar Nothing B;");
+    assert_false(run(f, check, path_to(f, "Bad")));
+    assert_said(f, "C.uc:2: error: C has no function Nope");
+    assert_said(f, "no type is called Nothing; did you mean string? (and 1 more");
     assert_false(run(f, check, write_file(f, "short.t3d", "Begin Map\n")));
 }
 

@@ -1,0 +1,297 @@
+#include "support/check.h"
+
+#include <karmic/engine/containers.h>
+#include <karmic/engine/file.h>
+#include <karmic/engine/level.h>
+#include <karmic/engine/script.h>
+
+#include <stdio.h>
+#include <unistd.h>
+
+typedef struct game {
+    ke_log log;
+    ke_registry *registry;
+    ke_level *level;
+    ke_text said;
+} game;
+
+#define assert_said(g, part)                                                                       \
+    do {                                                                                           \
+        if (!strstr(ke_text_string(&(g)->said), part)) {                                           \
+            fail_msg("\"%s\" is not in \"%s\"", part, ke_text_string(&(g)->said));                 \
+        }                                                                                          \
+    } while (0)
+#define assert_silent(g) assert_string_equal(ke_text_string(&(g)->said), "")
+
+static void receive(void *said, const ke_message *message) {
+    ke_text_printf(said, "%s\n", message->text);
+}
+
+static void print(void *said, const char *text) {
+    ke_text_printf(said, "%s\n", text);
+}
+
+static game *new_game(void) {
+    game *g = ke_alloc(1, sizeof *g);
+    g->log = (ke_log){.receive = receive, .context = &g->said};
+    g->registry = ke_registry_new(&g->log);
+    return g;
+}
+
+static game *open_level(game *g) {
+    static const char map[] = "Begin Actor Class=Test Name=T\nTag=Go\nEnd Actor\n";
+    g->level = ke_level_open_text(
+        g->registry, "map.t3d", map, sizeof map - 1,
+        &(ke_level_def){.host = {.context = &g->said, .print = print, .show = print},
+                        .threads = 1});
+    require(g->level);
+    return g;
+}
+
+// A level with one actor, T, of the class Test.
+static game *start_files(const char *const *files) {
+    game *g = new_game();
+    for (; *files; files++) {
+        ke_registry_add_text(g->registry, "Mod/File.uc", *files, strlen(*files));
+    }
+    return open_level(g);
+}
+
+#define start(...) start_files((const char *const[]){__VA_ARGS__, NULL})
+#define TEST_CLASS "class Test extends Actor; var string Out;"
+
+static void finish(game *g) {
+    ke_level_close(g->level);
+    ke_registry_free(g->registry);
+    ke_text_free(&g->said);
+    free(g);
+}
+
+static void tick(ke_level *level, int ticks) {
+    for (int i = 0; i < ticks; i++) {
+        ke_level_tick(level);
+    }
+}
+
+static void assert_value(const game *g, const char *path, const char *wanted) {
+    char *value = ke_level_get(g->level, path);
+    require(value);
+    if (strcmp(value, wanted) != 0) {
+        fail_msg("%s is `%s`, not `%s`\n%s", path, value, wanted, ke_text_string(&g->said));
+    }
+    free(value);
+}
+
+static game *run_body(const char *body) {
+    char *text = ke_format(
+        TEST_CLASS
+        "enum E { E0, E1 }; struct P { var string S; var int N[2]; }; var const int Fixed;"
+        "function int Bump2(out int N) { N += 2; return N; } function Again() { Again(); }\n"
+        "function BeginPlay() { local int I, J; local float F; local byte B; local vector V; local "
+        "array<int> A; local array<P> Ps; local P One; local string S; local Actor X; local Object "
+        "O;\n%s }",
+        body);
+    game *g = start(text);
+    free(text);
+    return g;
+}
+
+TEST(code_gives_what_the_language_says) {
+    static const char *const cases[][2] = {
+        {"Out = 7 / 2 @ -7 / 2 @ 7 / I @ 7 / 2.0;", "3 -3 0 3.50"},
+        {"I = MaxInt; I++; Out = I / -1 @ 0xFFFFFFFF >>> 28;", "-2147483648 15"},
+        {"B = 200; B += 100; I = 9; I *= 0.5; Out = B @ I;", "44 4"},
+        {"Out = 2 ** 10 @ -2 ** 3 @ Loge(Exp(2)) @ Acos(0) @ -7 % 4;",
+         "1024.00 -8.00 2.00 1.57 -3.00"},
+        {"I = 1; J = I + Bump2(I) + I++ + I; Out = J @ I;", "11 4"},
+        {"A[I++] = I; A[I] = Bump2(I); Out = A[0] @ A[1] @ A.Length;", "1 3 2"},
+        {"Ps[1].N[1] = 4; Ps[1].S = \"x\"; One = Ps[1]; Ps.Insert(0, 1); Ps.Remove(1, 1);"
+         "Out = (One == Ps[1]) @ (One == Ps[0]) @ Ps.Length;",
+         "True False 2"},
+        {"V = vect(1,2,3); V = V Cross vect(0,0,1); V.Z += 1; Out = V @ rotator(vect(0,-1,0));",
+         "2.00,-1.00,1.00 0,49152,0"},
+        {"S = \"a\" $ Chr(233) $ \"b\"; Out = Len(S) @ Asc(Mid(S, 1)) @ InStr(S, \"b\") @ Right(S, "
+         "1);",
+         "3 233 2 b"},
+        {"for (I = 0; I < 4; I++) switch (I) { case 1: continue; case 2: Out $= \"x\"; default: "
+         "Out $= I; }",
+         "0x23"},
+        {"O = class'KActor'; Out = class<Actor>(O) @ class<Pawn>(O) @ Actor(O);",
+         "Engine.KActor None None"},
+        {"O = Self; Out = Test(O).Name @ Pawn(O) @ GetEnum(enum'E', 1);", "T None E1"},
+        {"foreach AllActors(class'Actor', X) I++; Out = I @ X;", "2 None"},
+    };
+    for (int i = 0; i < KE_COUNT(cases); i++) {
+        game *g = run_body(cases[i][0]);
+        assert_value(g, "T.Out", cases[i][1]);
+        assert_silent(g);
+        finish(g);
+    }
+}
+
+TEST(mistakes_and_runaways_are_named) {
+    static const char *const cases[][2] = {
+        {"Otu = \"\";",
+         "File.uc:3: warning: BeginPlay does nothing, since it does not compile: Test has no "
+         "variable Otu; did you mean Out? (column 1 of `Otu = "},
+        {"Destory();", "did you mean Destroy?"},
+        {"I = S;", "of type string, where int is needed; add a cast"},
+        {"Fixed = 1;", "const"},
+        {"Sleep(1);", "Sleep is latent"},
+        {"Bump2(1);", "needs a variable"},
+        {"I = 1", "expected a semicolon"},
+        {"ScriptRecords.Label = 'x';", "has no variable"},
+        {"X.Tag = 'x';",
+         "File.uc:3: warning: Accessed None: X, for its Tag, in T's Test.BeginPlay"},
+        {"F = 1 / F;", "not a finite number"},
+        {"I = A[2];", "A has no element 2"},
+        {"Mass = -1;", "Mass is -1"},
+        {"while (true) {}", "runaway"},
+        {"Again();", "nest too deeply, in T's Test.Again; called from Test.Again"},
+        {"A[65536] = 1;", "65,536 elements"},
+        {"S = \"x\"; while (true) S $= S;", "1,000,000 characters"},
+        {"ConsoleCommand(\"save x\");", "ConsoleCommand is not supported"},
+    };
+    for (int i = 0; i < KE_COUNT(cases); i++) {
+        game *g = run_body(cases[i][0]);
+        assert_said(g, cases[i][1]);
+        finish(g);
+    }
+}
+
+TEST(memory_that_is_kept_runs_out) {
+    game *g = start(TEST_CLASS
+                    "var array<string> Hoard; function Tick(float T) { local int I;"
+                    "if (Out == \"\") { Out = \"x\"; for (I = 0; I < 19; I++) Out $= Out; } for (I "
+                    "= 0; I < 30; I++) Hoard[Hoard.Length] = Out; }");
+    tick(g->level, 12);
+    assert_said(g, "holds 128 MB");
+    finish(g);
+}
+
+TEST(a_saved_game_goes_on_bit_for_bit) {
+    game *g = start(TEST_CLASS
+                    "var Note Kept; var int Step; var float Sum; delegate OnBeat();"
+                    "function BeginPlay() { Kept = new class'Note'; OnBeat = Kept.Count; "
+                    "default.Step = 7; SetTimer(0.07, true); Disable('Tick'); }"
+                    "function Timer() { OnBeat(); } function Tick(float T) { Sum += T; }"
+                    "auto state Run { Begin: Disable('Tick'); Out $= \"a\"; Sleep(0.2); Out $= "
+                    "default.Step; Sum += FRand(); Sleep(0.2); Out $= \"c\"; Goto('Begin'); }",
+                    "class Note extends Object; var int N; function Count() { N++; }");
+    tick(g->level, 18);
+    size_t size;
+    char *saved = ke_level_save_text(g->level, &size);
+    ke_level *copy = ke_level_open_text(g->registry, "saved.t3d", saved, size, NULL);
+    require(copy);
+    for (int i = 0; i < 30; i++) {
+        assert_true(ke_level_hash(copy) == ke_level_hash(g->level));
+        tick(copy, 1);
+        tick(g->level, 1);
+    }
+    assert_value(g, "T.Out", "a7ca7");
+    assert_value(g, "T.Kept.N", "11");
+    assert_value(g, "T.Kept.Class", "Note");
+    assert_silent(g);
+    ke_level_close(copy);
+    free(saved);
+    finish(g);
+}
+
+TEST(a_twin_only_adds_names) {
+    game *g = start(
+        "class Actor extends Object; function Tick(float T) { Destroy(); } function string Added() "
+        "{ return \"added\"; }",
+        TEST_CLASS "function Tick(float T) { Super.Tick(T); Out = Added(); }");
+    tick(g->level, 2);
+    assert_value(g, "T.Out", "added");
+    finish(g);
+}
+
+TEST(an_object_within_another_has_its_members) {
+    game *g = start(
+        TEST_CLASS "function BeginPlay() { local Inner I; I = new(Self) class'Inner'; I.Write(); }",
+        "class Inner extends Object within Test; function Write() { Out = string(Outer.Name); }");
+    assert_value(g, "T.Out", "T");
+    finish(g);
+}
+
+TEST(the_console_calls_and_script_reaches_the_player) {
+    game *g = start(TEST_CLASS
+                    "function int Twice(int N, optional string S) { Out = S; return 2 * N; }"
+                    "function Tick(float T) { if (Level.IsPressed('Fire')) { "
+                    "Level.ShowMessage(\"bang\"); Level.EndLevel(); } }");
+    assert_true(ke_level_command(g->level, "call T Twice 21 \"a b\"", KE_FROM_USER));
+    assert_said(g, "42\n");
+    assert_value(g, "T.Out", "a b");
+    assert_false(ke_level_command(g->level, "call T Twice", KE_FROM_USER));
+    assert_false(ke_level_command(g->level, "call T Twise 1", KE_FROM_USER));
+    assert_said(g, "did you mean Twice?");
+    ke_script_cost costs[2];
+    ke_take_script_costs(g->level, costs, 2);
+    tick(g->level, 30);
+    assert_false(ke_level_has_ended(g->level));
+    ke_level_set_input(g->level, &(ke_input){.buttons = KE_BUTTON_FIRE});
+    tick(g->level, 1);
+    assert_said(g, "bang");
+    assert_true(ke_level_has_ended(g->level));
+    ke_take_script_costs(g->level, costs, 2);
+    assert_string_equal(costs[0].name, "Test.Tick");
+    finish(g);
+}
+
+static void write_class(const char *path, const char *text) {
+    assert_int_equal(ke_replace_file(path, text, strlen(text)), 0);
+}
+
+static bool poll(game *g) {
+    bool changed = false;
+    for (int i = 0; i < 200 && !changed; i++) {
+        changed = ke_registry_poll(g->registry, &g->log);
+    }
+    for (ke_actor *actor = ke_first_actor(g->level); actor; actor = ke_next_actor(actor)) {
+        ke_object_refresh(&actor->object);
+    }
+    return changed;
+}
+
+#define SLEEPER(word, first)                                                                       \
+    TEST_CLASS "function Say() { Out $= " word "; } auto state Run { Begin: Out $= " first         \
+               "; Sleep(0.5); Say(); }"
+
+TEST(a_reload_swaps_code_and_keeps_a_sleep) {
+    char folder[] = "/tmp/karmic-script-XXXXXX";
+    require(mkdtemp(folder));
+    char *path = ke_format("%s/Test.uc", folder);
+    write_class(path, SLEEPER("1", "0"));
+    game *g = new_game();
+    ke_registry_add_folder(g->registry, folder);
+    tick(open_level(g)->level, 5);
+    write_class(path, SLEEPER("Oops", "0"));
+    assert_false(poll(g));
+    assert_said(g, "no variable Oops");
+    write_class(path, SLEEPER("22", "0"));
+    assert_true(poll(g));
+    tick(g->level, 5);
+    assert_value(g, "T.Out", "0");
+    write_class(path, SLEEPER("22", "99999"));
+    assert_true(poll(g));
+    tick(g->level, 40);
+    assert_value(g, "T.Out", "09999922");
+    finish(g);
+    ke_remove_file(path);
+    rmdir(folder);
+    free(path);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(code_gives_what_the_language_says),
+        cmocka_unit_test(mistakes_and_runaways_are_named),
+        cmocka_unit_test(memory_that_is_kept_runs_out),
+        cmocka_unit_test(a_saved_game_goes_on_bit_for_bit),
+        cmocka_unit_test(a_twin_only_adds_names),
+        cmocka_unit_test(an_object_within_another_has_its_members),
+        cmocka_unit_test(the_console_calls_and_script_reaches_the_player),
+        cmocka_unit_test(a_reload_swaps_code_and_keeps_a_sleep)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
