@@ -185,6 +185,8 @@ extern const ke_function ke_actor_events[];
 void ke_send_to(ke_actor *actor, ke_event event, ke_arguments *arguments, bool native, bool script);
 // Calls a function with no parameters that only script declares. False if there is none.
 bool ke_call_script(ke_actor *actor, const char *name);
+// The same for HitWall or Landed. `other` is NULL for the brushes.
+bool ke_call_script_on_hit(ke_actor *actor, const char *name, kp_vec3 normal, ke_actor *other);
 
 static inline bool ke_is_silenced(const ke_actor *actor, ke_event event) {
     return (uint64_t)(actor->records.script.disabled | actor->records.script.stopped) >> event & 1;

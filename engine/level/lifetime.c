@@ -155,7 +155,8 @@ static void take_next_stage(ke_actor *actor) {
         }
         break;
     default:
-        if (!actor->level->restoring && !ke_call_script(actor, "SetInitialState")) {
+        if (!actor->level->restoring && !ke_call_script(actor, "SetInitialState") &&
+            ke_is_alive(actor)) {
             ke_enter_first_state(actor);
         }
         ke_check_physics_mode(actor);

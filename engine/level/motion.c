@@ -186,6 +186,9 @@ bool ke_follow_base_field(ke_actor *actor) {
     if (link->base == base) {
         tell_base(base, actor, true);
     }
+    if (!actor->level->restoring && !link->dying) {
+        ke_call_script(actor, "BaseChange");
+    }
     return true;
 }
 

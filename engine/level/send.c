@@ -129,15 +129,31 @@ void ke_send_to(ke_actor *actor, ke_event event, ke_arguments *arguments, bool n
     }
 }
 
-bool ke_call_script(ke_actor *actor, const char *name) {
-    if (!actor->object.hidden->layout->runs_script) {
+static bool call_script(ke_actor *actor, const char *name, const ke_struct *parameters,
+                        void *arguments) {
+    if (!actor->object.hidden->layout->runs_script || !ke_is_alive(actor)) {
         return false;
     }
     const ke_function *function =
         ke_actor_function(actor, ke_find_name(actor->level->registry, name));
-    if (!ke_routine_of(function) || function->parameters) {
+    if (!ke_routine_of(function) || !function->run || function->parameters) {
         return false;
     }
-    ke_call(function, &actor->object, NULL);
+    ke_linked_function described = *(const ke_linked_function *)function;
+    described.function.parameters = parameters;
+    ke_call(&described.function, &actor->object, arguments);
     return true;
+}
+
+bool ke_call_script(ke_actor *actor, const char *name) {
+    return call_script(actor, name, NULL, NULL);
+}
+
+PARAMETERS(hit, {ROW("HitNormal", KE_VECTOR, impact.normal)},
+           {ROW("Wall", KE_ACTOR, impact.other)});
+
+bool ke_call_script_on_hit(ke_actor *actor, const char *name, kp_vec3 normal, ke_actor *other) {
+    return call_script(actor, name, &hit_parameters,
+                       &(ke_arguments){.impact = {.other = other ? other : actor->level->first,
+                                                  .normal = normal}});
 }

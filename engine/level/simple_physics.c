@@ -91,6 +91,24 @@ static void come_to_rest(ke_actor *actor, ke_actor *on) {
     }
 }
 
+// True if script has changed how it moves, so that this tick's move is over.
+static bool script_takes_over(ke_actor *actor, const ke_sweep_hit *hit) {
+    kp_vec3 velocity = actor->velocity, location = actor->location;
+    ke_physics physics = actor->physics;
+    bool lands = physics == KE_PHYS_FALLING && !actor->bounce && hit->normal.z > FLOOR_NORMAL_Z;
+    return ke_call_script_on_hit(actor, lands ? "Landed" : "HitWall", hit->normal, hit->actor) &&
+           (!ke_is_alive(actor) || actor->physics != physics ||
+            kp_distance(actor->velocity, velocity) > 0 ||
+            kp_distance(actor->location, location) > 0);
+}
+
+static void bump_each_other(ke_actor *actor, ke_actor *struck) {
+    if (struck) {
+        ke_bump(struck, actor);
+        ke_bump(actor, struck);
+    }
+}
+
 void ke_step_simple_physics(ke_actor *actor, float seconds) {
     kp_pose pose = ke_actor_pose(actor);
     ke_rotator rotation = actor->rotation;
@@ -104,6 +122,10 @@ void ke_step_simple_physics(ke_actor *actor, float seconds) {
         pose.position = kp_add_scaled(pose.position, travel, hit.fraction);
         pose.position = kp_add_scaled(pose.position, hit.normal, SKIN);
         ke_place_actor(actor, pose, rotation, false);
+        if (script_takes_over(actor, &hit)) {
+            bump_each_other(actor, struck);
+            return;
+        }
         stops = !actor->bounce && actor->physics != KE_PHYS_FLYING &&
                 (actor->physics == KE_PHYS_PROJECTILE || hit.normal.z > FLOOR_NORMAL_Z);
         actor->velocity = deflect(actor->velocity, hit.normal, actor->bounce);
@@ -115,8 +137,5 @@ void ke_step_simple_physics(ke_actor *actor, float seconds) {
     if (stops) {
         come_to_rest(actor, hit.actor);
     }
-    if (struck) {
-        ke_bump(struck, actor);
-        ke_bump(actor, struck);
-    }
+    bump_each_other(actor, struck);
 }

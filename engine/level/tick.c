@@ -1,6 +1,9 @@
 // The fixed tick, and the duties that it carries out: timers, handlers, motion and life spans.
 #include "core/assert.h"
 #include "level/internal.h"
+#include "object/model.h"
+
+#define LOOK_AHEAD 8 // actors
 
 static bool has_duty(const ke_actor *actor, ke_duty duty) {
     switch (duty) {
@@ -46,6 +49,21 @@ void ke_tidy_duties(ke_level *level) {
     }
 }
 
+// Each step needs the memory that the one before asked for: see prefetch.h.
+KE_PREFETCHER prefetch_for_tick(ke_actor *const *next) {
+    __builtin_prefetch(next[LOOK_AHEAD]);
+    __builtin_prefetch(&next[LOOK_AHEAD]->records.script.disabled);
+    __builtin_prefetch(&next[6]->object.hidden->dense);
+    const struct ke_object_private *hidden = next[4]->object.hidden;
+    if (hidden->dense) {
+        __builtin_prefetch((const void *)&hidden->dense[hidden->layout->first_slot]);
+    }
+    hidden = next[2]->object.hidden;
+    if (hidden->dense && hidden->layout->slot_count && hidden->dense[hidden->layout->first_slot]) {
+        __builtin_prefetch(hidden->dense[hidden->layout->first_slot]->value);
+    }
+}
+
 // An actor that takes the duty on meanwhile waits for the next tick.
 static void carry_out(ke_level *level, ke_duty duty, void (*work)(ke_actor *actor, float seconds),
                       float seconds) {
@@ -53,6 +71,9 @@ static void carry_out(ke_level *level, ke_duty duty, void (*work)(ke_actor *acto
     ke_roster_tidy(roster, keeps_duty, &duty);
     for (int i = 0, count = roster->count; i < count; i++) {
         ke_actor *actor = roster->items[i];
+        if (duty == KE_DUTY_TICK && level->vm && i + LOOK_AHEAD < count) {
+            prefetch_for_tick(&roster->items[i]);
+        }
         if (ke_is_alive(actor) && has_duty(actor, duty)) {
             work(actor, seconds);
         }

@@ -206,6 +206,9 @@ static const ke_face_line actor_lines[] = {
     {"event TakeDamage(int Damage, Pawn EventInstigator, vector HitLocation, vector Momentum, "
      "class<DamageType> DamageType);",
      NULL},
+    {"event HitWall(vector HitNormal, Actor Wall);", NULL},
+    {"event Landed(vector HitNormal);", NULL},
+    {"event BaseChange();", NULL},
     {"event FellOutOfWorld(optional byte KillType);", NULL},
     {FINAL "Actor Spawn(class<Actor> SpawnClass, optional Actor SpawnOwner, optional name "
            "SpawnTag, optional vector SpawnLocation, optional rotator SpawnRotation);",

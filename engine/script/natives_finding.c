@@ -49,6 +49,36 @@ static void trace(ke_native_call *call) {
 GIVES(fast_trace, bool,
       !trace_line(call, GIVEN(1) ? VECTOR(1) : SELF->location, VECTOR(0), false, &(ke_hit){0}))
 
+// As in the original, it is true when the line misses.
+static void trace_this_actor(ke_native_call *call) {
+    kp_vec3 from = VECTOR(3), to = VECTOR(2);
+    ke_hit hit = {0};
+    RESULT(bool) = true;
+    for (int i = 0;
+         i < MOST_PASSED && RESULT(bool) && LEVEL->karma && is_traceable(from) && is_traceable(to);
+         i++) {
+        kp_vec3 travel = kp_sub(to, from);
+        if (!ke_charge_items(call->vm, KE_ITEMS_PER_STEP) ||
+            !ke_trace_ray(LEVEL, from, travel, hit.actor, &hit)) {
+            return;
+        }
+        RESULT(bool) = hit.actor != SELF;
+        from = kp_add_scaled(hit.point, kp_normalize(travel), PAST_HIT);
+    }
+    if (!RESULT(bool)) {
+        VECTOR(0) = hit.point;
+        VECTOR(1) = hit.normal;
+    }
+}
+
+static void note_volume(void *call, ke_actor *volume) {
+    *(bool *)((ke_native_call *)call)->result |= &volume->object == ((ke_native_call *)call)->self;
+}
+
+DOES(
+    encompasses,
+    if (ACTOR(0)) { ke_level_volumes_at(LEVEL, ACTOR(0)->location, note_volume, call); })
+
 typedef bool ke_actor_filter(ke_native_call *call, const ke_actor *actor);
 
 static void list_actors(ke_native_call *call, ke_actor_filter *accepts) {
@@ -111,7 +141,15 @@ static const ke_face_line lines[] = {
            "vector TraceStart, optional bool bTraceActors, optional vector Extent, optional out "
            "Material Material);",
      trace},
+    {FINAL "bool TraceThisActor(out vector HitLocation, out vector HitNormal, vector TraceEnd, "
+           "vector TraceStart, optional vector Extent);",
+     trace_this_actor},
     {FINAL "bool FastTrace(vector TraceEnd, optional vector TraceStart);", fast_trace},
     {0}};
 
 const ke_class_face ke_finding_face = {"Actor", lines};
+
+static const ke_face_line volume_lines[] = {{FINAL "bool Encompasses(Actor Other);", encompasses},
+                                            {0}};
+
+const ke_class_face ke_volume_face = {"Volume", volume_lines};

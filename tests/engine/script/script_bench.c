@@ -3,6 +3,7 @@
 #include <karmic/engine/level.h>
 
 #include <stdio.h>
+#include <time.h>
 
 enum {
     ROUNDS = 5,
@@ -30,6 +31,11 @@ static const struct {
      "a[i - 1] ~ a[i] end end"},
 };
 
+// As Lua's os.clock, so that other work on the machine counts against neither.
+static double cpu_seconds(void) {
+    return (double)clock() / CLOCKS_PER_SEC;
+}
+
 static ke_level *open_with(ke_registry *registry, const char *script) {
     static const char map[] = "Begin Actor Class=Bench Name=B\nEnd Actor\n";
     ke_registry_add_text(registry, "Bench/Bench.uc", script, strlen(script));
@@ -46,11 +52,11 @@ static double time_script(const char *body, ke_log *log) {
         body);
     ke_registry *registry = ke_registry_new(log);
     ke_level *level = open_with(registry, script);
-    double began = ke_clock();
+    double began = cpu_seconds();
     for (int i = 0; i < CALLS; i++) {
         ke_level_command(level, "call B Run", KE_FROM_USER);
     }
-    double seconds = ke_clock() - began;
+    double seconds = cpu_seconds() - began;
     ke_level_close(level);
     ke_registry_free(registry);
     free(script);
@@ -105,11 +111,11 @@ static double time_ticks(const char *class_name, ke_log *log) {
         ke_spawn(level, ke_registry_find_class(registry, class_name), kp_pose_identity());
     }
     ke_level_tick(level);
-    double began = ke_clock();
+    double began = cpu_seconds();
     for (int i = 0; i < TICKS; i++) {
         ke_level_tick(level);
     }
-    double seconds = (ke_clock() - began) / TICKS;
+    double seconds = (cpu_seconds() - began) / TICKS;
     ke_level_close(level);
     ke_registry_free(registry);
     return seconds;

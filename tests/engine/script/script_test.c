@@ -239,6 +239,21 @@ TEST(the_console_calls_and_script_reaches_the_player) {
     finish(g);
 }
 
+TEST(a_falling_actor_hears_of_the_floor) {
+    game *g = start(
+        TEST_CLASS
+        "function BeginPlay() { local Actor Floor;"
+        "Floor = Spawn(class'StaticMeshActor',,, vect(0,0,-100)); "
+        "Floor.SetStaticMesh(StaticMesh'Shapes.Box');"
+        "bCollideWorld = true; bBounce = true; SetPhysics(PHYS_Falling); }"
+        "function HitWall(vector N, Actor Wall) { Out $= N.Z; Velocity.Z = 50; bBounce = false; }"
+        "function Landed(vector N) { Out @= \"landed\"; } function BaseChange() { Out @= "
+        "Base.Class; }");
+    tick(g->level, 60);
+    assert_value(g, "T.Out", "1.00 landed Engine.StaticMeshActor");
+    finish(g);
+}
+
 static void write_class(const char *path, const char *text) {
     assert_int_equal(ke_replace_file(path, text, strlen(text)), 0);
 }
@@ -290,6 +305,7 @@ int main(void) {
         cmocka_unit_test(memory_that_is_kept_runs_out),
         cmocka_unit_test(a_saved_game_goes_on_bit_for_bit),
         cmocka_unit_test(a_twin_only_adds_names),
+        cmocka_unit_test(a_falling_actor_hears_of_the_floor),
         cmocka_unit_test(an_object_within_another_has_its_members),
         cmocka_unit_test(the_console_calls_and_script_reaches_the_player),
         cmocka_unit_test(a_reload_swaps_code_and_keeps_a_sleep)};
