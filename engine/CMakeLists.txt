@@ -42,6 +42,3 @@ endif()
 target_sources(karmic-engine PRIVATE ${sources})
 # Exported functions may still be inlined within their own file.
 target_compile_options(karmic-engine PRIVATE -fno-semantic-interposition)
-# GCC would merge the interpreter's jumps into one, which the processor cannot predict.
-set_source_files_properties(script/interpreter.c PROPERTIES
-  COMPILE_OPTIONS "$<$<C_COMPILER_ID:GNU>:-fno-gcse;-fno-crossjumping;-fno-tree-slp-vectorize>")

@@ -171,10 +171,9 @@ int ke_conversion_cost(ke_compiler *c, const ke_property *from, const ke_propert
                (to->type != KE_ENUM || from->type == KE_BYTE)) {
         int rise = number_rank(to) - number_rank(from);
         cost = rise >= 0 ? WIDENING + rise : NARROWING - rise;
-    } else if (from == ke_none_type() && to->type == KE_NAME) {
-        cost = WIDENING;
-    } else if (ke_struct_of(from) && ke_struct_of(to) &&
-               starts_with(ke_struct_of(from), ke_struct_of(to))) {
+    } else if ((from == ke_none_type() && to->type == KE_NAME) ||
+               (ke_struct_of(from) && ke_struct_of(to) &&
+                starts_with(ke_struct_of(from), ke_struct_of(to)))) {
         cost = WIDENING;
     }
     return cost == KE_NO_CONVERSION && coerces && can_cast(from, to) ? COERCION : cost;

@@ -191,7 +191,7 @@ static inline ke_activation *return_quickly(ke_vm *vm, const ke_activation *call
 
 // NOLINTNEXTLINE(readability-function-size, readability-function-cognitive-complexity)
 void ke_execute(ke_vm *vm, ke_activation *call, const ke_instruction *start) {
-#define LABEL(name) &&name,
+#define LABEL(name) &&name, // NOLINT(bugprone-macro-parentheses)
     static const void *const labels[] = {KE_OPCODES(LABEL)};
     const ke_activation *outermost = call;
     const ke_instruction *i = start;

@@ -175,13 +175,13 @@ static void invoke_routine(ke_vm *vm, ke_activation *call, ke_routine *routine,
     pop(vm, call);
 }
 
-static void view_arguments(const ke_struct *parameters, char *arguments, ke_call_values *values) {
+static void view_arguments(const ke_struct *parameters, void *arguments, ke_call_values *values) {
     values->count = 0;
     values->result.type = NULL;
     values->given = ~0u;
     for (const ke_property *row = parameters && arguments ? parameters->members : NULL;
          row && row->name; row++) {
-        ke_value_view view = {row, arguments + row->offset, row->flags & KE_OUT};
+        ke_value_view view = {row, (char *)arguments + row->offset, row->flags & KE_OUT};
         if (row->flags & KE_RESULT) {
             values->result = view;
         } else if (values->count < KE_MAX_PARAMETERS) {
@@ -310,7 +310,8 @@ static bool look_up(ke_vm *vm, ke_call_site *site, const ke_layout *layout, ke_n
     return true;
 }
 
-static void view_site(const ke_call_site *site, char *frame, ke_call_values *values) {
+static void view_site(const ke_call_site *site, void *memory, ke_call_values *values) {
+    char *frame = memory;
     const ke_signature *signature = site->signature;
     values->count = signature->count;
     values->given = site->given;

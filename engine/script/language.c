@@ -52,8 +52,9 @@ static ke_routine *routine_argument(const ke_command_call *call, const ke_actor 
     return routine;
 }
 
-static bool read_arguments(const ke_command_call *call, const ke_routine *routine, char *frame,
+static bool read_arguments(const ke_command_call *call, const ke_routine *routine, void *memory,
                            ke_call_values *values) {
+    char *frame = memory;
     const ke_signature *signature = routine->signature;
     int given = call->count - 2;
     if (given > signature->count) {
