@@ -10,9 +10,11 @@ target_link_libraries(physics-rig PUBLIC karmic::physics PkgConfig::CMOCKA Threa
 add_custom_target(physics-tests)
 foreach(name
     bad_input body contact batch independence determinism event heavy_load host snapshot substep
-    joint_angle joint_axis joint_energy joint_load joint_motor joint_type
+    joint_angle joint_axis joint_energy joint_load joint_motor joint_target joint_type refusal
     six_axis_drive six_axis_limit six_axis_setup)
   karmic_test(physics_${name} SOURCES ${name}_test.c LIBRARIES physics-rig LABELS physics)
   add_dependencies(physics-tests test_physics_${name})
 endforeach()
+karmic_test(physics_validate SOURCES validate_test.c LIBRARIES physics-rig LABELS physics)
+target_include_directories(test_physics_validate PRIVATE ${PROJECT_SOURCE_DIR}/physics/src)
 add_subdirectory(geometry)

@@ -27,11 +27,13 @@ int kp_slots_peek(kp_slots *slots) {
 }
 
 void kp_slots_take(kp_slots *slots, int index) {
+    KP_ASSERT(!kp_bits_has(&slots->used, index));
     kp_bits_put(&slots->used, index, true);
     slots->count++;
 }
 
 void kp_slots_free(kp_slots *slots, int index) {
+    KP_ASSERT(kp_bits_has(&slots->used, index));
     kp_bits_put(&slots->used, index, false);
     slots->count--;
     if (index / 64 < slots->full_words) {

@@ -16,6 +16,7 @@ static inline bool kp_bits_has(const kp_bits *bits, int index) {
 }
 
 static inline void kp_bits_put(kp_bits *bits, int index, bool value) {
+    KP_ASSERT(index >= 0 && index / 64 < bits->count);
     uint64_t bit = (uint64_t)1 << (index % 64);
     uint64_t *word = &bits->items[index / 64];
     *word = value ? *word | bit : *word & ~bit;

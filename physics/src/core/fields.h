@@ -2,7 +2,7 @@
 // in and what a snapshot holds, and makes a copy with no stray padding that memcmp can compare.
 #pragma once
 
-#include "core/valid.h"
+#include "core/refusal.h"
 
 typedef enum kp_field_kind {
     KP_FIELD_END,
@@ -16,6 +16,7 @@ typedef enum kp_field_kind {
 
 typedef struct kp_field {
     kp_field_kind kind;
+    const char *name;
     size_t offset, size;
     float low, high;
     const struct kp_field *members;
@@ -24,8 +25,8 @@ typedef struct kp_field {
 
 #define KP_FIELD(of_kind, type, member, ...)                                                       \
     {                                                                                              \
-        .kind = of_kind, .offset = offsetof(type, member), .size = sizeof(((type *)0)->member),    \
-        __VA_ARGS__                                                                                \
+        .kind = of_kind, .name = #member, .offset = offsetof(type, member),                        \
+        .size = sizeof(((type *)0)->member), __VA_ARGS__                                           \
     }
 
 #define KP_BYTES(type, member) KP_FIELD(KP_FIELD_BYTES, type, member, .low = 0)
@@ -45,7 +46,15 @@ typedef struct kp_field {
 extern const kp_field kp_pose_fields[];
 
 // Copies the listed fields and no other byte. False if one holds what it may not.
-bool kp_copy_fields(const kp_field *fields, void *to, const void *from);
+bool kp_accept_fields(const kp_field *fields, void *to, const void *from, kp_refusal *why);
+// The same for the one field, however deep, that has this place in the struct. `to` and `from`
+// point to that field.
+bool kp_accept_field_at(const kp_field *fields, size_t offset, size_t size, void *to,
+                        const void *from, kp_refusal *why);
+
+static inline bool kp_copy_fields(const kp_field *fields, void *to, const void *from) {
+    return kp_accept_fields(fields, to, from, NULL);
+}
 
 // Leaves a rotation that is already of length 1 as it is, so that its bits survive a round trip.
 kp_quat kp_tidy_rotation(kp_quat rotation);

@@ -1,6 +1,8 @@
 // Allocation through the host's allocator, and arrays that grow.
 #pragma once
 
+#include "core/assert.h"
+
 #include <karmic/physics/base.h>
 
 #include <string.h>

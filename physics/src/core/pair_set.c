@@ -45,6 +45,7 @@ bool kp_pair_set_has(const kp_pair_set *set, uint64_t key) {
 }
 
 bool kp_pair_set_add(kp_pair_set *set, uint64_t key) {
+    KP_ASSERT(key != 0 && set->count < set->capacity);
     uint64_t *place = &set->keys[place_of(set, key)];
     bool added = !*place;
     *place = key;

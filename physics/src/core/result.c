@@ -7,7 +7,7 @@ const char *kp_result_text(kp_result result) {
     case KP_ERROR_ID:
         return "the id is null, was destroyed, or belongs to another world";
     case KP_ERROR_VALUE:
-        return "a value is missing, is not finite or is out of range; start from kp_default_*()";
+        return "a value is missing, is not finite or is out of range; kp_get_refusal says which";
     case KP_ERROR_DEGENERATE:
         return "the shape has no size; give it some extent";
     case KP_ERROR_MEMORY:

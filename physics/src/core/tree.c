@@ -18,6 +18,7 @@ void kp_tree_release(const kp_allocator *allocator, kp_tree *tree) {
 static int take_node(kp_tree *tree) {
     int node = tree->free_list;
     if (!node) {
+        KP_ASSERT(tree->nodes.count + 1 < tree->nodes.capacity);
         return ++tree->nodes.count;
     }
     tree->free_list = tree->nodes.items[node].parent;
@@ -101,6 +102,7 @@ int kp_tree_insert(kp_tree *tree, kp_aabb box, kp_filter filter, int item) {
 
 void kp_tree_remove(kp_tree *tree, int leaf) {
     kp_tree_node *nodes = tree->nodes.items;
+    KP_ASSERT(leaf > 0 && nodes[leaf].height == 0);
     int parent = nodes[leaf].parent;
     tree->leaf_count--;
     free_node(tree, leaf);
@@ -221,6 +223,52 @@ void kp_tree_rebuild(kp_tree *tree) {
     }
 }
 
+static bool sticks_out(kp_aabb inner, kp_aabb outer) {
+    return inner.min.x < outer.min.x || inner.min.y < outer.min.y || inner.min.z < outer.min.z ||
+           inner.max.x > outer.max.x || inner.max.y > outer.max.y || inner.max.z > outer.max.z;
+}
+
+static const char *validate_subtree(const kp_tree *tree, int at, int *leaves) {
+    const kp_tree_node *node = &tree->nodes.items[at];
+    if (!node->height) {
+        ++*leaves;
+        return NULL;
+    }
+    for (int side = 0; side < 2; side++) {
+        int index = node->children[side];
+        KP_RULE(index > 0 && index <= tree->nodes.count, "a branch has two children");
+        const kp_tree_node *child = &tree->nodes.items[index];
+        KP_RULE(child->parent == at, "a child knows its parent");
+        KP_RULE(child->height >= 0 && child->height < node->height,
+                "a child is lower than its parent");
+        KP_RULE(!sticks_out(child->box, node->box), "a node's box holds its children's");
+        KP_RULE(!(child->filter.category & ~node->filter.category) &&
+                    !(child->filter.mask & ~node->filter.mask),
+                "a node's filter has its children's bits");
+        KP_RULE(node->moved || !child->moved, "a node has moved if a child has");
+        KP_RULES(validate_subtree(tree, index, leaves));
+    }
+    return NULL;
+}
+
+const char *kp_validate_tree(const kp_tree *tree) {
+    const kp_tree_node *nodes = tree->nodes.items;
+    int leaves = 0, spare = tree->nodes.count;
+    if (tree->root) {
+        KP_RULE(!nodes[tree->root].parent, "the root has no parent");
+        KP_RULE(nodes[tree->root].height < KP_TREE_DEPTH, "the tree is low enough to walk");
+        KP_RULES(validate_subtree(tree, tree->root, &leaves));
+        spare -= 2 * leaves - 1;
+    }
+    KP_RULE(leaves == tree->leaf_count, "every leaf hangs from the root");
+    int at = tree->free_list;
+    for (; spare > 0 && at > 0 && at <= tree->nodes.count; spare--) {
+        at = nodes[at].parent;
+    }
+    KP_RULE(!at && !spare, "the free list has the nodes that the tree lacks");
+    return NULL;
+}
+
 // Narrows the times at which a moving span overlaps a fixed one.
 static void clip_times(float gap_ahead, float gap_behind, float travel, float times[2]) {
     if (travel != 0) {
@@ -257,6 +305,7 @@ float kp_tree_sweep(const kp_tree *tree, kp_aabb box, kp_vec3 travel, float frac
         kp_vec3 apart = kp_sub(kp_aabb_center(nodes[node->children[1]].box),
                                kp_aabb_center(nodes[node->children[0]].box));
         int nearer = kp_dot(apart, travel) < 0;
+        KP_ASSERT(count + 2 <= KP_TREE_DEPTH);
         stack[count++] = node->children[!nearer];
         stack[count++] = node->children[nearer];
     }

@@ -49,6 +49,8 @@ void kp_tree_refit(kp_tree *tree);
 // Builds the stale part afresh.
 void kp_tree_rebuild(kp_tree *tree);
 void kp_tree_settle(kp_tree *tree);
+// The first rule that a refitted tree breaks, or NULL.
+const char *kp_validate_tree(const kp_tree *tree);
 
 // Returns the fraction of the travel that is still of interest.
 typedef float kp_tree_visit_fn(void *context, int item);

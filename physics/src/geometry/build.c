@@ -2,7 +2,7 @@
 #include "geometry/build.h"
 
 #include "core/memory.h"
-#include "core/valid.h"
+#include "core/refusal.h"
 #include "geometry/mass.h"
 
 // An oval shape becomes a hull of rings of points.
@@ -113,68 +113,92 @@ kp_result kp_build_primitive(const kp_allocator *allocator, const kp_shape_def *
     return build_oval(allocator, def->type, def->radius, half_height, map, shape);
 }
 
-static bool is_length(float value) {
-    return kp_is_within(value, 0, KP_MAX_EXTENT);
+static bool is_length(float value, const char *name, kp_refusal *why) {
+    return kp_require_range(why, value, name, 0, KP_MAX_EXTENT);
 }
 
-static bool is_array(const void *items, int count) {
-    return count >= 0 && count <= KP_MAX_ITEMS && (items || count == 0);
+static bool is_array(const void *items, const char *name, int64_t count, const char *count_name,
+                     kp_refusal *why) {
+    if (count < 0 || count > KP_MAX_ITEMS) {
+        kp_refuse(why, count_name, NULL, 0, KP_MAX_ITEMS);
+        return false;
+    }
+    return count == 0 || kp_require_pointer(why, items, name);
 }
 
-static bool are_points_valid(const kp_shape_def *def) {
-    bool valid = is_array(def->points, def->point_count);
+static const char within_extent[] = "finite, and within KP_MAX_EXTENT once scaled";
+
+static bool are_points_valid(const kp_shape_def *def, kp_refusal *why) {
+    bool valid = is_array(def->points, "points", def->point_count, "point_count", why);
     for (int i = 0; valid && i < def->point_count; i++) {
         valid = kp_is_bounded(kp_mul(def->points[i], def->scale), KP_MAX_EXTENT);
+        kp_require_item(why, kp_require(why, valid, "", within_extent), "points", i);
     }
     return valid;
 }
 
-static bool are_triangles_valid(const kp_shape_def *def) {
-    bool valid = is_array(def->triangles, def->triangle_count);
+static bool are_triangles_valid(const kp_shape_def *def, kp_refusal *why) {
+    bool valid = is_array(def->triangles, "triangles", def->triangle_count, "triangle_count", why);
     for (int i = 0; valid && i < 3 * def->triangle_count; i++) {
         valid = def->triangles[i] < (uint32_t)def->point_count;
+        kp_require_item(why, kp_require(why, valid, "", "less than point_count"), "triangles", i);
     }
     return valid;
 }
 
-static bool are_heights_valid(const kp_shape_def *def) {
-    bool valid = def->columns >= 0 && def->rows >= 0 &&
-                 (int64_t)def->columns * def->rows <= KP_MAX_ITEMS &&
-                 is_array(def->heights, def->columns * def->rows);
+static bool are_heights_valid(const kp_shape_def *def, kp_refusal *why) {
+    bool valid =
+        kp_require(why, def->columns >= 0, "columns", "at least 0") &&
+        kp_require(why, def->rows >= 0, "rows", "at least 0") &&
+        is_array(def->heights, "heights", (int64_t)def->columns * def->rows, "columns * rows", why);
     for (int i = 0; valid && i < def->columns * def->rows; i++) {
         valid = fabsf(def->heights[i] * def->scale.z) <= KP_MAX_EXTENT;
+        kp_require_item(why, kp_require(why, valid, "", within_extent), "heights", i);
     }
     return valid;
 }
 
-static bool are_children_valid(const kp_shape_def *def, const kp_shape *const *children) {
-    bool valid = is_array(def->children, def->child_count) && is_array(children, def->child_count);
+static bool are_children_valid(const kp_shape_def *def, kp_refusal *why) {
+    bool valid = is_array(def->children, "children", def->child_count, "child_count", why);
     for (int i = 0; valid && i < def->child_count; i++) {
-        valid = children[i] && kp_is_pose(def->children[i].pose);
+        valid = kp_require_item(why, kp_require_pose(why, def->children[i].pose), "children", i);
     }
     return valid;
 }
 
-static bool is_valid(const kp_shape_def *def, const kp_shape *const *children) {
+static bool has_children(const kp_shape_def *def, const kp_shape *const *children) {
+    bool valid = true;
+    for (int i = 0; valid && def->type == KP_SHAPE_COMPOUND && i < def->child_count; i++) {
+        valid = children && children[i];
+    }
+    return valid;
+}
+
+bool kp_check_shape_def(const kp_shape_def *def, kp_refusal *why) {
+    if (!kp_require_bounded(why, def->scale, "scale", KP_MAX_EXTENT)) {
+        return false;
+    }
     switch (def->type) {
     case KP_SHAPE_SPHERE:
-        return is_length(def->radius);
+        return is_length(def->radius, "radius", why);
     case KP_SHAPE_CAPSULE:
     case KP_SHAPE_CYLINDER:
-        return is_length(def->radius) && is_length(def->half_height);
+        return is_length(def->radius, "radius", why) &&
+               is_length(def->half_height, "half_height", why);
     case KP_SHAPE_BOX:
-        return is_length(def->half_extents.x) && is_length(def->half_extents.y) &&
-               is_length(def->half_extents.z);
+        return is_length(def->half_extents.x, "half_extents.x", why) &&
+               is_length(def->half_extents.y, "half_extents.y", why) &&
+               is_length(def->half_extents.z, "half_extents.z", why);
     case KP_SHAPE_HULL:
-        return are_points_valid(def);
+        return are_points_valid(def, why);
     case KP_SHAPE_MESH:
-        return are_points_valid(def) && are_triangles_valid(def);
+        return are_points_valid(def, why) && are_triangles_valid(def, why);
     case KP_SHAPE_HEIGHT_FIELD:
-        return are_heights_valid(def);
+        return are_heights_valid(def, why);
     case KP_SHAPE_COMPOUND:
-        return are_children_valid(def, children);
+        return are_children_valid(def, why);
     }
-    return false;
+    return kp_require(why, false, "type", "a kp_shape_type");
 }
 
 static kp_result build(const kp_allocator *allocator, const kp_shape_def *def,
@@ -196,7 +220,7 @@ static kp_result build(const kp_allocator *allocator, const kp_shape_def *def,
 
 kp_result kp_shape_build(const kp_allocator *allocator, const kp_shape_def *def,
                          const kp_shape *const *children, kp_shape **shape) {
-    if (!def || !shape || !kp_is_bounded(def->scale, KP_MAX_EXTENT) || !is_valid(def, children)) {
+    if (!def || !shape || !kp_check_shape_def(def, NULL) || !has_children(def, children)) {
         return KP_ERROR_VALUE;
     }
     if (kp_smallest(kp_vabs(def->scale)) < 1e-9f) {

@@ -19,6 +19,8 @@ typedef struct kp_shape {
 // `children` stands for the ids in def->children. Free the result with kp_release.
 kp_result kp_shape_build(const kp_allocator *allocator, const kp_shape_def *def,
                          const kp_shape *const *children, kp_shape **shape);
+// Whether its numbers and arrays are in range. `why` may be NULL.
+bool kp_check_shape_def(const kp_shape_def *def, kp_refusal *why);
 // Whether bytes from a file, aligned to 64, are safe to use as a shape.
 bool kp_shape_is_valid(const kp_shape *shape, size_t size);
 

@@ -16,9 +16,9 @@ static void set_defaults(kp_joint_def *def) {
     def->cone.shares_point = true;
 }
 
-static bool settle(kp_joint_def *def, const kp_joint_view *view) {
+static bool settle(kp_joint_def *def, const kp_joint_view *view, kp_refusal *why) {
     (void)view;
-    return kp_limit_is_ordered(&def->cone.twist);
+    return kp_limit_is_ordered(&def->cone.twist, "cone.twist", why);
 }
 
 static void write_rows(kp_row_writer *writer, const kp_joint_def *def) {

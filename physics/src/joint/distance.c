@@ -6,8 +6,8 @@ static void set_defaults(kp_joint_def *def) {
     def->distance.limit = (kp_limit){.enabled = true, .low = -1, .high = -1};
 }
 
-static bool settle(kp_joint_def *def, const kp_joint_view *view) {
-    return kp_settle_lengths(&def->distance.limit, view);
+static bool settle(kp_joint_def *def, const kp_joint_view *view, kp_refusal *why) {
+    return kp_settle_lengths(&def->distance.limit, view, "distance.limit", why);
 }
 
 static void write_rows(kp_row_writer *writer, const kp_joint_def *def) {

@@ -2,9 +2,9 @@
 
 static const kp_field fields[] = {KP_STRUCT(kp_joint_def, hinge, kp_axis, kp_axis_fields), {0}};
 
-static bool settle(kp_joint_def *def, const kp_joint_view *view) {
+static bool settle(kp_joint_def *def, const kp_joint_view *view, kp_refusal *why) {
     (void)view;
-    return kp_limit_is_ordered(&def->hinge.limit);
+    return kp_limit_is_ordered(&def->hinge.limit, "hinge.limit", why);
 }
 
 static void write_rows(kp_row_writer *writer, const kp_joint_def *def) {

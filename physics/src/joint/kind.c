@@ -55,22 +55,25 @@ static const kp_field common_fields[] = {
     {0},
 };
 
-bool kp_limit_is_ordered(const kp_limit *limit) {
-    return !limit->enabled || limit->low <= limit->high;
+bool kp_limit_is_ordered(const kp_limit *limit, const char *name, kp_refusal *why) {
+    bool ordered = !limit->enabled || limit->low <= limit->high;
+    return kp_require_member(why, kp_require(why, ordered, "low", "no more than high"), name);
 }
 
-bool kp_settle_lengths(kp_limit *limit, const kp_joint_view *view) {
+bool kp_settle_lengths(kp_limit *limit, const kp_joint_view *view, const char *name,
+                       kp_refusal *why) {
     float length = kp_length(view->apart);
     limit->low = limit->low < 0 && limit->low > -INFINITY ? length : limit->low;
     limit->high = limit->high < 0 ? length : limit->high;
-    return kp_limit_is_ordered(limit);
+    return kp_limit_is_ordered(limit, name, why);
 }
 
-bool kp_copy_joint_def(kp_joint_def *to, const kp_joint_def *from) {
+bool kp_copy_joint_def(kp_joint_def *to, const kp_joint_def *from, kp_refusal *why) {
     const kp_joint_kind *kind = kp_kind_of(from->type);
     memset(to, 0, sizeof *to);
-    return kind && kp_copy_fields(common_fields, to, from) &&
-           kp_copy_fields(kind->fields, to, from);
+    return kp_require(why, kind != NULL, "type", "a kp_joint_type") &&
+           kp_accept_fields(common_fields, to, from, why) &&
+           kp_accept_fields(kind->fields, to, from, why);
 }
 
 kp_joint_def kp_default_joint_def(kp_joint_type type) {

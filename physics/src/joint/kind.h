@@ -21,7 +21,7 @@ typedef struct kp_joint_kind {
     // The rest may be NULL.
     void (*set_defaults)(kp_joint_def *def);
     // Measures what was left "as placed". False if the values do not fit together.
-    bool (*settle)(kp_joint_def *def, const kp_joint_view *view);
+    bool (*settle)(kp_joint_def *def, const kp_joint_view *view, kp_refusal *why);
     kp_pin (*pin)(const kp_joint_def *def);
 } kp_joint_kind;
 
@@ -49,8 +49,10 @@ const kp_joint_kind *kp_kind_of(kp_joint_type type);
 
 extern const kp_field kp_spring_fields[], kp_limit_fields[], kp_axis_fields[];
 
-bool kp_limit_is_ordered(const kp_limit *limit);
+// `name` is the limit's path in kp_joint_def.
+bool kp_limit_is_ordered(const kp_limit *limit, const char *name, kp_refusal *why);
 // Replaces the negative ends of a limit on length with the present length.
-bool kp_settle_lengths(kp_limit *limit, const kp_joint_view *view);
+bool kp_settle_lengths(kp_limit *limit, const kp_joint_view *view, const char *name,
+                       kp_refusal *why);
 // Copies the def with no stray bytes. False if a value is out of range.
-bool kp_copy_joint_def(kp_joint_def *to, const kp_joint_def *from);
+bool kp_copy_joint_def(kp_joint_def *to, const kp_joint_def *from, kp_refusal *why);

@@ -17,7 +17,8 @@ static void set_defaults(kp_joint_def *def) {
     def->pulley.length = -1;
 }
 
-static bool settle(kp_joint_def *def, const kp_joint_view *view) {
+static bool settle(kp_joint_def *def, const kp_joint_view *view, kp_refusal *why) {
+    (void)why;
     kp_pulley_def *pulley = &def->pulley;
     if (pulley->length < 0) {
         kp_vec3 rope_b = kp_add(kp_sub(view->origin_a, pulley->pulley_b), view->apart);

@@ -8,8 +8,8 @@ static void set_defaults(kp_joint_def *def) {
     def->rope.limit = (kp_limit){.enabled = true, .low = 0, .high = -1};
 }
 
-static bool settle(kp_joint_def *def, const kp_joint_view *view) {
-    return kp_settle_lengths(&def->rope.limit, view);
+static bool settle(kp_joint_def *def, const kp_joint_view *view, kp_refusal *why) {
+    return kp_settle_lengths(&def->rope.limit, view, "rope.limit", why);
 }
 
 // A winch winds in no further than this many metres, so that the rope keeps a direction.

@@ -63,13 +63,18 @@ static void set_defaults(kp_joint_def *def) {
     six->preprocessing = true;
 }
 
-static bool settle(kp_joint_def *def, const kp_joint_view *view) {
+static bool settle(kp_joint_def *def, const kp_joint_view *view, kp_refusal *why) {
     (void)view;
     const kp_six_axis_def *six = &def->six_axis;
     kp_vec3 spans = kp_sub(six->linear_high, six->linear_low);
-    return six->linear_limit.limit >= 0 && six->swing_y.limit >= 0 && six->swing_z.limit >= 0 &&
-           six->low_twist.limit <= six->high_twist.limit && spans.x >= 0 && spans.y >= 0 &&
-           spans.z >= 0;
+    return kp_require_range(why, six->linear_limit.limit, "six_axis.linear_limit.limit", 0,
+                            KP_HUGE) &&
+           kp_require_range(why, six->swing_y.limit, "six_axis.swing_y.limit", 0, KP_HUGE) &&
+           kp_require_range(why, six->swing_z.limit, "six_axis.swing_z.limit", 0, KP_HUGE) &&
+           kp_require(why, six->low_twist.limit <= six->high_twist.limit,
+                      "six_axis.low_twist.limit", "no more than high_twist.limit") &&
+           kp_require(why, spans.x >= 0 && spans.y >= 0 && spans.z >= 0, "six_axis.linear_low",
+                      "no more than linear_high");
 }
 
 static void write_drive(kp_row_writer *writer, kp_coordinate coordinate, kp_drive drive,

@@ -13,7 +13,8 @@ static void set_defaults(kp_joint_def *def) {
     def->spring.on_compression = def->spring.on_extension = true;
 }
 
-static bool settle(kp_joint_def *def, const kp_joint_view *view) {
+static bool settle(kp_joint_def *def, const kp_joint_view *view, kp_refusal *why) {
+    (void)why;
     if (def->spring.rest_length < 0) {
         def->spring.rest_length = kp_length(view->apart);
     }

@@ -11,11 +11,11 @@ static void set_defaults(kp_joint_def *def) {
     def->wheel.steering.limit.enabled = true;
 }
 
-static bool settle(kp_joint_def *def, const kp_joint_view *view) {
+static bool settle(kp_joint_def *def, const kp_joint_view *view, kp_refusal *why) {
     (void)view;
-    return kp_limit_is_ordered(&def->wheel.suspension.limit) &&
-           kp_limit_is_ordered(&def->wheel.steering.limit) &&
-           kp_limit_is_ordered(&def->wheel.spin.limit);
+    return kp_limit_is_ordered(&def->wheel.suspension.limit, "wheel.suspension.limit", why) &&
+           kp_limit_is_ordered(&def->wheel.steering.limit, "wheel.steering.limit", why) &&
+           kp_limit_is_ordered(&def->wheel.spin.limit, "wheel.spin.limit", why);
 }
 
 // Only the spin is measured from what turns with the wheel, so it can spin at any speed.

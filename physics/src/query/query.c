@@ -1,6 +1,6 @@
 #include <karmic/physics/query.h>
 
-#include "core/valid.h"
+#include "core/refusal.h"
 #include "geometry/cast.h"
 #include "world/lookup.h"
 
@@ -102,11 +102,17 @@ static float visit_closest(void *context, const kp_candidate *body) {
     return 1;
 }
 
+kp_result kp_check_query(kp_pose pose, kp_vec3 travel, float distance, kp_refusal *why) {
+    // The travel is enough to cross the world from side to side.
+    bool good = kp_require_pose(why, pose) &&
+                kp_require_bounded(why, travel, "travel", 2 * KP_MAX_EXTENT) &&
+                kp_require_range(why, distance, "distance", 0, INFINITY);
+    return good ? KP_OK : KP_ERROR_VALUE;
+}
+
 static kp_result run(const kp_world *world, const kp_query_filter *filter, kp_visit_fn *visit,
                      query *q) {
-    // Enough to cross the world from side to side.
-    if (!world || !kp_is_pose(q->pose) || !kp_is_bounded(q->travel, 2 * KP_MAX_EXTENT) ||
-        !(q->reach >= 0)) {
+    if (!world || kp_check_query(q->pose, q->travel, q->reach, NULL) != KP_OK) {
         return KP_ERROR_VALUE;
     }
     q->filter = filter ? *filter : kp_default_query_filter();

@@ -23,7 +23,7 @@ kp_result kp_set_body_pose(kp_world *world, kp_body_id body, kp_pose pose) {
         return KP_ERROR_BUSY;
     }
     kp_body *found = kp_find_body(world, body);
-    if (!found || !kp_is_pose(pose)) {
+    if (!found || !kp_require_pose(&world->refusal, pose)) {
         return found ? KP_ERROR_VALUE : KP_ERROR_ID;
     }
     int index = (int)body.index;
@@ -40,7 +40,8 @@ kp_result kp_set_body_pose(kp_world *world, kp_body_id body, kp_pose pose) {
 
 kp_result kp_set_body_velocity(kp_world *world, kp_body_id body, kp_vec3 velocity, kp_vec3 spin) {
     kp_body *found = kp_find_body(world, body);
-    if (!found || !kp_is_bounded(velocity, KP_MAX_EXTENT) || !kp_is_bounded(spin, KP_MAX_EXTENT)) {
+    if (!found || !kp_require_bounded(&world->refusal, velocity, "velocity", KP_MAX_EXTENT) ||
+        !kp_require_bounded(&world->refusal, spin, "spin", KP_MAX_EXTENT)) {
         return found ? KP_ERROR_VALUE : KP_ERROR_ID;
     }
     if (found->type == KP_BODY_STATIC) {
@@ -64,7 +65,8 @@ kp_result kp_steer_body(kp_world *world, kp_body_id body, kp_pose pose, float se
         return KP_ERROR_BUSY;
     }
     const kp_body *found = kp_find_body(world, body);
-    if (!found || !kp_is_pose(pose) || !kp_is_within(seconds, 1e-9f, KP_HUGE)) {
+    if (!found || !kp_require_pose(&world->refusal, pose) ||
+        !kp_require_range(&world->refusal, seconds, "seconds", 1e-9f, KP_HUGE)) {
         return found ? KP_ERROR_VALUE : KP_ERROR_ID;
     }
     pose.rotation = kp_tidy_rotation(pose.rotation);
@@ -97,8 +99,8 @@ kp_result kp_set_body_awake(kp_world *world, kp_body_id body, bool awake) {
     return KP_OK;
 }
 
-static kp_result push(kp_world *world, kp_body_id id, kp_vec3 linear, const kp_vec3 *point,
-                      kp_vec3 angular, bool at_once) {
+static kp_result try_push(kp_world *world, kp_body_id id, kp_vec3 linear, const kp_vec3 *point,
+                          kp_vec3 angular, bool at_once) {
     kp_body *body = kp_find_body(world, id);
     if (!body) {
         return KP_ERROR_ID;
@@ -132,6 +134,17 @@ static kp_result push(kp_world *world, kp_body_id id, kp_vec3 linear, const kp_v
         kp_wake(world, (int)id.index);
     }
     return KP_OK;
+}
+
+static kp_result push(kp_world *world, kp_body_id id, kp_vec3 linear, const kp_vec3 *point,
+                      kp_vec3 angular, bool at_once) {
+    kp_result result = try_push(world, id, linear, point, angular, at_once);
+    if (result == KP_ERROR_VALUE) {
+        const char *name = at_once ? "impulse" : kp_is_bounded(angular, 0) ? "force" : "torque";
+        kp_refuse(&world->refusal, point && !kp_is_bounded(*point, KP_MAX_EXTENT) ? "point" : name,
+                  "finite, and small enough to keep the body's load and speed within 1e18", 0, 0);
+    }
+    return result;
 }
 
 kp_result kp_apply_force(kp_world *world, kp_body_id body, kp_vec3 force, const kp_vec3 *point) {

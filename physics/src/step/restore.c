@@ -1,5 +1,6 @@
 // Reading a snapshot. It may come from a stranger's saved game, so every index and value is
 // checked, and it is built beside the world, which it replaces only once it is whole.
+#include "core/hash.h"
 #include "solver/solver.h"
 #include "step/snapshot.h"
 #include "step/world.h"
@@ -150,7 +151,7 @@ static bool read_joint(input *in, int index) {
         return true;
     }
     if (!take(in, &saved, KP_SAVED_JOINT) || !kp_copy_fields(joint_fields, joint, &saved) ||
-        kp_accept_joint_def(world, &saved.def, &joint->def) != KP_OK) {
+        kp_accept_joint_def(world, &saved.def, &joint->def, NULL) != KP_OK) {
         return false;
     }
     kp_enter_joint(world, index);
@@ -269,7 +270,7 @@ kp_result kp_restore_world(kp_world *world, const void *snapshot, size_t size) {
     if (kp_is_busy(world)) {
         return KP_ERROR_BUSY;
     }
-    if (!world || !snapshot) {
+    if (!world || !kp_require_pointer(&world->refusal, snapshot, "snapshot")) {
         return KP_ERROR_VALUE;
     }
     uint64_t checksum;
@@ -278,7 +279,7 @@ kp_result kp_restore_world(kp_world *world, const void *snapshot, size_t size) {
     }
     size -= sizeof checksum;
     memcpy(&checksum, (const char *)snapshot + size, sizeof checksum);
-    if (checksum != kp_hash_bytes(KP_HASH_START, snapshot, size)) {
+    if (checksum != kp_hash_bytes(0, snapshot, size)) {
         return KP_ERROR_SNAPSHOT;
     }
     kp_world restored = {.allocator = world->allocator};

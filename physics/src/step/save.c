@@ -1,22 +1,12 @@
 // Hashing a world, and writing its snapshot.
+#include "core/hash.h"
 #include "step/snapshot.h"
 #include "step/world.h"
 #include "world/contact.h"
 #include "world/joint_rows.h"
 
-// Each round is a bijection, so no change to a single word goes unseen.
-uint64_t kp_hash_bytes(uint64_t hash, const void *bytes, size_t size) {
-    for (size_t at = 0; at < size; at += sizeof(uint64_t)) {
-        uint64_t word = 0;
-        memcpy(&word, (const char *)bytes + at, size - at < sizeof word ? size - at : sizeof word);
-        hash = (hash ^ word) * 0x9E3779B97F4A7C15u;
-        hash ^= hash >> 29;
-    }
-    return hash;
-}
-
 uint64_t kp_hash_world(const kp_world *world) {
-    uint64_t hash = KP_HASH_START;
+    uint64_t hash = 0;
     for (int i = 0; world && i < world->bodies.count; i++) {
         const kp_body *body = &world->bodies.items[i];
         if (kp_bits_has(&world->body_slots.used, i)) {
@@ -101,7 +91,7 @@ static void put_world(output *out, const kp_world *world) {
         put(out, &world->excluded.keys[i], world->excluded.keys[i] ? sizeof(uint64_t) : 0);
     }
     put(out, world->pending.items, world->pending.count * sizeof(kp_event));
-    uint64_t checksum = out->buffer ? kp_hash_bytes(KP_HASH_START, out->buffer, out->size) : 0;
+    uint64_t checksum = out->buffer ? kp_hash_bytes(0, out->buffer, out->size) : 0;
     put(out, &checksum, sizeof checksum);
 }
 

@@ -36,6 +36,3 @@ typedef struct kp_slot_record {
 #define KP_RECORD_SIZES                                                                            \
     ((uint32_t)(KP_SAVED_BODY << 22 ^ KP_SAVED_JOINT << 12 ^ KP_SAVED_CONTACT << 4 ^               \
                 KP_SAVED_PATCH))
-
-#define KP_HASH_START 0xCBF29CE484222325u
-uint64_t kp_hash_bytes(uint64_t hash, const void *bytes, size_t size);

@@ -1,6 +1,8 @@
 // The order of a step, and handing its outcome to the bodies.
+#include "core/sanitized.h"
 #include "solver/callback.h"
 #include "solver/solver.h"
+#include "solver/validate.h"
 #include "step/continuous.h"
 #include "step/islands.h"
 #include "world/broad_phase.h"
@@ -9,7 +11,10 @@
 #include "world/joint.h"
 #include "world/narrow_phase.h"
 #include "world/sleep.h"
+#include "world/validate.h"
 
+#include <stdio.h>
+#include <stdlib.h>
 #include <time.h>
 
 static double now_ms(void) {
@@ -207,6 +212,30 @@ static void report_waking(kp_world *world) {
     }
 }
 
+#ifdef KP_SANITIZED
+// A larger world is checked less often, so that a step checks about this many records on average.
+enum {
+    RECORDS_PER_STEP = 256
+};
+
+static void stop_if_broken(const char *rule) {
+    if (rule) {
+        fprintf(stderr, "karmic-physics: a rule is broken: %s\n", rule);
+        abort();
+    }
+}
+
+static void validate(const kp_world *world) {
+    uint32_t records = (uint32_t)world->bodies.count + world->contacts.count + world->joints.count;
+    if (world->step_count % (1 + records / RECORDS_PER_STEP) == 0) {
+        stop_if_broken(kp_validate_broad_phase(world));
+        stop_if_broken(kp_validate_contacts(world));
+        stop_if_broken(kp_validate_joints(world));
+        stop_if_broken(kp_validate_plan(world->solver));
+    }
+}
+#endif
+
 // Everything that can fail comes before anything moves.
 static bool run(kp_world *world) {
     kp_solver *solver = world->solver;
@@ -224,6 +253,9 @@ static bool run(kp_world *world) {
         !kp_reserve_events(world, count_waking(world), solver->reporting, solver->joints.count)) {
         return false;
     }
+#ifdef KP_SANITIZED
+    validate(world);
+#endif
     stats->prepare_ms = lap(&clock);
     kp_open_events(world);
     report_waking(world);
@@ -244,8 +276,11 @@ kp_result kp_step(kp_world *world, float seconds) {
     if (kp_is_busy(world)) {
         return KP_ERROR_BUSY;
     }
-    if (!world || !kp_is_within(seconds, 1e-7f, 1e3f)) {
-        return world && seconds == 0 ? KP_OK : KP_ERROR_VALUE;
+    if (world && seconds == 0) {
+        return KP_OK;
+    }
+    if (!world || !kp_require_range(&world->refusal, seconds, "seconds", 1e-7f, 1e3f)) {
+        return KP_ERROR_VALUE;
     }
     world->seconds = seconds;
     world->events.count = world->moved.count = 0;

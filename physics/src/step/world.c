@@ -46,16 +46,28 @@ kp_world_def kp_default_world_def(void) {
     };
 }
 
-static bool is_valid(const kp_world_def *def) {
+kp_result kp_check_world_def(const kp_world_def *def, kp_refusal *why) {
     kp_world_settings settings;
-    return kp_copy_fields(kp_world_settings_fields, &settings, &def->settings) &&
-           def->threads >= 1 && def->threads <= KP_MAX_WORKERS && kp_simd_is_available(def->simd) &&
-           !def->jobs.start == !def->jobs.finish &&
-           !def->allocator.allocate == !def->allocator.release;
+    bool good =
+        kp_require_pointer(why, def, "def") &&
+        kp_require_member(
+            why, kp_accept_fields(kp_world_settings_fields, &settings, &def->settings, why),
+            "settings") &&
+        kp_require_range(why, (float)def->threads, "threads", 1, KP_MAX_WORKERS) &&
+        kp_require(why, kp_simd_is_available(def->simd), "simd", "one that this processor has") &&
+        kp_require(why, !def->jobs.start == !def->jobs.finish, "jobs",
+                   "both functions or neither") &&
+        kp_require(why, !def->allocator.allocate == !def->allocator.release, "allocator",
+                   "both functions or neither");
+    return good ? KP_OK : KP_ERROR_VALUE;
+}
+
+kp_refusal kp_get_refusal(const kp_world *world) {
+    return world ? world->refusal : (kp_refusal){0};
 }
 
 kp_result kp_create_world(const kp_world_def *def, kp_world **world) {
-    if (!def || !world || !is_valid(def)) {
+    if (!world || kp_check_world_def(def, NULL) != KP_OK) {
         return KP_ERROR_VALUE;
     }
     kp_world *made = kp_allocate(&def->allocator, sizeof *made);
@@ -121,7 +133,8 @@ kp_result kp_set_world_settings(kp_world *world, const kp_world_settings *settin
         return KP_ERROR_BUSY;
     }
     kp_world_settings checked;
-    if (!world || !settings || !kp_copy_fields(kp_world_settings_fields, &checked, settings)) {
+    if (!world || !kp_require_pointer(&world->refusal, settings, "settings") ||
+        !kp_accept_fields(kp_world_settings_fields, &checked, settings, &world->refusal)) {
         return KP_ERROR_VALUE;
     }
     bool wakes = kp_distance(checked.gravity, world->settings.gravity) > 0 ||

@@ -73,8 +73,8 @@ kp_body_def kp_default_body_def(void) {
     };
 }
 
-static bool is_type(kp_body_type type) {
-    return (unsigned)type <= KP_BODY_DYNAMIC;
+static bool is_type(kp_body_type type, kp_refusal *why) {
+    return kp_require(why, (unsigned)type <= KP_BODY_DYNAMIC, "type", "a kp_body_type");
 }
 
 bool kp_reserve_body(kp_world *world, int index, kp_body_type type) {
@@ -89,7 +89,8 @@ kp_result kp_create_body(kp_world *world, const kp_body_def *def, kp_body_id *bo
     if (kp_is_busy(world)) {
         return KP_ERROR_BUSY;
     }
-    if (!world || !def || !body) {
+    kp_refusal *why = kp_refusal_of(world);
+    if (!world || !kp_require_pointer(why, def, "def") || !kp_require_pointer(why, body, "body")) {
         return KP_ERROR_VALUE;
     }
     const kp_shape *shape = kp_find_shape(world, def->shape);
@@ -98,10 +99,13 @@ kp_result kp_create_body(kp_world *world, const kp_body_def *def, kp_body_id *bo
     }
     kp_body_settings settings;
     kp_mass mass;
-    if (!is_type(def->type) || !kp_is_pose(def->pose) ||
-        !kp_is_bounded(def->velocity, KP_MAX_EXTENT) || !kp_is_bounded(def->spin, KP_MAX_EXTENT) ||
-        !kp_copy_fields(kp_body_settings_fields, &settings, &def->settings) ||
-        !kp_resolve_mass(shape, def->mass, def->density, &mass)) {
+    if (!is_type(def->type, why) || !kp_require_pose(why, def->pose) ||
+        !kp_require_bounded(why, def->velocity, "velocity", KP_MAX_EXTENT) ||
+        !kp_require_bounded(why, def->spin, "spin", KP_MAX_EXTENT) ||
+        !kp_require_member(
+            why, kp_accept_fields(kp_body_settings_fields, &settings, &def->settings, why),
+            "settings") ||
+        !kp_resolve_mass(shape, def->mass, def->density, &mass, why)) {
         return KP_ERROR_VALUE;
     }
     int index = kp_slots_peek(&world->body_slots);
@@ -211,7 +215,7 @@ kp_result kp_set_body_type(kp_world *world, kp_body_id body, kp_body_type type) 
         return KP_ERROR_BUSY;
     }
     const kp_body *found = kp_find_body(world, body);
-    if (!found || !is_type(type)) {
+    if (!found || !is_type(type, &world->refusal)) {
         return found ? KP_ERROR_VALUE : KP_ERROR_ID;
     }
     if (!kp_reserve_body(world, (int)body.index, type)) {
@@ -256,12 +260,12 @@ kp_result kp_set_body_settings(kp_world *world, kp_body_id body, const kp_body_s
         return KP_ERROR_BUSY;
     }
     kp_body *found = kp_find_body(world, body);
-    if (!found || !settings) {
+    if (!found || !kp_require_pointer(&world->refusal, settings, "settings")) {
         return found ? KP_ERROR_VALUE : KP_ERROR_ID;
     }
     unsigned char checked[sizeof *settings];
     memcpy(checked, &found->settings, sizeof checked);
-    if (!kp_copy_fields(kp_body_settings_fields, checked, settings)) {
+    if (!kp_accept_fields(kp_body_settings_fields, checked, settings, &world->refusal)) {
         return KP_ERROR_VALUE;
     }
     if (memcmp(checked, (const unsigned char *)&found->settings, sizeof checked) == 0) {
@@ -287,7 +291,8 @@ kp_result kp_set_pair_collision(kp_world *world, kp_body_id a, kp_body_id b, boo
         return KP_ERROR_BUSY;
     }
     kp_body *body_a = kp_find_body(world, a), *body_b = kp_find_body(world, b);
-    if (!body_a || !body_b || body_a == body_b) {
+    if (!body_a || !body_b ||
+        !kp_require(&world->refusal, body_a != body_b, "b", "another body than a")) {
         return body_a && body_b ? KP_ERROR_VALUE : KP_ERROR_ID;
     }
     if (!collide &&

@@ -60,7 +60,8 @@ static inline kp_mat3 kp_inverse_inertia(const kp_body *body) {
 }
 
 // Fills in from the shape what `given` leaves at zero. False if the outcome is not a real body's.
-bool kp_resolve_mass(const kp_shape *shape, kp_mass given, float density, kp_mass *mass);
+bool kp_resolve_mass(const kp_shape *shape, kp_mass given, float density, kp_mass *mass,
+                     kp_refusal *why);
 void kp_assign_mass(kp_body *body, const kp_mass *mass);
 // Works out what follows from the body's pose, centre and shape.
 void kp_measure_body(kp_body *body);

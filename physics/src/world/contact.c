@@ -72,6 +72,7 @@ static uint32_t role_flags(const kp_world *world, const kp_contact *contact) {
 
 void kp_enter_contact(kp_world *world, int index) {
     kp_contact *contact = &world->contacts.items[index];
+    KP_ASSERT(contact->bodies[0] != contact->bodies[1]);
     contact->first_patch = KP_NONE;
     contact->patch_count = 0;
     contact->seen = world->step_count - 1;
@@ -115,6 +116,7 @@ void kp_set_patches(kp_world *world, kp_contact *contact, const kp_patch *patche
     }
     for (; contact->patch_count < count; contact->patch_count++) {
         int taken = world->free_patch_count ? world->free_patch : world->patches.count++;
+        KP_ASSERT(taken < world->patches.capacity);
         if (world->free_patch_count) {
             world->free_patch = pool[taken].next;
             world->free_patch_count--;

@@ -50,10 +50,10 @@ kp_result kp_place_joint(const kp_world *world, kp_joint_def *def, kp_pose frame
     return KP_OK;
 }
 
-kp_result kp_accept_joint_def(const kp_world *world, const kp_joint_def *given,
-                              kp_joint_def *kept) {
+kp_result kp_accept_joint_def(const kp_world *world, const kp_joint_def *given, kp_joint_def *kept,
+                              kp_refusal *why) {
     kp_pose unused;
-    if (!world || !given || !kp_copy_joint_def(kept, given)) {
+    if (!world || !kp_require_pointer(why, given, "def") || !kp_copy_joint_def(kept, given, why)) {
         return KP_ERROR_VALUE;
     }
     if (!kp_pose_of_end(world, kept->body_a, &unused) ||
@@ -63,8 +63,9 @@ kp_result kp_accept_joint_def(const kp_world *world, const kp_joint_def *given,
     }
     const kp_joint_kind *kind = kp_kind_of(kept->type);
     kp_joint_view view = kp_view_joint(world, kept);
-    bool fits =
-        !KP_SAME_ID(kept->body_a, kept->body_b) && (!kind->settle || kind->settle(kept, &view));
+    bool fits = kp_require(why, !KP_SAME_ID(kept->body_a, kept->body_b), "body_b",
+                           "another body than body_a") &&
+                (!kind->settle || kind->settle(kept, &view, why));
     return fits ? KP_OK : KP_ERROR_VALUE;
 }
 
@@ -96,7 +97,7 @@ void kp_enter_joint(kp_world *world, int index) {
     kp_describe_joint(world, index);
 }
 
-static void announce(kp_world *world, const kp_joint *joint, bool wakes) {
+void kp_announce_joint(kp_world *world, const kp_joint *joint, bool wakes) {
     for (int side = 0; wakes && side < 2; side++) {
         if (joint->bodies[side] != KP_NONE) {
             kp_wake(world, joint->bodies[side]);
@@ -112,7 +113,10 @@ kp_result kp_create_joint(kp_world *world, const kp_joint_def *def, kp_joint_id 
         return KP_ERROR_BUSY;
     }
     kp_joint_def kept;
-    kp_result result = joint ? kp_accept_joint_def(world, def, &kept) : KP_ERROR_VALUE;
+    kp_refusal *why = kp_refusal_of(world);
+    kp_result result = kp_require_pointer(why, joint, "joint")
+                           ? kp_accept_joint_def(world, def, &kept, why)
+                           : KP_ERROR_VALUE;
     if (result != KP_OK) {
         return result;
     }
@@ -128,7 +132,7 @@ kp_result kp_create_joint(kp_world *world, const kp_joint_def *def, kp_joint_id 
     memcpy(&made->def, &kept, sizeof kept);
     kp_enter_joint(world, index);
     kp_review_pins(world, made);
-    announce(world, made, kept.wakes_bodies && kept.enabled);
+    kp_announce_joint(world, made, kept.wakes_bodies && kept.enabled);
     *joint = (kp_joint_id){index, generation};
     return KP_OK;
 }
@@ -156,7 +160,7 @@ kp_result kp_destroy_joint(kp_world *world, kp_joint_id joint) {
     }
     kp_remove_joint(world, (int)joint.index);
     kp_review_pins(world, found);
-    announce(world, found, found->def.enabled);
+    kp_announce_joint(world, found, found->def.enabled);
     return KP_OK;
 }
 
@@ -175,12 +179,15 @@ kp_result kp_set_joint_def(kp_world *world, kp_joint_id joint, const kp_joint_de
     }
     kp_joint *found = kp_find_joint(world, joint);
     kp_joint_def kept;
-    kp_result result = found ? kp_accept_joint_def(world, def, &kept) : KP_ERROR_ID;
+    kp_refusal *why = kp_refusal_of(world);
+    kp_result result = found ? kp_accept_joint_def(world, def, &kept, why) : KP_ERROR_ID;
     if (result != KP_OK) {
         return result;
     }
-    if (kept.type != found->def.type || !KP_SAME_ID(kept.body_a, found->def.body_a) ||
-        !KP_SAME_ID(kept.body_b, found->def.body_b)) {
+    const char *unchanged = "the one that the joint was made with";
+    if (!kp_require(why, kept.type == found->def.type, "type", unchanged) ||
+        !kp_require(why, KP_SAME_ID(kept.body_a, found->def.body_a), "body_a", unchanged) ||
+        !kp_require(why, KP_SAME_ID(kept.body_b, found->def.body_b), "body_b", unchanged)) {
         return KP_ERROR_VALUE;
     }
     found->def.wakes_bodies = kept.wakes_bodies;
@@ -206,7 +213,7 @@ kp_result kp_set_joint_def(kp_world *world, kp_joint_id joint, const kp_joint_de
         found->broken = false;
         found->load = (kp_joint_load){0};
     }
-    announce(world, found, kept.wakes_bodies && (kept.enabled || switches));
+    kp_announce_joint(world, found, kept.wakes_bodies && (kept.enabled || switches));
     return KP_OK;
 }
 
@@ -221,7 +228,7 @@ void kp_test_joint_strength(kp_world *world, int index) {
     kp_describe_joint(world, index);
     kp_forget_impulses(world, index);
     kp_review_pins(world, joint);
-    announce(world, joint, true);
+    kp_announce_joint(world, joint, true);
     kp_event *event = kp_add_event(world, &world->events, KP_EVENT_JOINT_BREAK, joint->bodies[0],
                                    joint->bodies[1]);
     event->joint = (kp_joint_id){index, joint->generation};

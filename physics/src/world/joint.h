@@ -14,9 +14,12 @@ kp_joint *kp_find_joint(const kp_world *world, kp_joint_id id);
 
 bool kp_reserve_joint(kp_world *world, int index);
 // Checks a def against the world, and makes the copy that a joint keeps.
-kp_result kp_accept_joint_def(const kp_world *world, const kp_joint_def *given, kp_joint_def *kept);
+kp_result kp_accept_joint_def(const kp_world *world, const kp_joint_def *given, kp_joint_def *kept,
+                              kp_refusal *why);
 // Enters a joint whose def is set in the tables.
 void kp_enter_joint(kp_world *world, int index);
+// Tells its bodies that the joint has come, gone or changed.
+void kp_announce_joint(kp_world *world, const kp_joint *joint, bool wakes);
 void kp_remove_joint(kp_world *world, int index);
 // Breaks it, with an event, if the last step's load was too much.
 void kp_test_joint_strength(kp_world *world, int index);

@@ -11,6 +11,7 @@ static int take_rows(kp_world *world, int count) {
     if (first < 0) {
         first = world->rows.count;
         world->rows.count += count;
+        KP_ASSERT(world->rows.count <= world->rows.capacity);
     } else {
         world->free_rows[count] = world->rows.items[first].next_free;
     }
@@ -87,6 +88,7 @@ void kp_describe_joint(kp_world *world, int index) {
     kp_joint *joint = &world->joints.items[index];
     kp_row_writer writer = {.compliance = world->settings.joint_compliance};
     kp_kind_of(joint->def.type)->write_rows(&writer, &joint->def);
+    KP_ASSERT(writer.count <= KP_JOINT_ROWS);
     sort_rows(&writer);
     kp_joint_brief *brief = &world->joint_briefs.items[index], fresh = brief_of(joint, &writer);
     KP_FOR_ROWS(row, world, index) {

@@ -88,7 +88,7 @@ kp_result kp_set_joint_turns(kp_world *world, kp_joint_id joint, kp_vec3 angles)
         return KP_ERROR_BUSY;
     }
     kp_joint *found = kp_find_joint(world, joint);
-    if (!found || !kp_is_bounded(angles, 1e12f)) {
+    if (!found || !kp_require_bounded(&world->refusal, angles, "angles", 1e12f)) {
         return found ? KP_ERROR_VALUE : KP_ERROR_ID;
     }
     const kp_joint_brief *brief = &world->joint_briefs.items[joint.index];

@@ -38,6 +38,7 @@ static inline void kp_unlink(kp_link_table table, int *first, int entry) {
     if (previous != KP_NONE) {
         kp_links_of(table, previous)->next[previous % 2] = next;
     } else {
+        KP_ASSERT(*first == entry);
         *first = next;
     }
 }

@@ -38,8 +38,10 @@ static bool is_within_bound(kp_mat3 m, float bound) {
     return kp_is_bounded(m.x, bound) && kp_is_bounded(m.y, bound) && kp_is_bounded(m.z, bound);
 }
 
-bool kp_resolve_mass(const kp_shape *shape, kp_mass given, float density, kp_mass *mass) {
-    if (!kp_is_within(given.mass, 0, MAX_MASS_KG) || !kp_is_amount(density)) {
+bool kp_resolve_mass(const kp_shape *shape, kp_mass given, float density, kp_mass *mass,
+                     kp_refusal *why) {
+    if (!kp_require_range(why, given.mass, "mass.mass", 0, MAX_MASS_KG) ||
+        !kp_require_range(why, density, "density", 0, KP_HUGE)) {
         return false;
     }
     float ball = KP_PI / 6, moment = ball / 10;
@@ -55,13 +57,17 @@ bool kp_resolve_mass(const kp_shape *shape, kp_mass given, float density, kp_mas
         mass->center = unit.center;
         mass->inertia = kp_mat3_scale(unit.inertia, mass->mass / unit.mass);
     }
-    if (mass->mass < MIN_MASS_KG || !kp_is_bounded(mass->center, KP_MAX_EXTENT) ||
-        !is_within_bound(mass->inertia, 1e30f)) {
+    if (!kp_require_range(why, mass->mass, "mass.mass", MIN_MASS_KG, MAX_MASS_KG) ||
+        !kp_require_bounded(why, mass->center, "mass.center", KP_MAX_EXTENT) ||
+        !kp_require(why, is_within_bound(mass->inertia, 1e30f), "mass.inertia",
+                    "finite, and within 1e30")) {
         return false;
     }
     kp_vec3 moments;
     principal_axes(mass->inertia, &moments);
-    return largest(moments) > 1e-24f && largest(kp_neg(moments)) <= 1e-3f * largest(moments);
+    bool is_real =
+        largest(moments) > 1e-24f && largest(kp_neg(moments)) <= 1e-3f * largest(moments);
+    return kp_require(why, is_real, "mass.inertia", "that of a real body, with positive moments");
 }
 
 void kp_assign_mass(kp_body *body, const kp_mass *mass) {
@@ -110,7 +116,8 @@ kp_result kp_set_body_mass(kp_world *world, kp_body_id body, const kp_mass *mass
     }
     kp_body *found = kp_find_body(world, body);
     kp_mass resolved;
-    if (!found || !mass || !kp_resolve_mass(found->shape, *mass, 0, &resolved)) {
+    if (!found || !kp_require_pointer(&world->refusal, mass, "mass") ||
+        !kp_resolve_mass(found->shape, *mass, 0, &resolved, &world->refusal)) {
         return found ? KP_ERROR_VALUE : KP_ERROR_ID;
     }
     kp_vec3 shift = kp_rotate(found->rotation, kp_sub(resolved.center, found->local_center));

@@ -26,6 +26,7 @@ void kp_use_shape(kp_world *world, kp_body *body, int shape_index) {
         body->shape = world->shapes.items[shape_index].shape;
     }
     if (old != KP_NONE) {
+        KP_ASSERT(world->shapes.items[old].users > 0);
         world->shapes.items[old].users--;
         free_if_unused(world, old);
     }
@@ -52,7 +53,9 @@ static kp_result build(const kp_world *world, const kp_shape_def *def, kp_shape 
 }
 
 kp_result kp_create_shape(kp_world *world, const kp_shape_def *def, kp_shape_id *shape) {
-    if (!world || !def || !shape) {
+    kp_refusal *why = kp_refusal_of(world);
+    if (!world || !kp_require_pointer(why, def, "def") ||
+        !kp_require_pointer(why, shape, "shape")) {
         return KP_ERROR_VALUE;
     }
     int index = kp_slots_peek(&world->shape_slots);
@@ -62,6 +65,10 @@ kp_result kp_create_shape(kp_world *world, const kp_shape_def *def, kp_shape_id 
     }
     kp_shape *built = NULL;
     kp_result result = build(world, def, &built);
+    if (result == KP_ERROR_VALUE && kp_check_shape_def(def, why)) {
+        kp_refuse(why, "scale",
+                  "one that keeps the shape within KP_MAX_EXTENT, in at most 2^24 parts", 0, 0);
+    }
     if (result != KP_OK) {
         return result;
     }

@@ -12,13 +12,20 @@ kp_six_axis_placement kp_default_six_axis_placement(void) {
     };
 }
 
+kp_result kp_check_six_axis_placement(const kp_six_axis_placement *placement, kp_refusal *why) {
+    bool good =
+        kp_require_pointer(why, placement, "placement") &&
+        kp_require_bounded(why, placement->anchor, "anchor", KP_MAX_EXTENT) &&
+        kp_require_bounded(why, placement->connected_anchor, "connected_anchor", KP_MAX_EXTENT) &&
+        kp_require_bounded(why, placement->axis, "axis", KP_HUGE) &&
+        kp_require_bounded(why, placement->secondary_axis, "secondary_axis", KP_HUGE);
+    return good ? KP_OK : KP_ERROR_VALUE;
+}
+
 kp_result kp_place_six_axis(const kp_world *world, kp_joint_def *def,
                             const kp_six_axis_placement *placement) {
-    if (!def || !placement || def->type != KP_JOINT_SIX_AXIS ||
-        !kp_is_bounded(placement->anchor, KP_MAX_EXTENT) ||
-        !kp_is_bounded(placement->connected_anchor, KP_MAX_EXTENT) ||
-        !kp_is_bounded(placement->axis, KP_HUGE) ||
-        !kp_is_bounded(placement->secondary_axis, KP_HUGE)) {
+    if (!def || def->type != KP_JOINT_SIX_AXIS ||
+        kp_check_six_axis_placement(placement, NULL) != KP_OK) {
         return KP_ERROR_VALUE;
     }
     kp_pose owner, connected;
@@ -54,14 +61,16 @@ kp_result kp_drive_to_rotation(kp_world *world, kp_joint_id joint, kp_body_id bo
         return KP_ERROR_ID;
     }
     bool is_b = KP_SAME_ID(body, def.body_b);
-    if (def.type != KP_JOINT_SIX_AXIS || !kp_is_rotation(rotation) ||
-        !(is_b || KP_SAME_ID(body, def.body_a))) {
+    kp_refusal *why = kp_refusal_of(world);
+    if (!kp_require(why, def.type == KP_JOINT_SIX_AXIS, "joint", "a six-axis joint") ||
+        !kp_require_rotation(why, rotation, "rotation") ||
+        !kp_require(why, is_b || KP_SAME_ID(body, def.body_a), "body", "one of the joint's two")) {
         return KP_ERROR_VALUE;
     }
     kp_joint_view view = kp_view_joint(world, &def);
     view.rotations[is_b] = kp_quat_mul(rotation, (is_b ? def.frame_b : def.frame_a).rotation);
-    def.six_axis.target_rotation = kp_quat_normalize(kp_relative_rotation(&view));
-    return kp_set_joint_def(world, joint, &def);
+    return kp_set_angular_target(world, joint, kp_quat_normalize(kp_relative_rotation(&view)),
+                                 def.six_axis.target_spin);
 }
 
 // What is left of an error once it is cut down to a tolerance.

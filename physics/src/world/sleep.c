@@ -4,6 +4,7 @@
 
 static void enqueue(kp_world *world, int index, int *queue) {
     kp_body *body = &world->bodies.items[index];
+    KP_ASSERT(!body->awake && body->type != KP_BODY_STATIC);
     body->awake = true;
     body->still_seconds = body->drift.seconds = 0;
     body->reach = KP_MAX_EXTENT; // not known until the broad phase has seen it

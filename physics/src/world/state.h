@@ -202,6 +202,7 @@ struct kp_world {
     kp_substep_fn *on_substep;
     void *substep_user;
     bool in_callback;
+    kp_refusal refusal;
 
     // Restoring a snapshot replaces everything from here on.
     kp_world_settings settings;
@@ -241,6 +242,11 @@ extern const kp_field kp_body_settings_fields[];
 // While it is, whatever would change the step's bodies, contacts or joints is refused.
 static inline bool kp_is_busy(const kp_world *world) {
     return world && world->in_callback;
+}
+
+// Where a call that may change the world says why it refused a value.
+static inline kp_refusal *kp_refusal_of(kp_world *world) {
+    return world ? &world->refusal : NULL;
 }
 
 // The next generation of a slot. Zero is kept for null ids.

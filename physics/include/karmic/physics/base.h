@@ -24,6 +24,18 @@ KP_API const char *kp_result_text(kp_result result);
 
 typedef struct kp_world kp_world;
 
+// Why a call returned KP_ERROR_VALUE.
+typedef struct kp_refusal {
+    char field[64];   // an argument, or a path in a def such as "hinge.motor.speed"
+    const char *rule; // what is wanted, such as "no more than high"; NULL when that is the range
+    float low, high;  // the range, of each component. An end that is infinite is allowed
+} kp_refusal;
+
+// Of the latest call that could change this world and returned KP_ERROR_VALUE. The field is empty
+// if there was none. A call that takes a const world, or no world, records nothing, so that
+// threads can share one: ask the kp_check_ function that is declared beside it.
+KP_API kp_refusal kp_get_refusal(const kp_world *world);
+
 // An id of all zeros is null. The id of something destroyed stays detectably stale.
 typedef struct kp_shape_id {
     uint32_t index, generation;

@@ -194,6 +194,30 @@ KP_API kp_result kp_get_joint_state(const kp_world *world, kp_joint_id joint,
 // that is made again part way through its travel.
 KP_API kp_result kp_set_joint_turns(kp_world *world, kp_joint_id joint, kp_vec3 angles);
 
+// Which kp_axis of a joint is meant.
+typedef enum kp_joint_axis {
+    KP_AXIS_MAIN, // a hinge's, slider's, distance's or rope's only one, and a wheel's suspension
+    KP_AXIS_STEERING,
+    KP_AXIS_SPIN,
+} kp_joint_axis;
+
+// For what changes in every step. Each does just what kp_set_joint_def would do with that one
+// change, waking included, but checks only what it is given.
+KP_API kp_result kp_set_motor(kp_world *world, kp_joint_id joint, kp_joint_axis axis,
+                              kp_motor motor);
+KP_API kp_result kp_set_motor_speed(kp_world *world, kp_joint_id joint, kp_joint_axis axis,
+                                    float speed);
+KP_API kp_result kp_set_motor_target(kp_world *world, kp_joint_id joint, kp_joint_axis axis,
+                                     float target);
+// An axis's spring_target, or the rest_length of a KP_JOINT_SPRING.
+KP_API kp_result kp_set_spring_target(kp_world *world, kp_joint_id joint, kp_joint_axis axis,
+                                      float target);
+// The targets of a six-axis joint's drives.
+KP_API kp_result kp_set_linear_target(kp_world *world, kp_joint_id joint, kp_vec3 position,
+                                      kp_vec3 velocity);
+KP_API kp_result kp_set_angular_target(kp_world *world, kp_joint_id joint, kp_quat rotation,
+                                       kp_vec3 spin);
+
 // Where a six-axis joint stands, in Unity's terms.
 typedef struct kp_six_axis_placement {
     kp_body_id owner, connected;
@@ -209,6 +233,9 @@ KP_API kp_six_axis_placement kp_default_six_axis_placement(void);
 // Sets the def's bodies, frames and mass scales, as the bodies now stand.
 KP_API kp_result kp_place_six_axis(const kp_world *world, kp_joint_def *def,
                                    const kp_six_axis_placement *placement);
+// Says why kp_place_six_axis would refuse the placement. `why` may be NULL.
+KP_API kp_result kp_check_six_axis_placement(const kp_six_axis_placement *placement,
+                                             kp_refusal *why);
 // Sets target_rotation so that `body`, either of the two, is driven to a rotation in the world,
 // given how the other now stands.
 KP_API kp_result kp_drive_to_rotation(kp_world *world, kp_joint_id joint, kp_body_id body,

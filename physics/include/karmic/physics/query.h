@@ -22,6 +22,9 @@ typedef struct kp_hit {
 } kp_hit;
 
 KP_API kp_query_filter kp_default_query_filter(void);
+// Says why a query would refuse these numbers, or any call this pose. A point is a pose's position,
+// and `distance` is a margin or a max_distance. Pass 0 for what the call lacks. `why` may be NULL.
+KP_API kp_result kp_check_query(kp_pose pose, kp_vec3 travel, float distance, kp_refusal *why);
 
 // Finds the first surface that the ray enters.
 KP_API kp_result kp_cast_ray(const kp_world *world, kp_vec3 origin, kp_vec3 travel,

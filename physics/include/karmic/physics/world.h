@@ -54,6 +54,8 @@ typedef struct kp_world_def {
 KP_API bool kp_simd_is_available(kp_simd simd);
 KP_API kp_world_def kp_default_world_def(void);
 KP_API kp_result kp_create_world(const kp_world_def *def, kp_world **world);
+// Says why kp_create_world would refuse the def. `why` may be NULL.
+KP_API kp_result kp_check_world_def(const kp_world_def *def, kp_refusal *why);
 KP_API void kp_destroy_world(kp_world *world);
 KP_API kp_world_settings kp_get_world_settings(const kp_world *world);
 // A change of gravity wakes every body.
