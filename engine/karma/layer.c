@@ -67,15 +67,21 @@ void ke_karma_own_body(ke_karma *karma, ke_actor_karma *record, kp_body_id body)
     }
 }
 
+// The caller frees it.
+static char *describe_refusal(kp_refusal why) {
+    return why.rule ? ke_format("%s must be %s", why.field, why.rule)
+                    : ke_format("%s must be from %g to %g, in SI units", why.field, (double)why.low,
+                                (double)why.high);
+}
+
 bool ke_karma_accepts(const ke_actor *actor, kp_result result, const char *what) {
     if (result == KP_ERROR_MEMORY) {
         ke_out_of_memory();
     }
     if (result == KP_ERROR_VALUE) {
-        ke_actor_warn(actor,
-                      "the physics refused its %s, which has a number that is far too large or too "
-                      "small; give it a likelier one",
-                      what);
+        char *cause = describe_refusal(kp_get_refusal(ke_level_world(actor->level)));
+        ke_actor_warn(actor, "the physics refused its %s: %s", what, cause);
+        free(cause);
     } else if (result != KP_OK) {
         ke_actor_warn(actor, "the physics refused its %s: %s", what, kp_result_text(result));
     }
@@ -100,7 +106,7 @@ static void free_record(ke_karma *karma, ke_actor_karma *record) {
     free(record);
 }
 
-static kp_result create_world(ke_karma *karma) {
+static kp_result create_world(ke_karma *karma, kp_refusal *why) {
     const ke_level_def *level_def = ke_level_definition(karma->level);
     kp_world_def def = kp_default_world_def();
     def.simd = (kp_simd)level_def->simd;
@@ -108,7 +114,8 @@ static kp_result create_world(ke_karma *karma) {
     if (def.threads <= 0) {
         def.threads = (int)kp_clamp((float)ke_cpu_count(), 1, MOST_CHOSEN_THREADS);
     }
-    return kp_create_world(&def, &karma->world);
+    kp_result result = kp_check_world_def(&def, why);
+    return result == KP_OK ? kp_create_world(&def, &karma->world) : result;
 }
 
 static kp_result create_brushes(ke_karma *karma) {
@@ -134,15 +141,19 @@ ke_karma *ke_karma_start(ke_level *level) {
     karma->pawn_class = ke_registry_find_class(ke_level_registry(level), "Pawn");
     karma->volume_class = ke_registry_find_class(ke_level_registry(level), "PhysicsVolume");
 
-    kp_result result = create_world(karma);
+    kp_refusal why = {0};
+    kp_result result = create_world(karma, &why);
     if (result == KP_OK) {
         ke_karma_sync_world(karma);
         result = create_brushes(karma);
+        why = kp_get_refusal(karma->world);
         ke_sync_surface_rules(karma);
     }
     if (result != KP_OK) {
+        char *cause = result == KP_ERROR_VALUE ? describe_refusal(why) : NULL;
         ke_error(ke_level_log(level), ke_at(ke_level_path(level), 0),
-                 "the level's physics cannot start: %s", kp_result_text(result));
+                 "the level's physics cannot start: %s", cause ? cause : kp_result_text(result));
+        free(cause);
         ke_karma_stop(karma);
         return NULL;
     }

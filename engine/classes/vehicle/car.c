@@ -16,6 +16,15 @@ static void fit_out(ke_actor *self) {
     ke_vehicle_begins(self);
 }
 
+static void restored(ke_actor *self) {
+    for (int wheel = 0; wheel < KE_WHEELS; wheel++) {
+        ke_tire *tire = ke_car_tire((ke_car *)self, wheel);
+        if (tire) {
+            tire->fitted = true;
+        }
+    }
+}
+
 static void reset(ke_actor *self) {
     ke_reset_vehicle(self);
     ke_place_wheels((ke_car *)self);
@@ -183,6 +192,7 @@ const ke_class_def ke_car_class = {
         "HandbrakeThresh=1000\nTireHandbrakeSlip=0.06\nTireHandbrakeFriction=-0.5\n",
     .handlers = &(const ke_handlers){.begin_play = take_mass,
                                      .post_begin_play = fit_out,
+                                     .restored = restored,
                                      .destroyed = destroyed,
                                      .reset = reset,
                                      .tick = ke_drive_car},

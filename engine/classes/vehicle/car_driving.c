@@ -95,6 +95,6 @@ void ke_drive_car(ke_actor *self, float seconds) {
         joint->max_speed = curve_end(&car->torque_curve);
         joint->braking = held ? car->max_brake_torque : 0;
         joint->steer_angle = rear ? 0 : steer_angle(car, wheel);
-        ke_sync_joint(&joint->constraint, false);
+        ke_sync_wheel_controls(joint);
     }
 }

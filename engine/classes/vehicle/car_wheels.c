@@ -79,6 +79,7 @@ static ke_actor *make_tire(ke_car *car, int wheel) {
     params->start_enabled = chassis->k_awake;
     params->high_detail_only = false;
     tire->velocity = chassis->velocity;
+    ((ke_tire *)tire)->fitted = true;
     ((ke_tire *)tire)->rubber = rubber_for(car, wheel);
     return ke_spawn_finish(tire) ? tire : NULL;
 }

@@ -57,6 +57,17 @@ static kp_joint_def between_parts(kp_joint_def def, const ke_actor_karma *record
     return def;
 }
 
+// Whether only the targets of the drive differ from those of the def.
+static bool has_same_muscle(const ke_karma *karma, kp_joint_id drive, const kp_joint_def *def) {
+    kp_joint_def old;
+    return kp_get_joint_def(karma->world, drive, &old) == KP_OK &&
+           old.wakes_bodies == def->wakes_bodies &&
+           old.six_axis.slerp_drive.spring == def->six_axis.slerp_drive.spring &&
+           old.six_axis.slerp_drive.damper == def->six_axis.slerp_drive.damper &&
+           ke_is_zero(kp_sub(old.frame_a.position, def->frame_a.position)) &&
+           ke_is_zero(kp_sub(old.frame_b.position, def->frame_b.position));
+}
+
 // Critically damped, so a weaker limb is also slower.
 static void drive_part(ke_karma *karma, const ke_actor_karma *record, int index, kp_quat target,
                        kp_vec3 spin) {
@@ -72,7 +83,13 @@ static void drive_part(ke_karma *karma, const ke_actor_karma *record, int index,
         (kp_drive){design->load * rate * rate, 2 * design->load * rate, INFINITY};
     def.six_axis.target_rotation = target;
     def.six_axis.target_spin = spin;
-    put_joint(karma, record->actor, &part->ids.drive, &def);
+    if (has_same_muscle(karma, part->ids.drive, &def)) {
+        ke_karma_accepts(record->actor,
+                         kp_set_angular_target(karma->world, part->ids.drive, target, spin),
+                         "ragdoll's joint");
+    } else {
+        put_joint(karma, record->actor, &part->ids.drive, &def);
+    }
 }
 
 static kp_quat turn_on_parent(const kp_pose *poses, int part, int parent) {

@@ -146,7 +146,7 @@ static void pass_on_use(ke_actor *self, ke_actor *user) {
 
 // A car puts its own wheels back.
 static void reset(ke_actor *self) {
-    if (!ke_actor_is(self->owner, "KCar")) {
+    if (!((ke_tire *)self)->fitted || !self->owner) {
         ke_reset_body(self);
     }
 }

@@ -25,6 +25,7 @@ typedef struct ke_tire {
     ke_tire_material rubber;
     ke_actor *joint, *ground;
     bool on_ground;
+    bool fitted; // by its owner, which also puts it back on a reset
     float slip_speed, spin_speed;
     kp_vec3 slip_velocity;
 } ke_tire;
@@ -57,6 +58,8 @@ extern const ke_class_def ke_wheel_joint_class, ke_tire_class;
 // wheel_joint.c
 // The oldest wheel joint that has the actor as its wheel, or NULL.
 ke_constraint *ke_wheel_joint_of(const ke_actor_karma *record);
+// After a change to its motors or its brake alone. It wakes nothing.
+void ke_sync_wheel_controls(ke_wheel_joint *self);
 
 // tire.c
 // Whether the actor is a KTire whose mesh has no collision shape that would roll.

@@ -30,6 +30,34 @@ static void refit_wheel(ke_constraint *constraint, ke_actor *wheel) {
     }
 }
 
+static kp_motor steering_motor(const ke_wheel_joint *self) {
+    return (kp_motor){.max_force = ke_gain(self->max_steer_torque),
+                      .speed = ke_gain(self->max_steer_speed) * KE_RADIANS_PER_RU,
+                      .servo = true,
+                      .target = self->steer_angle * KE_RADIANS_PER_RU,
+                      .slow_gap = self->proportional_gap * KE_RADIANS_PER_RU};
+}
+
+static kp_motor spin_motor(const ke_wheel_joint *self) {
+    float top_speed = ke_gain(self->max_speed) * KE_RADIANS_PER_RU;
+    return (kp_motor){.max_force = ke_gain(fabsf(self->motor_torque)),
+                      .speed = self->motor_torque < 0 ? -top_speed : top_speed};
+}
+
+void ke_sync_wheel_controls(ke_wheel_joint *self) {
+    const ke_actor *actor = &self->constraint.kactor.actor;
+    kp_world *world = ke_level_world(actor->level);
+    kp_joint_id joint = ke_constraint_joint(actor);
+    kp_joint_def def;
+    bool only_motors = self->constraint.placed && kp_get_joint_def(world, joint, &def) == KP_OK &&
+                       !def.wakes_bodies && def.wheel.spin.friction == ke_gain(self->braking);
+    if (!only_motors ||
+        kp_set_motor(world, joint, KP_AXIS_STEERING, steering_motor(self)) != KP_OK ||
+        kp_set_motor(world, joint, KP_AXIS_SPIN, spin_motor(self)) != KP_OK) {
+        ke_sync_joint(&self->constraint, false);
+    }
+}
+
 static void define(const ke_constraint *constraint, kp_joint_def *def) {
     const ke_wheel_joint *self = (const ke_wheel_joint *)constraint;
     kp_wheel_def *wheel = &def->wheel;
@@ -41,15 +69,8 @@ static void define(const ke_constraint *constraint, kp_joint_def *def) {
     wheel->suspension.spring_target = self->rest_position;
 
     wheel->steering.limit.enabled = self->steering_locked;
-    wheel->steering.motor = (kp_motor){.max_force = ke_gain(self->max_steer_torque),
-                                       .speed = ke_gain(self->max_steer_speed) * KE_RADIANS_PER_RU,
-                                       .servo = true,
-                                       .target = self->steer_angle * KE_RADIANS_PER_RU,
-                                       .slow_gap = self->proportional_gap * KE_RADIANS_PER_RU};
-
-    float top_speed = ke_gain(self->max_speed) * KE_RADIANS_PER_RU;
-    wheel->spin.motor = (kp_motor){.max_force = ke_gain(fabsf(self->motor_torque)),
-                                   .speed = self->motor_torque < 0 ? -top_speed : top_speed};
+    wheel->steering.motor = steering_motor(self);
+    wheel->spin.motor = spin_motor(self);
     wheel->spin.friction = ke_gain(self->braking);
 }
 

@@ -32,12 +32,18 @@ static const char *named_material(const ke_actor *actor) {
     return found;
 }
 
+static bool is_tire(const ke_actor *actor) {
+    kp_body_settings settings;
+    return kp_get_body_settings(ke_level_world(actor->level), ke_actor_body(actor), &settings) ==
+               KP_OK &&
+           kp_length_squared(settings.tire.axle) > 0;
+}
+
 // Where the map does not say, it goes by the density of the box around the body.
 static const char *material_of(const ke_actor *actor, float mass) {
     const char *named = named_material(actor);
     ke_placed_mesh placed = ke_actor_mesh(actor);
-    if (named || !placed.mesh || actor->physics == KE_PHYS_KARMA_RAGDOLL ||
-        ke_actor_is(actor, "KTire")) {
+    if (named || !placed.mesh || actor->physics == KE_PHYS_KARMA_RAGDOLL || is_tire(actor)) {
         return named ? named : soft;
     }
     kp_vec3 size = kp_mul(kp_sub(placed.mesh->bounds.max, placed.mesh->bounds.min), placed.scale);

@@ -322,6 +322,19 @@ TEST(a_reset_puts_the_whole_car_back) {
     close_scene(s);
 }
 
+TEST(a_car_from_a_saved_game_still_puts_its_own_wheels_back) {
+    scene *s = open_car("", "FrontTireClass=KTire RearTireClass=KTire", ROAD);
+    command(s, "set Car.WheelRearAlong 90");
+    size_t size;
+    char *saved = ke_level_save_text(s->level, &size);
+    scene *again = continue_scene(saved, size);
+    free(saved);
+    command(again, "reset");
+    assert_near(number(again, "CarRearLeft.Location.X"), 90, 0.5);
+    close_scene(again);
+    close_scene(s);
+}
+
 TEST(likely_mistakes_are_pointed_out) {
     scene *s = check_scene("", "KCar Car ChassisMass=1200\nKActor Box" CUBE
                                "\n"
@@ -350,6 +363,7 @@ int main(void) {
         cmocka_unit_test(the_chase_camera_stays_out_of_walls),
         cmocka_unit_test(its_parts_follow_its_properties_and_go_with_it),
         cmocka_unit_test(a_reset_puts_the_whole_car_back),
+        cmocka_unit_test(a_car_from_a_saved_game_still_puts_its_own_wheels_back),
         cmocka_unit_test(likely_mistakes_are_pointed_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
