@@ -128,7 +128,7 @@ static bool find_callee(ke_compiler *c, ke_callee *callee) {
     }
     callee->declared = declared;
     site->signature = declared ? ke_signature_of(declared) : signature_from_c(c, function);
-    if (!site->signature) {
+    if (declared && !site->signature) {
         ke_fail(c, "the declaration of %s has an error, at %s:%d", site->name.text,
                 declared->place.file, declared->error_line);
     }

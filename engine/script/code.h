@@ -20,13 +20,13 @@ enum {
     X(MOVE) /* c bytes */                                                                          \
     X(ADD_INT)                                                                                     \
     X(SUBTRACT_INT)                                                                                \
-    X(MULTIPLY_INT) X(DIVIDE_INT) X(AND) X(OR) X(XOR) X(SHIFT_LEFT) X(SHIFT_RIGHT)                 \
-        X(SHIFT_UNSIGNED) X(ADD_FLOAT) X(SUBTRACT_FLOAT) X(MULTIPLY_FLOAT) X(DIVIDE_FLOAT)         \
-            X(ADD_VECTOR) X(SUBTRACT_VECTOR) X(SCALE_VECTOR) X(DOT) X(CROSS) X(INT_TO_FLOAT)       \
-                X(FLOAT_TO_INT) X(BYTE_TO_INT) X(INT_TO_BYTE) X(NOT) X(LESS_INT) X(AT_MOST_INT)    \
-                    X(EQUAL_INT) X(UNEQUAL_INT) X(LESS_FLOAT) X(AT_MOST_FLOAT) X(EQUAL_FLOAT)      \
-                        X(UNEQUAL_FLOAT) X(LOAD_4)                                                 \
-                            X(LOAD) /* c bytes, from b bytes past the address */                   \
+    X(MULTIPLY_INT)                                                                                \
+    X(DIVIDE_INT) X(AND) X(OR) X(XOR) X(SHIFT_LEFT) X(SHIFT_RIGHT) X(SHIFT_UNSIGNED) X(ADD_FLOAT)  \
+        X(SUBTRACT_FLOAT) X(MULTIPLY_FLOAT) X(DIVIDE_FLOAT) X(ADD_VECTOR) X(SUBTRACT_VECTOR)       \
+            X(SCALE_VECTOR) X(DOT) X(CROSS) X(INT_TO_FLOAT) X(FLOAT_TO_INT) X(BYTE_TO_INT)         \
+                X(INT_TO_BYTE) X(NOT) X(LESS_INT) X(AT_MOST_INT) X(EQUAL_INT) X(UNEQUAL_INT)       \
+                    X(LESS_FLOAT) X(AT_MOST_FLOAT) X(EQUAL_FLOAT) X(UNEQUAL_FLOAT) X(LOAD_4)       \
+                        X(LOAD) /* c bytes, from b bytes past the address */                       \
         X(LOAD_SELF_4) X(                                                                          \
             LOAD_ELEMENT_4) /* AT_SELF, or AT_LOCAL and AT_ELEMENT, with LOAD_4 */ /* Each of      \
                                                                                       these is the \
@@ -168,8 +168,8 @@ typedef struct ke_class_face {
 
 // types.c
 // For a type that needs no more said of it.
-const ke_property *ke_basic_type(ke_type type);
-const ke_property *ke_none_type(void);
+const ke_property *ke_basic_type(ke_type type) KE_NOT_NULL;
+const ke_property *ke_none_type(void) KE_NOT_NULL;
 const ke_property *ke_actor_list_type(void);
 bool ke_is_owned(const ke_property *type);
 bool ke_is_number(const ke_property *type);

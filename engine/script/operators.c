@@ -202,6 +202,9 @@ static ke_operand compile_unary(ke_compiler *c, const ke_node *node) {
     ke_lvalue target = ke_compile_lvalue(c, node->left);
     ke_point_at(c, node);
     ke_operand operands[2] = {ke_load(c, &target)}, value = operands[0];
+    if (!value.type) {
+        ke_fail(c, "this gives no value");
+    }
     if (is_step(node->text) && ke_is_number(value.type)) {
         bool gives_old = node->kind == KE_NODE_POSTFIX && node != c->statement;
         value = gives_old ? ke_copy_of(c, value) : value;

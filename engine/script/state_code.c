@@ -46,7 +46,7 @@ static const ke_entry_point *find_wait(ke_vm *vm, const ke_actor *actor, ke_rout
     *routine =
         script->code_state.id ? ke_find_routine(layout, script->code_state, (ke_name){0}) : NULL;
     const ke_entry_point *entry = entry_in(vm, *routine, script->label, script->latent_calls);
-    return entry && (*routine)->code->hash == script->code_hash ? entry : NULL;
+    return entry && *routine && (*routine)->code->hash == script->code_hash ? entry : NULL;
 }
 
 static void stop_code(ke_actor *actor) {

@@ -24,7 +24,7 @@ static bool has_property(ke_vm *vm, const ke_layout *layout, ke_access *access) 
     if (layout && layout == access->checked) {
         return true;
     }
-    if (!ke_layout_extends(layout, access->owner)) {
+    if (!layout || !ke_layout_extends(layout, access->owner)) {
         ke_vm_warn(vm, "Accessed None: %s%s, for its %s", access->through,
                    layout ? " is not loaded" : "", access->slot->property->name);
         return false;
