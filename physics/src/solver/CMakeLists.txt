@@ -14,7 +14,9 @@ function(karmic_kernel name)
   karmic_target(${target})
   target_include_directories(${target} PRIVATE .. ../../include)
   target_compile_definitions(${target} PRIVATE KP_KERNEL=${name})
-  target_compile_options(${target} PRIVATE ${ARGN})
+  # Masks combine with & and | at every width, and with one lane they are plain truth values.
+  target_compile_options(${target} PRIVATE ${ARGN}
+    $<$<C_COMPILER_ID:Clang,AppleClang>:-Wno-bitwise-instead-of-logical>)
   target_sources(karmic-physics PRIVATE $<TARGET_OBJECTS:${target}>)
 endfunction()
 

@@ -14,6 +14,8 @@ static kp_constraint joint_constraint(const kp_solver *solver, const kp_joint_br
     kp_constraint constraint = {
         .form = (uint16_t)((flags & KP_JOINT_SHARES_POINT ? KP_FORM_POINT : 0) |
                            (flags & KP_JOINT_LOCKS ? KP_FORM_LOCKS : 0) |
+                           (flags & KP_JOINT_RIGID ? KP_FORM_RIGID : 0) |
+                           (brief->row_count && brief->main != KP_DISTANCE ? KP_FORM_TURNS : 0) |
                            (brief->row_count || brief->counted ? KP_FORM_AXES : 0) |
                            (flags & KP_JOINT_SCALES ? KP_FORM_SCALES : 0) |
                            (flags & KP_JOINT_PROJECTS ? KP_FORM_PROJECTS : 0)),
@@ -99,7 +101,11 @@ bool kp_plan_mechanisms(kp_solver *solver, bool *changed) {
     *direct = plan->constraints.count - solver->joints.count;
     for (int i = solver->joints.count; i < plan->constraints.count; i++) {
         if (plan->iterated.items[i]) {
-            solver->manifolds.items[plan->sources.items[i]].direct = false;
+            kp_solver_manifold *manifold = &solver->manifolds.items[plan->sources.items[i]];
+            manifold->direct = false;
+            for (int side = 0; side < 2; side++) { // they need their ballast after all
+                solver->loads.items[manifold->slots[side]].exact = false;
+            }
             --*direct;
         }
     }

@@ -218,6 +218,38 @@ static void join_core(graph *g, const kp_mechanism *mechanism) {
     }
 }
 
+// Keeps a body's first weld to the world, or else its welds to bodies not yet reached. Returns the
+// new length of the queue, which holds those reached.
+static int keep_welds(graph *g, const kp_mechanism *mechanism, int slot, bool to_world, int count) {
+    FOR_ENDS(end, g, slot) {
+        int other = across(g, *end), reached = to_world ? slot : other;
+        if ((constraint_at(g, *end)->form & KP_FORM_RIGID) && !other == to_world &&
+            g->members[reached] < mechanism->core_members && meet(g, reached)) {
+            g->plan->iterated.items[*end / 2] = false;
+            g->queue[count++] = reached;
+        }
+    }
+    return count;
+}
+
+// Iterated welds would bend like rubber. So a forest of them that spans the core stays exact, grown
+// by the shortest ways from the world. The other welds repeat it, and have no error to mend.
+static void keep_weld_forest(graph *g, const kp_mechanism *mechanism) {
+    const kp_member *members = &g->plan->members.items[mechanism->first_member];
+    int count = 0, done = 0;
+    g->stamp++;
+    for (int i = 0; i < mechanism->core_members; i++) {
+        count = keep_welds(g, mechanism, members[i].slot, true, count);
+    }
+    for (int i = 0; i < mechanism->core_members || done < count;) {
+        if (done < count) {
+            count = keep_welds(g, mechanism, g->queue[done++], false, count);
+        } else if (meet(g, members[i++].slot)) {
+            g->queue[count++] = members[i - 1].slot;
+        }
+    }
+}
+
 // Contacts go first, as they may be all that makes it costly. Trees that hang from it stay exact.
 static void cut_core(graph *g, const kp_mechanism *mechanism) {
     const kp_member *members = &g->plan->members.items[mechanism->first_member];
@@ -233,6 +265,9 @@ static void cut_core(graph *g, const kp_mechanism *mechanism) {
                 g->cut = g->plan->iterated.items[*end / 2] = true;
             }
         }
+    }
+    if (!contacts_only) {
+        keep_weld_forest(g, mechanism);
     }
 }
 
@@ -263,9 +298,9 @@ static void mark_closing_nodes(graph *g, kp_mechanism *mechanism) {
     }
     for (int n = firsts[0]; n < firsts[KP_SECTIONS]; n++) {
         nodes[n].closes |= n >= firsts[KP_CORE] && count_locks(g->plan, &nodes[n]);
-        mechanism->closes |= nodes[n].closes;
+        mechanism->closing_nodes += nodes[n].closes;
     }
-    mechanism->redundant = mechanism->closes || mechanism->core_members > 1 ||
+    mechanism->redundant = mechanism->closing_nodes || mechanism->core_members > 1 ||
                            firsts[KP_TREE] - firsts[0] > 1 || (mechanism->form & KP_FORM_CONTACT);
 }
 

@@ -14,7 +14,8 @@
 #include <karmic/physics/joint.h>
 
 enum {
-    KP_MOST_LANES = 16
+    KP_MOST_LANES = 16,
+    KP_SMALLEST_WEB = 12, // in bodies and closing nodes together
 };
 
 enum {
@@ -27,6 +28,8 @@ enum {
     KP_FORM_SLIDES = 64,   // a contact with friction
     KP_FORM_ROLLS = 128,   // a contact with rolling resistance
     KP_FORM_CARRIED = 256, // one end is an awake kinematic body
+    KP_FORM_RIGID = 512,   // a joint that leaves no freedom
+    KP_FORM_TURNS = 1024,  // a joint with more to it than a point or a length
 };
 
 // What the layout needs to know of a constraint.
@@ -73,10 +76,17 @@ typedef struct kp_mechanism {
     int first_nodes[KP_SECTIONS + 1];
     int form;       // of all its constraints together
     uint16_t shape; // a hash, which brings like mechanisms together
-    bool closes;    // some node does
+    int closing_nodes;
     bool redundant; // rows of different nodes may repeat each other
     bool holds_angles;
 } kp_mechanism;
+
+// A web is many loops, or one long one, of points and lengths alone. When it is taut its locks are
+// forever on the verge of repeating each other, and leaving some out by turns would shake it apart.
+static inline bool kp_is_web(const kp_mechanism *mechanism) {
+    return !(mechanism->form & KP_FORM_TURNS) && mechanism->closing_nodes &&
+           mechanism->closing_nodes + mechanism->member_count > KP_SMALLEST_WEB;
+}
 
 static inline int kp_section_size(const kp_mechanism *mechanism, kp_section section) {
     return mechanism->first_nodes[section + 1] - mechanism->first_nodes[section];

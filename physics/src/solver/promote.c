@@ -34,6 +34,8 @@
 
 enum {
     MOST_LOOPS = 3,
+    // Where bodies meet only face to face, the points that bear seldom change.
+    MOST_FLAT_LOOPS = 16,
     MOST_JOINT_LOOPS = 8,
     MOST_MANIFOLDS = 256,
     // A figure's limbs give way under a landing, so only a load that lasts this long counts.
@@ -77,6 +79,7 @@ static kp_island *unite(chooser *c, int a, int b, bool by_joint) {
     kept->top = kp_max(kept->top, gone->top);
     kept->bottom = kp_min(kept->bottom, gone->bottom);
     kept->least_support = kp_min(kept->least_support, gone->least_support);
+    kept->askew |= gone->askew;
     kept->tumbling |= gone->tumbling;
     kept->urgent |= gone->urgent;
     kept->uneven |= gone->uneven;
@@ -157,10 +160,12 @@ static void add_manifold(chooser *c, const kp_solver_manifold *manifold) {
     kp_island *island =
         a != b && !repeats ? unite(c, a, b, false) : &c->islands[kp_find_root(c->roots, a)];
     island->manifolds++;
+    bool face_to_face = manifold->point_count >= 3;
+    island->askew |= !face_to_face;
     if (manifold->direct && !manifold->joined && a != b) { // a tyre brings all that it carries
         island->overloaded = island->urgent = true;
     }
-    if (!manifold->level && !island->tumbling && island->loops <= HYSTERESIS * MOST_LOOPS) {
+    if (!face_to_face && !island->tumbling && island->loops <= HYSTERESIS * MOST_LOOPS) {
         float closing;
         kp_measure_approach(solver->world, manifold, &closing);
         island->tumbling = closing > TUMBLING_SPEED * (island->was_exact ? HYSTERESIS : 1);
@@ -180,7 +185,7 @@ static bool deserves_promotion(const chooser *c, const kp_island *island) {
     bool could_buckle = (float)slack * island->mass * c->gravity * height * height >
                         SAFE_SHARE_OF_BUCKLING * omega_squared * island->least_support;
     return (island->overloaded || could_buckle) && (!island->tumbling || island->urgent) &&
-           island->loops <= slack * MOST_LOOPS &&
+           island->loops <= slack * (island->askew ? MOST_LOOPS : MOST_FLAT_LOOPS) &&
            island->joint_loops <= MOST_JOINT_LOOPS + island->manifolds &&
            island->manifolds <= slack * MOST_MANIFOLDS;
 }

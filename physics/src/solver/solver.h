@@ -182,6 +182,7 @@ typedef struct kp_island {
     int loops, joint_loops, manifolds;
     float mass, top, bottom, least_support;
     bool overloaded, tumbling, was_exact;
+    bool askew;  // some contact is not face to face
     bool uneven; // a joint joins very different masses
     bool urgent; // ballast could not help it
 } kp_island;

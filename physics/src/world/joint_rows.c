@@ -55,11 +55,12 @@ static void sort_rows(kp_row_writer *writer) {
 static kp_joint_brief brief_of(const kp_joint *joint, const kp_row_writer *writer) {
     const kp_joint_def *def = &joint->def;
     uint64_t named = writer->counted | KP_COORDINATE_BIT(writer->main);
-    int flags = writer->shares_point ? KP_JOINT_SHARES_POINT | KP_JOINT_LOCKS : 0;
+    int flags = writer->shares_point ? KP_JOINT_SHARES_POINT : 0, locks = 3 * writer->shares_point;
     for (const kp_row *row = writer->rows; row < writer->rows + writer->count; row++) {
         named |= KP_COORDINATE_BIT(row->coordinate);
-        flags |= row->law == KP_LAW_LOCK ? KP_JOINT_LOCKS : 0;
+        locks += row->law == KP_LAW_LOCK;
     }
+    flags |= (locks ? KP_JOINT_LOCKS : 0) | (locks >= 6 ? KP_JOINT_RIGID : 0);
     flags |= def->enabled ? KP_JOINT_ENABLED : 0;
     flags |= def->enabled && !def->bodies_collide ? KP_JOINT_PARTS_BODIES : 0;
     flags |= def->break_force < INFINITY || def->break_torque < INFINITY ? KP_JOINT_BREAKABLE : 0;

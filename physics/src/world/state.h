@@ -171,6 +171,7 @@ enum {
     KP_JOINT_LOCKS = 4,  // it shares a point, or some row is a lock
     KP_JOINT_SCALES = 8, // the masses
     KP_JOINT_PROJECTS = 16,
+    KP_JOINT_RIGID = 128, // it locks all six freedoms
     KP_JOINT_BREAKABLE = 32,
     KP_JOINT_PARTS_BODIES = 64, // it is enabled, and they do not collide
 };

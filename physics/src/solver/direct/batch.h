@@ -66,10 +66,11 @@ typedef struct wide_node {
 typedef struct batch_state {
     lane_set touched; // by a soft contact, a net or a kinematic body
     lane_set anchored, redundant, closes;
+    lane_set webs;
     lane_set surveyed; // its locks are to be surveyed before the next substep
     wide energy_credit, total_mass;
-    wide rounding; // of a position
-    wide spread;   // 1, or less where a loop may be very long
+    wide rounding;     // of a position
+    wide member_count; // while it is surveyed
 } batch_state;
 
 // The rest lasts for a substep, in a worker's own memory.

@@ -12,7 +12,7 @@
 #define MOST_CLOSED 0.1f
 #define MOST_TURN 0.3f
 // Joints whose squared errors add up to more get one pass a substep, so that they close gently.
-#define GENTLE_OPENNESS 1.0f
+#define GENTLE_SQUARED_ERROR 1.0f
 
 // In m/s or rad/s. A true centripetal impulse takes no row this far past its bound.
 #define OVERPOWERING_RATE 1.0f
@@ -149,7 +149,7 @@ WIDE_INLINE wide opening_of(const wide_row *row) {
 }
 
 // The sum of the squared errors, or 0 if every one is within tolerance.
-static wide openness(const batch *b) {
+static wide squared_error(const batch *b) {
     wide sum = wide_all(0), allowed = wide_max(wide_all(KP_TIGHT_GAP), 2.0f * b->state->rounding);
     wide_mask open = wide_every(false);
     FOR_NODES(node, b) {
@@ -219,8 +219,8 @@ static void take_back(const batch *b, wide_mask lanes) {
 }
 
 // One step of Newton's method, shortened until it helps: joints that cannot all be closed must
-// come to rest, not thrash. Returns the openness that it leaves, or 0 where there is no use going
-// on.
+// come to rest, not thrash. Returns the squared error that it leaves, or 0 where there is no use
+// going on.
 static wide close_once(const batch *b, wide before) {
     wide_mask lanes = before > 0.0f;
     aim_at_errors(b);
@@ -236,8 +236,9 @@ static wide close_once(const batch *b, wide before) {
                      wide_only(lanes, time));
         }
         kp_measure_batch(b, true);
-        wide after = openness(b);
-        left = wide_select(lanes & (after < before) & (before <= GENTLE_OPENNESS), after, left);
+        wide after = squared_error(b);
+        left =
+            wide_select(lanes & (after < before) & (before <= GENTLE_SQUARED_ERROR), after, left);
         lanes &= wide_not(after < before);
         if (!wide_any(lanes)) {
             return left;
@@ -249,7 +250,7 @@ static wide close_once(const batch *b, wide before) {
 }
 
 void kp_tighten(const batch *b) {
-    wide open = openness(b);
+    wide open = squared_error(b);
     for (int pass = 0; pass < CLOSING_PASSES && wide_any(open > 0.0f); pass++) {
         kp_weigh_batch(b);
         open = close_once(b, open);

@@ -20,16 +20,20 @@
 #define BOUNDED_PADDING 1e-6f
 #define CONTACT_PADDING 5e-6f
 #endif
+// A web keeps all its locks, and this shares its load between those that repeat each other.
+#define WEB_PADDING 1e-9f
 // Far above the rounding, and far below what is new in the tension of a sagging bridge.
 #define SHARING_PADDING 1e-4f
 // A lock is redundant when less than this share of it is new. That forgives a misalignment of
 // about 1 in 300, which is more than a mapper's rounding leaves between two hinges on one door.
 #define REDUNDANT_SHARE 1e-5f
+// In a mechanism of more bodies than this, less of a lock need be new.
+#define SHORT_LOOP 32.0f
 
 typedef struct factoring {
     const batch *b;
     factor_purpose purpose;
-    float lock_padding;
+    wide lock_padding;
     wide *next_entry;
 } factoring;
 
@@ -177,7 +181,7 @@ WIDE_INLINE void start_pivot(const factoring *f, equation *e, const wide_motion 
     e->ease = wide_select(padded, ease, e->ease);
     e->padding = wide_only(
         padded,
-        ease * wide_in(row->laws[KP_LAW_LOCK], wide_all(f->lock_padding),
+        ease * wide_in(row->laws[KP_LAW_LOCK], f->lock_padding,
                        wide_all(row->laws[KP_LAW_CONTACT] ? CONTACT_PADDING : BOUNDED_PADDING)));
 }
 
@@ -197,7 +201,8 @@ static void drop_redundant(const batch *b, const wide_node *node, const node_wor
         row->redundant = (row->redundant & ~b->state->surveyed) | lanes_of(live[i]->held & closes);
     }
     // What is new in the tension of a bridge is spread over all its planks.
-    wide least = REDUNDANT_SHARE * b->state->spread;
+    wide least =
+        REDUNDANT_SHARE * SHORT_LOOP / wide_max(b->state->member_count, wide_all(SHORT_LOOP));
     for (int taken = 0; taken < 6; taken++) {
         wide most = least, best = wide_all(-1), pivot = wide_all(1);
         for (int i = 0; i < work->live_count; i++) {
@@ -428,11 +433,10 @@ static void factor_core_node(factoring *f, const wide_node *node) {
 }
 
 void kp_factor_batch(const batch *b, factor_purpose purpose) {
-    factoring f = {b, purpose,
-                   purpose == FOR_MOTION    ? LOCK_PADDING
-                   : purpose == FOR_SHARING ? SHARING_PADDING
-                                            : 0,
-                   b->entries};
+    wide padding = purpose == FOR_MOTION
+                       ? wide_in(b->state->webs, wide_all(WEB_PADDING), wide_all(LOCK_PADDING))
+                       : wide_all(purpose == FOR_SHARING ? SHARING_PADDING : 0);
+    factoring f = {.b = b, .purpose = purpose, .lock_padding = padding, .next_entry = b->entries};
     for (int i = 0; i < b->body_count; i++) {
         free_mobility(&b->bodies[i], &b->work[i]);
     }

@@ -2,8 +2,8 @@
 // out of the step, and afterwards given an even share of the load.
 #include "solver/direct/batch.h"
 
-// In a mechanism of more bodies than this, less of a lock need be new.
-#define SHORT_LOOP 32.0f
+// In a linkage of more bodies than this, a sound lock's novelty falls with the cube of their count.
+#define SHORT_LINKAGE 6.0f
 // A lock's novelty is the share of it that repeats no other. Near a dead centre that vanishes, and
 // a rigid lock's force would have no limit. So one gives way by half at the first novelty here, and
 // below the second it is surveyed in every substep.
@@ -29,7 +29,7 @@ static void weigh_locks_evenly(const batch *b) {
         const wide3 *arms = own->joint.local_arms;
         reach = wide_max(reach, wide_max(wide3_dot(arms[0], arms[0]), wide3_dot(arms[1], arms[1])));
     }
-    b->state->spread = SHORT_LOOP / wide_max(count, wide_all(SHORT_LOOP));
+    b->state->member_count = count;
     wide spin = 1.0f / reach, zero = wide_all(0);
     FOR_BODIES(body, b) {
         body->inverse = (wide_inverse_mass){{spin, zero, zero, spin, zero, spin}, wide_all(1)};
@@ -46,11 +46,12 @@ static void weigh_locks_evenly(const batch *b) {
 // Returns the lanes in which one of the node's locks is weak.
 static lane_set loosen(const batch *b, const wide_node *node) {
     lane_set weak = 0;
+    wide length = wide_max(b->state->member_count / SHORT_LINKAGE, wide_all(1));
     FOR_EQUATIONS(e, b, node) {
         wide_row *row = e->row;
         wide_mask kept = e->held & mask_of(node->closes);
         wide novelty =
-            wide_max(e->response / (e->ease * b->state->spread), wide_all(LEAST_NOVELTY));
+            wide_max(e->response / e->ease * (length * length * length), wide_all(LEAST_NOVELTY));
         wide ratio = wide_only(kept, HALF_HELD_NOVELTY / novelty);
         row->looseness = wide_in(b->state->surveyed, ratio * ratio, row->looseness);
         row->impulse = wide_only(wide_not(mask_of(row->redundant)), row->impulse);
@@ -78,7 +79,7 @@ static void record_change(const batch *b) {
     FOR_NODES(node, b) {
         for (int i = 0; i < node->plan->joint_count; i++) {
             wide_joint *joint = &node->joints[i].joint;
-            if (joint == node->point) {
+            if (i == 0 && node->point) {
                 joint->force = wide3_add_scaled(
                     joint->force, unflipped(joint, work_of(b, node)->value), substeps);
             }

@@ -75,7 +75,7 @@ static void find_sources(const batch *b, const lanes *l, const wide_node *node,
     for (int lane = 0; lane < LANES; lane++) {
         const kp_node *n = own[lane];
         sources[lane].index = KP_NONE;
-        if (!n || place >= (contact ? n->contact_count : n->joint_count)) {
+        if (!n || !l->members[lane] || place >= (contact ? n->contact_count : n->joint_count)) {
             continue;
         }
         int at = plan->parts.items[n->first_part + place + (contact ? n->joint_count : 0)];
@@ -180,7 +180,9 @@ void kp_load_batch(const batch *b) {
         l.mechanisms[lane] = &plan->mechanisms.items[plan->order.items[b->plan->first + lane]];
         l.members[lane] = &plan->members.items[l.mechanisms[lane]->first_member];
         b->state->redundant |= lane_bit(lane, l.mechanisms[lane]->redundant);
-        b->state->closes |= lane_bit(lane, l.mechanisms[lane]->closes);
+        bool web = kp_is_web(l.mechanisms[lane]);
+        b->state->webs |= lane_bit(lane, web);
+        b->state->closes |= lane_bit(lane, l.mechanisms[lane]->closing_nodes && !web);
     }
     b->state->surveyed = b->state->closes;
     wide furthest = wide_all(0);

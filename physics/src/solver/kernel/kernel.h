@@ -16,7 +16,7 @@ void kp_run_contacts(kp_solver *solver, kp_contact_stage stage, int begin, int e
 // Both are loops over the awake bodies.
 void kp_accelerate_bodies(void *context, int begin, int end, int worker);
 void kp_move_free_bodies(void *context, int begin, int end, int worker);
-size_t kp_size_net_bundle(const kp_net_bundle *bundle);
+size_t kp_size_net_bundle(const kp_net_bundle *plan);
 void kp_run_net_bundles(kp_solver *solver, kp_net_stage stage, int begin, int end);
 
 WIDE_INLINE wide_motion load_motion(const kp_motion_row *table, const int slots[LANES]) {

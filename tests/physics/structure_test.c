@@ -1,0 +1,135 @@
+// Mechanisms with many loops, and loads that take many ways to the ground.
+#include "physics/rig.h"
+
+enum {
+    MOST_TILES = 12 * 12
+};
+
+typedef struct grid {
+    kp_body_id tiles[MOST_TILES];
+    kp_joint_id joints[2 * MOST_TILES];
+    int joint_count;
+} grid;
+
+// A level square 3 m across. Welds are fixed along one edge, and other joints at the corners.
+static void add_grid(kp_world *world, grid *made, int side, kp_joint_type type) {
+    float pitch = 3 / (float)side;
+    made->joint_count = 0;
+    for (int i = 0; i < side * side; i++) {
+        int column = i % side, row = i / side;
+        bool corner = column % (side - 1) == 0 && row % (side - 1) == 0;
+        kp_vec3 at = {pitch * (float)column, pitch * (float)row, 0};
+        bool fixed = type == KP_JOINT_WELD ? column == 0 : corner;
+        made->tiles[i] =
+            add_box(world, kp_v3(0.8f * pitch, 0.8f * pitch, 0.04f), at, fixed ? 0 : 0.5f);
+        if (column) {
+            made->joints[made->joint_count++] =
+                join(world, type, made->tiles[i - 1], made->tiles[i],
+                     kp_add_scaled(at, UNIT_X, -pitch / 2), UNIT_X);
+        }
+        if (row && !(fixed && type == KP_JOINT_WELD)) {
+            made->joints[made->joint_count++] =
+                join(world, type, made->tiles[i - side], made->tiles[i],
+                     kp_add_scaled(at, UNIT_Y, -pitch / 2), UNIT_X);
+        }
+    }
+}
+
+TEST(a_welded_plate_of_any_size_does_not_bend) {
+    for (int side = 5; side <= 12; side++) {
+        SCOPED_WORLD world = earth_world();
+        grid plate;
+        add_grid(world, &plate, side, KP_JOINT_WELD);
+        for (int steps = 0; steps < 20; steps++) {
+            step(world);
+            assert_near(position_of(world, plate.tiles[side * side - 1]).z, 0, 2e-4);
+        }
+    }
+}
+
+TEST(a_taut_cloth_catches_a_crate) {
+    const float masses[] = {10, 200, 50};
+    for (int k = 0; k < COUNT_OF(masses); k++) {
+        SCOPED_WORLD world = earth_world();
+        grid cloth;
+        add_grid(world, &cloth, 4 + k, KP_JOINT_BALL);
+        kp_body_id crate =
+            add_box(world, kp_v3(0.8f, 0.8f, 0.8f), kp_v3(1.4f, 1.4f, 0.5f), masses[k]);
+        run(world, 0.8f);
+        assert_near(position_of(world, crate).z, 0.42, 0.02);
+        for (int i = 0; i < cloth.joint_count; i++) {
+            assert_below(joint_gap(world, cloth.joints[i]), 1e-4);
+        }
+    }
+}
+
+TEST(rods_that_repeat_each_other_share_the_whole_load) {
+    for (int count = 8; count <= 50; count += 14) {
+        SCOPED_WORLD world = earth_world();
+        kp_body_id hub = add_mass(world, ZERO, 100, 30);
+        kp_joint_id rods[50];
+        for (int i = 0; i < count; i++) {
+            float angle = 2 * KP_PI * (float)i / (float)count;
+            kp_vec3 rim = kp_rotate(kp_quat_from_turn(kp_scale(UNIT_Z, angle)), UNIT_X);
+            kp_joint_def def = joint_at(world, KP_JOINT_DISTANCE, THE_WORLD, hub, rim, UNIT_X);
+            def.frame_a.position = kp_v3(2 * rim.x, 2 * rim.y, 3);
+            rods[i] = add_joint(world, &def);
+        }
+        run(world, 0.3f);
+        for (int i = 0; i < count; i++) {
+            assert_percent(joint_state(world, rods[i]).force.z, 100 * G / (float)count, 3);
+        }
+    }
+}
+
+// Two layers of blocks of 1 kg, with a board between. Returns what lies on them.
+static kp_body_id add_sandwich(kp_world *world, int blocks, float load) {
+    kp_body_id top = THE_WORLD;
+    for (int layer = 0; layer < 2; layer++) {
+        float z = 0.2f * (float)layer;
+        for (int i = 0; i < blocks; i++) {
+            float angle = 2 * KP_PI * (float)i / (float)blocks;
+            kp_vec3 at = kp_rotate(kp_quat_from_turn(kp_scale(UNIT_Z, angle)), UNIT_X);
+            add_box(world, kp_v3(0.4f, 0.4f, 0.1f), kp_v3(at.x, at.y, z + 0.05f), 1);
+        }
+        top = add_box(world, kp_v3(3, 3, 0.1f), kp_v3(0, 0, z + 0.15f), layer ? load : 5);
+    }
+    return top;
+}
+
+TEST(tonnes_on_layers_of_light_blocks_do_not_sink) {
+    for (int blocks = 3; blocks <= 9; blocks++) {
+        SCOPED_WORLD world = earth_world();
+        add_ground(world);
+        kp_body_id load = add_sandwich(world, blocks, blocks % 2 ? 10000 : 1000);
+        for (int steps = 0; steps < 20; steps++) {
+            step(world);
+            assert_near(position_of(world, load).z, 0.35, 2e-3);
+        }
+    }
+}
+
+TEST(a_blow_through_light_blocks_keeps_its_momentum_and_does_not_bounce) {
+    for (int mass = 100; mass <= 10000; mass *= 10) {
+        SCOPED_WORLD world = weightless_world();
+        kp_body_id row[4];
+        for (int i = 0; i < 4; i++) {
+            row[i] = add_cube(world, kp_v3(1.02f * (float)i, 0, 0), i % 3 ? 1 : (float)mass);
+        }
+        launch(world, row[0], kp_v3(5, 0, 0), ZERO);
+        run(world, 0.5f);
+        assert_percent(totals_of(world, row, 4).momentum.x, 5 * mass, 0.1);
+        assert_near(velocity_of(world, row[3]).x, 2.5, 0.1);
+    }
+}
+
+int main(int argc, char **argv) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_welded_plate_of_any_size_does_not_bend),
+        cmocka_unit_test(a_taut_cloth_catches_a_crate),
+        cmocka_unit_test(rods_that_repeat_each_other_share_the_whole_load),
+        cmocka_unit_test(tonnes_on_layers_of_light_blocks_do_not_sink),
+        cmocka_unit_test(a_blow_through_light_blocks_keeps_its_momentum_and_does_not_bounce),
+    };
+    return RUN_TESTS(tests, argc, argv);
+}
