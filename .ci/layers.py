@@ -31,10 +31,12 @@ PUBLIC_HEADERS = {
 
 INCLUDE = re.compile(r'\s*#\s*include\s*[<"]([^>"]+)[>"]')
 GRAPHICS = re.compile(r"SDL|glad/|GL/|GLES|EGL/|imgui|backends/")
-# Outside PLATFORM and the physics, a header is ours, the C library's, or one of these libraries'.
-PLATFORM = "engine/platform"
+# Outside these two, a header is ours, the C library's, or one of these libraries'. The physics is a
+# library of its own, so it cannot use the engine's.
+PLATFORM, PHYSICS_PLATFORM = "engine/platform", "physics/src/core"
 PORTABLE_HEADER = re.compile(
     r"(assert|ctype|errno|float|inttypes|limits|math|setjmp|std\w+|string)\.h$|(string|utility|vector)$"
+    r"|(\w+mmintrin|arm_neon)\.h$|libqhull_r/"
     r"|assimp/|cglm/|expat\.h|stb_|xxhash\.h|shader_text\.h|" + GRAPHICS.pattern)
 # What the C library's headers declare beyond ISO C, its own calls that differ between systems, and
 # tests for a system. Everything else of POSIX needs a header that is not portable.
@@ -59,7 +61,13 @@ def is_public(path):
 
 
 def must_be_portable(path):
-    return layer_of(path) != "physics" and not path.is_relative_to(PLATFORM)
+    return not path.is_relative_to(PLATFORM) and not path.is_relative_to(PHYSICS_PLATFORM)
+
+
+def platform_advice(path):
+    if layer_of(path) == "physics":
+        return f"is for {PHYSICS_PLATFORM}/"
+    return f"is for {PLATFORM}/; use karmic/engine/platform.h"
 
 
 def folder_of(path):
@@ -100,7 +108,7 @@ def objection(source, name, target, ui_file):
         if GRAPHICS.match(name) and not allowed:
             return "is for the view's private files and the editor's one C++ file"
         if must_be_portable(source) and not PORTABLE_HEADER.match(name):
-            return f"is for {PLATFORM}/; use karmic/engine/platform.h"
+            return platform_advice(source)
         return None
     other = layer_of(target)
     if other is None or order.index(other) > order.index(own):
@@ -144,7 +152,7 @@ def upward_uses(code):
 def system_calls(code):
     for source in filter(must_be_portable, code):
         for number, name in matches(SYSTEM_NAME, code[source]):
-            yield source, number, f"{name} is for {PLATFORM}/; use karmic/engine/platform.h"
+            yield source, number, f"{name} {platform_advice(source)}"
 
 
 def reused_names(code):

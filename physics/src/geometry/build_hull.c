@@ -2,6 +2,7 @@
 #include "geometry/build.h"
 
 #include "core/memory.h"
+#include "core/system.h"
 #include "geometry/precise.h"
 
 #include <libqhull_r/qhull_ra.h>
@@ -126,12 +127,12 @@ static kp_result run_qhull(const cloud *c, double *coordinates, kp_polyhedron *p
     }
     // Qhull has to be given a file for its messages.
     char messages[64], options[64];
-    FILE *sink = fmemopen(messages, sizeof messages, "w");
+    FILE *sink = kp_open_buffer(messages, sizeof messages);
     if (!sink) {
         return KP_ERROR_MEMORY;
     }
     // It adds the furthest point each time, so stopping early leaves out the least.
-    (void)snprintf(
+    kp_format(
         options, sizeof options, "qhull Pp Q12 C-%de-7 TA%d%s",
         (int)kp_clamp(1e6f * c->size[2] / c->size[0], 1, 10.0f * (float)merge_tolerance_ppm(c)),
         KP_MAX_HULL_VERTICES - 4, c->count > KP_MAX_HULL_VERTICES ? " Q9" : "");

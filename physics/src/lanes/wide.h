@@ -145,8 +145,9 @@ WIDE_INLINE const wide *read_chosen(const lane_choice *choice, const void *first
 }
 
 // `values` must be zero in a lane that has chosen nothing.
-WIDE_INLINE void add_to_chosen(const lane_choice *choice, void *first, size_t stride, int count,
+WIDE_INLINE void add_to_chosen(const lane_choice *choice, void *first, size_t stride, size_t size,
                                const wide *values) {
+    const int count = (int)(size / sizeof(wide));
     if (choice->count == 1) {
         wide *to = (wide *)((char *)first + stride * choice->picks[0].which);
         UNROLLED(int i = 0; i < count; i++) {

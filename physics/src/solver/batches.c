@@ -13,8 +13,6 @@
 enum {
     // In a longer loop, floats could not tell a repeated row from a nearly straight one.
     LONGEST_FLOAT_LOOP = 64,
-    // More loops than this can make a lever that magnifies any load past the ratios.
-    MOST_FLOAT_CLOSINGS = 12,
     // Larger cores share a batch only with their like, as the factor has the entries of them all.
     LARGEST_MIXED_CORE = 12,
     // The fields of a key, from the top: doubles, the core's size, the size, the shape, touched.
@@ -44,8 +42,7 @@ static bool needs_doubles(const kp_solver *solver, const kp_mechanism *mechanism
     float share = mechanism->redundant ? PADDED_SHARE : 1;
     return kp_is_web(mechanism) || !(pushed * mass <= share * MOST_PUSH_RATIO) ||
            (mechanism->holds_angles && !(twisted * inertia <= share * MOST_TWIST_RATIO)) ||
-           (mechanism->closing_nodes && mechanism->member_count > LONGEST_FLOAT_LOOP) ||
-           mechanism->closing_nodes > MOST_FLOAT_CLOSINGS;
+           (mechanism->closing_nodes && mechanism->member_count > LONGEST_FLOAT_LOOP);
 }
 
 // So that the largest sorts first.

@@ -67,7 +67,7 @@ static bool add_node(layout *l, kp_section section, int place) {
 // A node's row of the factor involves what lies above its neighbours in the elimination tree.
 static bool couple_core(layout *l, int count) {
     kp_plan *plan = l->plan;
-    if (!KP_RESERVE(l->allocator, plan->core_numbers, 2 * count)) {
+    if (!KP_RESERVE(l->allocator, plan->core_numbers, 2 * count + 1)) {
         return false;
     }
     kp_batch_node *core = &plan->batch_nodes.items[plan->batch_nodes.count - count];

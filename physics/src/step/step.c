@@ -1,5 +1,6 @@
 // The order of a step, and handing its outcome to the bodies.
 #include "core/sanitized.h"
+#include "core/system.h"
 #include "solver/callback.h"
 #include "solver/solver.h"
 #include "solver/validate.h"
@@ -15,17 +16,9 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
-
-static double now_ms(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec * 1e3 + (double)time.tv_nsec / 1e6;
-}
-
 static float lap(double *since) {
     double began = *since;
-    *since = now_ms();
+    *since = kp_now_ms();
     return (float)(*since - began);
 }
 
@@ -240,7 +233,7 @@ static void validate(const kp_world *world) {
 static bool run(kp_world *world) {
     kp_solver *solver = world->solver;
     kp_step_stats *stats = &world->stats;
-    double began = now_ms(), clock = began;
+    double began = kp_now_ms(), clock = began;
     if (!run_broad_phase(world)) {
         return false;
     }

@@ -222,8 +222,8 @@ void kp_share_loads(const batch *b);
         &(node)->ends[end], &(array)->member, sizeof *(array),                                     \
         sizeof(array)->member / sizeof(wide), (wide *)(blend)))
 #define ADD_TO_END(node, end, array, member, values)                                               \
-    add_to_chosen(&(node)->ends[end], &(array)->member, sizeof *(array),                           \
-                  sizeof(array)->member / sizeof(wide), (const wide *)(values))
+    add_to_chosen(&(node)->ends[end], &(array)->member, sizeof *(array), sizeof(array)->member,    \
+                  (const wide *)(values))
 
 // Adds a node's two wrenches to that member of the work.
 #define ADD_WRENCHES(b, node, member, wrenches)                                                    \
