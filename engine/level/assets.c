@@ -84,15 +84,23 @@ void ke_assets_destroy(ke_assets *assets) {
     free(assets);
 }
 
+static void pass_on_as_warning(void *log, const ke_message *message) {
+    ke_report(log, message->severity == KE_ERROR ? KE_WARNING : message->severity, message->place,
+              "%s", message->cause);
+}
+
 // Returns whether there is a file for it. One that is broken or gone leaves the mesh as it was.
 static bool load(ke_assets *assets, named_mesh *entry) {
     ke_sources_clear(&entry->sources);
-    entry->sources.log = ke_level_log(assets->level);
+    // Play goes on past a broken mesh, so a game that was saved then has to open with it too.
+    ke_log *log = ke_level_log(assets->level);
+    ke_log lenient = {.receive = pass_on_as_warning, .context = log};
+    entry->sources.log = ke_level_is_restoring(assets->level) ? &lenient : log;
     const char *stem = NULL;
     const ke_resource *file =
         ke_find_named_source(&entry->sources, KE_MESH_RESOURCE, entry->name.text, &stem);
-    ke_mesh *mesh =
-        file ? ke_read_mesh(file, stem, &entry->sources, ke_level_log(assets->level)) : NULL;
+    ke_mesh *mesh = file ? ke_read_mesh(file, stem, &entry->sources, entry->sources.log) : NULL;
+    entry->sources.log = log;
     entry->has_file = file != NULL;
     entry->replaced = mesh != NULL;
     entry->mesh = mesh ? keep(assets, mesh) : entry->mesh;

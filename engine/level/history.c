@@ -203,19 +203,30 @@ uint64_t ke_history_ticks_to_reopen(const ke_history *history, uint64_t tick) {
     return ke_history_has(history, tick) ? tick - checkpoint_before(history, tick)->tick : 0;
 }
 
+static void keep_first_error(void *context, const ke_message *message) {
+    char **first = context;
+    if (message->severity == KE_ERROR && !*first) {
+        *first = ke_copy_string(message->text);
+    }
+}
+
 ke_level *ke_history_reopen(const ke_history *history, uint64_t tick, const ke_level *latest,
                             const ke_level_def *def) {
     if (!ke_history_has(history, tick) || !latest->journal.is_kept) {
         return NULL;
     }
     // Whatever there is to warn of was said the first time round.
-    ke_log quiet = ke_quiet_log();
+    char *error = NULL;
+    ke_log quiet = {.receive = keep_first_error, .context = &error};
     ke_level_def quietly = def ? *def : (ke_level_def){0};
     quietly.log = &quiet;
     const checkpoint *start = checkpoint_before(history, tick);
     ke_level *level = ke_load_level_text(latest->modules, latest->registry, latest->path,
                                          start->text, start->size, &quietly);
     if (!level) {
+        ke_error(def && def->log ? def->log : ke_level_log(latest), ke_at(NULL, 0),
+                 "the level cannot be rewound: %s", error ? error : "its checkpoint does not open");
+        free(error);
         return NULL;
     }
     // A checkpoint is made after the commands of its tick.
@@ -227,6 +238,7 @@ ke_level *ke_history_reopen(const ke_history *history, uint64_t tick, const ke_l
         ke_level_play(level, stream, &next, KE_FROM_MAP);
     }
     ke_level_set_log(level, def ? def->log : NULL);
+    free(error);
     return level;
 }
 

@@ -217,6 +217,22 @@ TEST(a_stream_plays_in_order_and_stops_at_a_command_that_fails) {
     end(&p);
 }
 
+TEST(a_broken_mesh_does_not_stop_a_rewind) {
+    past p;
+    begin(&p, "Plate", 600, 64 << 20);
+    write_file("Bad/Meshes/Broken.psk", "not a mesh");
+    ke_registry_add_asset_folder(p.registry, ".");
+    require(ke_level_command(p.level, "spawn KActor Odd StaticMesh=Bad.Broken", KE_FROM_USER));
+    stumble_on(&p);
+    uint64_t hash = ke_level_hash(p.level);
+    stumble_on(&p);
+    assert_int_equal(p.log.errors, 1);
+    p.log.errors = p.log.warnings = 0;
+    go_back(&p, 1);
+    assert_int_equal(ke_level_hash(p.level), hash);
+    end(&p);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_tick_comes_back_bit_for_bit),
@@ -225,6 +241,7 @@ int main(void) {
         cmocka_unit_test(it_reaches_as_far_as_asked_and_memory_stays_bounded),
         cmocka_unit_test(with_no_recording_the_stream_is_kept_only_as_far_as_it_is_needed),
         cmocka_unit_test(a_stream_plays_in_order_and_stops_at_a_command_that_fails),
+        cmocka_unit_test(a_broken_mesh_does_not_stop_a_rewind),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }

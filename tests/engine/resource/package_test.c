@@ -198,6 +198,19 @@ FIXTURE_TEST(a_stand_in_reaches_its_joint_keeps_out_of_the_floor_and_is_saved) {
     assert_at(actor(f, "Plank")->stand_in.min, -50, -50, -19.5f);
 }
 
+FIXTURE_TEST(a_game_with_a_broken_mesh_opens_after_it_is_saved) {
+    write_file(f, "Maps/Bad/Meshes/Broken.psk", "not a mesh");
+    open_kit(f);
+    assert_true(ke_level_command(f->level, "spawn KActor Odd StaticMesh=Bad.Broken", KE_FROM_USER));
+    run(f, 1);
+    assert_int_equal(times_said(f, "Broken.psk: error"), 1);
+    char *saved = ke_level_save_text(f->level, &(size_t){0});
+    assert_true(open_map(f, saved));
+    free(saved);
+    assert_int_equal(times_said(f, "Broken.psk: warning"), 1);
+    assert_ptr_equal(ke_actor_mesh(actor(f, "Odd")).mesh, mesh(f, "Shapes.Box"));
+}
+
 FIXTURE_TEST(a_skeletal_mesh_is_placed_and_its_sparse_keys_are_filled_in) {
     open_kit(f);
     const ke_mesh *arm = mesh(f, "Kit.Arm");
@@ -307,6 +320,7 @@ int main(int count, char **arguments) {
         WITH_FIXTURE(bodies_rest_on_terrain_and_solid_scenery_and_fall_through_holes_and_grass),
         WITH_FIXTURE(a_body_turns_about_its_meshs_stored_centre_of_mass),
         WITH_FIXTURE(a_stand_in_reaches_its_joint_keeps_out_of_the_floor_and_is_saved),
+        WITH_FIXTURE(a_game_with_a_broken_mesh_opens_after_it_is_saved),
         WITH_FIXTURE(a_skeletal_mesh_is_placed_and_its_sparse_keys_are_filled_in),
         WITH_FIXTURE(a_ragdoll_has_the_size_of_its_scaled_mesh),
         WITH_FIXTURE(a_file_that_cannot_be_read_is_refused_with_the_reason),
