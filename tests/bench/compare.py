@@ -4,7 +4,6 @@
 import argparse
 import csv
 import math
-import os
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -13,7 +12,7 @@ from typing import Optional
 
 import chart
 import sweep
-from runs import Samples, Scene, Setup, label, list_scenes, median, run_once
+from runs import OVERSUBSCRIBED, Samples, Scene, Setup, label, list_scenes, median, run_once
 from tables import Table, number, print_table
 
 # The thread counts that each can use, as packaged.
@@ -23,9 +22,6 @@ GROWTH_FIGURES = ("bodies", "step.awake_bodies", "first_step_ms", "later_step_ms
 TIMES = ("ms_per_step", "thread_ms", "process_ms", "slowest_ms", "slowest_thread_ms",
          "slowest_step", "first_step_ms", "later_step_ms")
 KARMIC_ALONE = ("scaling", "growth")
-
-# One more run of each speed scene, with far more threads than cores.
-CROWDED = Setup("karmic", min(4 * len(os.sched_getaffinity(0)), 64))
 
 Results = dict[Scene, Samples]
 
@@ -93,7 +89,7 @@ def measure(runners: Path, scene: Scene, setups: list[Setup], runs: int,
     samples = defaultdict(lambda: defaultdict(list))
     working = [s for s in setups if scene.group not in KARMIC_ALONE or s == Setup("karmic", 1)]
     if scene.group == "speed" and Setup("karmic", 1) in setups:
-        working.append(CROWDED)
+        working.append(OVERSUBSCRIBED)
     for _ in range(runs):
         for setup in list(working):
             figures = run_once(runners, scene, setup, steps)
@@ -167,7 +163,7 @@ def jolt_row(samples: Samples, threads: int) -> list[str]:
 
     return [ratio_cell(samples, ours, jolt), ratio_cell(samples, ours, jolt, "process_ms"),
             both("slowest_ms"), both("slowest_thread_ms"), both("peak_mib"),
-            figure_cell(samples, ours, "step.late_allocations")]
+            figure_cell(samples, OVERSUBSCRIBED, "step.late_allocations")]
 
 
 def jolt_tables(results: Results) -> Iterator[Table]:
@@ -183,11 +179,11 @@ def karmic_tables(results: Results) -> Iterator[Table]:
     ours, two = Setup("karmic", 1), Setup("karmic", 2)
     yield Table("Time on one count of threads over that on another",
                 ["scene", "karmic, 1 over 2", "jolt, 1 over 2",
-                 f"karmic, {CROWDED.threads} over 2"],
+                 f"karmic, {OVERSUBSCRIBED.threads} over 2"],
                 [[label(s), ratio_cell(samples, ours, two),
                   ratio_cell(samples, Setup("jolt", 1), Setup("jolt", 2)),
-                  ratio_cell(samples, CROWDED, two)]
-                 for s, samples in results.items() if CROWDED in samples])
+                  ratio_cell(samples, OVERSUBSCRIBED, two)]
+                 for s, samples in results.items() if OVERSUBSCRIBED in samples])
     yield Table("Karmic's time against the count of bodies",
                 ["scene", *(name.removeprefix("step.") for name in GROWTH_FIGURES)],
                 [[label(s), *(figure_cell(samples, ours, name) for name in GROWTH_FIGURES)]
@@ -210,7 +206,7 @@ def print_csv(results: Results) -> None:
     writer.writerow(["scene", "engine", "threads", "metric", "value"])
     for scene, samples in results.items():
         name = scene.name if scene.is_default else label(scene)
-        for setup in (s for s in samples if "ms_per_step" in samples[s] and s != CROWDED):
+        for setup in (s for s in samples if "ms_per_step" in samples[s] and s != OVERSUBSCRIBED):
             for metric in shared_metrics(samples):
                 writer.writerow([name, *setup, metric, f"{median(samples, setup, metric):g}"])
 

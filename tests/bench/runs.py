@@ -1,5 +1,6 @@
 """Asks the runners for their scenes, and runs them."""
 
+import os
 import statistics
 import subprocess
 import sys
@@ -20,6 +21,10 @@ class Setup(NamedTuple):
     engine: str
     threads: int
 
+
+# One more run of each speed scene, with far more threads than cores. Only it counts allocations, as
+# an allocator of the host's changes how tables grow, and so the peak memory.
+OVERSUBSCRIBED = Setup("karmic", min(4 * len(os.sched_getaffinity(0)), 64))
 
 # Each metric's value in every round. A setup that failed has no metrics.
 Samples = dict[Setup, dict[str, list[float]]]
@@ -47,7 +52,7 @@ def list_scenes(runners: Path) -> list[Scene]:
 def run_once(runners: Path, scene: Scene, setup: Setup, steps: Optional[int]) -> Optional[Figures]:
     """The figures of one run in a process of its own, or None if it failed."""
     command = [runners / f"bench-{setup.engine}", "--threads", str(setup.threads), label(scene)]
-    if scene.group == "speed":
+    if setup == OVERSUBSCRIBED:
         command.append("--allocations")
     if steps:
         command += ["--steps", str(steps)]
