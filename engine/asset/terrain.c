@@ -135,7 +135,7 @@ ke_mesh *ke_build_terrain(const ke_terrain *terrain, ke_sources *sources, const 
     ke_dds image;
     ke_mesh *mesh = NULL;
     if (!file.bytes) {
-        *why = "is missing, or has no pixels";
+        *why = "is missing or has no pixels; add the folder that has its package with --mod";
     } else if (!ke_parse_dds(file.bytes, file.size, &image) || image.format != KE_DDS_GREY16 ||
                image.width > LARGEST_SIDE || image.height > LARGEST_SIDE) {
         *why = "must be a G16 texture or a 16-bit grey .dds file, of at most 1024 pixels a side";

@@ -233,6 +233,18 @@ TEST(a_broken_mesh_does_not_stop_a_rewind) {
     end(&p);
 }
 
+TEST(a_rewind_that_fails_is_an_error) {
+    past p;
+    begin(&p, "Plate", 600, 64 << 20);
+    require(ke_level_command(p.level, "set Hall.MainScale.Scale.X 1e30", KE_FROM_USER));
+    stumble_on(&p);
+    p.log.warnings = 0;
+    assert_true(ke_history_has(p.history, 0));
+    assert_null(ke_history_reopen(p.history, 0, p.level, NULL));
+    assert_int_equal(p.log.errors--, 1);
+    end(&p);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_tick_comes_back_bit_for_bit),
@@ -242,6 +254,7 @@ int main(void) {
         cmocka_unit_test(with_no_recording_the_stream_is_kept_only_as_far_as_it_is_needed),
         cmocka_unit_test(a_stream_plays_in_order_and_stops_at_a_command_that_fails),
         cmocka_unit_test(a_broken_mesh_does_not_stop_a_rewind),
+        cmocka_unit_test(a_rewind_that_fails_is_an_error),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }
