@@ -35,8 +35,8 @@ GRAPHICS = re.compile(r"SDL|glad/|GL/|GLES|EGL/|imgui|backends/")
 # library of its own, so it cannot use the engine's.
 PLATFORM, PHYSICS_PLATFORM = "engine/platform", "physics/src/core"
 PORTABLE_HEADER = re.compile(
-    r"(assert|ctype|errno|float|inttypes|limits|math|setjmp|std\w+|string)\.h$|(string|utility|vector)$"
-    r"|(\w+mmintrin|arm_neon)\.h$|libqhull_r/"
+    r"(assert|ctype|errno|float|inttypes|limits|math|setjmp|std\w+|string)\.h$"
+    r"|(string|utility|vector)$|(\w+mmintrin|arm_neon)\.h$|libqhull_r/"
     r"|assimp/|cglm/|expat\.h|stb_|xxhash\.h|shader_text\.h|" + GRAPHICS.pattern)
 # What the C library's headers declare beyond ISO C, its own calls that differ between systems, and
 # tests for a system. Everything else of POSIX needs a header that is not portable.

@@ -91,7 +91,7 @@ int ke_get_length(const ke_object *object, ke_handle handle) {
 bool ke_get_value(const ke_object *object, ke_handle handle, ke_type type, int index, void *value) {
     ke_log *log = object ? object->cls->registry->log : NULL;
     const ke_slot *slot = typed_slot(object, handle, type, log);
-    if (!slot) {
+    if (!object || !slot) {
         return false;
     }
     const ke_property *property = slot->property;

@@ -5,7 +5,7 @@ enum {
 };
 
 static uint64_t key_of(ke_name state, ke_name name, bool is_operator) {
-    return (uint64_t)is_operator << 63 | (uint64_t)state.id << 32 | name.id;
+    return (is_operator ? UINT64_C(1) << 63 : 0) | (uint64_t)state.id << 32 | name.id;
 }
 
 ke_routine *ke_find_routine(const ke_layout *layout, ke_name state, ke_name name) {

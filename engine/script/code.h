@@ -12,41 +12,35 @@ enum {
 };
 
 // `a` receives the result of `b` and `c`, unless a line says otherwise. A jump goes to `a`.
+// clang-format off
 #define KE_OPCODES(X)                                                                              \
     /* These may write straight to a local that they also read. */                                 \
-    X(MOVE_1)                                                                                      \
-    X(MOVE_4)                                                                                      \
-    X(MOVE_8)                                                                                      \
+    X(MOVE_1) X(MOVE_4) X(MOVE_8)                                                                  \
     X(MOVE) /* c bytes */                                                                          \
-    X(ADD_INT)                                                                                     \
-    X(SUBTRACT_INT)                                                                                \
-    X(MULTIPLY_INT)                                                                                \
-    X(DIVIDE_INT) X(AND) X(OR) X(XOR) X(SHIFT_LEFT) X(SHIFT_RIGHT) X(SHIFT_UNSIGNED) X(ADD_FLOAT)  \
-        X(SUBTRACT_FLOAT) X(MULTIPLY_FLOAT) X(DIVIDE_FLOAT) X(ADD_VECTOR) X(SUBTRACT_VECTOR)       \
-            X(SCALE_VECTOR) X(DOT) X(CROSS) X(INT_TO_FLOAT) X(FLOAT_TO_INT) X(BYTE_TO_INT)         \
-                X(INT_TO_BYTE) X(NOT) X(LESS_INT) X(AT_MOST_INT) X(EQUAL_INT) X(UNEQUAL_INT)       \
-                    X(LESS_FLOAT) X(AT_MOST_FLOAT) X(EQUAL_FLOAT) X(UNEQUAL_FLOAT) X(LOAD_4)       \
-                        X(LOAD) /* c bytes, from b bytes past the address */                       \
-        X(LOAD_SELF_4) X(                                                                          \
-            LOAD_ELEMENT_4) /* AT_SELF, or AT_LOCAL and AT_ELEMENT, with LOAD_4 */ /* Each of      \
-                                                                                      these is the \
-                                                                                      comparison   \
-                                                                                      above with a \
-                                                                                      jump if it   \
-                                                                                      holds. */    \
-        X(IF_LESS_INT) X(IF_AT_MOST_INT) X(IF_EQUAL_INT) X(IF_UNEQUAL_INT) X(IF_LESS_FLOAT)        \
-            X(IF_AT_MOST_FLOAT) X(IF_EQUAL_FLOAT) X(IF_UNEQUAL_FLOAT) X(JUMP) X(IF_TRUE)           \
-                X(IF_FALSE) X(IF_NONE) /* warns that b, which `data` names, is None */             \
-        X(NEXT)   /* takes the next of the ke_iteration at b into c, or jumps */                   \
-        X(RETURN) /* These set the address, to NULL if there is nothing there. c says that it is   \
-                     for writing. */                                                               \
-        X(AT_LOCAL) X(AT_SELF) X(AT_OBJECT) X(AT_DEFAULT)                                          \
-            X(AT_ELEMENT)                  /* index b of the array a bytes past the address */     \
-        X(STORE_4) X(STORE) X(STORE_OWNED) /* b, to a bytes past the address */                    \
-        X(STORE_SELF_4) X(STORE_ELEMENT_4) X(LOAD_OWNED) X(LENGTH) X(SET_LENGTH) X(INSERT)         \
-            X(REMOVE) X(SET_FIELD) X(SET_DEFAULT) X(COPY) X(CLEAR) X(CONVERT) X(OPERATE) X(EQUAL)  \
-                X(SELF) X(OWN_CLASS) X(NEW) X(CALL) X(NATIVE) X(ASSERT) X(GOTO_LABEL) X(STOP)      \
-                    X(WAIT) X(CHECK_STATE)
+    X(ADD_INT) X(SUBTRACT_INT) X(MULTIPLY_INT) X(DIVIDE_INT) X(AND) X(OR) X(XOR)                   \
+    X(SHIFT_LEFT) X(SHIFT_RIGHT) X(SHIFT_UNSIGNED) X(ADD_FLOAT) X(SUBTRACT_FLOAT)                  \
+    X(MULTIPLY_FLOAT) X(DIVIDE_FLOAT) X(ADD_VECTOR) X(SUBTRACT_VECTOR) X(SCALE_VECTOR)             \
+    X(DOT) X(CROSS) X(INT_TO_FLOAT) X(FLOAT_TO_INT) X(BYTE_TO_INT) X(INT_TO_BYTE) X(NOT)           \
+    X(LESS_INT) X(AT_MOST_INT) X(EQUAL_INT) X(UNEQUAL_INT) X(LESS_FLOAT) X(AT_MOST_FLOAT)          \
+    X(EQUAL_FLOAT) X(UNEQUAL_FLOAT) X(LOAD_4)                                                      \
+    X(LOAD) /* c bytes, from b bytes past the address */                                           \
+    X(LOAD_SELF_4)                                                                                 \
+    X(LOAD_ELEMENT_4) /* AT_SELF, or AT_LOCAL and AT_ELEMENT, with LOAD_4 */                       \
+    /* Each of these is the comparison above with a jump if it holds. */                           \
+    X(IF_LESS_INT) X(IF_AT_MOST_INT) X(IF_EQUAL_INT) X(IF_UNEQUAL_INT) X(IF_LESS_FLOAT)            \
+    X(IF_AT_MOST_FLOAT) X(IF_EQUAL_FLOAT) X(IF_UNEQUAL_FLOAT) X(JUMP) X(IF_TRUE) X(IF_FALSE)       \
+    X(IF_NONE) /* warns that b, which `data` names, is None */                                     \
+    X(NEXT) /* takes the next of the ke_iteration at b into c, or jumps */                         \
+    X(RETURN)                                                                                      \
+    /* These set the address, to NULL if there is nothing there. c says that it is for writing. */ \
+    X(AT_LOCAL) X(AT_SELF) X(AT_OBJECT) X(AT_DEFAULT)                                              \
+    X(AT_ELEMENT) /* index b of the array a bytes past the address */                              \
+    X(STORE_4) X(STORE) X(STORE_OWNED) /* b, to a bytes past the address */                        \
+    X(STORE_SELF_4) X(STORE_ELEMENT_4) X(LOAD_OWNED) X(LENGTH) X(SET_LENGTH) X(INSERT)             \
+    X(REMOVE) X(SET_FIELD) X(SET_DEFAULT) X(COPY) X(CLEAR) X(CONVERT) X(OPERATE) X(EQUAL)          \
+    X(SELF) X(OWN_CLASS) X(NEW) X(CALL) X(NATIVE) X(ASSERT) X(GOTO_LABEL) X(STOP) X(WAIT)          \
+    X(CHECK_STATE)
+// clang-format on
 
 // clang-format off
 typedef enum ke_opcode {

@@ -394,7 +394,7 @@ static void call_slowly(ke_vm *vm, ke_activation *caller, const ke_call_site *si
         ke_vm_call_native(vm, caller, site, call->self);
         return;
     }
-    ke_call_values values;
+    ke_call_values values = {0};
     view_site(site, caller->frame, &values);
     if (site->routine && (!site->function || site->function->run)) {
         invoke_routine(vm, call, site->routine, &values);

@@ -140,15 +140,13 @@ static void check_package(checker *c, const char *path) {
 }
 
 static void check_asset(checker *c, const char *path) {
-    if (ke_is_binary_map(path)) {
-        check_map(c, path);
-    } else if (ke_is_package_file(path)) {
+    if (ke_is_package_file(path) && !ke_is_binary_map(path)) {
         check_package(c, path);
     } else if (ke_is_model_file(path)) {
         ke_text ignored = {0};
         ke_mesh_file_info(path, &ignored, c->log);
         ke_text_free(&ignored);
-    } else if (is_shape(path)) {
+    } else if (!ke_is_binary_map(path) && is_shape(path)) {
         ke_t3d_free(ke_t3d_read(path, c->log));
     } else {
         check_map(c, path);

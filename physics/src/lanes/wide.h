@@ -131,7 +131,8 @@ WIDE_INLINE void choose_in_lane(lane_choice *choice, int lane, int which) {
 // The `count` numbers that each lane has chosen, from records that lie `stride` bytes apart. They
 // are read in place if the lanes agree. A lane that has chosen nothing gets the first pick's.
 WIDE_INLINE const wide *read_chosen(const lane_choice *choice, const void *first, size_t stride,
-                                    int count, wide *blend) {
+                                    size_t size, wide *blend) {
+    const int count = (int)(size / sizeof(wide));
     const wide *from = (const wide *)((const char *)first + stride * choice->picks[0].which);
     for (int p = 1; p < choice->count; p++) {
         const wide *other = (const wide *)((const char *)first + stride * choice->picks[p].which);

@@ -115,6 +115,7 @@ typedef struct node_work {
     equation **live; // those held in some lane, and after them the others
     int live_count;
     int reached; // the last core node that was coupled to it
+    int column;  // where its entries begin in that node's rows
     // The point's three rows.
     wide3 value;
     wide inverse_pivots[3], lower[3];
@@ -218,9 +219,9 @@ void kp_share_loads(const batch *b);
 
 // A member of the bodies, or of their work, at one end of a node. `blend` is room for a copy.
 #define AT_END(node, end, array, member, blend)                                                    \
-    ((const __typeof__((array)->member) *)read_chosen(                                             \
-        &(node)->ends[end], &(array)->member, sizeof *(array),                                     \
-        sizeof(array)->member / sizeof(wide), (wide *)(blend)))
+    ((const __typeof__((array)->member) *)read_chosen(&(node)->ends[end], &(array)->member,        \
+                                                      sizeof *(array), sizeof(array)->member,      \
+                                                      (wide *)(blend)))
 #define ADD_TO_END(node, end, array, member, values)                                               \
     add_to_chosen(&(node)->ends[end], &(array)->member, sizeof *(array), sizeof(array)->member,    \
                   (const wide *)(values))

@@ -355,79 +355,145 @@ static lane_set shared_lanes(const lane_choice *one, const lane_choice *other) {
     return lanes;
 }
 
-// Takes from `value` the product of a row's entries with the `scratch` of the rows that they are
-// for, in those of its node's earlier nodes that the present one has reached.
-WIDE_INLINE wide reduce(const batch *b, const wide_node *node, const wide *entries, int present,
-                        wide value) {
-    const int *coupled = &b->solver->plan.coupled.items[node->plan->first_coupled];
-    for (int c = 0; c < node->plan->coupled_count; c++) {
-        const node_work *earlier = &b->node_work[b->first_core + coupled[c]];
-        for (int k = 0; earlier->reached == present && k < earlier->live_count; k++) {
-            value -= entries[k] * earlier->live[k]->scratch;
+// Rows of a node in the core are reduced a few at a time, as one alone would wait on each of its
+// own subtractions. A short strip repeats its last row. Until the node is done, a row's entries are
+// those of L times D.
+enum {
+    STRIP = 3
+};
+
+typedef struct strip {
+    wide *entries[STRIP];
+    wide_motion moves[STRIP][2];
+} strip;
+
+WIDE_INLINE void subtract_products(wide values[STRIP], wide *const entries[STRIP], int first,
+                                   const wide *factors, int count) {
+    for (int k = 0; k < count; k++) {
+        UNROLLED(int i = 0; i < STRIP; i++) {
+            values[i] -= factors[k] * entries[i][first + k];
         }
-        entries += earlier->live_count;
     }
-    return value;
 }
 
-// Sets a row's entries of L for one earlier node, and leaves them times D in that node's `scratch`.
-static void couple(factoring *f, const wide_node *node, equation *e, const wide_motion moves[2],
-                   int index) {
-    const batch *b = f->b;
+// Sets the strip's entries for one earlier node.
+static void couple(const batch *b, const wide_node *node, const strip *s, int index) {
     const wide_node *earlier = &b->nodes[index];
     const node_work *work = &b->node_work[index];
-    wide_motion shared[2] = {wide_motion_zero(), wide_motion_zero()};
+    const int *coupled = &b->solver->plan.coupled.items[earlier->plan->first_coupled];
+    wide_motion shared[STRIP][2] = {0};
     bool any = false;
     for (int pair = 0; pair < 4; pair++) {
         lane_set lanes = shared_lanes(&earlier->ends[pair / 2], &node->ends[pair % 2]);
-        if (lanes) {
-            shared[pair / 2] =
-                wide_motion_select(mask_of(lanes), moves[pair % 2], shared[pair / 2]);
+        for (int i = 0; lanes && i < STRIP; i++) {
+            shared[i][pair / 2] =
+                wide_motion_select(mask_of(lanes), s->moves[i][pair % 2], shared[i][pair / 2]);
             any = true;
         }
     }
     for (int j = 0; j < work->live_count; j++) {
-        equation *other = work->live[j];
-        wide value = any ? rate_of(other->row, &shared[0], &shared[1]) : wide_all(0);
-        value = reduce(b, earlier, other->lower, (int)(node - b->nodes), value);
-        for (int k = 0; k < j; k++) {
-            value -= other->own_lower[k] * work->live[k]->scratch;
+        const equation *other = work->live[j];
+        const wide *factors = other->lower;
+        wide values[STRIP];
+        UNROLLED(int i = 0; i < STRIP; i++) {
+            values[i] = any ? rate_of(other->row, &shared[i][0], &shared[i][1]) : wide_all(0);
         }
-        other->scratch = value;
-        *f->next_entry = value * other->inverse_pivot;
-        e->response -= *f->next_entry++ * value;
+        for (int c = 0; c < earlier->plan->coupled_count; c++) {
+            const node_work *below = &b->node_work[b->first_core + coupled[c]];
+            if (below->reached == node - b->nodes) {
+                subtract_products(values, s->entries, below->column, factors, below->live_count);
+            }
+            factors += below->live_count;
+        }
+        subtract_products(values, s->entries, work->column, other->own_lower, j);
+        UNROLLED(int i = 0; i < STRIP; i++) {
+            s->entries[i][work->column + j] = values[i];
+        }
+    }
+}
+
+WIDE_INLINE equation *row_of_strip(const node_work *work, int first, int i) {
+    return work->live[first + i < work->live_count ? first + i : work->live_count - 1];
+}
+
+// Turns a row's entries into those of L, and takes it from the later rows of its node.
+static void finish_core_row(const batch *b, const wide_node *node, int j) {
+    const int *coupled = &b->solver->plan.coupled.items[node->plan->first_coupled];
+    const node_work *work = work_of(b, node);
+    equation *e = work->live[j];
+    wide *next = e->lower, response = e->response;
+    for (int c = 0; c < node->plan->coupled_count; c++) {
+        const node_work *earlier = &b->node_work[b->first_core + coupled[c]];
+        for (int k = 0; k < earlier->live_count; k++, next++) {
+            wide value = *next;
+            *next = value * earlier->live[k]->inverse_pivot;
+            response -= *next * value;
+        }
+    }
+    e->response = response;
+    for (int first = j + 1; first < work->live_count; first += STRIP) {
+        wide values[STRIP], *entries[STRIP];
+        UNROLLED(int i = 0; i < STRIP; i++) {
+            entries[i] = row_of_strip(work, first, i)->lower;
+            values[i] = row_of_strip(work, first, i)->own_lower[j];
+        }
+        subtract_products(values, entries, 0, e->lower, (int)(next - e->lower));
+        UNROLLED(int i = 0; i < STRIP; i++) {
+            row_of_strip(work, first, i)->own_lower[j] = values[i];
+        }
+    }
+}
+
+// Gives each earlier node its columns in this node's rows, and those rows their memory.
+static void lay_out_rows(factoring *f, const wide_node *node, node_work *work) {
+    const batch *b = f->b;
+    const int *coupled = &b->solver->plan.coupled.items[node->plan->first_coupled];
+    int width = 0;
+    work->reached = KP_NONE;
+    for (int c = 0; c < node->plan->coupled_count; c++) {
+        node_work *earlier = &b->node_work[b->first_core + coupled[c]];
+        earlier->reached = (int)(node - b->nodes);
+        earlier->column = width;
+        width += earlier->live_count;
+    }
+    for (int i = 0; i < work->live_count; i++) {
+        work->live[i]->lower = f->next_entry;
+        work->live[i]->own_lower = f->next_entry + width;
+        f->next_entry += width + i;
     }
 }
 
 static void factor_core_node(factoring *f, const wide_node *node) {
     const batch *b = f->b;
     const int *coupled = &b->solver->plan.coupled.items[node->plan->first_coupled];
-    int index = (int)(node - b->nodes);
-    node_work *work = &b->node_work[index];
+    node_work *work = work_of(b, node);
     wide blends[2][MOBILITY_SIZE];
     const wide *mobilities[2] = {*AT_END(node, 0, b->work, mobility, blends[0]),
                                  *AT_END(node, 1, b->work, mobility, blends[1])};
     eases bodies;
     read_eases(b, node, &bodies);
     list_live(b, node, work);
-    work->reached = KP_NONE;
-    for (int c = 0; c < node->plan->coupled_count; c++) {
-        b->node_work[b->first_core + coupled[c]].reached = index;
-    }
-    for (int i = 0; i < work->live_count; i++) {
-        equation *e = work->live[i];
-        wide_motion moves[2] = {respond(mobilities[0], &e->row->jacobian[0], e->row->linear),
-                                respond(mobilities[1], &e->row->jacobian[1], e->row->linear)};
-        start_pivot(f, e, moves, &bodies);
-        e->lower = f->next_entry;
+    lay_out_rows(f, node, work);
+    for (int first = 0; first < work->live_count; first += STRIP) {
+        strip s;
+        for (int i = 0; i < STRIP; i++) {
+            equation *e = row_of_strip(work, first, i);
+            s.entries[i] = e->lower;
+            s.moves[i][0] = respond(mobilities[0], &e->row->jacobian[0], e->row->linear);
+            s.moves[i][1] = respond(mobilities[1], &e->row->jacobian[1], e->row->linear);
+            if (first + i < work->live_count) {
+                start_pivot(f, e, s.moves[i], &bodies);
+                for (int j = 0; j < first + i; j++) {
+                    e->own_lower[j] = rate_of(work->live[j]->row, &s.moves[i][0], &s.moves[i][1]);
+                }
+            }
+        }
         for (int c = 0; c < node->plan->coupled_count; c++) {
-            couple(f, node, e, moves, b->first_core + coupled[c]);
+            couple(b, node, &s, b->first_core + coupled[c]);
         }
-        e->own_lower = f->next_entry;
-        for (int j = 0; j < i; j++) {
-            *f->next_entry++ = reduce(b, node, work->live[j]->lower, index,
-                                      rate_of(work->live[j]->row, &moves[0], &moves[1]));
-        }
+    }
+    for (int j = 0; j < work->live_count; j++) {
+        finish_core_row(b, node, j);
     }
     factor_block(f, node, work);
 }
