@@ -82,7 +82,7 @@ TEST(rods_that_repeat_each_other_share_the_whole_load) {
     }
 }
 
-// Two layers of blocks of 1 kg, with a board between. Returns what lies on them.
+// Two rings of blocks of 1 kg, with a board between. Returns what lies on them.
 static kp_body_id add_sandwich(kp_world *world, int blocks, float load) {
     kp_body_id top = THE_WORLD;
     for (int layer = 0; layer < 2; layer++) {
@@ -109,6 +109,20 @@ TEST(tonnes_on_layers_of_light_blocks_do_not_sink) {
     }
 }
 
+TEST(nor_on_a_lift_that_speeds_up) {
+    SCOPED_WORLD world = earth_world();
+    kp_body_id lift = add_box(world, kp_v3(4, 4, 1), kp_v3(0, 0, -0.5f), 1e4f);
+    kp_joint_def def = joint_at(world, KP_JOINT_SLIDER, THE_WORLD, lift, ZERO, UNIT_Z);
+    def.slider.motor.max_force = 1e7f;
+    kp_joint_id rail = add_joint(world, &def);
+    kp_body_id load = add_sandwich(world, 9, 1000);
+    for (int steps = 0; steps < 12; steps++) {
+        CHANGE_JOINT(world, rail, slider.motor.speed, 5 * STEP * (float)steps);
+        step(world);
+        assert_near(position_of(world, load).z - position_of(world, lift).z, 0.85, 2e-3);
+    }
+}
+
 TEST(a_blow_through_light_blocks_keeps_its_momentum_and_does_not_bounce) {
     for (int mass = 100; mass <= 10000; mass *= 10) {
         SCOPED_WORLD world = weightless_world();
@@ -129,6 +143,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_taut_cloth_catches_a_crate),
         cmocka_unit_test(rods_that_repeat_each_other_share_the_whole_load),
         cmocka_unit_test(tonnes_on_layers_of_light_blocks_do_not_sink),
+        cmocka_unit_test(nor_on_a_lift_that_speeds_up),
         cmocka_unit_test(a_blow_through_light_blocks_keeps_its_momentum_and_does_not_bounce),
     };
     return RUN_TESTS(tests, argc, argv);

@@ -10,6 +10,9 @@ enum {
 // is about ten times what a row of a tree costs. One that costs more is a net, and is iterated.
 #define CORE_ALLOWANCE 40000.0f
 #define CORE_ALLOWANCE_PER_ROW 1200.0f
+// A core of contacts alone was promoted because it would be crushed, and has few loops. So it may
+// cost this much: about a millisecond a factor, which is enough for two layers of nine blocks.
+#define CONTACT_CORE_ALLOWANCE 3e6f
 
 // The bodies, by slot, and the constraints that are not iterated.
 typedef struct graph {
@@ -347,6 +350,15 @@ static void measure_node(graph *g, kp_mechanism *mechanism, int index) {
     mechanism->shape = (uint16_t)(shape ^ shape >> 16);
 }
 
+static float allowance_for(const kp_plan *plan, const kp_mechanism *mechanism) {
+    for (int n = mechanism->first_nodes[KP_CORE]; n < mechanism->first_nodes[KP_SECTIONS]; n++) {
+        if (plan->nodes.items[n].joint_count) {
+            return CORE_ALLOWANCE;
+        }
+    }
+    return CONTACT_CORE_ALLOWANCE;
+}
+
 static bool add_mechanism(graph *g, int first) {
     kp_plan *plan = g->plan;
     kp_mechanism mechanism = {.first_member = plan->members.count};
@@ -367,7 +379,7 @@ static bool add_mechanism(graph *g, int first) {
         if (!kp_order_core(&g->solver->world->allocator, plan, &mechanism, &cost)) {
             return false;
         }
-        if (cost.products > CORE_ALLOWANCE + CORE_ALLOWANCE_PER_ROW * cost.rows) {
+        if (cost.products > allowance_for(plan, &mechanism) + CORE_ALLOWANCE_PER_ROW * cost.rows) {
             cut_core(g, &mechanism);
         }
     }

@@ -34,7 +34,7 @@
 
 enum {
     MOST_LOOPS = 3,
-    // Where bodies meet only face to face, the points that bear seldom change.
+    // Where bodies meet only along faces and lines, the points that bear seldom change.
     MOST_FLAT_LOOPS = 16,
     MOST_JOINT_LOOPS = 8,
     MOST_MANIFOLDS = 256,
@@ -161,7 +161,7 @@ static void add_manifold(chooser *c, const kp_solver_manifold *manifold) {
         a != b && !repeats ? unite(c, a, b, false) : &c->islands[kp_find_root(c->roots, a)];
     island->manifolds++;
     bool face_to_face = manifold->point_count >= 3;
-    island->askew |= !face_to_face;
+    island->askew |= manifold->point_count < 2;
     if (manifold->direct && !manifold->joined && a != b) { // a tyre brings all that it carries
         island->overloaded = island->urgent = true;
     }

@@ -182,7 +182,7 @@ typedef struct kp_island {
     int loops, joint_loops, manifolds;
     float mass, top, bottom, least_support;
     bool overloaded, tumbling, was_exact;
-    bool askew;  // some contact is not face to face
+    bool askew;  // some contact is at a single point
     bool uneven; // a joint joins very different masses
     bool urgent; // ballast could not help it
 } kp_island;
