@@ -152,8 +152,7 @@ static void invoke_routine(ke_vm *vm, ke_activation *call, ke_routine *routine,
         return;
     }
     const ke_signature *signature = routine->signature;
-    int count = signature->count < values->count ? signature->count : values->count;
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < values->count && i < signature->count; i++) {
         const ke_parameter *parameter = &signature->parameters[i];
         convert(vm, parameter->type, call->frame + parameter->at, values->arguments[i].type,
                 values->arguments[i].value);
@@ -161,7 +160,7 @@ static void invoke_routine(ke_vm *vm, ke_activation *call, ke_routine *routine,
     if (!vm->abandoned) {
         run_body(vm, call, values->given);
     }
-    for (int i = 0; i < count && !vm->abandoned; i++) {
+    for (int i = 0; i < values->count && i < signature->count && !vm->abandoned; i++) {
         const ke_parameter *parameter = &signature->parameters[i];
         if (parameter->is_out && values->arguments[i].is_out) {
             convert(vm, values->arguments[i].type, values->arguments[i].value, parameter->type,
@@ -394,7 +393,7 @@ static void call_slowly(ke_vm *vm, ke_activation *caller, const ke_call_site *si
         ke_vm_call_native(vm, caller, site, call->self);
         return;
     }
-    ke_call_values values = {0};
+    ke_call_values values;
     view_site(site, caller->frame, &values);
     if (site->routine && (!site->function || site->function->run)) {
         invoke_routine(vm, call, site->routine, &values);
