@@ -12,6 +12,7 @@ typedef enum build {
     LOOPS,
     UNEVEN, // past what floats can hold
     STACK,
+    TIRES,
     NET,
     BUILDS
 } build;
@@ -63,6 +64,20 @@ static void add_stack(kp_world *world, mechanism *made, kp_vec3 at, uint32_t *se
     }
 }
 
+// Two wheels on an axle, with tyres that are soft or not.
+static void add_tires(kp_world *world, mechanism *made, kp_vec3 at, uint32_t *seed) {
+    kp_shape_id shape = ball_shape(world, 0.3f);
+    for (int i = 0; i < 2; i++) {
+        kp_body_def def = body_def(shape, kp_add(at, kp_v3((float)i, 0, 0.31f)), 20);
+        def.velocity = random_vector(seed, 0.5f);
+        def.settings.tire.axle = UNIT_X;
+        def.settings.tire.stiffness = 1e5f;
+        def.settings.tire.damping = random_below(seed, 3) ? 1e3f : 0;
+        made->bodies[made->body_count++] = add_body(world, &def);
+    }
+    link(world, made, KP_JOINT_HINGE, made->bodies[0], made->bodies[1], UNIT_X);
+}
+
 static void add_net(kp_world *world, mechanism *made, kp_vec3 at) {
     for (int i = 0; i < NET_SIDE * NET_SIDE; i++) {
         int row = i / NET_SIDE, column = i % NET_SIDE;
@@ -79,6 +94,8 @@ static void add_mechanism(kp_world *world, mechanism *made, kp_vec3 at, build ki
     made->body_count = made->joint_count = 0;
     if (kind == STACK) {
         add_stack(world, made, at, &seed);
+    } else if (kind == TIRES) {
+        add_tires(world, made, at, &seed);
     } else if (kind == NET) {
         add_net(world, made, at);
     } else {
@@ -138,7 +155,7 @@ TEST(others_far_away_change_no_bit) {
             assert_same_bits(alone, &want, among, &seen);
             exact += kp_get_step_stats(alone).direct_manifolds;
         }
-        assert_true(kind != STACK || exact > 0);
+        assert_true((kind != STACK && kind != TIRES) || exact > 0);
         assert_int_equal(kp_get_step_stats(alone).iterated_joints > 0, kind == NET);
     }
 }
@@ -149,6 +166,7 @@ int main(int argc, char **argv) {
         CASE(others_far_away_change_no_bit, "loops", LOOPS),
         CASE(others_far_away_change_no_bit, "in doubles", UNEVEN),
         CASE(others_far_away_change_no_bit, "a tonne on a stack", STACK),
+        CASE(others_far_away_change_no_bit, "tyres", TIRES),
         CASE(others_far_away_change_no_bit, "a net", NET),
     };
     return RUN_TESTS(tests, argc, argv);

@@ -146,7 +146,8 @@ static void review_node(const batch *b, const wide_node *node, wide_mask lanes, 
 // joint's drift is undone, so it can afford to creep. A contact must carry any likely load in full.
 WIDE_INLINE wide unsupported(const batch *b, const wide_row *row) {
     if (row->laws[KP_LAW_CONTACT]) {
-        return wide_max(row->impulse - b->state->total_mass * LIKELY_SPEED, wide_all(0));
+        return wide_only(mask_of(row->laws[KP_LAW_CONTACT]),
+                         wide_max(row->impulse - b->state->total_mass * LIKELY_SPEED, wide_all(0)));
     }
     return wide_only(mask_of(rigid_lanes(row)), row->impulse);
 }

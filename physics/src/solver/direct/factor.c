@@ -180,9 +180,9 @@ WIDE_INLINE void start_pivot(const factoring *f, equation *e, const wide_motion 
     wide_mask padded = mask_of(f->b->state->redundant);
     e->ease = wide_select(padded, ease, e->ease);
     e->padding = wide_only(
-        padded,
-        ease * wide_in(row->laws[KP_LAW_LOCK], f->lock_padding,
-                       wide_all(row->laws[KP_LAW_CONTACT] ? CONTACT_PADDING : BOUNDED_PADDING)));
+        padded, ease * wide_in(row->laws[KP_LAW_LOCK], f->lock_padding,
+                               wide_in(row->laws[KP_LAW_CONTACT], wide_all(CONTACT_PADDING),
+                                       wide_all(BOUNDED_PADDING))));
 }
 
 // Entry i, j of a node's block, before it is factored.
