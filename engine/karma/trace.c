@@ -1,7 +1,10 @@
 // The physics library's queries, in terms of actors and UU.
+#include "karma/box_trace.h"
 #include "karma/layer.h"
 
 #include <karmic/engine/trace.h>
+
+#define LEAST_EXTENT 0.5f // UU, so that a flat box is still a solid
 
 static kp_query_filter filter_for(uint32_t mask, const ke_actor *ignore) {
     kp_query_filter filter = kp_default_query_filter();
@@ -32,6 +35,26 @@ bool ke_trace_ray(const ke_level *level, kp_vec3 from, kp_vec3 travel, const ke_
         kp_cast_ray(world, ke_to_metres(from), ke_to_metres(travel), &filter, &found);
     }
     return convert_hit(level, &found, hit);
+}
+
+bool ke_trace_box(const ke_level *level, kp_vec3 from, kp_vec3 travel, kp_vec3 extent,
+                  const ke_actor *ignore, ke_hit *hit) {
+    kp_world *world = ke_level_world(level);
+    kp_query_filter filter = filter_for(KE_BLOCKS_ACTORS, ignore);
+    kp_shape_def def = kp_default_shape_def(KP_SHAPE_BOX);
+    def.half_extents = ke_to_metres(kp_v3(kp_max(fabsf(extent.x), LEAST_EXTENT),
+                                          kp_max(fabsf(extent.y), LEAST_EXTENT),
+                                          kp_max(fabsf(extent.z), LEAST_EXTENT)));
+    kp_shape_id box;
+    kp_hit found = {0};
+    if (world && kp_create_shape(world, &def, &box) == KP_OK) {
+        kp_cast_shape(world, box, (kp_pose){ke_to_metres(from), kp_quat_identity()},
+                      ke_to_metres(travel), &filter, &found);
+        kp_destroy_shape(world, box);
+    }
+    bool hits = convert_hit(level, &found, hit);
+    hit->point = kp_add_scaled(from, travel, hit->fraction);
+    return hits;
 }
 
 bool ke_sweep_actor(const ke_actor *actor, kp_pose pose, kp_vec3 travel, ke_hit *hit) {

@@ -88,6 +88,15 @@ ke_medium ke_actor_medium(const ke_actor *actor) {
     return medium;
 }
 
+void ke_tell_of_crossing(ke_actor *actor, ke_actor *other, bool enters) {
+    static const char *const events[2][2] = {{"ActorLeavingVolume", "ActorEnteredVolume"},
+                                             {"PawnLeavingVolume", "PawnEnteredVolume"}};
+    if (ke_object_is(&actor->object, &ke_physics_volume_class) && ke_is_alive(other)) {
+        ke_call_script_about(actor, events[ke_modules_of(actor->level)->is_pawn(other)][enters],
+                             other);
+    }
+}
+
 static void pre_begin_play(ke_actor *self) {
     index_storage(self->level)->taken = false;
 }

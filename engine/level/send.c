@@ -149,6 +149,18 @@ bool ke_call_script(ke_actor *actor, const char *name) {
     return call_script(actor, name, NULL, NULL);
 }
 
+bool ke_call_script_about(ke_actor *actor, const char *name, ke_actor *other) {
+    return call_script(actor, name, &other_parameters, &(ke_arguments){.other = other});
+}
+
+bool ke_call_hook(ke_actor *actor, const ke_function *hook, void *arguments) {
+    const ke_function *found =
+        ke_actor_function(actor, ke_find_name(actor->level->registry, hook->name));
+    found = found && found->parameters == hook->parameters ? found : hook;
+    ke_call(found, &actor->object, arguments);
+    return found->run != hook->run;
+}
+
 PARAMETERS(hit, {ROW("HitNormal", KE_VECTOR, impact.normal)},
            {ROW("Wall", KE_ACTOR, impact.other)});
 

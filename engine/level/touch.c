@@ -1,6 +1,7 @@
 // Touch and UnTouch. Only actors that moved or changed are looked at, and one that blocks is passed
 // over while it stays within a box that is known to meet no sensor.
 #include "level/internal.h"
+#include "level/physics_volume.h"
 
 #define BOX_MARGIN 8.0f  // UU
 #define LEAD_TICKS 24.0f // of travel, that a box leaves room for
@@ -207,6 +208,7 @@ static void tell(ke_actor *actor, ke_actor *other, bool begins) {
     ke_event event = begins ? KE_EVENT_TOUCH : KE_EVENT_UNTOUCH;
     ke_actor_log_event(actor, event, other);
     ke_send(actor, event, &(ke_arguments){.other = other});
+    ke_tell_of_crossing(actor, other, begins);
 }
 
 static void tell_the_untold(ke_level *level) {

@@ -20,6 +20,7 @@ static const char root_script[] =
     "struct Range { var float Min, Max; };"
     "struct RangeVector { var Range X, Y, Z; };"
     "struct Plane { var float X, Y, Z, W; };"
+    "struct Coords { var vector Origin, XAxis, YAxis, ZAxis; };"
     "struct Box { var vector Min, Max; var byte IsValid; };"
     "struct InterpCurvePoint { var float InVal, OutVal; };"
     "struct InterpCurve { var array<InterpCurvePoint> Points; };";

@@ -244,6 +244,9 @@ static ke_operand compile_argument(ke_compiler *c, const ke_node *call, int inde
     }
     ke_lvalue lvalue = ke_compile_lvalue(c, node);
     ke_point_at(c, node);
+    if (parameter->is_out) {
+        ke_reach(c, &lvalue);
+    }
     ke_operand value = ke_load(c, &lvalue);
     if (!parameter->is_out) {
         return value;
@@ -253,6 +256,19 @@ static ke_operand compile_argument(ke_compiler *c, const ke_node *call, int inde
     }
     *out = lvalue;
     return value.is_temporary ? value : ke_copy_of(c, value);
+}
+
+static ke_operand list_argument(ke_compiler *c, int index, const ke_parameter *parameter) {
+    c->iterated[index] = ke_new_slot(c, parameter->type);
+    ke_emit(c, KE_OP_CLEAR, c->iterated[index].at, 0, 0, parameter->type);
+    return c->iterated[index];
+}
+
+// A face's latent function that gives a bool is called each tick until that is true.
+static void note_wait(ke_compiler *c, const ke_routine *declared, ke_operand result) {
+    if (declared && declared->is_face && declared->modifiers & KE_UC_LATENT && result.type) {
+        c->wait_until = result.at + 1;
+    }
 }
 
 static ke_operand finish_call(ke_compiler *c, const ke_node *node, ke_callee *callee) {
@@ -272,13 +288,17 @@ static ke_operand finish_call(ke_compiler *c, const ke_node *node, ke_callee *ca
     ke_lvalue *outs = ke_arena_alloc(&c->scratch, (size_t)(signature->count + 1) * sizeof *outs);
     for (int i = 0; i < signature->count; i++) {
         const ke_parameter *parameter = &signature->parameters[i];
-        ke_operand value = compile_argument(c, node, i, parameter, &outs[i]);
+        // A face's iterator gives an array for each further variable that the loop sets.
+        bool is_listed = iterates && callee->declared->is_face && ke_is_array(parameter->type);
+        ke_operand value = is_listed ? list_argument(c, i, parameter)
+                                     : compile_argument(c, node, i, parameter, &outs[i]);
         first = i ? first : value;
         places[i] = ke_coerce(c, value, parameter->type, parameter->coerces).at;
         site->given |= (unsigned)(i < node->count && node->arguments[i]) << i;
     }
     ke_point_at(c, node);
     emit_call(c, site, places, result);
+    note_wait(c, callee->declared, result);
     for (int i = 0; i < signature->count; i++) {
         if (outs[i].type && !outs[i].is_const && !(iterates && i == 1)) {
             ke_store(c, &outs[i],

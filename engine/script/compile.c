@@ -189,12 +189,47 @@ static ke_layout *layout_of_file(ke_registry *registry, const ke_class_file *sou
     return cls ? cls->layout : NULL;
 }
 
+static bool is_unsent_event(const ke_routine *routine) {
+    static const char *const events[] = {"PostTouch",   "PhysicsVolumeChange", "ZoneChange",
+                                         "AnimEnd",     "EncroachingOn",       "EncroachedBy",
+                                         "GainedChild", "LostChild",           "InitActionFor"};
+    bool found = false;
+    for (int i = 0; i < KE_COUNT(events); i++) {
+        found |= ke_same_text(routine->name.text, events[i]);
+    }
+    return found;
+}
+
+// A game's own tree is passed over, since it has thousands of these.
+static void check_is_called(ke_registry *registry, const ke_routine *routine, ke_log *log) {
+    const ke_layout *actor = ke_find_layout(registry, ke_span_of("Actor"));
+    if (!routine->name.id || routine->layout->is_built_in ||
+        !(routine->modifiers & KE_UC_HAS_BODY) ||
+        (actor->has_twin && actor->twin_folder == routine->folder)) {
+        return;
+    }
+    const ke_routine *parent =
+        ke_find_routine(routine->layout->parent, (ke_name){0}, routine->name);
+    if (parent && parent->layout->is_built_in && !parent->is_face) {
+        ke_warning(log, routine->place,
+                   "Karmic never calls %s, which only the game's %s declares; it runs only if "
+                   "script calls it",
+                   routine->name.text, parent->layout->cls->name);
+    } else if (!parent && is_unsent_event(routine)) {
+        ke_warning(log, routine->place, "Karmic never sends %s; it runs only if script calls it",
+                   routine->name.text);
+    }
+}
+
 bool ke_compile_file(ke_registry *registry, const ke_class_file *source, ke_log *log) {
     bool ok = true;
     for (int pass = 0; pass < 2 && source->script.functions.count; pass++) {
         const ke_layout *layout = layout_of_file(registry, source, pass);
         for (int i = 0; layout && i < layout->routines.count; i++) {
             ke_routine *routine = layout->routines.items[i];
+            if (routine->source == source && registry->thorough) {
+                check_is_called(registry, routine, log);
+            }
             if (routine->source == source && !ke_code_of(routine) && routine->error) {
                 ke_error(log, ke_at(source->path, routine->error_line), "%s", routine->error);
                 ok = false;

@@ -64,6 +64,7 @@ typedef struct ke_lvalue {
     int offset;         // past that
     bool is_length;     // of the array `type`
     bool is_const;
+    bool keeps_length; // a store past an array's end is lost, and does not grow it
 } ke_lvalue;
 
 // Jumps that wait for their target are chained through it, from 1.
@@ -108,6 +109,8 @@ typedef struct ke_compiler {
     bool copies_locals;       // since this expression may change one after reading it
     const ke_node *statement; // the only call that may be latent, or an iterator
     bool wants_iterator, waits;
+    int wait_until; // where a latent call left the bool that ends its wait, plus 1
+    ke_operand iterated[KE_MAX_PARAMETERS]; // arrays from the last iterator, by argument
 } ke_compiler;
 
 // emit.c
@@ -169,6 +172,8 @@ ke_lvalue ke_element_lvalue(ke_compiler *c, ke_lvalue array, ke_operand index);
 // The type that script sees.
 const ke_property *ke_lvalue_type(ke_compiler *c, const ke_lvalue *lvalue);
 ke_operand ke_load(ke_compiler *c, const ke_lvalue *lvalue);
+// Grows the arrays on the way to it, as a store would. Later stores to it then grow nothing.
+void ke_reach(ke_compiler *c, ke_lvalue *lvalue);
 void ke_store(ke_compiler *c, const ke_lvalue *lvalue, ke_operand value);
 void ke_edit_array(ke_compiler *c, const ke_lvalue *array, ke_opcode op, int first, int second);
 

@@ -22,8 +22,10 @@ static void add_face(ke_registry *registry, const ke_class_face *face) {
 void ke_add_script_language(ke_registry *registry) {
     static const ke_language language = {ke_run_routine, ke_compile_file};
     static const ke_class_face *const faces[] = {
-        &ke_object_face, &ke_maths_face,      &ke_text_face, &ke_actor_face, &ke_finding_face,
-        &ke_karma_face,  &ke_constraint_face, &ke_pawn_face, &ke_level_face, &ke_volume_face};
+        &ke_object_face,  &ke_maths_face,  &ke_text_face,           &ke_actor_face,
+        &ke_finding_face, &ke_karma_face,  &ke_constraint_face,     &ke_pawn_face,
+        &ke_level_face,   &ke_volume_face, &ke_physics_volume_face, &ke_bones_face,
+        &ke_mover_face};
     registry->language = &language;
     for (int i = 0; i < KE_COUNT(faces); i++) {
         add_face(registry, faces[i]);

@@ -94,7 +94,7 @@ static void emit_address(ke_compiler *c, const ke_lvalue *lvalue, bool writes) {
                                                      : KE_OP_AT_OBJECT;
     ke_emit(c, op, op == KE_OP_AT_SELF ? lvalue->access->slot->index : 0, lvalue->base.at, writes,
             lvalue->access);
-    emit_steps(c, lvalue->last, writes);
+    emit_steps(c, lvalue->last, writes && !lvalue->keeps_length);
 }
 
 static ke_operand load_as_stored(ke_compiler *c, const ke_lvalue *lvalue) {
@@ -183,6 +183,14 @@ void ke_edit_array(ke_compiler *c, const ke_lvalue *array, ke_opcode op, int fir
     end_change(c, array, &changed);
 }
 
+void ke_reach(ke_compiler *c, ke_lvalue *lvalue) {
+    if (lvalue->last && lvalue->root != KE_ROOT_VALUE && !lvalue->is_const &&
+        !is_set_whole(lvalue)) {
+        emit_address(c, lvalue, true);
+        lvalue->keeps_length = true;
+    }
+}
+
 void ke_store(ke_compiler *c, const ke_lvalue *lvalue, ke_operand value) {
     if (lvalue->is_length) {
         ke_edit_array(c, lvalue, KE_OP_SET_LENGTH,
@@ -200,7 +208,7 @@ void ke_store(ke_compiler *c, const ke_lvalue *lvalue, ke_operand value) {
         ke_move(c, (ke_operand){type, to.base.at + to.offset, false, false}, value);
     } else if (size == 4 && !to.last && !to.offset && is_own_variable(&to)) {
         ke_emit(c, KE_OP_STORE_SELF_4, to.access->slot->index, value.at, 0, to.access);
-    } else if (size == 4 && is_local_element(&to)) {
+    } else if (size == 4 && is_local_element(&to) && !to.keeps_length) {
         ke_emit(c, KE_OP_STORE_ELEMENT_4, to.base.at + to.last->offset, value.at, to.last->index,
                 to.last->array);
     } else {

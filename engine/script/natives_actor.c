@@ -280,5 +280,12 @@ static const ke_face_line level_lines[] = {
     {"static final function bool IsDemoBuild();", NULL},
     {0}};
 
+static const ke_face_line mover_lines[] = {
+    {"final latent function bool FinishInterpolation() { return MoverPhase != MP_Opening && "
+     "MoverPhase != MP_Closing && MoverPhase != MP_Stopping; }",
+     NULL},
+    {0}};
+
+const ke_class_face ke_mover_face = {"Mover", mover_lines};
 const ke_class_face ke_actor_face = {"Actor", actor_lines}, ke_pawn_face = {"Pawn", pawn_lines},
                     ke_level_face = {"LevelInfo", level_lines};

@@ -1,7 +1,6 @@
 // Iterators and traces. An iterator gives a list of actors, in order of creation.
+#include "karma/box_trace.h"
 #include "script/natives.h"
-
-#include <karmic/engine/trace.h>
 
 enum {
     MOST_PASSED = 16
@@ -13,61 +12,91 @@ static bool is_traceable(kp_vec3 point) {
     return kp_length_squared(point) < 16.0f * KE_WORLD_LIMIT * KE_WORLD_LIMIT;
 }
 
-// `hit->actor` is NULL for the brushes.
-static bool trace_line(ke_native_call *call, kp_vec3 from, kp_vec3 to, bool hits_actors,
-                       ke_hit *hit) {
-    const ke_actor *ignored = SELF;
-    for (int i = 0; i < MOST_PASSED && LEVEL->karma && is_traceable(from) && is_traceable(to);
-         i++) {
-        kp_vec3 travel = kp_sub(to, from);
-        ke_charge_items(call->vm, KE_ITEMS_PER_STEP);
-        if (!ke_trace_ray(LEVEL, from, travel, ignored, hit)) {
-            return false;
-        }
+typedef struct ke_trace_path {
+    kp_vec3 from, to, extent;
+    const ke_actor *ignored;
+    int hits;
+} ke_trace_path;
+
+// Each call goes on from the last hit. `hit->actor` is NULL for the brushes.
+static bool next_hit(ke_native_call *call, ke_trace_path *path, ke_hit *hit) {
+    if (path->hits++ == MOST_PASSED || !LEVEL->karma || !is_traceable(path->from) ||
+        !is_traceable(path->to) || !is_traceable(path->extent) ||
+        !ke_charge_items(call->vm, KE_ITEMS_PER_STEP)) {
+        return false;
+    }
+    kp_vec3 travel = kp_sub(path->to, path->from);
+    if (kp_length_squared(path->extent) > 0
+            ? !ke_trace_box(LEVEL, path->from, travel, path->extent, path->ignored, hit)
+            : !ke_trace_ray(LEVEL, path->from, travel, path->ignored, hit)) {
+        return false;
+    }
+    path->ignored = hit->actor;
+    path->from = kp_add_scaled(hit->point, kp_normalize(travel), PAST_HIT);
+    return true;
+}
+
+static bool first_hit(ke_native_call *call, ke_trace_path path, bool hits_actors, ke_hit *hit) {
+    path.ignored = SELF;
+    while (next_hit(call, &path, hit)) {
         if (!hit->actor || (hit->actor != SELF && (hits_actors || hit->actor->world_geometry ||
                                                    LEVEL->modules->is_mover(hit->actor)))) {
             return true;
         }
-        ignored = hit->actor;
-        from = kp_add_scaled(hit->point, kp_normalize(travel), PAST_HIT);
     }
     return false;
 }
 
 static void trace(ke_native_call *call) {
     ke_hit hit;
-    bool hits = trace_line(call, GIVEN(3) ? VECTOR(3) : SELF->location, VECTOR(2),
-                           GIVEN(4) ? BOOL(4) : SELF->collide_actors, &hit);
-    if (kp_length_squared(VECTOR(5)) > 0) {
-        ke_vm_warn(call->vm, "Trace's Extent is not supported, so it traces a line");
-    }
+    ke_trace_path path = {
+        .from = GIVEN(3) ? VECTOR(3) : SELF->location, .to = VECTOR(2), .extent = VECTOR(5)};
+    bool hits = first_hit(call, path, GIVEN(4) ? BOOL(4) : SELF->collide_actors, &hit);
     VECTOR(0) = hits ? hit.point : kp_v3(0, 0, 0);
     VECTOR(1) = hits ? hit.normal : kp_v3(0, 0, 0);
     RESULT(ke_actor *) = !hits ? NULL : hit.actor ? hit.actor : LEVEL->first;
 }
 
 GIVES(fast_trace, bool,
-      !trace_line(call, GIVEN(1) ? VECTOR(1) : SELF->location, VECTOR(0), false, &(ke_hit){0}))
+      !first_hit(call,
+                 (ke_trace_path){.from = GIVEN(1) ? VECTOR(1) : SELF->location, .to = VECTOR(0)},
+                 false, &(ke_hit){0}))
 
 // As in the original, it is true when the line misses.
 static void trace_this_actor(ke_native_call *call) {
-    kp_vec3 from = VECTOR(3), to = VECTOR(2);
-    ke_hit hit = {0};
+    ke_trace_path path = {.from = VECTOR(3), .to = VECTOR(2), .extent = VECTOR(4)};
+    ke_hit hit;
     RESULT(bool) = true;
-    for (int i = 0;
-         i < MOST_PASSED && RESULT(bool) && LEVEL->karma && is_traceable(from) && is_traceable(to);
-         i++) {
-        kp_vec3 travel = kp_sub(to, from);
-        if (!ke_charge_items(call->vm, KE_ITEMS_PER_STEP) ||
-            !ke_trace_ray(LEVEL, from, travel, hit.actor, &hit)) {
-            return;
+    while (RESULT(bool) && next_hit(call, &path, &hit)) {
+        if (hit.actor == SELF) {
+            RESULT(bool) = false;
+            VECTOR(0) = hit.point;
+            VECTOR(1) = hit.normal;
         }
-        RESULT(bool) = hit.actor != SELF;
-        from = kp_add_scaled(hit.point, kp_normalize(travel), PAST_HIT);
     }
-    if (!RESULT(bool)) {
-        VECTOR(0) = hit.point;
-        VECTOR(1) = hit.normal;
+}
+
+typedef KE_ARRAY(kp_vec3) ke_vector_list;
+
+// Nearest first. The brushes, which are the LevelInfo, end it.
+static void trace_actors(ke_native_call *call) {
+    ke_trace_path path = {.from = GIVEN(5) ? VECTOR(5) : SELF->location,
+                          .to = VECTOR(4),
+                          .extent = VECTOR(6),
+                          .ignored = SELF};
+    ke_actor_list *found = &RESULT(ke_actor_list);
+    ke_hit hit = {.actor = SELF};
+    while (hit.actor && next_hit(call, &path, &hit)) {
+        ke_actor *actor = hit.actor ? hit.actor : LEVEL->first;
+        bool is_wanted = actor != SELF && ke_class_is(actor->object.cls, CLASS(0));
+        for (int i = 0; i < found->count; i++) {
+            is_wanted &= found->items[i] != actor;
+        }
+        if (is_wanted) {
+            ke_array_push(found, actor);
+            ke_array_push(&ARGUMENT(ke_vector_list, 2), hit.point);
+            ke_array_push(&ARGUMENT(ke_vector_list, 3), hit.normal);
+        }
     }
 }
 
@@ -101,7 +130,9 @@ static bool is_near(const ke_native_call *call, const ke_actor *actor) {
 
 static bool is_in_sight(ke_native_call *call, const ke_actor *actor) {
     ke_hit hit;
-    return !trace_line(call, centre(call), actor->location, false, &hit) || hit.actor == actor;
+    return !first_hit(call, (ke_trace_path){.from = centre(call), .to = actor->location}, false,
+                      &hit) ||
+           hit.actor == actor;
 }
 
 #define ITERATOR(name, condition)                                                                  \
@@ -137,6 +168,10 @@ static const ke_face_line lines[] = {
     {LISTS("VisibleCollidingActors",
            ", float Radius, optional vector Loc, optional bool bIgnoreHidden"),
      visible_colliding},
+    {LISTS("TraceActors",
+           ", out array<vector> HitLoc, out array<vector> HitNorm, vector End, optional vector "
+           "Start, optional vector Extent"),
+     trace_actors},
     {FINAL "Actor Trace(out vector HitLocation, out vector HitNormal, vector TraceEnd, optional "
            "vector TraceStart, optional bool bTraceActors, optional vector Extent, optional out "
            "Material Material);",
@@ -152,4 +187,12 @@ const ke_class_face ke_finding_face = {"Actor", lines};
 static const ke_face_line volume_lines[] = {{FINAL "bool Encompasses(Actor Other);", encompasses},
                                             {0}};
 
-const ke_class_face ke_volume_face = {"Volume", volume_lines};
+static const ke_face_line physics_volume_lines[] = {
+    {"event ActorEnteredVolume(Actor Other);", NULL},
+    {"event ActorLeavingVolume(Actor Other);", NULL},
+    {"event PawnEnteredVolume(Pawn Other);", NULL},
+    {"event PawnLeavingVolume(Pawn Other);", NULL},
+    {0}};
+
+const ke_class_face ke_volume_face = {"Volume", volume_lines},
+                    ke_physics_volume_face = {"PhysicsVolume", physics_volume_lines};

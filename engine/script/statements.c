@@ -164,6 +164,20 @@ static void assign_item(ke_compiler *c, const ke_node *variable, ke_operand item
     ke_store(c, &lvalue, ke_coerce(c, item, ke_lvalue_type(c, &lvalue), true));
 }
 
+// `next` is one past the item's place in the lists.
+static void assign_listed(ke_compiler *c, const ke_node *call, ke_operand next) {
+    for (int i = 0; i < call->count && i < KE_MAX_PARAMETERS; i++) {
+        if (c->iterated[i].type && call->arguments[i]) {
+            ke_operand index = ke_new_slot(c, next.type),
+                       item = ke_new_slot(c, ke_basic_type(c->iterated[i].type->type));
+            ke_emit(c, KE_OP_SUBTRACT_INT, index.at, next.at, ke_int_constant(c, 1).at, NULL);
+            ke_lvalue element = ke_element_lvalue(c, ke_value_lvalue(c->iterated[i]), index);
+            ke_move(c, item, ke_load(c, &element));
+            assign_item(c, call->arguments[i], item);
+        }
+    }
+}
+
 // The iterator gives a list, and the loop walks it.
 static void compile_foreach(ke_compiler *c) {
     const ke_node *call = ke_parse_iterator(c);
@@ -174,6 +188,7 @@ static void compile_foreach(ke_compiler *c) {
     begin_expression(c, call);
     c->statement = call;
     c->wants_iterator = true;
+    memset(c->iterated, 0, sizeof c->iterated);
     ke_operand list = ke_compile_value(c, call);
     c->statement = NULL;
     c->wants_iterator = false;
@@ -186,6 +201,7 @@ static void compile_foreach(ke_compiler *c) {
     int start = ke_here(c);
     int ends = ke_emit(c, KE_OP_NEXT, 0, list.at, item.at, ke_keep(c, &index.at, sizeof index.at));
     assign_item(c, call->arguments[1], item);
+    assign_listed(c, call, index);
     c->iterators++;
     compile_loop_body(c);
     c->iterators--;
@@ -341,15 +357,18 @@ static void compile_block(ke_compiler *c) {
     }
 }
 
-static void finish_state_statement(ke_compiler *c) {
+static void finish_state_statement(ke_compiler *c, int start) {
     ke_emit(c, KE_OP_CHECK_STATE, 0, 0, 0, NULL);
     if (c->waits) {
         ke_entry_point entry = c->entries.items[c->entries.count - 1];
+        int done = c->wait_until ? ke_emit(c, KE_OP_IF_TRUE, 0, c->wait_until - 1, 0, NULL) : 0;
         ke_emit(c, KE_OP_WAIT, c->entries.count, 0, 0, NULL);
         entry.latent_calls++;
-        entry.start = ke_here(c);
+        entry.start = c->wait_until ? start : ke_here(c);
         ke_array_push(&c->entries, entry);
+        ke_patch(c, done, ke_here(c));
     }
+    c->wait_until = 0;
     c->waits = false;
 }
 
@@ -397,10 +416,11 @@ static void compile_statement(ke_compiler *c) {
         ke_emit(c, KE_OP_STOP, 0, 0, 0, NULL);
         ke_expect_token(c, ";");
     } else if (!ke_accept(c, ";") && !compile_keyword(c)) {
+        int start = ke_here(c);
         compile_simple(c, parse_simple(c));
         ke_expect_token(c, ";");
         if (is_state_code(c)) {
-            finish_state_statement(c);
+            finish_state_statement(c, start);
         }
     }
     c->depth--;

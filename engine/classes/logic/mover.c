@@ -290,6 +290,7 @@ const ke_class_def ke_mover_class = {
         "Physics=PHYS_MovingBrush\nDrawType=DT_StaticMesh\nbStatic=False\nbHidden=False\n"
         "bCollideActors=True\nbBlockActors=True\n",
     .states = ke_mover_states,
+    .functions = ke_mover_functions,
     .handlers = &(const ke_handlers){.pre_begin_play = pre_begin_play,
                                      .post_begin_play = post_begin_play,
                                      .reset = reset,

@@ -77,6 +77,7 @@ typedef struct ke_mover {
 } ke_mover;
 
 extern const ke_state ke_mover_states[];
+extern const ke_function ke_mover_functions[];
 
 // Each of these sets it going from wherever it is.
 void ke_mover_open(ke_mover *mover, ke_actor *instigator);

@@ -81,7 +81,38 @@ static void head(ke_mover *m, int way) {
     }
 }
 
+enum {
+    DO_OPEN,
+    DO_CLOSE,
+    KEY_FRAME_REACHED
+};
+
+// An override that leaves the mover as it was would be called again at once, so that rests it.
+static void call_hook(ke_mover *m, int hook) {
+    ke_mover_phase phase = m->phase;
+    int key = m->key_num;
+    if (ke_call_hook(&m->brush.actor, &ke_mover_functions[hook], NULL) &&
+        ke_is_alive(&m->brush.actor) && m->phase == phase && m->key_num == key &&
+        m->progress >= 1) {
+        enter(m,
+              key == 0             ? KE_MOVER_CLOSED
+              : key == last_key(m) ? KE_MOVER_OPEN
+                                   : KE_MOVER_HALTED,
+              0);
+    }
+}
+
 static void start_opening(ke_mover *m) {
+    call_hook(m, DO_OPEN);
+}
+
+void ke_mover_close(ke_mover *m) {
+    call_hook(m, DO_CLOSE);
+}
+
+static void do_open(const ke_function *function, ke_object *object, void *arguments) {
+    (void)function, (void)arguments;
+    ke_mover *m = (ke_mover *)object;
     head(m, 1);
     enter(m, KE_MOVER_OPENING, 0);
     announce(m, m->opening_sound, m->opening_event);
@@ -96,7 +127,9 @@ void ke_mover_open(ke_mover *m, ke_actor *instigator) {
     }
 }
 
-void ke_mover_close(ke_mover *m) {
+static void do_close(const ke_function *function, ke_object *object, void *arguments) {
+    (void)function, (void)arguments;
+    ke_mover *m = (ke_mover *)object;
     ke_actor *self = &m->brush.actor;
     if (m->key_num == 0 && m->progress >= 1) {
         m->owes_untrigger = false;
@@ -190,7 +223,12 @@ static void finish_closing(ke_mover *m) {
     announce(m, m->closed_sound, m->closed_event);
 }
 
-static void reach_key(ke_mover *m) {
+static void reach_key(const ke_function *function, ke_object *object, void *arguments) {
+    (void)function, (void)arguments;
+    ke_mover *m = (ke_mover *)object;
+    if (m->progress < 1 || !ke_mover_is_travelling(m)) {
+        return; // script may call it at any time
+    }
     if (m->phase == KE_MOVER_LOOPING) {
         start_leg(m, next_in_loop(m));
     } else if (m->phase == KE_MOVER_OPENING && m->key_num < last_key(m)) {
@@ -208,6 +246,15 @@ static void reach_key(ke_mover *m) {
         announce(m, m->opened_sound, m->opened_event);
     }
 }
+
+const ke_function ke_mover_functions[] = {
+    [DO_OPEN] = {.name = "DoOpen", .help = "Starts it opening, with no delay.", .run = do_open},
+    [DO_CLOSE] = {.name = "DoClose", .help = "Starts it closing.", .run = do_close},
+    [KEY_FRAME_REACHED] = {.name = "KeyFrameReached",
+                           .help = "Goes on from a key, or ends the journey.",
+                           .run = reach_key},
+    {0},
+};
 
 static bool has_set_off_a_busy_mover(const ke_mover *m) {
     const ke_actor *self = &m->brush.actor;
@@ -231,7 +278,7 @@ static double travel(ke_mover *m, double seconds) {
         return -1;
     }
     m->progress = 1;
-    reach_key(m);
+    call_hook(m, KEY_FRAME_REACHED);
     return fmax(seconds - needed, 0);
 }
 

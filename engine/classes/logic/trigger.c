@@ -1,5 +1,6 @@
 // Trigger: a cylinder that sends an event when something touches it.
 #include "classes/logic/logic.h"
+#include "level/services.h"
 
 static void triggers_check(const ke_object *object, ke_log *log) {
     const ke_actor *self = (const ke_actor *)object;
@@ -58,6 +59,38 @@ static bool qualifies(const trigger *t, const ke_actor *other) {
     }
 }
 
+typedef struct relevance {
+    ke_actor *other;
+    bool result;
+} relevance;
+
+static void judge(const ke_function *function, ke_object *self, void *arguments) {
+    (void)function;
+    relevance *asked = arguments;
+    asked->result = asked->other && qualifies((trigger *)self, asked->other);
+}
+
+static const ke_property relevance_rows[] = {
+    {KE_PROPERTY("Other", KE_ACTOR, relevance, other)},
+    {KE_PROPERTY("ReturnValue", KE_BOOL, relevance, result), .flags = KE_RESULT},
+    {0},
+};
+
+static const ke_function trigger_functions[] = {
+    {.name = "IsRelevant",
+     .help = "Whether Other may set it off, by its TriggerType.",
+     .parameters = &(const ke_struct){"IsRelevant", sizeof(relevance), relevance_rows},
+     .run = judge},
+    {0},
+};
+
+// An override may destroy either of them.
+static bool is_relevant(trigger *t, ke_actor *other) {
+    relevance asked = {other, false};
+    bool is_overridden = ke_call_hook(&t->actor, &trigger_functions[0], &asked);
+    return asked.result && (!is_overridden || (ke_is_alive(&t->actor) && ke_is_alive(other)));
+}
+
 static bool is_ready(const trigger *t) {
     double rested = ke_level_time(t->actor.level) - t->fired_at;
     return t->active && !t->spent && ke_is_alive(&t->actor) &&
@@ -89,7 +122,7 @@ static int holder_index(const trigger *t, const ke_actor *other) {
 
 // Takes `other` as a new touch, and returns whether that sent the Event.
 static bool admit(trigger *t, ke_actor *other) {
-    if (!t->active || !qualifies(t, other) || holder_index(t, other) >= 0) {
+    if (!t->active || !is_relevant(t, other) || holder_index(t, other) >= 0) {
         return false;
     }
     bool joins = t->count_touchers && t->holders.count > 0, fires = !joins && is_ready(t);
@@ -258,6 +291,7 @@ const ke_class_def ke_trigger_class = {
     .properties = trigger_properties,
     .defaults = "bInitiallyActive=True\nInitialState=NormalTrigger\n",
     .states = trigger_states,
+    .functions = trigger_functions,
     .handlers = &(const ke_handlers){.pre_begin_play = trigger_pre_begin_play,
                                      .reset = trigger_reset,
                                      .timer = trigger_timer,

@@ -1,6 +1,8 @@
 // KVehicle: who works the controls, and righting.
 #include "classes/vehicle/vehicle.h"
 
+#include "level/services.h"
+
 #include "karma/manual_move.h"
 
 #include <karmic/engine/containers.h>
@@ -139,15 +141,61 @@ static void tick(ke_actor *self, float seconds) {
     ke_take_controls(self, seconds);
 }
 
+typedef struct seating {
+    ke_actor *pawn;
+    bool force, result;
+} seating;
+
+static void driver_enter(const ke_function *function, ke_object *self, void *arguments) {
+    (void)function;
+    ke_driver_enter((ke_actor *)self, ((seating *)arguments)->pawn);
+}
+
+static void driver_leave(const ke_function *function, ke_object *self, void *arguments) {
+    (void)function;
+    seating *asked = arguments;
+    asked->result = ke_driver_leave((ke_actor *)self, asked->force);
+}
+
+static const ke_property enter_rows[] = {
+    {KE_PROPERTY("P", KE_ACTOR, seating, pawn), .class_name = "Pawn"},
+    {0},
+};
+
+static const ke_property leave_rows[] = {
+    {KE_PROPERTY("bForceLeave", KE_BOOL, seating, force)},
+    {KE_PROPERTY("ReturnValue", KE_BOOL, seating, result), .flags = KE_RESULT},
+    {0},
+};
+
+enum {
+    DRIVER_ENTER,
+    DRIVER_LEAVE
+};
+
+static const ke_function functions[] = {
+    [DRIVER_ENTER] = {.name = "KDriverEnter",
+                      .help = "Seats a pawn that has used it.",
+                      .parameters = &(const ke_struct){"KDriverEnter", sizeof(seating), enter_rows},
+                      .run = driver_enter},
+    [DRIVER_LEAVE] = {.name = "KDriverLeave",
+                      .help = "Lets out a driver who has used it, if there is room.",
+                      .parameters = &(const ke_struct){"KDriverLeave", sizeof(seating), leave_rows},
+                      .run = driver_leave},
+    {0},
+};
+
 static void used_by(ke_actor *self, ke_actor *user) {
     if (user && user == ke_vehicle_driver(self)) {
-        if (!ke_driver_leave(self, false) && ke_is_player(user)) {
+        seating asked = {0};
+        bool is_overridden = ke_call_hook(self, &functions[DRIVER_LEAVE], &asked);
+        if (!asked.result && !is_overridden && ke_is_player(user)) {
             ke_level_show(self->level, "There is no room to get out here");
         }
     } else if (ke_is_overturned(self)) {
         ke_start_flip(self);
-    } else {
-        ke_driver_enter(self, user);
+    } else if (user && !ke_vehicle_driver(self)) {
+        ke_call_hook(self, &functions[DRIVER_ENTER], &(seating){.pawn = user});
     }
 }
 
@@ -218,6 +266,7 @@ const ke_class_def ke_karma_vehicle_class = {
     .help = "A rigid body that a pawn uses to get into and out of. Its nose points along -X.",
     .size = sizeof(ke_karma_vehicle),
     .properties = properties,
+    .functions = functions,
     .defaults =
         "Physics=PHYS_Karma\nDrawType=DT_StaticMesh\nbCollideWorld=False\nbBlockKarma=True\n"
         "bProjTarget=True\nFlipTorque=350\nFlipTime=3\nRouteSpeed=600\nRouteRadius=300\n"

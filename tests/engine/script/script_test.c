@@ -1,7 +1,9 @@
+#include "object/model.h"
 #include "support/check.h"
 
 #include <karmic/engine/containers.h>
 #include <karmic/engine/file.h>
+#include <karmic/engine/history.h>
 #include <karmic/engine/level.h>
 #include <karmic/engine/script.h>
 
@@ -254,6 +256,210 @@ TEST(a_falling_actor_hears_of_the_floor) {
     finish(g);
 }
 
+static void command(game *g, const char *line) {
+    if (!ke_level_command(g->level, line, KE_FROM_USER)) {
+        fail_msg("%s: %s", line, ke_text_string(&g->said));
+    }
+}
+
+TEST(an_out_element_that_has_gone_is_not_written) {
+    game *g = start(TEST_CLASS
+                    "var array<int> A; function Put(out int N) { N = 9; }"
+                    "function Drop(out int N) { A.Length = 0; N = 9; }"
+                    "function Grow() { Put(A[2]); Out = A.Length @ A[2]; }"
+                    "function Shrink() { Drop(A[2]); Out = string(A.Length); }");
+    command(g, "call T Grow");
+    assert_value(g, "T.Out", "3 9");
+    assert_silent(g);
+    command(g, "call T Shrink");
+    assert_value(g, "T.Out", "0");
+    finish(g);
+}
+
+TEST(rewind_and_a_recording_hold_through_script) {
+    enum {
+        TICKS = 90
+    };
+    game *g = start(TEST_CLASS
+                    "var array<Actor> Made; var float Sum; var vector L, N;"
+                    "function Add(int More) { Sum += More; SetTimer(0.11, true); }"
+                    "function Timer() { Sum += FRand(); if (Made.Length > 1) { Made[0].Destroy(); "
+                    "Made.Remove(0, 1); } }"
+                    "function Tick(float T) { if (Level.IsPressed('Fire')) Sum += T; Trace(L, N, "
+                    "vect(0,0,900),, true, vect(9,9,9)); }"
+                    "auto state Run { Begin: Made[Made.Length] = Spawn(class'Ball',,, VRand() * 50 "
+                    "+ vect(0,0,300)); Sleep(0.13); Goto('Begin'); }",
+                    "class Ball extends "
+                    "KActor;\ndefaultproperties\n{\nStaticMesh=StaticMesh'Shapes.Sphere'\nKParams."
+                    "KStartEnabled=True\n}");
+    ke_history *history = ke_history_new(600, 64 << 20);
+    uint64_t hashes[TICKS];
+    ke_level_record(g->level);
+    for (int i = 0; i < TICKS; i++) {
+        if (i == 20) {
+            command(g, "call T Add 3");
+        }
+        hashes[i] = ke_level_hash(g->level);
+        ke_level_set_input(g->level, &(ke_input){.buttons = i / 10 % 2 ? KE_BUTTON_FIRE : 0});
+        ke_history_tick(history, g->level);
+    }
+    for (int i = TICKS - 1; i > 0; i -= 11) {
+        ke_level *earlier = ke_history_reopen(history, (uint64_t)i, g->level, NULL);
+        require(earlier);
+        assert_int_equal(ke_level_hash(earlier), hashes[i]);
+        ke_level_close(earlier);
+    }
+    char folder[] = "/tmp/karmic-script-XXXXXX";
+    require(mkdtemp(folder));
+    char *path = ke_format("%s/tape", folder);
+    require(ke_level_write_recording(g->level, path));
+    uint64_t last = ke_level_hash(g->level);
+    ke_level_close(g->level);
+    require(ke_level_replay(open_level(g)->level, path));
+    tick(g->level, TICKS);
+    assert_int_equal(ke_level_hash(g->level), last);
+    assert_silent(g);
+    ke_history_free(history);
+    finish(g);
+    ke_remove_file(path);
+    rmdir(folder);
+    free(path);
+}
+
+TEST(traces_pass_through_actors_and_have_an_extent) {
+    game *g = start(
+        TEST_CLASS
+        "function Look() { local Actor A; local vector L, N;"
+        "foreach TraceActors(class'Actor', A, L, N, vect(900,0,0)) Out @= A.Name @ Round(L.X) @ "
+        "N.X; }"
+        "function Graze() { local vector L, N; Out = Trace(L, N, vect(900,60,0), vect(0,60,0), "
+        "true) @ Trace(L, N, vect(900,60,0), vect(0,60,0), true, vect(20,20,20)) @ Round(L.X); }");
+    command(g, "spawn StaticMeshActor Far StaticMesh=Shapes.Box Location=(X=600)");
+    command(g, "spawn StaticMeshActor Near StaticMesh=Shapes.Box Location=(X=300)");
+    tick(g->level, 1);
+    command(g, "call T Look");
+    assert_value(g, "T.Out", " Near 250.00 -1.00 Far 550.00 -1.00");
+    command(g, "call T Graze");
+    assert_value(g, "T.Out", "None myLevel.Near 230.00");
+    finish(g);
+}
+
+TEST(script_works_a_mover_and_overrides_its_hooks) {
+    game *g = start(TEST_CLASS,
+                    "class Door extends Mover; var string Out; var bool bLocked;"
+                    "function DoOpen() { Out $= \"o\"; if (!bLocked) Super.DoOpen(); }"
+                    "function DoClose() { Out $= \"c\"; Super.DoClose(); }"
+                    "function KeyFrameReached() { Out $= KeyNum; Super.KeyFrameReached(); }"
+                    "state Cycle { Begin: DoOpen(); FinishInterpolation(); Out $= \"!\"; "
+                    "DoClose(); FinishInterpolation(); Out $= \".\"; }");
+    command(g, "spawn Door A InitialState=Cycle MoveTime=0.5 KeyPos(1)=(Z=100)");
+    command(g, "spawn Door B InitialState=TriggerToggle Tag=Locked bLocked=True DelayTime=0.1");
+    command(g, "trigger Locked");
+    tick(g->level, 20);
+    assert_value(g, "A.Out", "o");
+    size_t size;
+    char *saved = ke_level_save_text(g->level, &size);
+    ke_level_close(g->level);
+    g->level = ke_level_open_text(g->registry, "saved.t3d", saved, size, NULL);
+    require(g->level);
+    tick(g->level, 50);
+    assert_value(g, "A.Out", "o1!c0.");
+    assert_value(g, "B.Out", "o");
+    assert_value(g, "B.MoverPhase", "MP_Closed");
+    free(saved);
+    finish(g);
+}
+
+TEST(script_says_who_sets_off_a_trigger_and_who_drives) {
+    game *g = start(TEST_CLASS "function Trigger(Actor Other, Pawn By) { Out $= \"t\"; }",
+                    "class Picky extends Trigger; function bool IsRelevant(Actor Other) { return "
+                    "Other.Tag == 'Key' && !Super.IsRelevant(Other); }",
+                    "class Cart extends KVehicle; var string Out;"
+                    "function KDriverEnter(Pawn P) { Super.KDriverEnter(P); Out $= Driver.Name; }"
+                    "function bool KDriverLeave(bool bForce) { Out @= Super.KDriverLeave(bForce); "
+                    "return Driver == None; }");
+    command(g, "spawn Picky Gate Event=Go Location=(X=900)");
+    command(g, "spawn Actor Stone bCollideActors=True Location=(X=900)");
+    tick(g->level, 2);
+    assert_value(g, "T.Out", "");
+    command(g, "spawn Actor Key Tag=Key bCollideActors=True Location=(X=900)");
+    tick(g->level, 2);
+    assert_value(g, "T.Out", "t");
+    command(g, "spawn Cart Car StaticMesh=Shapes.Box");
+    command(g, "spawn Pawn Ann Location=(Y=300)");
+    command(g, "use Car Ann");
+    command(g, "use Car Ann");
+    assert_value(g, "Car.Out", "Ann True");
+    finish(g);
+}
+
+#define FACE(a, b, c) "Begin Polygon\nVertex " a "\nVertex " b "\nVertex " c "\nEnd Polygon\n"
+
+TEST(a_volume_hears_what_enters_and_leaves) {
+    static const char pool[] =
+        "class Pool extends PhysicsVolume; var string Out;"
+        "function ActorEnteredVolume(Actor A) { Out $= \"+\" $ A.Name; }"
+        "function PawnEnteredVolume(Pawn P) { Out $= \"*\" $ P.Name; }"
+        "function ActorLeavingVolume(Actor A) { Out $= \"-\" $ A.Name; }";
+    // clang-format off
+    static const char map[] =
+        "Begin Actor Class=Pool Name=P\nBegin Brush Name=Corner\nBegin PolyList\n"
+        FACE("0,0,0", "0,0,900", "0,900,0") FACE("0,0,0", "900,0,0", "0,0,900")
+        FACE("0,0,0", "0,900,0", "900,0,0") FACE("900,0,0", "0,900,0", "0,0,900")
+        "End PolyList\nEnd Brush\nEnd Actor\n";
+    // clang-format on
+    game *g = new_game();
+    ke_registry_add_text(g->registry, "Mod/Pool.uc", pool, sizeof pool - 1);
+    g->level = ke_level_open_text(g->registry, "map.t3d", map, sizeof map - 1, NULL);
+    require(g->level);
+    command(g, "spawn Actor Cork bCollideActors=True Location=(X=99,Y=99,Z=99)");
+    tick(g->level, 1);
+    command(g, "set Cork.Location (X=-500)");
+    tick(g->level, 1);
+    command(g, "spawn Pawn Ann Location=(X=99,Y=99,Z=99)");
+    tick(g->level, 1);
+    assert_value(g, "P.Out", "+Cork-Cork*Ann");
+    finish(g);
+}
+
+TEST(state_code_waits_for_an_animation) {
+    static const char actor[] = TEST_CLASS
+        "var Coords Root; auto state Act { Begin: LinkMesh(SkeletalMesh'Figures.Mannequin');"
+        "SetLocation(vect(5000,0,0)); LoopAnim('Walk'); Out = HasAnim('Walk') @ HasAnim('Fly') @ "
+        "IsAnimating();"
+        "FinishAnim(); Out = string(IsAnimating()); PlayAnim('Walk'); Out @= IsAnimating();"
+        "Root = GetBoneCoords('Head'); Out @= VSize(Root.Origin - Location) < 200 @ "
+        "VSize(Root.XAxis Cross Root.YAxis); }";
+    game *g = new_game();
+    require(ke_registry_add_content(g->registry, KARMIC_SOURCE_DIR "/content"));
+    ke_registry_add_text(g->registry, "Mod/Test.uc", actor, sizeof actor - 1);
+    tick(open_level(g)->level, 5);
+    assert_value(g, "T.Out", "True False True");
+    tick(g->level, 180);
+    assert_value(g, "T.Out", "False True True 1.00");
+    assert_silent(g);
+    finish(g);
+}
+
+TEST(a_check_names_overrides_that_are_never_called) {
+    static const char *const files[] = {"class Mover extends Actor; function MakeGroupStop() {}",
+                                        "class Door extends Mover; function MakeGroupStop() {} "
+                                        "function PostTouch(Actor A) {} function DoOpen() {}"};
+    game *g = new_game();
+    g->registry->thorough = true;
+    for (int i = 0; i < KE_COUNT(files); i++) {
+        ke_registry_add_text(g->registry, "Mod/File.uc", files[i], strlen(files[i]));
+    }
+    const ke_class *door = ke_registry_find_class(g->registry, "Door");
+    require(door);
+    assert_true(g->registry->language->compile_file(
+        g->registry, door->layout->routines.items[0]->source, &g->log));
+    assert_said(g, "never calls MakeGroupStop, which only the game's Mover declares");
+    assert_said(g, "never sends PostTouch");
+    assert_int_equal(g->log.warnings, 2);
+    finish(g);
+}
+
 static void write_class(const char *path, const char *text) {
     assert_int_equal(ke_replace_file(path, text, strlen(text)), 0);
 }
@@ -304,6 +510,14 @@ int main(void) {
         cmocka_unit_test(mistakes_and_runaways_are_named),
         cmocka_unit_test(memory_that_is_kept_runs_out),
         cmocka_unit_test(a_saved_game_goes_on_bit_for_bit),
+        cmocka_unit_test(an_out_element_that_has_gone_is_not_written),
+        cmocka_unit_test(rewind_and_a_recording_hold_through_script),
+        cmocka_unit_test(traces_pass_through_actors_and_have_an_extent),
+        cmocka_unit_test(script_works_a_mover_and_overrides_its_hooks),
+        cmocka_unit_test(script_says_who_sets_off_a_trigger_and_who_drives),
+        cmocka_unit_test(a_volume_hears_what_enters_and_leaves),
+        cmocka_unit_test(state_code_waits_for_an_animation),
+        cmocka_unit_test(a_check_names_overrides_that_are_never_called),
         cmocka_unit_test(a_twin_only_adds_names),
         cmocka_unit_test(a_falling_actor_hears_of_the_floor),
         cmocka_unit_test(an_object_within_another_has_its_members),
