@@ -156,7 +156,9 @@ bool ke_call_script_about(ke_actor *actor, const char *name, ke_actor *other) {
 bool ke_call_hook(ke_actor *actor, const ke_function *hook, void *arguments) {
     const ke_function *found =
         ke_actor_function(actor, ke_find_name(actor->level->registry, hook->name));
-    found = found && found->parameters == hook->parameters ? found : hook;
+    // A game's class that is loaded without its tree must not lose what the built-in class does.
+    bool is_broken = ke_routine_of(found) && ke_routine_of(found)->error;
+    found = found && found->parameters == hook->parameters && !is_broken ? found : hook;
     ke_call(found, &actor->object, arguments);
     return found->run != hook->run;
 }

@@ -126,6 +126,19 @@ static void add_states(ke_text *out, const ke_layout *layout) {
     ke_text_add(out, layout->state_count ? "\n" : "");
 }
 
+static void add_hook(ke_text *out, const ke_function *hook) {
+    const char *separator = "";
+    ke_text_printf(out, "- `%s(", hook->name);
+    for (const ke_property *row = hook->parameters ? hook->parameters->members : NULL;
+         row && row->name; row++) {
+        if (!(row->flags & KE_RESULT)) {
+            ke_text_printf(out, "%s%s %s", separator, ke_type_name(row), row->name);
+            separator = ", ";
+        }
+    }
+    ke_text_printf(out, ")`: %s\n", hook->help);
+}
+
 static void add_functions(ke_text *out, const ke_layout *layout) {
     const char *header = "Its functions and events, for [script](scripting.md):\n\n";
     for (int i = 0; i < layout->routines.count; i++) {
@@ -142,6 +155,13 @@ static void add_functions(ke_text *out, const ke_layout *layout) {
                                                             : "";
             ke_text_printf(out, "%s- `%s%.*s`\n", header, kind, (int)(end + 1 - head.chars),
                            head.chars);
+            header = "";
+        }
+    }
+    for (const ke_function *hook = layout->cls->def->functions; hook && hook->name; hook++) {
+        if (hook->help && !hook->event) {
+            ke_text_add(out, header);
+            add_hook(out, hook);
             header = "";
         }
     }

@@ -372,6 +372,7 @@ TEST(script_works_a_mover_and_overrides_its_hooks) {
 
 TEST(script_says_who_sets_off_a_trigger_and_who_drives) {
     game *g = start(TEST_CLASS "function Trigger(Actor Other, Pawn By) { Out $= \"t\"; }",
+                    "class Wreck extends KVehicle; function KDriverEnter(Pawn P) { Oops(); }",
                     "class Picky extends Trigger; function bool IsRelevant(Actor Other) { return "
                     "Other.Tag == 'Key' && !Super.IsRelevant(Other); }",
                     "class Cart extends KVehicle; var string Out;"
@@ -390,6 +391,9 @@ TEST(script_says_who_sets_off_a_trigger_and_who_drives) {
     command(g, "use Car Ann");
     command(g, "use Car Ann");
     assert_value(g, "Car.Out", "Ann True");
+    command(g, "spawn Wreck Old StaticMesh=Shapes.Box Location=(Y=900)");
+    command(g, "use Old Ann");
+    assert_value(g, "Old.Driver", "Ann");
     finish(g);
 }
 
