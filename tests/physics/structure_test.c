@@ -47,6 +47,43 @@ TEST(a_welded_plate_of_any_size_does_not_bend) {
     }
 }
 
+// Blocks of 10 kg at a pitch of 0.5 m, with the first at the origin, all turning about Z together.
+static void add_welded_cube(kp_world *world, kp_body_id *blocks, int side, float spin) {
+    const int strides[3] = {1, side, side * side};
+    for (int i = 0; i < side * side * side; i++) {
+        const int cell[3] = {i % side, i / side % side, i / side / side};
+        kp_vec3 at = kp_scale(kp_v3((float)cell[0], (float)cell[1], (float)cell[2]), 0.5f);
+        blocks[i] = add_mass(world, at, 10, 0.4f);
+        launch(world, blocks[i], kp_v3(-spin * at.y, spin * at.x, 0), kp_v3(0, 0, spin));
+        for (int axis = 0; axis < 3; axis++) {
+            if (cell[axis]) {
+                kp_body_id other = blocks[i - strides[axis]];
+                join(world, KP_JOINT_WELD, other, blocks[i],
+                     kp_lerp(at, position_of(world, other), 0.5f), UNIT_X);
+            }
+        }
+    }
+}
+
+TEST(a_welded_cube_spins_and_swings_as_one_body) {
+    kp_body_id blocks[5 * 5 * 5];
+    for (int side = 2; side <= 5; side++) {
+        int count = side * side * side;
+        SCOPED_WORLD space = weightless_world();
+        add_welded_cube(space, blocks, side, 3);
+        run(space, 1);
+        assert_vector(spin_of(space, blocks[count - 1]), kp_v3(0, 0, 3), 0.01);
+
+        SCOPED_WORLD world = earth_world();
+        add_welded_cube(world, blocks, side, 0);
+        kp_joint_id pin = join(world, KP_JOINT_HINGE, THE_WORLD, blocks[0], ZERO, UNIT_Y);
+        double energy = totals_of(world, blocks, count).energy;
+        run(world, 1);
+        assert_below(joint_gap(world, pin), 1e-4);
+        assert_near(totals_of(world, blocks, count).energy, energy, 0.03 * 10 * G * count);
+    }
+}
+
 TEST(a_taut_cloth_catches_a_crate) {
     const float masses[] = {10, 200, 50};
     for (int k = 0; k < COUNT_OF(masses); k++) {
@@ -140,6 +177,7 @@ TEST(a_blow_through_light_blocks_keeps_its_momentum_and_does_not_bounce) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_welded_plate_of_any_size_does_not_bend),
+        cmocka_unit_test(a_welded_cube_spins_and_swings_as_one_body),
         cmocka_unit_test(a_taut_cloth_catches_a_crate),
         cmocka_unit_test(rods_that_repeat_each_other_share_the_whole_load),
         cmocka_unit_test(tonnes_on_layers_of_light_blocks_do_not_sink),

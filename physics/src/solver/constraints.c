@@ -114,10 +114,10 @@ bool kp_plan_mechanisms(kp_solver *solver, bool *changed) {
 
 void kp_release_plan(const kp_allocator *allocator, kp_plan *plan) {
     KP_RELEASE_ALL(allocator, plan->constraints.items, plan->planned.items, plan->sources.items,
-                   plan->iterated.items, plan->mechanisms.items, plan->members.items,
-                   plan->nodes.items, plan->parts.items, plan->keys.items, plan->batched_keys.items,
-                   plan->order.items, plan->batches.items, plan->batch_nodes.items,
-                   plan->batch_parts.items, plan->coupled.items, plan->states.items,
-                   plan->workspaces.items, plan->numbers.items, plan->core_numbers.items,
-                   plan->unordered.items, plan->queue.items);
+                   plan->iterated.items, plan->idle.items, plan->mechanisms.items,
+                   plan->members.items, plan->nodes.items, plan->parts.items, plan->keys.items,
+                   plan->batched_keys.items, plan->order.items, plan->batches.items,
+                   plan->batch_nodes.items, plan->batch_parts.items, plan->coupled.items,
+                   plan->states.items, plan->workspaces.items, plan->numbers.items,
+                   plan->core_numbers.items, plan->unordered.items, plan->queue.items);
 }

@@ -221,56 +221,93 @@ static void join_core(graph *g, const kp_mechanism *mechanism) {
     }
 }
 
-// Keeps a body's first weld to the world, or else its welds to bodies not yet reached. Returns the
-// new length of the queue, which holds those reached.
+// Whether it ties a body of the core to another, or to something immovable.
+static bool is_in_core(const graph *g, const kp_mechanism *mechanism, int end) {
+    return !across(g, end) || g->members[across(g, end)] < mechanism->core_members;
+}
+
+static bool is_core_weld(const graph *g, const kp_mechanism *mechanism, int end) {
+    return (constraint_at(g, end)->form & KP_FORM_RIGID) && is_in_core(g, mechanism, end);
+}
+
+// The part that a weld's far end is rigid with. Everything static is part 0.
+static int part_across(const graph *g, int end) {
+    if (across(g, end)) {
+        return g->degrees[across(g, end)];
+    }
+    return constraint_at(g, end)->form & KP_FORM_CARRIED ? KP_NONE : 0;
+}
+
+// Keeps a body's first weld to the world, or else its welds to bodies not yet reached. Those join
+// the queue, whose length is returned, and get their part's number in place of their degree.
 static int keep_welds(graph *g, const kp_mechanism *mechanism, int slot, bool to_world, int count) {
     FOR_ENDS(end, g, slot) {
         int other = across(g, *end), reached = to_world ? slot : other;
-        if ((constraint_at(g, *end)->form & KP_FORM_RIGID) && !other == to_world &&
-            g->members[reached] < mechanism->core_members && meet(g, reached)) {
+        if (is_core_weld(g, mechanism, *end) && !other == to_world && meet(g, reached)) {
             g->plan->iterated.items[*end / 2] = false;
+            g->degrees[reached] = !to_world ? g->degrees[slot] : part_across(g, *end) ? slot : 0;
             g->queue[count++] = reached;
         }
     }
     return count;
 }
 
-// Iterated welds would bend like rubber. So a forest of them that spans the core stays exact, grown
-// by the shortest ways from the world. The other welds repeat it, and have no error to mend.
-static void keep_weld_forest(graph *g, const kp_mechanism *mechanism) {
-    const kp_member *members = &g->plan->members.items[mechanism->first_member];
-    int count = 0, done = 0;
-    g->stamp++;
-    for (int i = 0; i < mechanism->core_members; i++) {
-        count = keep_welds(g, mechanism, members[i].slot, true, count);
-    }
-    for (int i = 0; i < mechanism->core_members || done < count;) {
-        if (done < count) {
-            count = keep_welds(g, mechanism, g->queue[done++], false, count);
-        } else if (meet(g, members[i++].slot)) {
-            g->queue[count++] = members[i - 1].slot;
+// Iterated welds would bend like rubber. So a forest of them stays exact, grown by the shortest
+// ways from the world, and a weld within one rigid part is idle. Returns whether any weld was cut.
+static bool cut_welds(graph *g, const kp_mechanism *mechanism) {
+    kp_plan *plan = g->plan;
+    const kp_member *first = &plan->members.items[mechanism->first_member],
+                    *last = first + mechanism->core_members;
+    for (const kp_member *m = first; m < last; m++) {
+        FOR_ENDS(end, g, m->slot) {
+            plan->iterated.items[*end / 2] |= is_core_weld(g, mechanism, *end);
         }
     }
+    int count = 0, done = 0;
+    g->stamp++;
+    for (const kp_member *m = first; m < last; m++) {
+        count = keep_welds(g, mechanism, m->slot, true, count);
+    }
+    for (const kp_member *m = first; m < last || done < count;) {
+        if (done < count) {
+            count = keep_welds(g, mechanism, g->queue[done++], false, count);
+            continue;
+        }
+        if (meet(g, m->slot)) {
+            g->queue[count++] = g->degrees[m->slot] = m->slot;
+        }
+        m++;
+    }
+    bool any = false;
+    for (const kp_member *m = first; m < last; m++) {
+        FOR_ENDS(end, g, m->slot) {
+            if (is_core_weld(g, mechanism, *end) && plan->iterated.items[*end / 2]) {
+                plan->idle.items[*end / 2] = part_across(g, *end) == g->degrees[m->slot];
+                any = true;
+            }
+        }
+    }
+    return any;
 }
 
-// Contacts go first, as they may be all that makes it costly. Trees that hang from it stay exact.
+// Contacts go first, and then welds, as they may be all that makes it costly. Trees that hang from
+// it stay exact.
 static void cut_core(graph *g, const kp_mechanism *mechanism) {
     const kp_member *members = &g->plan->members.items[mechanism->first_member];
     bool contacts_only = false;
     for (int n = mechanism->first_nodes[KP_CORE]; n < g->plan->nodes.count; n++) {
         contacts_only |= g->plan->nodes.items[n].contact_count > 0;
     }
+    g->cut = true;
+    if (!contacts_only && cut_welds(g, mechanism)) {
+        return;
+    }
     for (int i = 0; i < mechanism->core_members; i++) {
         FOR_ENDS(end, g, members[i].slot) {
-            int other = across(g, *end);
-            if ((!other || g->members[other] < mechanism->core_members) &&
-                (!contacts_only || (constraint_at(g, *end)->form & KP_FORM_CONTACT))) {
-                g->cut = g->plan->iterated.items[*end / 2] = true;
-            }
+            g->plan->iterated.items[*end / 2] |=
+                is_in_core(g, mechanism, *end) &&
+                (!contacts_only || (constraint_at(g, *end)->form & KP_FORM_CONTACT));
         }
-    }
-    if (!contacts_only) {
-        keep_weld_forest(g, mechanism);
     }
 }
 
@@ -401,12 +438,13 @@ bool kp_find_mechanisms(kp_solver *solver) {
         return true;
     }
     if (!KP_RESERVE(allocator, plan->numbers, 5 * (int64_t)slots + 2 * (int64_t)count + 1) ||
-        !KP_RESIZE(allocator, plan->iterated, count) ||
+        !KP_RESIZE(allocator, plan->iterated, count) || !KP_RESIZE(allocator, plan->idle, count) ||
         !KP_RESERVE(allocator, plan->members, slots) ||
         !KP_RESERVE(allocator, plan->nodes, count) || !KP_RESERVE(allocator, plan->parts, count)) {
         return false;
     }
     memset(plan->iterated.items, 0, count * sizeof(bool));
+    memset(plan->idle.items, 0, count * sizeof(bool));
     graph g = {.solver = solver, .plan = plan, .cut = true};
     int *room = plan->numbers.items;
     g.degrees = kp_take_numbers(&room, slots);

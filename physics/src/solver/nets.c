@@ -1,6 +1,7 @@
 #include "solver/nets.h"
 
 #include "solver/colors.h"
+#include "world/joint_rows.h"
 
 enum {
     COLOR_BIT = 56,
@@ -14,7 +15,7 @@ static bool sort_joints(kp_solver *solver) {
     plan->queue.count = 0;
     for (int i = 0; i < solver->joints.count; i++) {
         const kp_constraint *joint = &plan->constraints.items[i];
-        if (!plan->iterated.items[i]) {
+        if (!plan->iterated.items[i] || plan->idle.items[i]) {
             continue;
         }
         uint64_t color = kp_take_color(used, joint->slots[0], joint->slots[1]);
@@ -77,6 +78,15 @@ bool kp_plan_nets(kp_solver *solver, bool changed) {
     solver->roles.items[0] = 0;
     solver->world->stats.iterated_joints = solver->nets.joints.count;
     return true;
+}
+
+void kp_unload_idle_welds(kp_solver *solver) {
+    for (int i = 0; i < solver->joints.count; i++) {
+        if (solver->plan.idle.items[i]) {
+            kp_forget_impulses(solver->world, solver->joints.items[i]);
+            solver->world->joints.items[solver->joints.items[i]].load = (kp_joint_load){0};
+        }
+    }
 }
 
 typedef struct stage_run {

@@ -6,4 +6,5 @@
 
 // Marks their bodies as touched.
 bool kp_plan_nets(kp_solver *solver, bool changed);
+void kp_unload_idle_welds(kp_solver *solver);
 void kp_run_nets(kp_solver *solver, kp_net_stage stage);

@@ -125,6 +125,7 @@ typedef struct kp_plan {
     KP_ARRAY(kp_constraint) constraints, planned; // joints first; and those of the last plan
     kp_ints sources;                              // of each: a joint or a manifold
     KP_ARRAY(bool) iterated;                      // it is in no mechanism, for what that would cost
+    KP_ARRAY(bool) idle; // nor in a net: it is a weld that only repeats others
 
     KP_ARRAY(kp_mechanism) mechanisms;
     KP_ARRAY(kp_member) members;

@@ -105,6 +105,7 @@ void kp_solve(kp_solver *solver) {
     kp_world *world = solver->world;
     kp_keep_ballast(solver);
     kp_note_promotions(solver);
+    kp_unload_idle_welds(solver);
     kp_run_batches(solver, KP_BATCH_LOAD);
     for (int substep = 0; substep < world->settings.substeps; substep++) {
         solver->substeps_left = world->settings.substeps - 1 - substep;
