@@ -84,6 +84,37 @@ TEST(a_welded_cube_spins_and_swings_as_one_body) {
     }
 }
 
+TEST(a_ring_of_hinges_stays_closed_in_or_out_of_line) {
+    enum {
+        LINKS = 24
+    };
+    for (uint32_t trial = 0; trial < 4; trial++) {
+        SCOPED_WORLD world = weightless_world();
+        uint32_t seed = trial + 1;
+        kp_body_id links[LINKS];
+        kp_joint_id hinges[LINKS];
+        for (int i = 0; i < LINKS; i++) {
+            kp_quat turn = kp_quat_from_turn(kp_scale(UNIT_Y, 2 * KP_PI * (float)i / LINKS));
+            links[i] = add_mass(world, kp_rotate(turn, UNIT_X), 2, 0.02f);
+            launch(world, links[i], random_vector(&seed, 2), ZERO);
+        }
+        for (int i = 0; i < LINKS; i++) {
+            kp_body_id a = links[i], b = links[(i + 1) % LINKS];
+            kp_vec3 axis = kp_add(UNIT_Y, random_vector(&seed, 0.002f * (float)trial));
+            hinges[i] = join(world, KP_JOINT_HINGE, a, b,
+                             kp_lerp(position_of(world, a), position_of(world, b), 0.5f), axis);
+        }
+        double energy = totals_of(world, links, LINKS).energy;
+        for (int steps = 0; steps < 60; steps++) {
+            step(world);
+            assert_below(totals_of(world, links, LINKS).energy, energy);
+            for (int i = 0; i < LINKS; i++) {
+                assert_below(joint_gap(world, hinges[i]), 2e-4);
+            }
+        }
+    }
+}
+
 TEST(a_taut_cloth_catches_a_crate) {
     const float masses[] = {10, 200, 50};
     for (int k = 0; k < COUNT_OF(masses); k++) {
@@ -178,6 +209,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_welded_plate_of_any_size_does_not_bend),
         cmocka_unit_test(a_welded_cube_spins_and_swings_as_one_body),
+        cmocka_unit_test(a_ring_of_hinges_stays_closed_in_or_out_of_line),
         cmocka_unit_test(a_taut_cloth_catches_a_crate),
         cmocka_unit_test(rods_that_repeat_each_other_share_the_whole_load),
         cmocka_unit_test(tonnes_on_layers_of_light_blocks_do_not_sink),

@@ -4,7 +4,9 @@
 
 // A node's factor costs the cube of its rows. Constraints past this many are iterated.
 enum {
-    MOST_NODE_ROWS = 48
+    MOST_NODE_ROWS = 48,
+    // A loop of this many hinges moves freely however they are out of line.
+    SHORTEST_RING = 12
 };
 // A core may cost this many multiplications a factor, and so many more for each of its rows, which
 // is about ten times what a row of a tree costs. One that costs more is a net, and is iterated.
@@ -336,6 +338,11 @@ static void mark_closing_nodes(graph *g, kp_mechanism *mechanism) {
         nodes[n].closes = locks > 1 || (holds && held[nodes[n].members[0]]);
         held[nodes[n].members[0]] |= holds;
     }
+    int core_joints = 0;
+    for (int n = firsts[KP_CORE]; n < firsts[KP_SECTIONS]; n++) {
+        core_joints += nodes[n].joint_count;
+    }
+    mechanism->is_ring = core_joints >= SHORTEST_RING && core_joints == mechanism->core_members;
     for (int n = firsts[0]; n < firsts[KP_SECTIONS]; n++) {
         nodes[n].closes |= n >= firsts[KP_CORE] && count_locks(g->plan, &nodes[n]);
         mechanism->closing_nodes += nodes[n].closes;

@@ -66,7 +66,7 @@ typedef struct wide_node {
 typedef struct batch_state {
     lane_set touched; // by a soft contact, a net or a kinematic body
     lane_set anchored, redundant, closes;
-    lane_set webs;
+    lane_set webs, rings;
     lane_set surveyed; // its locks are to be surveyed before the next substep
     wide energy_credit, total_mass;
     wide rounding;     // of a position

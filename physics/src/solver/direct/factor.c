@@ -27,6 +27,9 @@
 // A lock is redundant when less than this share of it is new. That forgives a misalignment of
 // about 1 in 300, which is more than a mapper's rounding leaves between two hinges on one door.
 #define REDUNDANT_SHARE 1e-5f
+// A ring needs no forgiveness, and would open where a lock was left out. This is above the
+// rounding.
+#define RING_SHARE 1e-6f
 // In a mechanism of more bodies than this, less of a lock need be new.
 #define SHORT_LOOP 32.0f
 
@@ -201,8 +204,8 @@ static void drop_redundant(const batch *b, const wide_node *node, const node_wor
         row->redundant = (row->redundant & ~b->state->surveyed) | lanes_of(live[i]->held & closes);
     }
     // What is new in the tension of a bridge is spread over all its planks.
-    wide least =
-        REDUNDANT_SHARE * SHORT_LOOP / wide_max(b->state->member_count, wide_all(SHORT_LOOP));
+    wide least = wide_in(b->state->rings, wide_all(RING_SHARE), wide_all(REDUNDANT_SHARE)) *
+                 SHORT_LOOP / wide_max(b->state->member_count, wide_all(SHORT_LOOP));
     for (int taken = 0; taken < 6; taken++) {
         wide most = least, best = wide_all(-1), pivot = wide_all(1);
         for (int i = 0; i < work->live_count; i++) {

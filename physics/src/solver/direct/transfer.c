@@ -181,6 +181,7 @@ void kp_load_batch(const batch *b) {
         l.members[lane] = &plan->members.items[l.mechanisms[lane]->first_member];
         b->state->redundant |= lane_bit(lane, l.mechanisms[lane]->redundant);
         bool web = kp_is_web(l.mechanisms[lane]);
+        b->state->rings |= lane_bit(lane, l.mechanisms[lane]->is_ring);
         b->state->webs |= lane_bit(lane, web);
         b->state->closes |= lane_bit(lane, l.mechanisms[lane]->closing_nodes && !web);
     }
