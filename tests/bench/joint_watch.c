@@ -87,7 +87,8 @@ void record_joints(joint_record *record, const scene *s, const body_motion *befo
                    const body_motion *bodies, float seconds) {
     double sum = 0;
     record->broken = record->motors = 0;
-    for (const scene_joint *joint = s->joints; joint < s->joints + s->joint_count; joint++) {
+    for (int i = 0; i < s->joint_count; i++) {
+        const scene_joint *joint = &s->joints[i];
         if (joint->broken) {
             record->broken++;
             continue;

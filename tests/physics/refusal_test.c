@@ -19,6 +19,11 @@ static void bodies_name_the_field_and_its_range(void **state) {
     kp_refusal why = kp_get_refusal(world);
     assert_true(!why.rule && why.low == 0 && why.high == 1e9f);
     def = kp_default_body_def();
+    kp_body_def massless = def;
+    massless.mass.mass = massless.density = 0;
+    assert_refused(kp_create_body(world, &massless, &body), "density");
+    assert_refused(kp_steer_body(world, add_cube(world, ZERO, 1), kp_pose_at(UNIT_X), 1e-8f),
+                   "seconds");
     def.mass.mass = NAN;
     assert_refused(kp_create_body(world, &def, &body), "mass.mass");
     assert_refused(kp_create_body(world, NULL, &body), "def");

@@ -77,8 +77,11 @@ kp_result kp_steer_body(kp_world *world, kp_body_id body, kp_pose pose, float se
         kp_is_bounded(travel, 2e-7f * (1 + kp_length(found->center)))) {
         travel = turn = kp_v3(0, 0, 0);
     }
-    return kp_set_body_velocity(world, body, kp_scale(travel, 1 / seconds),
-                                kp_scale(turn, 1 / seconds));
+    kp_result result = kp_set_body_velocity(world, body, kp_scale(travel, 1 / seconds),
+                                            kp_scale(turn, 1 / seconds));
+    (void)kp_require(&world->refusal, result != KP_ERROR_VALUE, "seconds",
+                     "long enough to reach the pose at a speed that a body can have");
+    return result;
 }
 
 kp_result kp_set_body_awake(kp_world *world, kp_body_id body, bool awake) {

@@ -41,7 +41,8 @@ static bool is_within_bound(kp_mat3 m, float bound) {
 bool kp_resolve_mass(const kp_shape *shape, kp_mass given, float density, kp_mass *mass,
                      kp_refusal *why) {
     if (!kp_require_range(why, given.mass, "mass.mass", 0, MAX_MASS_KG) ||
-        !kp_require_range(why, density, "density", 0, KP_HUGE)) {
+        !kp_require_range(why, density, "density", 0, KP_HUGE) ||
+        !kp_require(why, given.mass > 0 || density > 0, "density", "above 0 when mass.mass is 0")) {
         return false;
     }
     float ball = KP_PI / 6, moment = ball / 10;
@@ -51,7 +52,7 @@ bool kp_resolve_mass(const kp_shape *shape, kp_mass given, float density, kp_mas
     }
     *mass = given;
     if (given.mass == 0) {
-        mass->mass = density > 0 ? kp_clamp(unit.mass * density, MIN_MASS_KG, MAX_MASS_KG) : 0;
+        mass->mass = kp_clamp(unit.mass * density, MIN_MASS_KG, MAX_MASS_KG);
     }
     if (is_within_bound(given.inertia, 0)) {
         mass->center = unit.center;
