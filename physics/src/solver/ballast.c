@@ -21,10 +21,6 @@
 // Every change of a loan costs energy, so it stays until it is out by this factor.
 #define BAND 2.0f
 
-static kp_body *body_in(const kp_solver *solver, int slot) {
-    return &solver->world->bodies.items[solver->world->awake.items[slot - 1]];
-}
-
 // 0 for the world, which also stands in for a lender that is asleep or gone.
 static int slot_of_lender(const kp_solver *solver, const kp_ballast *ballast) {
     return ballast->lender && ballast->lender <= solver->slot_of.count
@@ -55,7 +51,7 @@ static float wanted_mass(const kp_solver *solver, int slot, int lender, float sq
 // Leaves in the load what the body is to have in this step.
 static void choose_loan(const kp_solver *solver, int slot) {
     kp_body_load *load = &solver->loads.items[slot];
-    const kp_ballast *before = &body_in(solver, slot)->ballast;
+    const kp_ballast *before = &kp_body_in(solver->world, slot)->ballast;
     float own = solver->bodies.items[slot].mass;
     load->squeeze = load->exact ? 0 : remembered_squeeze(load, before->load);
     float wanted = wanted_mass(solver, slot, 0, load->squeeze);
@@ -97,7 +93,7 @@ static void transfer(kp_solver *solver, int from, int to, float mass) {
 
 static void settle_loan(kp_solver *solver, int slot) {
     const kp_body_load *load = &solver->loads.items[slot];
-    const kp_ballast *before = &body_in(solver, slot)->ballast;
+    const kp_ballast *before = &kp_body_in(solver->world, slot)->ballast;
     int old = slot_of_lender(solver, before);
     float kept = old == load->lender ? kp_min(load->loan, before->mass) : 0;
     transfer(solver, slot, old, before->mass - kept);
@@ -143,7 +139,7 @@ void kp_add_ballast(kp_solver *solver) {
     bool any = false;
     for (int slot = 1; slot < solver->bodies.count; slot++) {
         if (loads[slot].had_ballast) {
-            const kp_ballast *before = &body_in(solver, slot)->ballast;
+            const kp_ballast *before = &kp_body_in(solver->world, slot)->ballast;
             loads[slot].extra += before->mass;
             loads[slot_of_lender(solver, before)].extra -= before->mass;
         }
@@ -178,7 +174,7 @@ static void keep_range(void *context, int begin, int end, int worker) {
     for (int slot = begin + 1; slot <= end; slot++) {
         const kp_body_load *load = &solver->loads.items[slot];
         if (load->had_ballast || load->tilt_loan > 0) {
-            kp_ballast *ballast = &body_in(solver, slot)->ballast;
+            kp_ballast *ballast = &kp_body_in(solver->world, slot)->ballast;
             ballast->mass = load->loan;
             ballast->tilt_mass = load->tilt_loan;
             ballast->load = load->tilt_loan > 0 ? load->squeeze : 0;

@@ -29,7 +29,7 @@ static void load_range(void *context, int begin, int end, int worker) {
     const kp_world *world = solver->world;
     for (int slot = begin + 1; slot <= end; slot++) {
         kp_prefetch_awake(world, slot);
-        const kp_body *body = &world->bodies.items[world->awake.items[slot - 1]];
+        const kp_body *body = kp_body_in(world, slot);
         const kp_body_settings *settings = &body->settings;
         kp_mat3 inverse = kp_inverse_inertia(body);
         float inverse_mass = kp_inverse_mass(body);

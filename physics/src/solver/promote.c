@@ -50,10 +50,6 @@ typedef struct chooser {
     kp_vec3 up;
 } chooser;
 
-static const kp_body *body_in(const kp_solver *solver, int slot) {
-    return &solver->world->bodies.items[solver->world->awake.items[slot - 1]];
-}
-
 static bool is_strained(const kp_solver *solver, int slot) {
     const kp_body_load *load = &solver->loads.items[slot];
     return load->squeeze * (load->was_exact ? HYSTERESIS : 1) >
@@ -134,7 +130,7 @@ static bool is_overloaded(chooser *c, int slot) {
     bool yields = load->jointed && !load->pushed_by_mover;
     return struck || load->bounces || joined->uneven ||
            (load->strained &&
-            (!yields || body_in(solver, slot)->ballast.strained_steps >= LASTING_STEPS));
+            (!yields || kp_body_in(solver->world, slot)->ballast.strained_steps >= LASTING_STEPS));
 }
 
 // With nothing immovable on either side.
@@ -271,7 +267,7 @@ void kp_note_promotions(kp_solver *solver) {
     for (int slot = 1; slot < solver->bodies.count; slot++) {
         const kp_body_load *load = &solver->loads.items[slot];
         if (load->laden) {
-            int *steps = &world->bodies.items[world->awake.items[slot - 1]].ballast.strained_steps;
+            int *steps = &kp_body_in(world, slot)->ballast.strained_steps;
             *steps = load->strained && load->jointed ? *steps + (*steps < LASTING_STEPS) : 0;
         }
     }

@@ -6,17 +6,13 @@
 // A body so many times heavier than another carries it along.
 #define CARRYING_RATIO 4.0f
 
-static const kp_body *body_in(const kp_world *world, int slot) {
-    return &world->bodies.items[world->awake.items[slot - 1]];
-}
-
 // Overlap shallower than this is left to the contacts.
 static float harmless_depth(const kp_body *body) {
     return kp_max(body->shape->core_radius / 2, KP_TOUCH_GAP);
 }
 
 bool kp_has_strayed(const kp_world *world, int slot) {
-    const kp_body *body = body_in(world, slot);
+    const kp_body *body = kp_body_in(world, slot);
     if (body->type != KP_BODY_DYNAMIC || !body->shape || body->settings.sensor ||
         body->settings.continuous == KP_CONTINUOUS_OFF) {
         return false;
@@ -94,7 +90,7 @@ static float visit(void *context, int index) {
 
 void kp_sweep_stray(kp_world *world, int slot) {
     kp_solver *solver = world->solver;
-    const kp_body *body = body_in(world, slot);
+    const kp_body *body = kp_body_in(world, slot);
     int index = world->awake.items[slot - 1];
     stray s = {world, index, made_sweep(world, index), body->first_joint != KP_NONE, 1, KP_NONE};
     kp_aabb box = kp_aabb_grow(body->bounds, kp_min(kp_length(s.sweep.turn), 2) * body->swing);

@@ -50,7 +50,7 @@ static bool run_broad_phase(kp_world *world) {
 
 static bool is_lost(const kp_world *world, int slot) {
     const kp_solver *solver = world->solver;
-    const kp_body *body = &world->bodies.items[world->awake.items[slot - 1]];
+    const kp_body *body = kp_body_in(world, slot);
     const kp_motion_row *velocity = &solver->velocities.items[slot],
                         *offset = &solver->offsets.items[slot];
     return !(kp_is_bounded(kp_add(body->position, offset->linear), world->settings.extent) &&
@@ -119,7 +119,7 @@ static void commit_range(void *context, int begin, int end, int worker) {
     kp_world *world = context;
     for (int slot = begin + 1; slot <= end; slot++) {
         kp_prefetch_awake(world, slot);
-        kp_body *body = &world->bodies.items[world->awake.items[slot - 1]];
+        kp_body *body = kp_body_in(world, slot);
         world->moved.items[slot - 1] = kp_body_id_of(world, world->awake.items[slot - 1]);
         if (world->solver->roles.items[slot] & KP_ROLE_LOST) {
             body->still_seconds = 0;

@@ -240,6 +240,11 @@ struct kp_world {
 
 extern const kp_field kp_body_settings_fields[];
 
+// A step numbers its bodies from 1, as slot 0 stands for all that is immovable.
+static inline kp_body *kp_body_in(const kp_world *world, int slot) {
+    return &world->bodies.items[world->awake.items[slot - 1]];
+}
+
 // While it is, whatever would change the step's bodies, contacts or joints is refused.
 static inline bool kp_is_busy(const kp_world *world) {
     return world && world->in_callback;

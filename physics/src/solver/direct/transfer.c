@@ -8,10 +8,6 @@ typedef struct lanes {
     int count;
 } lanes;
 
-static kp_body *body_in(const kp_solver *solver, int slot) {
-    return &solver->world->bodies.items[solver->world->awake.items[slot - 1]];
-}
-
 static void load_member(const batch *b, const lanes *l, int index, wide *furthest) {
     static const kp_mean_motion no_mean;
     const kp_solver *solver = b->solver;
@@ -24,7 +20,7 @@ static void load_member(const batch *b, const lanes *l, int index, wide *furthes
         bool present = lane < l->count && index < l->mechanisms[lane]->member_count;
         int slot = body->slots[lane] = present ? l->members[lane][index].slot : 0;
         lightness[lane] = present ? l->members[lane][index].lightness : 1;
-        means[lane] = present ? &body_in(solver, slot)->mean : &no_mean;
+        means[lane] = present ? &kp_body_in(solver->world, slot)->mean : &no_mean;
         body->gyroscopic |= lane_bit(lane, solver->roles.items[slot] & KP_ROLE_GYROSCOPIC);
         b->state->touched |= lane_bit(lane, solver->roles.items[slot] & KP_ROLE_TOUCHED);
     }
@@ -203,7 +199,8 @@ static void store_mean(const batch *b, const wide_body *body) {
     kp_mean_motion nowhere;
     void *means[LANES];
     for (int lane = 0; lane < LANES; lane++) {
-        means[lane] = body->slots[lane] ? &body_in(b->solver, body->slots[lane])->mean : &nowhere;
+        means[lane] =
+            body->slots[lane] ? &kp_body_in(b->solver->world, body->slots[lane])->mean : &nowhere;
     }
     wide_mask borrows = mask_of(body->borrows);
     wide_motion mean = wide_motion_only(borrows, wide_motion_add(body->mean, wide_motion_zero()));
